@@ -1,0 +1,61 @@
+//go:build !purego
+
+package simd
+
+import "golang.org/x/sys/cpu"
+
+// The functions here run the assembly on the whole blocks at the start of their
+// input, and report how many elements that was.
+
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
+
+// wholeBlocks rounds n down to the 32 elements that each kernel takes per turn.
+func wholeBlocks(n int) int {
+	if !hasAVX2 {
+		return 0
+	}
+	return n &^ 31
+}
+
+func trueIndicesBlocks(dst []int32, flags []bool) (done, found int) {
+	if done = wholeBlocks(len(flags)); done > 0 {
+		found = trueIndicesAVX2(&dst[0], &flags[0], done)
+	}
+	return done, found
+}
+
+func between32Blocks(out []bool, x []int32, lo, hi int32) (done int) {
+	if done = wholeBlocks(len(x)); done > 0 {
+		between32AVX2(&out[0], &x[0], done, lo, hi)
+	}
+	return done
+}
+
+func between64Blocks(out []bool, x []int64, lo, hi int64) (done int) {
+	if done = wholeBlocks(len(x)); done > 0 {
+		between64AVX2(&out[0], &x[0], done, lo, hi)
+	}
+	return done
+}
+
+func minMax32Blocks(x []int32) (done int, lo, hi int32) {
+	if done = wholeBlocks(len(x)); done == 0 {
+		return 0, x[0], x[0]
+	}
+	var lows, highs [8]int32
+	minMax32AVX2(&x[0], done, &lows[0], &highs[0])
+	lo, hi = minMax(lows[:], x[0], x[0])
+	lo, hi = minMax(highs[:], lo, hi)
+	return done, lo, hi
+}
+
+func minMax64Blocks(x []int64) (done int, lo, hi int64) {
+	if done = wholeBlocks(len(x)); done == 0 {
+		return 0, x[0], x[0]
+	}
+	var lows, highs [4]int64
+	minMax64AVX2(&x[0], done, &lows[0], &highs[0])
+	lo, hi = minMax(lows[:], x[0], x[0])
+	lo, hi = minMax(highs[:], lo, hi)
+	return done, lo, hi
+}

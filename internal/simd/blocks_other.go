@@ -1,0 +1,11 @@
+//go:build !amd64 || purego
+
+package simd
+
+// Without assembly no block is done ahead, and the plain loops take everything.
+
+func trueIndicesBlocks([]int32, []bool) (done, found int)      { return 0, 0 }
+func between32Blocks([]bool, []int32, int32, int32) (done int) { return 0 }
+func between64Blocks([]bool, []int64, int64, int64) (done int) { return 0 }
+func minMax32Blocks(x []int32) (done int, lo, hi int32)        { return 0, x[0], x[0] }
+func minMax64Blocks(x []int64) (done int, lo, hi int64)        { return 0, x[0], x[0] }

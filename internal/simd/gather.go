@@ -1,0 +1,22 @@
+package simd
+
+// Gather sets dst[i] to src[idx[i]] for every i in idx. It panics on an index
+// out of range. dst may be idx itself.
+func Gather[T any](dst, src []T, idx []int32) {
+	dst = dst[:len(idx)]
+	i := 0
+	for ; i+8 <= len(idx); i += 8 {
+		d, x := (*[8]T)(dst[i:i+8]), (*[8]int32)(idx[i:i+8])
+		d[0] = src[uint32(x[0])]
+		d[1] = src[uint32(x[1])]
+		d[2] = src[uint32(x[2])]
+		d[3] = src[uint32(x[3])]
+		d[4] = src[uint32(x[4])]
+		d[5] = src[uint32(x[5])]
+		d[6] = src[uint32(x[6])]
+		d[7] = src[uint32(x[7])]
+	}
+	for ; i < len(idx); i++ {
+		dst[i] = src[idx[i]]
+	}
+}

@@ -1,0 +1,194 @@
+// Command generate writes the AVX2 kernels of package simd. Each takes a
+// positive multiple of 32 elements; its Go caller checks lengths and does the tail.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const block = 32
+
+func main() {
+	ConstraintExpr("!purego")
+	trueIndices()
+	between(lanes32)
+	between(lanes64)
+	minMax(lanes32)
+	minMax(lanes64)
+	Generate()
+}
+
+// lanes describes a register of integers of one width.
+type lanes struct {
+	bits      string
+	size      int
+	broadcast func(...Op)
+	greater   func(a, b, mask Op)
+}
+
+var (
+	lanes32 = lanes{"32", 4, VPBROADCASTD, func(a, b, mask Op) { VPCMPGTD(a, b, mask) }}
+	lanes64 = lanes{"64", 8, VPBROADCASTQ, func(a, b, mask Op) { VPCMPGTQ(a, b, mask) }}
+)
+
+func kernel(name, signature string) {
+	TEXT(name+"AVX2", NOSPLIT, signature)
+	Pragma("noescape")
+}
+
+func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
+
+// forEachBlock repeats body once for each block of the parameter n.
+func forEachBlock(body func()) {
+	n := Load(Param("n"), GP64())
+	Label("block")
+	body()
+	SUBQ(U8(block), n)
+	JG(LabelRef("block"))
+}
+
+func splatParam(l lanes, name string) reg.VecVirtual {
+	r, y := GP64(), YMM()
+	Load(Param(name), r)
+	VMOVQ(r, y.AsX())
+	l.broadcast(y.AsX(), y)
+	return y
+}
+
+func splat32(value uint32) reg.VecVirtual {
+	r, y := GP32(), YMM()
+	MOVL(U32(value), r)
+	VMOVD(r, y.AsX())
+	VPBROADCASTD(y.AsX(), y)
+	return y
+}
+
+// trueIndices turns 32 flags into a mask, and looks up the positions of each of its bytes.
+func trueIndices() {
+	positions := GLOBL("positions", RODATA|NOPTR)
+	for mask := range 256 {
+		var packed uint64
+		for bit := 7; bit >= 0; bit-- {
+			if mask>>bit&1 == 1 {
+				packed = packed<<8 | uint64(bit)
+			}
+		}
+		DATA(8*mask, U64(packed))
+	}
+
+	kernel("trueIndices", "func(dst *int32, flags *bool, n int) int")
+	dst, flags := pointer("dst"), pointer("flags")
+	table, found, base, eight := GP64(), GP64(), YMM(), splat32(8)
+	LEAQ(positions, table)
+	XORQ(found, found)
+	VPXOR(base, base, base)
+	forEachBlock(func() {
+		y, mask := YMM(), GP64()
+		VMOVDQU(flags, y)
+		VPSLLW(U8(7), y, y)
+		VPMOVMSKB(y, mask.As32())
+		for range 4 {
+			part, rows := GP64(), YMM()
+			MOVBQZX(mask.As8(), part)
+			SHRQ(U8(8), mask)
+			VPMOVZXBD(Mem{Base: table, Index: part, Scale: 8}, rows)
+			VPADDD(base, rows, rows)
+			VMOVDQU(rows, dst.Idx(found, 4))
+			POPCNTQ(part, part)
+			ADDQ(part, found)
+			VPADDD(eight, base, base)
+		}
+		ADDQ(U8(block), flags.Base)
+	})
+	Store(found, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
+
+// between compares 32 values with both ends and narrows the lane masks to bytes.
+func between(l lanes) {
+	order := GLOBL("order"+l.bits, RODATA|NOPTR)
+	for i, lane := range []uint32{0, 4, 1, 5, 2, 6, 3, 7} {
+		DATA(4*i, U32(lane))
+	}
+
+	t := "int" + l.bits
+	kernel("between"+l.bits, "func(out *bool, x *"+t+", n int, lo, hi "+t+")")
+	out, x := pointer("out"), pointer("x")
+	lo, hi, ones, unshuffle := splatParam(l, "lo"), splatParam(l, "hi"), splat32(0x01010101), YMM()
+	VMOVDQU(order, unshuffle)
+	outside := func(register int) reg.VecVirtual {
+		v, below := YMM(), YMM()
+		VMOVDQU(x.Offset(32*register), v)
+		l.greater(v, lo, below)
+		l.greater(hi, v, v)
+		VPOR(below, v, v)
+		return v
+	}
+	eightOutside := func(group int) reg.VecVirtual {
+		if l.size == 4 {
+			return outside(group)
+		}
+		a, b := outside(2*group), outside(2*group+1)
+		VPACKSSDW(b, a, a)
+		VPERMQ(U8(0b11011000), a, a)
+		return a
+	}
+	forEachBlock(func() {
+		a, b, c, d := eightOutside(0), eightOutside(1), eightOutside(2), eightOutside(3)
+		VPACKSSDW(b, a, a)
+		VPACKSSDW(d, c, c)
+		VPACKSSWB(c, a, a)
+		VPERMD(a, unshuffle, a) // packing works within each half of a register
+		VPANDN(ones, a, a)
+		VMOVDQU(a, out)
+		ADDQ(U8(block), out.Base)
+		ADDQ(U32(block*l.size), x.Base)
+	})
+	VZEROUPPER()
+	RET()
+}
+
+// minMax leaves each lane's extremes in lows and highs.
+func minMax(l lanes) {
+	t := "*int" + l.bits
+	kernel("minMax"+l.bits, "func(x "+t+", n int, lows, highs "+t+")")
+	x := pointer("x")
+	keep := func(v, lo, hi reg.VecVirtual) {
+		if l.size == 4 {
+			VPMINSD(v, lo, lo)
+			VPMAXSD(v, hi, hi)
+			return
+		}
+		less, more := YMM(), YMM()
+		VPCMPGTQ(v, lo, less)
+		VPCMPGTQ(hi, v, more)
+		VBLENDVPD(less, v, lo, lo)
+		VBLENDVPD(more, v, hi, hi)
+	}
+	const chains = 4 // independent, to hide the latency of compare and blend
+	var lo, hi [chains]reg.VecVirtual
+	for c := range chains {
+		lo[c], hi[c] = YMM(), YMM()
+		VMOVDQU(x, lo[c])
+		VMOVDQU(x, hi[c])
+	}
+	forEachBlock(func() {
+		for register := range l.size {
+			v := YMM()
+			VMOVDQU(x.Offset(32*register), v)
+			keep(v, lo[register%chains], hi[register%chains])
+		}
+		ADDQ(U32(block*l.size), x.Base)
+	})
+	for c := 1; c < chains; c++ {
+		keep(lo[c], lo[0], hi[0])
+		keep(hi[c], lo[0], hi[0])
+	}
+	VMOVDQU(lo[0], pointer("lows"))
+	VMOVDQU(hi[0], pointer("highs"))
+	VZEROUPPER()
+	RET()
+}

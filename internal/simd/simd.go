@@ -1,0 +1,85 @@
+// Package simd holds the few loops that are worth vector instructions.
+//
+// Each has a plain Go form, which serves processors without AVX2 and the tail
+// that does not fill a register. The assembly is written by the program in
+// the generate folder, a module of its own.
+package simd
+
+//go:generate go -C generate run . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
+
+// TrueIndices returns the positions of the true flags, in dst's storage,
+// whose capacity must be at least len(flags).
+func TrueIndices(dst []int32, flags []bool) []int32 {
+	dst = dst[:len(flags)]
+	done, found := trueIndicesBlocks(dst, flags)
+	return dst[:trueIndicesFrom(dst, flags, done, found)]
+}
+
+// trueIndicesFrom continues at flags[from], with found positions already in dst.
+func trueIndicesFrom(dst []int32, flags []bool, from, found int) int {
+	for i := from; i < len(flags); i++ {
+		dst[found] = int32(i)
+		step := 0
+		if flags[i] { // compiles to no branch
+			step = 1
+		}
+		found += step
+	}
+	return found
+}
+
+// Between32 sets out[i] to whether lo <= x[i] <= hi.
+func Between32(out []bool, x []int32, lo, hi int32) {
+	out = out[:len(x)]
+	if lo > hi {
+		clear(out)
+		return
+	}
+	done := between32Blocks(out, x, lo, hi)
+	between(out[done:], x[done:], lo, hi)
+}
+
+// Between64 sets out[i] to whether lo <= x[i] <= hi.
+func Between64(out []bool, x []int64, lo, hi int64) {
+	out = out[:len(x)]
+	if lo > hi {
+		clear(out)
+		return
+	}
+	done := between64Blocks(out, x, lo, hi)
+	between(out[done:], x[done:], lo, hi)
+}
+
+// between needs lo <= hi, which lets one unsigned comparison test both ends.
+func between[T int32 | int64](out []bool, x []T, lo, hi T) {
+	out = out[:len(x)]
+	span := uint64(hi) - uint64(lo)
+	for i, v := range x {
+		out[i] = uint64(v)-uint64(lo) <= span
+	}
+}
+
+// MinMax32 returns the least and the greatest of x, or zeros if it is empty.
+func MinMax32(x []int32) (lo, hi int32) {
+	if len(x) == 0 {
+		return 0, 0
+	}
+	done, lo, hi := minMax32Blocks(x)
+	return minMax(x[done:], lo, hi)
+}
+
+// MinMax64 returns the least and the greatest of x, or zeros if it is empty.
+func MinMax64(x []int64) (lo, hi int64) {
+	if len(x) == 0 {
+		return 0, 0
+	}
+	done, lo, hi := minMax64Blocks(x)
+	return minMax(x[done:], lo, hi)
+}
+
+func minMax[T int32 | int64](x []T, lo, hi T) (T, T) {
+	for _, v := range x {
+		lo, hi = min(lo, v), max(hi, v)
+	}
+	return lo, hi
+}
