@@ -1,0 +1,56 @@
+package decimal
+
+import (
+	"math"
+	"strconv"
+	"unsafe"
+)
+
+// The largest integers and powers of ten that floats hold exactly. A quotient of two such numbers is correctly rounded.
+const (
+	maxExactInt64   = 1 << 53
+	maxExactScale64 = 22
+	maxExactInt32   = 1 << 24
+	maxExactScale32 = 10
+)
+
+// Float64 returns the double nearest to x/10^scale. The scale may be negative.
+func (x Int128) Float64(scale int) float64 {
+	if size := x.Abs(); size.Hi == 0 && size.Lo <= maxExactInt64 && uint(scale) <= maxExactScale64 {
+		return float64(x.Int64()) / math.Pow10(scale)
+	}
+	return x.nearestFloat(scale, 64)
+}
+
+// Float32 returns the float nearest to x/10^scale.
+func (x Int128) Float32(scale int) float32 {
+	if size := x.Abs(); size.Hi == 0 && size.Lo <= maxExactInt32 && uint(scale) <= maxExactScale32 {
+		return float32(x.Int64()) / float32(math.Pow10(scale))
+	}
+	return float32(x.nearestFloat(scale, 32))
+}
+
+func (x Int128) nearestFloat(scale, bitSize int) float64 {
+	var buf [64]byte
+	text := strconv.AppendInt(append(x.Append(buf[:0], 0), 'e'), int64(-scale), 10)
+	f, _ := strconv.ParseFloat(unsafe.String(&text[0], len(text)), bitSize) // out of range gives the infinity we want
+	return f
+}
+
+// FromFloat64 returns f*10^scale, rounded, and whether that is a number of at most MaxPrecision digits.
+// As in Java, f stands for the shortest decimal that prints it, so 1.005 rounds half up to 1.01.
+func FromFloat64(f float64, scale int, rounding Rounding) (Int128, bool) {
+	if uint(scale) <= maxExactScale64 && rounding <= HalfEven {
+		// Below 1e12 the product is off by under 0.001, which matters only next to a half.
+		scaled := f * math.Pow10(scale)
+		if nearest := math.RoundToEven(scaled); math.Abs(scaled) < 1e12 && math.Abs(scaled-nearest) < 0.499 {
+			return FromInt64(int64(nearest)), true
+		}
+	}
+	var buf [32]byte
+	n, finite := scan(strconv.AppendFloat(buf[:0], f, 'e', -1, 64))
+	if !finite {
+		return Int128{}, false
+	}
+	return n.atScale(scale, rounding)
+}

@@ -1,0 +1,90 @@
+package decimal
+
+// Rounding says what becomes of the digits that a result has no room for.
+type Rounding uint8
+
+// The rounding modes. Spark's arithmetic and casts use HalfUp, which takes halves away from zero.
+const (
+	HalfUp Rounding = iota
+	HalfEven
+	TowardZero
+	Floor
+	Ceiling
+)
+
+// fraction classifies the part of a magnitude that a division cut off.
+type fraction uint8
+
+const (
+	none fraction = iota
+	belowHalf
+	half
+	aboveHalf
+)
+
+func fractionOf(rest, divisor uint64) fraction {
+	switch {
+	case rest == 0:
+		return none
+	case rest < divisor-rest:
+		return belowHalf
+	case rest == divisor-rest:
+		return half
+	}
+	return aboveHalf
+}
+
+// increments reports whether a truncated magnitude must grow by one.
+func (r Rounding) increments(cut fraction, truncated uint64, negative bool) bool {
+	switch r {
+	case HalfUp:
+		return cut >= half
+	case HalfEven:
+		return cut > half || cut == half && truncated&1 == 1
+	case Floor:
+		return cut != none && negative
+	case Ceiling:
+		return cut != none && !negative
+	default:
+		return false
+	}
+}
+
+// shift returns ±u*10^digits, rounded, and whether that has at most MaxPrecision digits.
+func (r Rounding) shift(u uint256, negative bool, digits int) (Int128, bool) {
+	if digits >= 0 {
+		scaled, fits := u.scaleUp(digits)
+		x, ok := scaled.signed(negative)
+		return x, ok && fits
+	}
+	u, cut := u.scaleDown(-digits)
+	if r.increments(cut, u[0], negative) {
+		u = u.add(uint256{1})
+	}
+	return u.signed(negative)
+}
+
+// Div64 returns x/divisor, rounded. The divisor must be positive.
+func (r Rounding) Div64(x, divisor int64) int64 {
+	sign := x >> 63
+	size := uint64((x ^ sign) - sign)
+	quotient := size / uint64(divisor)
+	if r.increments(fractionOf(size-quotient*uint64(divisor), uint64(divisor)), quotient, x < 0) {
+		quotient++
+	}
+	return (int64(quotient) ^ sign) - sign
+}
+
+// Shift returns x*10^digits, rounded when digits is negative, and whether that has at most MaxPrecision digits.
+func (x Int128) Shift(digits int, rounding Rounding) (Int128, bool) {
+	if x.IsInt64() && -MaxInt64Precision <= digits && digits <= MaxInt64Precision {
+		if digits < 0 {
+			return FromInt64(rounding.Div64(x.Int64(), powersOfTen[-digits].Int64())), true
+		}
+		return Mul64(x.Int64(), powersOfTen[digits].Int64()), true
+	}
+	return rounding.shift(magnitude(x), x.Hi < 0, digits)
+}
+
+// Rescale converts x from one scale to another, rounding half up, and reports whether it has at most MaxPrecision digits.
+func (x Int128) Rescale(from, to int) (Int128, bool) { return x.Shift(to-from, HalfUp) }
