@@ -1,0 +1,60 @@
+package config
+
+import (
+	"math"
+	"os"
+	"runtime"
+)
+
+// Automatic is the value of a number that was left for the engine to choose.
+const Automatic = math.MinInt32
+
+// Settings of execution.
+var (
+	Threads = declare("glint.threads", auto, autoOr(func() int { return runtime.GOMAXPROCS(0) }, integer(1, 4096)),
+		"Workers that one query runs at a time. `auto` is GOMAXPROCS.")
+	BatchRows = declare("glint.batch.rows", "4096", integer(1, 1<<16),
+		"Most rows in one batch.")
+	OptimizerEnabled = declare("glint.optimizer.enabled", "true", boolean,
+		"Whether the optimizer runs the rules that only make a query faster.")
+	BroadcastThreshold = declare("spark.sql.autoBroadcastJoinThreshold", auto, autoOr(automatic[int64], bytesOrOff),
+		"Largest estimated join side that is built into one shared table. `auto` is a quarter of the memory limit; -1 turns it off.")
+)
+
+// Settings of the language.
+var (
+	TimeZone = declare("spark.sql.session.timeZone", "UTC", zone,
+		"Time zone of timestamps: a region such as `Europe/Paris`, or an offset such as `+08:00`.")
+	DoubleQuotedIdentifiers = declare("spark.sql.ansi.doubleQuotedIdentifiers", "false", boolean,
+		"Whether text in double quotes is an identifier rather than a string.")
+	_ = declare("spark.sql.ansi.enabled", "true", oneOf("true"),
+		"Glint runs only in ANSI mode.")
+	_ = declare("spark.sql.caseSensitive", "false", oneOf("false"),
+		"Names always match whatever their case.")
+)
+
+// Settings of memory and the shuffle.
+var (
+	MemoryLimit = declare("glint.memory.limit", "60%", bytesOrShare,
+		"Memory that a session's queries share: a size such as `512m`, or a share of the container's or machine's memory.")
+	SpillDir = declare("glint.spill.dir", auto, autoOr(os.TempDir, text),
+		"Folder for spill files. `auto` is the system's temporary folder.")
+	SpillThreshold = declare("glint.spill.threshold", auto, autoOr(func() int64 { return math.MaxInt64 }, bytesIn(1)),
+		"Size past which an operator's state spills even though memory is free, for testing. `auto` spills only under pressure.")
+	ShufflePartitions = declare("spark.sql.shuffle.partitions", auto, autoOr(automatic[int], integer(1, math.MaxInt32)),
+		"Partitions of a shuffle. `auto` adapts to the data.")
+	BypassMergeThreshold = declare("spark.shuffle.sort.bypassMergeThreshold", "200", integer(0, math.MaxInt32),
+		"Most partitions for which a shuffle keeps one buffer per partition.")
+	CompressionCodec = declare("spark.io.compression.codec", "lz4", oneOf("lz4", "snappy", "zstd", "none"),
+		"Compression of spill files: `lz4`, `snappy`, `zstd` or `none`.")
+	MaxSizeInFlight = declare("spark.reducer.maxSizeInFlight", "48m", bytesIn(1<<20),
+		"Most bytes that a reader of spill files fetches ahead. A bare number is in MiB.")
+)
+
+// BroadcastBytes returns the broadcast threshold in force: negative when broadcasting is off.
+func BroadcastBytes(s *Settings) int64 {
+	if threshold := BroadcastThreshold.Get(s); threshold != Automatic {
+		return threshold
+	}
+	return MemoryLimit.Get(s) / 4
+}

@@ -1,0 +1,138 @@
+// Package memory shares one limit among the operators of a session's queries.
+//
+//	Pool          the session's limit
+//	└ Scope       one query; Close releases all that it still holds
+//	  └ Account   one operator; knows its peak and what it spilled
+//	    └ Reservation   one piece of state, with the callback that spills it
+//
+// While the pool is within its limit, a reservation changes size with a few atomic additions. Past
+// the limit, other reservations are asked to spill, the largest first, and the requester last.
+//
+// Nothing here can deadlock: no lock is held while a callback runs, a callback that belongs to a
+// worker is only flagged for that worker to run, and the one wait, for other queries, is bounded.
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// patience bounds how long a query waits for others to free memory before it overdraws.
+	patience = 2 * time.Second
+	// maxSpillFloor caps the size below which spilling a reservation is not worth a write.
+	maxSpillFloor = 1 << 20
+)
+
+// A Pool is the memory that a session's queries share. The zero Pool is ready to use.
+type Pool struct {
+	limit    atomic.Int64
+	used     atomic.Int64
+	governor governor
+
+	mu        sync.Mutex
+	scopes    []*Scope // oldest first
+	spillable map[*Reservation]struct{}
+}
+
+// Used returns the bytes reserved by all queries.
+func (p *Pool) Used() int64 { return p.used.Load() }
+
+// capacity is what may be reserved. The rest of the limit is for batches in flight and for garbage.
+func (p *Pool) capacity() int64 {
+	limit := p.limit.Load()
+	return limit - limit/8
+}
+
+func (p *Pool) overdrawn() bool { return p.used.Load() > p.capacity() }
+
+// victims returns the reservations worth spilling, the largest first and the requester last.
+func (p *Pool) victims(requester *Reservation) []*Reservation {
+	type candidate struct {
+		*Reservation
+		rank int64
+	}
+	floor := min(maxSpillFloor, p.capacity()/256)
+	var candidates []candidate
+	p.mu.Lock()
+	for r := range p.spillable {
+		if size := r.Size(); size > floor {
+			if r == requester {
+				size = 0
+			}
+			candidates = append(candidates, candidate{r, size})
+		}
+	}
+	p.mu.Unlock()
+	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.rank, a.rank) })
+	victims := make([]*Reservation, len(candidates))
+	for i, c := range candidates {
+		victims[i] = c.Reservation
+	}
+	return victims
+}
+
+// reclaim spills until the pool is within its limit, counting what flagged workers are about to free.
+func (p *Pool) reclaim(requester *Reservation) error {
+	var promised int64
+	satisfied := func() bool { return p.used.Load()-promised <= p.capacity() }
+	for _, victim := range p.victims(requester) {
+		if satisfied() {
+			break
+		}
+		if !victim.shared && victim != requester {
+			// A worker that ignored the last request may be idle, so its word counts only once.
+			if !victim.asked.Swap(true) {
+				promised += victim.Size()
+			}
+			continue
+		}
+		// Another query's failure is that query's to report.
+		if err := victim.spillUntil(satisfied); err != nil && victim.account.scope == requester.account.scope {
+			return err
+		}
+	}
+	return nil
+}
+
+// await holds a query back while the pool is overdrawn and an older query, which never waits for a
+// younger one, may yet free memory. The older one's caller may itself be waiting for this query, so
+// the wait ends after a while, and is not repeated.
+func (p *Pool) await(requester *Reservation) error {
+	scope := requester.account.scope
+	deadline := time.Now().Add(patience)
+	for p.overdrawn() && !scope.impatient.Load() && p.heldByOlder(scope) {
+		select {
+		case <-scope.ctx.Done():
+			return scope.ctx.Err()
+		case now := <-time.After(time.Millisecond):
+			if now.After(deadline) {
+				scope.impatient.Store(true)
+			}
+		}
+		if err := p.reclaim(requester); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Pool) heldByOlder(scope *Scope) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	older := p.scopes[:max(0, slices.Index(p.scopes, scope))]
+	return slices.ContainsFunc(older, func(s *Scope) bool { return s.pinned.Load() > 0 })
+}
+
+// pinned returns the bytes, of all queries, that cannot be spilled.
+func (p *Pool) pinned() (bytes int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range p.scopes {
+		bytes += s.pinned.Load()
+	}
+	return bytes
+}

@@ -1,0 +1,123 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/glintdf/glint/internal/config"
+)
+
+// A Scope is one query's use of a pool.
+type Scope struct {
+	pool      *Pool
+	ctx       context.Context
+	settings  *config.Settings
+	threshold int64
+	pinned    atomic.Int64
+	impatient atomic.Bool
+
+	mu           sync.Mutex
+	reservations map[*Reservation]struct{}
+	cleanups     []func() error
+}
+
+// NewScope starts a query. The pool takes its limit from the settings of its newest query.
+func (p *Pool) NewScope(ctx context.Context, settings *config.Settings) *Scope {
+	s := &Scope{
+		pool: p, ctx: ctx, settings: settings,
+		threshold:    config.SpillThreshold.Get(settings),
+		reservations: map[*Reservation]struct{}{},
+	}
+	p.limit.Store(config.MemoryLimit.Get(settings))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.scopes = append(p.scopes, s)
+	if p.spillable == nil {
+		p.spillable = map[*Reservation]struct{}{}
+	}
+	return s
+}
+
+// Context returns the query's context, for long work done in spill callbacks.
+func (s *Scope) Context() context.Context { return s.ctx }
+
+// Settings returns the query's settings.
+func (s *Scope) Settings() *config.Settings { return s.settings }
+
+// Capacity returns the most bytes that all reservations together may hold.
+func (s *Scope) Capacity() int64 { return s.pool.capacity() }
+
+// WorkerBudget returns the size to plan for state that each worker must hold whole, such as one
+// partition's hash table. It leaves room for the other workers and for the operators downstream.
+func (s *Scope) WorkerBudget() int64 {
+	free := max(s.pool.capacity()-s.pool.pinned()+s.pinned.Load(), s.pool.capacity()/8)
+	return min(s.threshold, free/int64(2*config.Threads.Get(s.settings)))
+}
+
+// OnClose registers a cleanup, such as the removal of spill files. Cleanups run last first.
+func (s *Scope) OnClose(cleanup func() error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cleanups = append(s.cleanups, cleanup)
+}
+
+// Close runs the cleanups and releases every reservation. The query's workers must have stopped.
+func (s *Scope) Close() error {
+	s.mu.Lock()
+	cleanups := s.cleanups
+	s.cleanups = nil
+	s.mu.Unlock()
+	var err error
+	for _, cleanup := range slices.Backward(cleanups) {
+		err = errors.Join(err, cleanup())
+	}
+
+	s.mu.Lock()
+	reservations := s.reservations
+	s.reservations = map[*Reservation]struct{}{}
+	s.mu.Unlock()
+	for r := range reservations {
+		r.Release()
+	}
+
+	p := s.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.scopes = slices.DeleteFunc(p.scopes, func(other *Scope) bool { return other == s })
+	if len(p.scopes) == 0 {
+		p.governor.stop()
+	}
+	return err
+}
+
+// An Account sums the reservations of one operator. It is safe for concurrent use.
+type Account struct {
+	scope               *Scope
+	name                string
+	used, peak, spilled atomic.Int64
+}
+
+// Account opens an account. Errors call it by the given name.
+func (s *Scope) Account(name string) *Account { return &Account{scope: s, name: name} }
+
+// Scope returns the query that the account belongs to.
+func (a *Account) Scope() *Scope { return a.scope }
+
+// Peak returns the most bytes that the account has held at once.
+func (a *Account) Peak() int64 { return a.peak.Load() }
+
+// Spilled returns the bytes written to disk for the account.
+func (a *Account) Spilled() int64 { return a.spilled.Load() }
+
+// AddSpilled records bytes written to disk.
+func (a *Account) AddSpilled(bytes int64) { a.spilled.Add(bytes) }
+
+func (a *Account) add(bytes int64) {
+	used := a.used.Add(bytes)
+	for peak := a.peak.Load(); used > peak && !a.peak.CompareAndSwap(peak, used); {
+		peak = a.peak.Load()
+	}
+}
