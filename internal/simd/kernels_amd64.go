@@ -18,3 +18,9 @@ func minMax32AVX2(x *int32, n int, lows *int32, highs *int32)
 
 //go:noescape
 func minMax64AVX2(x *int64, n int, lows *int64, highs *int64)
+
+//go:noescape
+func snappyDescribeAVX2(table *byte, src *byte)
+
+//go:noescape
+func snappyFollowAVX2(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)

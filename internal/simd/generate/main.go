@@ -17,6 +17,8 @@ func main() {
 	between(lanes64)
 	minMax(lanes32)
 	minMax(lanes64)
+	snappyDescribe()
+	snappyFollow()
 	Generate()
 }
 
