@@ -59,3 +59,10 @@ func minMax64Blocks(x []int64) (done int, lo, hi int64) {
 	lo, hi = minMax(highs[:], lo, hi)
 	return done, lo, hi
 }
+
+func markTextBlocks(marks, text []byte, as, bs uint64) (done int) {
+	if done = wholeBlocks(len(text)); done > 0 {
+		markTextAVX2(&marks[0], &text[0], done, as, bs)
+	}
+	return done
+}

@@ -24,3 +24,6 @@ func snappyDescribeAVX2(table *byte, src *byte)
 
 //go:noescape
 func snappyFollowAVX2(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)
+
+//go:noescape
+func markTextAVX2(marks *byte, text *byte, n int, a uint64, b uint64)

@@ -1017,3 +1017,35 @@ advance:
 	MOVBQZX 1088(AX)(SI*1), R12
 	ADDQ    R12, SI
 	JMP     check
+
+// func markTextAVX2(marks *byte, text *byte, n int, a uint64, b uint64)
+// Requires: AVX, AVX2
+TEXT ·markTextAVX2(SB), NOSPLIT, $0-40
+	MOVQ         marks+0(FP), AX
+	MOVQ         text+8(FP), CX
+	MOVQ         a+24(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         b+32(FP), DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	MOVL         $0x20202020, DX
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         n+16(FP), DX
+
+block:
+	VMOVDQU   (CX), Y3
+	VPCMPEQB  Y3, Y0, Y4
+	VPCMPEQB  Y3, Y1, Y5
+	VPCMPGTB  Y3, Y2, Y3
+	VPOR      Y4, Y5, Y5
+	VPOR      Y5, Y3, Y3
+	VPMOVMSKB Y3, BX
+	MOVL      BX, (AX)
+	ADDQ      $0x20, CX
+	ADDQ      $0x04, AX
+	SUBQ      $0x20, DX
+	JG        block
+	VZEROUPPER
+	RET

@@ -19,6 +19,7 @@ func main() {
 	minMax(lanes64)
 	snappyDescribe()
 	snappyFollow()
+	markText()
 	Generate()
 }
 
