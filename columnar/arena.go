@@ -1,0 +1,153 @@
+package columnar
+
+import (
+	"sync"
+	"unsafe"
+)
+
+// An Arena hands out memory for one worker's short-lived vectors. Release takes
+// back everything allocated since a Mark, so that batch after batch reuses the
+// same cache-warm bytes and the collector sees no garbage.
+//
+// A nil *Arena is valid, and allocates from the heap.
+type Arena struct {
+	words   stack[uint64]
+	vectors stack[Vector]
+	lists   stack[*Vector]
+}
+
+var idleArenas = sync.Pool{New: func() any { return new(Arena) }}
+
+// BorrowArena returns an empty arena whose memory has usually been used before.
+func BorrowArena() *Arena { return idleArenas.Get().(*Arena) }
+
+// Return invalidates everything in a borrowed arena and gives it back.
+func (a *Arena) Return() {
+	a.Reset()
+	idleArenas.Put(a)
+}
+
+// A Mark is a point in an arena's history.
+type Mark struct{ words, vectors, lists position }
+
+// Mark returns the point that Release goes back to.
+func (a *Arena) Mark() Mark { return Mark{a.words.top, a.vectors.top, a.lists.top} }
+
+// Release invalidates everything allocated since m.
+func (a *Arena) Release(m Mark) {
+	a.words.top, a.vectors.top, a.lists.top = m.words, m.vectors, m.lists
+}
+
+// Reset invalidates everything and lets go of the buffers that it pointed to.
+func (a *Arena) Reset() {
+	a.Release(Mark{})
+	a.vectors.wipe()
+	a.lists.wipe()
+}
+
+// Size returns the bytes that the arena holds, in use or not.
+func (a *Arena) Size() int64 {
+	var size int64
+	for _, chunk := range a.words.chunks {
+		size += int64(len(chunk)) * 8
+	}
+	return size
+}
+
+// Alloc returns n values with unspecified contents.
+func Alloc[T Fixed](a *Arena, n int) []T {
+	if a == nil || n == 0 {
+		return make([]T, n)
+	}
+	const chunkWords, cacheLineWords = 32 << 10, 8
+	var value T
+	words := (n*int(unsafe.Sizeof(value)) + 7) / 8
+	memory := a.words.push((words+cacheLineWords-1)&^(cacheLineWords-1), chunkWords)
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), n)
+}
+
+// Zeros returns n zero values.
+func Zeros[T Fixed](a *Arena, n int) []T {
+	values := Alloc[T](a, n)
+	if a != nil {
+		clear(values)
+	}
+	return values
+}
+
+// Sequence returns the row numbers from to to-1.
+func (a *Arena) Sequence(from, to int) []int32 {
+	rows := Alloc[int32](a, to-from)
+	for i := range rows {
+		rows[i] = int32(from + i)
+	}
+	return rows
+}
+
+// AllValid returns a bitmap of n bits that are on.
+func (a *Arena) AllValid(n int) Bitmap {
+	bitmap := Alloc[uint64](a, BitmapWords(n))
+	for i := range bitmap {
+		bitmap[i] = ^uint64(0)
+	}
+	return bitmap
+}
+
+// Vectors returns a list of n nil vectors.
+func (a *Arena) Vectors(n int) []*Vector {
+	if a == nil {
+		return make([]*Vector, n)
+	}
+	list := a.lists.push(n, 256)
+	clear(list)
+	return list
+}
+
+// Vector returns the address of a copy of v.
+func (a *Arena) Vector(v Vector) *Vector {
+	var place *Vector
+	if a == nil {
+		place = new(Vector)
+	} else {
+		place = &a.vectors.push(1, 64)[0]
+	}
+	*place = v
+	return place
+}
+
+type position struct{ chunk, used int }
+
+// A stack allocates from chunks that never move.
+type stack[T any] struct {
+	chunks [][]T
+	top    position
+	high   position // the furthest that top has been since the last wipe
+}
+
+func (s *stack[T]) push(n, chunkSize int) []T {
+	top := &s.top
+	if top.used > 0 && top.used+n > len(s.chunks[top.chunk]) {
+		*top = position{chunk: top.chunk + 1}
+	}
+	if top.chunk == len(s.chunks) {
+		s.chunks = append(s.chunks, nil)
+	}
+	if len(s.chunks[top.chunk]) < n {
+		s.chunks[top.chunk] = make([]T, max(n+n/4, chunkSize))
+	}
+	top.used += n
+	if top.chunk > s.high.chunk || top.chunk == s.high.chunk && top.used > s.high.used {
+		s.high = *top
+	}
+	return s.chunks[top.chunk][top.used-n : top.used : top.used]
+}
+
+func (s *stack[T]) wipe() {
+	for _, chunk := range s.chunks[:s.high.chunk] {
+		clear(chunk)
+	}
+	if s.high.used > 0 {
+		clear(s.chunks[s.high.chunk][:s.high.used])
+	}
+	s.high = position{}
+}

@@ -1,0 +1,79 @@
+// Package sqlerr defines the errors that Glint returns. Each carries the name
+// that Spark gives to the same condition, and says where it arose.
+//
+//	if errors.Is(err, sqlerr.UnresolvedColumn) { ... }
+package sqlerr
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Condition names a kind of error. It is itself an error, so that it can be
+// the target of errors.Is. Any of Spark's names converts to one.
+type Condition string
+
+// The conditions that programs most often tell apart.
+const (
+	AmbiguousReference Condition = "AMBIGUOUS_REFERENCE"
+	ArithmeticOverflow Condition = "ARITHMETIC_OVERFLOW"
+	CastInvalidInput   Condition = "CAST_INVALID_INPUT"
+	CastOverflow       Condition = "CAST_OVERFLOW"
+	DatatypeMismatch   Condition = "DATATYPE_MISMATCH"
+	DivideByZero       Condition = "DIVIDE_BY_ZERO"
+	FailedReadFile     Condition = "FAILED_READ_FILE"
+	Internal           Condition = "INTERNAL_ERROR"
+	MalformedRecord    Condition = "MALFORMED_RECORD_IN_PARSING"
+	OutOfMemory        Condition = "UNABLE_TO_ACQUIRE_MEMORY"
+	ParseSyntax        Condition = "PARSE_SYNTAX_ERROR"
+	PathAlreadyExists  Condition = "PATH_ALREADY_EXISTS"
+	PathNotFound       Condition = "PATH_NOT_FOUND"
+	TableNotFound      Condition = "TABLE_OR_VIEW_NOT_FOUND"
+	UnresolvedColumn   Condition = "UNRESOLVED_COLUMN"
+	UnresolvedRoutine  Condition = "UNRESOLVED_ROUTINE"
+	Unsupported        Condition = "UNSUPPORTED_FEATURE"
+	WrongNumArgs       Condition = "WRONG_NUM_ARGS"
+)
+
+func (c Condition) Error() string { return "[" + string(c) + "]" }
+
+// Error is a failure with a named condition.
+type Error struct {
+	Condition Condition
+	// Cause holds the message, and wraps whatever error lies beneath it.
+	Cause error
+	// Origin is the Go call or SQL text at fault, if known.
+	Origin *Origin
+}
+
+// New returns an *Error. The format is fmt.Errorf's, so %w wraps a cause.
+func New(condition Condition, format string, args ...any) error {
+	return &Error{Condition: condition, Cause: fmt.Errorf(format, args...)}
+}
+
+func (e *Error) Error() string {
+	text := e.Condition.Error() + " " + e.Cause.Error()
+	if e.Origin != nil {
+		text += "\n" + e.Origin.String()
+	}
+	return text
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Cause }
+
+// Is matches the error's condition, or the parent of a dotted sub-condition.
+func (e *Error) Is(target error) bool {
+	c, ok := target.(Condition)
+	return ok && (c == e.Condition || strings.HasPrefix(string(e.Condition), string(c)+"."))
+}
+
+// At gives err an origin, unless it has one: the innermost is the most precise.
+func At(origin *Origin, err error) error {
+	e, ok := errors.AsType[*Error](err)
+	if !ok || origin == nil || e.Origin != nil {
+		return err
+	}
+	return &Error{Condition: e.Condition, Cause: e.Cause, Origin: origin}
+}

@@ -1,0 +1,11 @@
+package sqlerr
+
+import "runtime/debug"
+
+// Recover, when deferred, turns a panic into an internal error. Every goroutine
+// and entry point of the library defers it, so no panic reaches the host.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = New(Internal, "%v\n%s", cause, debug.Stack())
+	}
+}
