@@ -1,0 +1,20 @@
+// Package builtin lists the functions that every session has.
+package builtin
+
+import (
+	"sync"
+
+	"github.com/glintdf/glint/expr/function"
+)
+
+// Families lists the built-in functions, in the order of the reference page.
+var Families = []function.Family{}
+
+// Registry returns the registry of the built-in functions.
+var Registry = sync.OnceValue(func() *function.Registry {
+	var funcs []*function.Func
+	for _, family := range Families {
+		funcs = append(funcs, family.Funcs...)
+	}
+	return new(function.Registry).With(funcs...)
+})

@@ -1,0 +1,116 @@
+// Package coerce holds Spark's ANSI rules for which types convert to which
+// without being asked to.
+package coerce
+
+import (
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+)
+
+// Common returns the narrowest type that all the types widen to, or nil.
+func Common(types ...*columnar.Type) *columnar.Type {
+	common := columnar.Void
+	for _, t := range types {
+		if common = wider(common, t); common == nil {
+			return nil
+		}
+	}
+	return common
+}
+
+func wider(a, b *columnar.Type) *columnar.Type {
+	if a.Kind > b.Kind {
+		a, b = b, a
+	}
+	switch {
+	case a.Kind == columnar.KindVoid || a.Equal(b):
+		return b
+	case a.IsNumeric() && b.IsNumeric():
+		return widerNumber(a, b)
+	case a.Kind == columnar.KindString:
+		return widerThanString(b)
+	case b.Kind == columnar.KindString:
+		return widerThanString(a)
+	case a.IsDatetime() && b.IsDatetime():
+		if a.Kind == columnar.KindTimestamp {
+			return a
+		}
+		return b
+	case a.Kind != b.Kind:
+		return nil
+	case a.IsInterval():
+		return columnar.Interval(min(a.From, b.From), max(a.To, b.To))
+	case a.Kind == columnar.KindStruct:
+		return widerStruct(a, b)
+	}
+	if elem := wider(a.Elem, b.Elem); elem != nil {
+		return &columnar.Type{Kind: a.Kind, Elem: elem}
+	}
+	return nil
+}
+
+// widerNumber takes a's kind to be no wider than b's.
+func widerNumber(a, b *columnar.Type) *columnar.Type {
+	switch {
+	case b.IsFloating():
+		return columnar.Double
+	case b.IsInteger():
+		return b
+	}
+	a = AsDecimal(a)
+	whole, scale := max(a.Precision-a.Scale, b.Precision-b.Scale), max(a.Scale, b.Scale)
+	scale = min(scale, columnar.MaxPrecision-whole) // whole digits matter more
+	return columnar.Decimal(whole+scale, scale)
+}
+
+func widerThanString(t *columnar.Type) *columnar.Type {
+	switch {
+	case t.IsInteger():
+		return columnar.BigInt
+	case t.IsNumeric():
+		return columnar.Double
+	case t.IsInterval() || t.IsNested():
+		return nil
+	default:
+		return t
+	}
+}
+
+func widerStruct(a, b *columnar.Type) *columnar.Type {
+	if len(a.Fields) != len(b.Fields) {
+		return nil
+	}
+	fields := make(columnar.Schema, len(a.Fields))
+	for i, f := range a.Fields {
+		fields[i] = columnar.Field{Name: f.Name, Type: wider(f.Type, b.Fields[i].Type)}
+		if fields[i].Type == nil || !strings.EqualFold(f.Name, b.Fields[i].Name) {
+			return nil
+		}
+	}
+	return columnar.Struct(fields...)
+}
+
+// AsDecimal returns the decimal type that holds every value of an integer type,
+// and any other type as it is.
+func AsDecimal(t *columnar.Type) *columnar.Type {
+	if !t.IsInteger() {
+		return t
+	}
+	return columnar.Decimal([...]int{3, 5, 10, 20}[t.Kind-columnar.KindTinyInt], 0)
+}
+
+// Implicit reports whether a function that expects one type accepts another.
+func Implicit(from, to *columnar.Type) bool {
+	switch {
+	case from.Kind == columnar.KindVoid || from.Equal(to):
+		return true
+	case from.Kind == columnar.KindArray && to.Kind == columnar.KindArray:
+		return Implicit(from.Elem, to.Elem)
+	case from.IsNested() || to.IsNested():
+		return false
+	default:
+		return from.Kind == columnar.KindString || to.Kind == columnar.KindString || from.Kind == to.Kind ||
+			from.IsNumeric() && to.IsNumeric() || from.IsDatetime() && to.IsDatetime()
+	}
+}

@@ -1,0 +1,93 @@
+// Package function is how SQL functions and operators are declared and bound.
+//
+// A [Func] is the one declaration of a function: SQL, the builders in expr,
+// DESCRIBE FUNCTION and the reference page all come from it. The declarations
+// live in one subpackage for each family, and package builtin lists the families.
+package function
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/kernel"
+)
+
+// A Func declares a function.
+type Func struct {
+	Name    string
+	Aliases []string
+	Params  []Param
+	// Doc says in a sentence or two what the function returns. A function without
+	// one is internal: rewrites may call it, but listings leave it out.
+	Doc     string
+	Example Example
+	// Bind returns the expression that computes a call: a kernel applied to the
+	// arguments, or a rewrite in terms of other functions.
+	Bind func(s *Site) expr.Expr
+}
+
+// An Example is a call and its result as spark-sql prints it. Tests run
+// "SELECT " + SQL, which may go on with a FROM clause. Want is empty where the
+// result varies; rows are separated by newlines.
+type Example struct{ SQL, Want string }
+
+// Returns is the Bind of a function with one result type and one kernel.
+func Returns(t *columnar.Type, k *kernel.Scalar) func(*Site) expr.Expr {
+	return func(s *Site) expr.Expr { return s.Apply(t, k, s.Args...) }
+}
+
+// Usage spells the signature: "substr(str, pos[, len])".
+func (f *Func) Usage() string {
+	var text strings.Builder
+	for i, p := range f.Params {
+		name := p.Name
+		if i > 0 {
+			name = ", " + name
+		}
+		if p.Repeated {
+			name += "..."
+		}
+		if p.Omissible {
+			name = "[" + name + "]"
+		}
+		text.WriteString(name)
+	}
+	return f.Name + "(" + text.String() + ")"
+}
+
+// A Family is a group of related functions.
+type Family struct {
+	Name  string
+	Funcs []*Func
+}
+
+// A Registry finds functions by name. It is immutable.
+type Registry struct{ byName map[string]*Func }
+
+// With returns a registry that also has funcs, which replace any of the same
+// name. The receiver may be nil.
+func (r *Registry) With(funcs ...*Func) *Registry {
+	byName := make(map[string]*Func, len(funcs))
+	if r != nil {
+		maps.Copy(byName, r.byName)
+	}
+	for _, f := range funcs {
+		byName[strings.ToLower(f.Name)] = f
+		for _, alias := range f.Aliases {
+			byName[alias] = f
+		}
+	}
+	return &Registry{byName}
+}
+
+// Lookup returns the function with a name in any letter case, or nil.
+func (r *Registry) Lookup(name string) *Func { return r.byName[strings.ToLower(name)] }
+
+// Names returns the sorted names and aliases of the documented functions.
+func (r *Registry) Names() []string {
+	names := slices.Sorted(maps.Keys(r.byName))
+	return slices.DeleteFunc(names, func(name string) bool { return r.byName[name].Doc == "" })
+}

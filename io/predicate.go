@@ -1,0 +1,63 @@
+package io
+
+import (
+	"sort"
+
+	"github.com/glintdf/glint/columnar"
+)
+
+// An Op is the test that a Predicate makes.
+type Op uint8
+
+// The tests. None but IsNull is met by a null.
+const (
+	In Op = iota // equality is In with one value
+	Less
+	LessOrEqual
+	Greater
+	GreaterOrEqual
+	IsNull
+	IsNotNull
+)
+
+// A Predicate tests one column that is not nested against constants, in the
+// order of columnar.Compare.
+type Predicate struct {
+	// Column is an index into Request.Schema.
+	Column int
+	Op     Op
+	// Values is frozen, has the column's type and no null. For In it is sorted;
+	// for a comparison it has one row; for a null test it is nil.
+	Values *columnar.Vector
+}
+
+// A Zone is what is known for certain about a column in a run of rows. The zero
+// value knows nothing.
+type Zone struct {
+	// Min and Max, each one row or nil, bound the values that are not null.
+	Min, Max          *columnar.Vector
+	NoNulls, AllNulls bool
+}
+
+// MayMatch is false only if no row of the zone meets the predicate.
+func (p Predicate) MayMatch(z Zone) bool {
+	if p.Op == IsNull {
+		return !z.NoNulls
+	}
+	if z.AllNulls {
+		return false
+	}
+	switch p.Op {
+	case In:
+		first := sort.Search(p.Values.Len, func(i int) bool {
+			return z.Min == nil || columnar.Compare(p.Values, i, z.Min, 0) >= 0
+		})
+		return first < p.Values.Len && (z.Max == nil || columnar.Compare(p.Values, first, z.Max, 0) <= 0)
+	case Less, LessOrEqual:
+		return z.Min == nil || columnar.Compare(z.Min, 0, p.Values, 0) < columnar.Bit(p.Op == LessOrEqual)
+	case Greater, GreaterOrEqual:
+		return z.Max == nil || columnar.Compare(p.Values, 0, z.Max, 0) < columnar.Bit(p.Op == GreaterOrEqual)
+	default:
+		return true
+	}
+}

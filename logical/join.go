@@ -1,0 +1,129 @@
+package logical
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/glintdf/glint/expr"
+)
+
+// A JoinType says which rows a join emits.
+type JoinType uint8
+
+// The join types. The last two are what subqueries become.
+const (
+	InnerJoin JoinType = iota
+	LeftJoin
+	RightJoin
+	FullJoin
+	SemiJoin   // left rows with a match
+	AntiJoin   // left rows without one
+	MarkJoin   // every left row, and in Join.Mark whether it has a match
+	SingleJoin // as LeftJoin, but a second match is an error
+)
+
+func (t JoinType) String() string {
+	return [...]string{"inner", "left", "right", "full", "semi", "anti", "mark", "single"}[t]
+}
+
+// A JoinStrategy is an algorithm that a hint asks for.
+type JoinStrategy uint8
+
+// The strategies, in the order in which Spark lets conflicting hints win.
+const (
+	AnyStrategy JoinStrategy = iota
+	Broadcast
+	SortMerge
+	ShuffledHash
+	Cartesian
+)
+
+func (s JoinStrategy) String() string {
+	return [...]string{"any", "broadcast", "merge", "shuffle_hash", "shuffle_replicate_nl"}[s]
+}
+
+// A Join pairs the rows of two plans.
+type Join struct {
+	Type        JoinType
+	Left, Right Plan
+	// Condition is nil to pair every row with every row.
+	Condition expr.Expr
+	// Mark is the last column of a MarkJoin. It is never null.
+	Mark *expr.Attribute
+	// Lateral lets Right refer to the columns of Left. The optimizer removes it.
+	Lateral bool
+	// LeftHint and RightHint are the hints given for each side.
+	LeftHint, RightHint JoinStrategy
+}
+
+func (j *Join) Output() []*expr.Attribute {
+	switch j.Type {
+	case SemiJoin, AntiJoin:
+		return j.Left.Output()
+	case MarkJoin:
+		return append(slices.Clip(j.Left.Output()), j.Mark)
+	default:
+		return slices.Concat(j.Left.Output(), j.Right.Output())
+	}
+}
+
+func (j *Join) Children() []Plan { return []Plan{j.Left, j.Right} }
+
+func (j *Join) WithChildren(c []Plan) Plan {
+	return with(j, func(j *Join) { j.Left, j.Right = c[0], c[1] })
+}
+
+func (j *Join) MapExprs(f func(expr.Expr) expr.Expr) Plan {
+	return mapExprs(j, f, func(j *Join, m *mapper) { j.Condition = m.one(j.Condition) })
+}
+
+func (j *Join) String() string {
+	text := "Join " + j.Type.String()
+	if j.Lateral {
+		text += " lateral"
+	}
+	if j.Mark != nil {
+		text += " " + j.Mark.String()
+	}
+	if j.Condition != nil {
+		text += " on " + j.Condition.String()
+	}
+	if j.LeftHint != AnyStrategy || j.RightHint != AnyStrategy {
+		text += fmt.Sprintf(" hints (%s, %s)", j.LeftHint, j.RightHint)
+	}
+	return text
+}
+
+// A JoinKey is an equality between an expression over each side of a join.
+type JoinKey struct {
+	Left, Right expr.Expr
+	// NullSafe makes null match null.
+	NullSafe bool
+}
+
+// Keys splits the condition into equalities between the sides and the rest,
+// which may be nil.
+func (j *Join) Keys() (keys []JoinKey, residual expr.Expr) {
+	left, right := expr.IDs(j.Left.Output()), expr.IDs(j.Right.Output())
+	var rest []expr.Expr
+	for _, term := range expr.Conjuncts(j.Condition) {
+		if key, ok := asJoinKey(term, left, right); ok {
+			keys = append(keys, key)
+		} else {
+			rest = append(rest, term)
+		}
+	}
+	return keys, expr.Conjunction(rest...)
+}
+
+func asJoinKey(term expr.Expr, left, right expr.IDSet) (JoinKey, bool) {
+	call, ok := term.(*expr.Call)
+	if !ok || call.Name != "=" && call.Name != "<=>" || expr.IsVolatile(call) {
+		return JoinKey{}, false
+	}
+	key := JoinKey{call.Args[0], call.Args[1], call.Name == "<=>"}
+	if !left.Covers(key.Left) {
+		key.Left, key.Right = key.Right, key.Left
+	}
+	return key, left.Covers(key.Left) && right.Covers(key.Right) && !left.Covers(key.Right) && !right.Covers(key.Left)
+}

@@ -1,0 +1,74 @@
+package logical
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/glintdf/glint/expr"
+)
+
+// A Project computes columns from each row.
+type Project struct {
+	// Items, once resolved, are each an *expr.Attribute or an *expr.Alias.
+	Items []expr.Expr
+	Input Plan
+}
+
+func (p *Project) Output() []*expr.Attribute { return expr.Outputs(p.Items) }
+func (p *Project) Children() []Plan          { return []Plan{p.Input} }
+
+func (p *Project) WithChildren(c []Plan) Plan {
+	return with(p, func(p *Project) { p.Input = c[0] })
+}
+
+func (p *Project) MapExprs(f func(expr.Expr) expr.Expr) Plan {
+	return mapExprs(p, f, func(p *Project, m *mapper) { p.Items = m.named(p.Items) })
+}
+
+func (p *Project) String() string { return "Project " + expr.Format(p.Items) }
+
+// An Expand emits each row once for every projection. It serves grouping sets
+// and unpivoting.
+type Expand struct {
+	Projections [][]expr.Expr
+	Columns     []*expr.Attribute
+	Input       Plan
+}
+
+func (e *Expand) Output() []*expr.Attribute { return e.Columns }
+func (e *Expand) Children() []Plan          { return []Plan{e.Input} }
+
+func (e *Expand) WithChildren(c []Plan) Plan {
+	return with(e, func(e *Expand) { e.Input = c[0] })
+}
+
+func (e *Expand) MapExprs(f func(expr.Expr) expr.Expr) Plan {
+	return mapExprs(e, f, func(e *Expand, m *mapper) { e.Projections = m.rows(e.Projections) })
+}
+
+func (e *Expand) String() string {
+	return fmt.Sprintf("Expand %v AS [%s]", e.Projections, expr.Format(e.Columns))
+}
+
+// A Generate joins each row to the rows that a generator makes of it.
+type Generate struct {
+	// Generator, once resolved, is an *expr.Generator.
+	Generator expr.Expr
+	Generated []*expr.Attribute
+	Input     Plan
+}
+
+func (g *Generate) Output() []*expr.Attribute { return slices.Concat(g.Input.Output(), g.Generated) }
+func (g *Generate) Children() []Plan          { return []Plan{g.Input} }
+
+func (g *Generate) WithChildren(c []Plan) Plan {
+	return with(g, func(g *Generate) { g.Input = c[0] })
+}
+
+func (g *Generate) MapExprs(f func(expr.Expr) expr.Expr) Plan {
+	return mapExprs(g, f, func(g *Generate, m *mapper) { g.Generator = m.one(g.Generator) })
+}
+
+func (g *Generate) String() string {
+	return fmt.Sprintf("Generate %s AS [%s]", g.Generator, expr.Format(g.Generated))
+}
