@@ -120,18 +120,3 @@ func (v *Vector) Slice(a *Arena, from, to int) *Vector {
 func (v *Vector) Elements(a *Arena) *Vector {
 	return v.Children[0].Slice(a, int(v.Offsets[0]), int(v.Offsets[v.Len]))
 }
-
-// TrueRows returns the rows of a boolean vector that are true, and not null.
-func (v *Vector) TrueRows(a *Arena) []int32 {
-	v = v.Flatten(a)
-	rows := simd.TrueIndices(Alloc[int32](a, v.Len), Values[bool](v))
-	if v.Valid == nil {
-		return rows
-	}
-	kept := 0
-	for _, row := range rows {
-		rows[kept] = row
-		kept += Bit(v.Valid.Get(int(row)))
-	}
-	return rows[:kept]
-}

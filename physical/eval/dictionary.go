@@ -1,0 +1,102 @@
+package eval
+
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+)
+
+// largestDictionary bounds the results that a worker keeps for one expression.
+const largestDictionary = 1 << 17
+
+// What source returns in place of a column's position.
+const (
+	noColumn    = -1
+	manyColumns = -2
+)
+
+// source returns the position of the one column that determines e.
+func (c *compiler) source(e expr.Expr) int {
+	if column, ok := e.(*expr.Attribute); ok {
+		if position, ok := c.positions[column.ID]; ok {
+			return position
+		}
+		return noColumn // a lambda's parameter
+	}
+	source, known := c.sources[e]
+	if known {
+		return source
+	}
+	source = noColumn
+	if call, ok := e.(*expr.Call); ok && call.Kernel.Volatile {
+		source = manyColumns
+	}
+	for _, child := range e.Children() {
+		if next := c.source(child); source == noColumn {
+			source = next
+		} else if next != noColumn && next != source {
+			source = manyColumns
+		}
+	}
+	c.sources[e] = source
+	return source
+}
+
+// onDictionary compiles e. If it is a largest subtree that one column
+// determines, it is evaluated once for each entry when that column arrives as a
+// dictionary, and its result is a dictionary with the same codes.
+func (c *compiler) onDictionary(e expr.Expr) value {
+	position := c.source(e)
+	if _, bare := e.(*expr.Attribute); bare || position < 0 || c.onOneColumn {
+		return c.node(e)
+	}
+	c.onOneColumn = true
+	compute, slot := c.node(e), c.program.dictionaries
+	c.onOneColumn = false
+	c.program.dictionaries++
+	return func(s *scope) (*columnar.Vector, error) {
+		if results := s.dictionaries[slot].lookup(s, position, compute); results != nil {
+			return columnar.NewDictionary(s.arena, results, s.batch.Column(s.arena, position).Codes), nil
+		}
+		return compute(s)
+	}
+}
+
+// A dictionaryCache holds an expression's results for the entries of the
+// dictionary it saw last.
+type dictionaryCache struct {
+	entries, results *columnar.Vector
+	rowsSeen         int
+	// failed is set if an entry made the expression fail. No row need have that
+	// entry, so the rows themselves must decide.
+	failed bool
+}
+
+// lookup returns the results by code, or nil if the rows are to be evaluated.
+func (d *dictionaryCache) lookup(s *scope, position int, compute value) *columnar.Vector {
+	column := s.batch.Columns[position]
+	if column.Form != columnar.Dictionary || column.Base.Len > largestDictionary {
+		return nil
+	}
+	if d.entries != column.Base || !column.Base.Frozen {
+		*d = dictionaryCache{}
+		if column.Base.Frozen {
+			d.entries = column.Base
+		}
+	}
+	// Waiting until the rows have cost about what the entries will bounds the
+	// loss on a dictionary that is little used.
+	if d.rowsSeen += s.len(); d.results == nil && !d.failed && 2*d.rowsSeen > column.Base.Len {
+		d.fill(s, position, column.Base, compute)
+	}
+	return d.results
+}
+
+func (d *dictionaryCache) fill(s *scope, position int, entries *columnar.Vector, compute value) {
+	defer s.arena.Release(s.arena.Mark())
+	batch := &columnar.Batch{Columns: s.arena.Vectors(position + 1), Len: entries.Len}
+	batch.Columns[position] = entries
+	results, err := compute(s.scope(s.arena, batch))
+	if d.failed = err != nil; !d.failed {
+		d.results = results.Clone()
+	}
+}
