@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // ownPrefix starts the keys that only Glint defines, where an unknown key must be a mistake.
@@ -82,7 +84,7 @@ func (s *Settings) With(key, value string) (*Settings, error) {
 	}
 	parsed, err := d.parse(value)
 	if err != nil {
-		return nil, invalidValue(key, value, err)
+		return nil, sqlerr.New("INVALID_CONF_VALUE", "The value %q for `%s` is invalid: %w.", value, key, err)
 	}
 	next.values[d.index] = parsed
 	return next, nil
@@ -151,9 +153,9 @@ func (s *Settings) List() []Entry {
 }
 
 func unknownKey(key string) error {
-	return fmt.Errorf("[SQL_CONF_NOT_FOUND] There is no setting %q", key)
-}
-
-func invalidValue(key, value string, cause error) error {
-	return fmt.Errorf("[INVALID_CONF_VALUE] The value %q for %s is invalid: %w", value, key, cause)
+	keys := make([]string, len(declarations))
+	for i, d := range declarations {
+		keys[i] = d.key
+	}
+	return sqlerr.New("SQL_CONF_NOT_FOUND", "There is no setting `%s`.%s", key, sqlerr.Suggest(key, keys))
 }

@@ -4,13 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"github.com/glintdf/glint/columnar/temporal"
 )
 
 // auto is the text of a value that the engine chooses.
@@ -107,14 +108,8 @@ func machineMemory() int64 {
 }
 
 func zone(s string) (*time.Location, error) {
-	if s == "UTC" || s == "Z" {
-		return time.UTC, nil
+	if found, ok := temporal.LoadZone(s); ok {
+		return found.Location(), nil
 	}
-	if m := regexp.MustCompile(`^(?:UTC|GMT|UT)?([+-])(\d\d?)(?::?(\d\d))?$`).FindStringSubmatch(s); m != nil {
-		hours, _ := strconv.Atoi(m[2])
-		minutes, _ := strconv.Atoi(m[3])
-		sign, _ := strconv.Atoi(m[1] + "1")
-		return time.FixedZone(s, sign*(hours*3600+minutes*60)), nil
-	}
-	return time.LoadLocation(s)
+	return nil, errors.New("expected a region such as Europe/Paris, or an offset such as +08:00")
 }

@@ -1,11 +1,11 @@
 package memory
 
 import (
-	"fmt"
 	"sync"
 	"sync/atomic"
 
 	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // A Reservation stands for the bytes that one piece of state holds.
@@ -158,6 +158,6 @@ func (r *Reservation) spillUntil(satisfied func() bool) error {
 }
 
 func limitTooSmall(name string, needed, limit int64) error {
-	return fmt.Errorf("[UNABLE_TO_ACQUIRE_MEMORY] %s needs the query to hold %d bytes that cannot be spilled, and %s is %d bytes. Raise the limit, or lower %s or %s",
+	return sqlerr.New(sqlerr.OutOfMemory, "%s needs the query to hold %d bytes that cannot be spilled, and %s is %d bytes. Raise the limit, or lower %s or %s.",
 		name, needed, config.MemoryLimit.Key(), limit, config.Threads.Key(), config.BatchRows.Key())
 }

@@ -1,0 +1,103 @@
+package shuffle
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"sync"
+
+	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/internal/simd"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// On disk a block is a frame: four 32-bit numbers and then its bytes, compressed if that made them fewer.
+const (
+	checksumAt    = 0 // of all that follows
+	rowsAt        = 4
+	plainSizeAt   = 8
+	storedSizeAt  = 12
+	frameOverhead = 16
+)
+
+var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
+
+// A codec compresses whole blocks.
+type codec struct {
+	// compress writes into dst, which has the room that bound asks for. It may return src or nothing
+	// to decline.
+	compress func(dst, src []byte) []byte
+	// decompress fills dst exactly.
+	decompress func(dst, src []byte) error
+}
+
+func bound(size int) int { return size + size/4 + 64 }
+
+var codecs = map[string]codec{
+	"none": {compress: func(_, src []byte) []byte { return src }},
+	"lz4": {
+		compress: func(dst, src []byte) []byte {
+			n, _ := lz4.CompressBlock(src, dst, nil) // fails only for lack of room, returning 0
+			return dst[:n]
+		},
+		decompress: func(dst, src []byte) error {
+			_, err := lz4.UncompressBlock(src, dst)
+			return err
+		},
+	},
+	"snappy": {compress: s2.EncodeSnappy, decompress: simd.DecodeSnappy},
+	"zstd": {
+		compress: func(dst, src []byte) []byte { return zstd.EncodeTo(dst[:0], src) },
+		decompress: func(dst, src []byte) error {
+			_, err := zstd.DecodeTo(dst[:0], src)
+			return err
+		},
+	},
+}
+
+// appendFrame appends a block's frame to a buffer from memory.Alloc.
+func (s *Shuffle) appendFrame(frames []byte, b *block) []byte {
+	plain := memory.Alloc[byte](s.layout.usedBytes(b))
+	defer memory.Free(plain)
+	s.layout.compact(plain, b)
+
+	frames = memory.Extend(frames, frameOverhead+bound(len(plain)))
+	frame := frames[len(frames):cap(frames)]
+	stored := s.codec.compress(frame[frameOverhead:], plain)
+	if len(stored) == 0 || len(stored) >= len(plain) {
+		stored = plain
+	}
+	frame = frame[:frameOverhead+copy(frame[frameOverhead:], stored)]
+	binary.LittleEndian.PutUint32(frame[rowsAt:], uint32(b.rows))
+	binary.LittleEndian.PutUint32(frame[plainSizeAt:], uint32(len(plain)))
+	binary.LittleEndian.PutUint32(frame[storedSizeAt:], uint32(len(stored)))
+	binary.LittleEndian.PutUint32(frame[checksumAt:], crc32.Checksum(frame[rowsAt:], castagnoli()))
+	return frames[:len(frames)+len(frame)]
+}
+
+// decodeFrame returns the first block of frames, for the caller to free, and the frames after it.
+func (s *Shuffle) decodeFrame(frames []byte) (block, []byte, error) {
+	if len(frames) < frameOverhead {
+		return block{}, nil, s.damaged()
+	}
+	field := func(at int) int { return int(binary.LittleEndian.Uint32(frames[at:])) }
+	end := frameOverhead + field(storedSizeAt)
+	if end > len(frames) || uint32(field(checksumAt)) != crc32.Checksum(frames[rowsAt:end], castagnoli()) {
+		return block{}, nil, s.damaged()
+	}
+	b := block{data: memory.Alloc[byte](field(plainSizeAt)), rows: field(rowsAt), capacity: roundCapacity(field(rowsAt))}
+	if stored := frames[frameOverhead:end]; len(stored) == len(b.data) {
+		copy(b.data, stored)
+	} else if s.codec.decompress(b.data, stored) != nil {
+		return block{}, nil, s.damaged()
+	}
+	return b, frames[end:], nil
+}
+
+func (s *Shuffle) damaged() error {
+	return sqlerr.New(SpillFailed, "A block of a spill file in %s is damaged: it does not match its checksum", config.SpillDir.Get(s.settings))
+}

@@ -1,0 +1,164 @@
+// Package shuffle moves rows between partitions, and to disk when memory is short. It is the one way in
+// which joins, aggregates, sorts and windows do either.
+//
+//	s := shuffle.New(account, shuffle.Options{Types: types, Partitions: 64})
+//	w := s.NewWriter()              // one for each worker
+//	err := w.Write(a, batch, ids)   // many times
+//	err = w.Close()
+//	err = s.Partition(7).Each(use)  // once every writer has closed
+//	s.Partition(7).Release()
+//
+// A writer packs rows into blocks, which are columnar and hold no pointers. Blocks stay in memory
+// until the pool asks for it back, which it may do at any time, even while they are being read. They
+// are then compressed, checksummed and appended to their writer's one data file.
+package shuffle
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/rowkey"
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/memory"
+)
+
+// Options describe a shuffle.
+type Options struct {
+	Types      []*columnar.Type
+	Partitions int
+	// Order, if not empty, makes each partition read back sorted.
+	Order []rowkey.Order
+	// Combine, if set along with Order, reduces the rows that share a key to one.
+	Combine Combiner
+}
+
+// A Combiner reduces sorted rows to one row for each group, in order and with the same columns. Group g
+// is rows starts[g] to starts[g+1]-1. It runs concurrently, and again on its own results.
+type Combiner func(a *columnar.Arena, sorted *columnar.Batch, starts []int32) (*columnar.Batch, error)
+
+// A Strategy names the way in which writers bring a partition's rows together.
+type Strategy string
+
+// The strategies.
+const (
+	Bypass     Strategy = "bypass"     // rows go straight to an open block for each partition
+	Serialized Strategy = "serialized" // rows wait in pages, and packed pointers to them are sorted by partition
+	Sort       Strategy = "sort"       // rows wait in pages, are sorted by partition and key, and merge when read
+)
+
+// Strategy returns the strategy of a shuffle with these options.
+func (o Options) Strategy(settings *config.Settings) Strategy {
+	switch {
+	case len(o.Order) > 0 || o.Partitions >= 1<<partitionBits:
+		return Sort
+	case o.Partitions <= config.BypassMergeThreshold.Get(settings):
+		return Bypass
+	default:
+		return Serialized
+	}
+}
+
+// Bounds on the size of blocks. Large ones make full batches and few system calls; small ones let many
+// be open at once.
+const (
+	minBlockBytes = 4 << 10
+	maxBlockBytes = 256 << 10
+)
+
+// A Shuffle holds rows by partition. It is safe for concurrent use.
+type Shuffle struct {
+	options    Options
+	account    *memory.Account
+	settings   *config.Settings
+	layout     *layout
+	codec      codec
+	blockBytes int
+	runs       atomic.Int32   // numbers the sorted runs
+	fetches    sync.WaitGroup // reads ahead that are under way
+
+	mu         sync.Mutex
+	tasks      []*task
+	partitions map[int]*Section
+}
+
+// New returns an empty shuffle. It closes with the account's scope, if not before.
+func New(account *memory.Account, options Options) *Shuffle {
+	scope := account.Scope()
+	settings := scope.Settings()
+	s := &Shuffle{
+		options: options, account: account, settings: settings,
+		layout:     newLayout(options.Types),
+		codec:      codecs[config.CompressionCodec.Get(settings)],
+		partitions: map[int]*Section{},
+	}
+	// The blocks that all workers have open take at most an eighth of the pool.
+	open := max(64, min(options.Partitions, config.BypassMergeThreshold.Get(settings))) * config.Threads.Get(settings)
+	s.blockBytes = int(max(minBlockBytes, min(maxBlockBytes, scope.Capacity()/8/int64(open))))
+	scope.OnClose(s.Close)
+	return s
+}
+
+// Partitions returns the number of partitions.
+func (s *Shuffle) Partitions() int { return s.options.Partitions }
+
+// Partition returns the rows that closed writers have sent to a partition: writer by writer, each in the
+// order written, unless the shuffle has an Order.
+func (s *Shuffle) Partition(id int) Section {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if section := s.partitions[id]; section != nil {
+		return *section
+	}
+	return Section{shuffle: s}
+}
+
+// Occupied returns the partitions that have rows, in order.
+func (s *Shuffle) Occupied() []int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Sorted(maps.Keys(s.partitions))
+}
+
+// All returns the rows of every partition, in order of partition. The shuffle must have no Order.
+func (s *Shuffle) All() Section {
+	all := Section{shuffle: s}
+	for _, id := range s.Occupied() {
+		all.add(s.Partition(id).pieces...)
+	}
+	return all
+}
+
+// publish makes a closed writer's pieces readable.
+func (s *Shuffle) publish(pieces []*piece) {
+	slices.SortStableFunc(pieces, func(a, b *piece) int { return cmp.Compare(a.partition, b.partition) })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range pieces {
+		section := s.partitions[p.partition]
+		if section == nil {
+			section = &Section{shuffle: s}
+			s.partitions[p.partition] = section
+		}
+		section.add(p)
+	}
+}
+
+// Close frees the shuffle's memory and files. Its writers and readers must no longer be in use.
+func (s *Shuffle) Close() error {
+	s.mu.Lock()
+	tasks := s.tasks
+	s.tasks = nil
+	clear(s.partitions)
+	s.mu.Unlock()
+	s.fetches.Wait()
+	var err error
+	for _, t := range tasks {
+		err = errors.Join(err, t.close())
+	}
+	return err
+}

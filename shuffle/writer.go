@@ -1,0 +1,88 @@
+package shuffle
+
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/memory"
+)
+
+// A Writer is one worker's way into a shuffle. It copies what it is given.
+type Writer struct {
+	shuffle *Shuffle
+	task    *task
+	buffer  buffer
+	// pending stands for the buffer's rows, which only this worker can spill.
+	pending *memory.Reservation
+}
+
+// A buffer is a strategy's means of gathering rows until they make blocks for a task.
+type buffer interface {
+	// add takes rows, each for the partition ids[i], or all for one partition if ids is nil.
+	add(a *columnar.Arena, t *table, ids []int32, partition int) error
+	// flush hands every row to the task.
+	flush() error
+	size() int64
+}
+
+// NewWriter returns a writer for one goroutine at a time.
+func (s *Shuffle) NewWriter() *Writer {
+	w := &Writer{shuffle: s, task: s.newTask()}
+	switch s.options.Strategy(s.settings) {
+	case Bypass:
+		w.buffer = newBypassBuffer(s, s.options.Partitions, w.task.seal)
+	case Serialized:
+		w.buffer = newPagedBuffer(w.task, groupByPointers)
+	case Sort:
+		w.buffer = newPagedBuffer(w.task, groupBySorting)
+	}
+	w.pending = s.account.Reserve(w.flush)
+	return w
+}
+
+// Write sends row i of the batch to partition ids[i]. The arena is for scratch.
+func (w *Writer) Write(a *columnar.Arena, batch *columnar.Batch, ids []int32) error {
+	return w.write(a, batch, ids, 0)
+}
+
+// WriteTo sends the whole batch to one partition.
+func (w *Writer) WriteTo(a *columnar.Arena, batch *columnar.Batch, partition int) error {
+	return w.write(a, batch, nil, partition)
+}
+
+func (w *Writer) write(a *columnar.Arena, batch *columnar.Batch, ids []int32, partition int) error {
+	if batch.Len == 0 {
+		return nil
+	}
+	if a != nil {
+		defer a.Release(a.Mark())
+	}
+	if ids != nil {
+		ids = ids[:batch.Len]
+	}
+	t := w.shuffle.layout.split(a, batch)
+	if err := w.buffer.add(a, &t, ids, partition); err != nil {
+		return err
+	}
+	if err := w.pending.Resize(w.buffer.size()); err != nil {
+		return err
+	}
+	return w.task.settle()
+}
+
+func (w *Writer) flush() error {
+	if err := w.buffer.flush(); err != nil {
+		return err
+	}
+	w.pending.Shrink(w.pending.Size())
+	return w.task.settle()
+}
+
+// Close makes the writer's rows readable.
+func (w *Writer) Close() error {
+	defer w.pending.Release()
+	if err := w.flush(); err != nil {
+		return err
+	}
+	pieces, err := w.task.finish()
+	w.shuffle.publish(pieces)
+	return err
+}
