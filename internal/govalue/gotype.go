@@ -1,0 +1,148 @@
+package govalue
+
+import (
+	"cmp"
+	"database/sql"
+	"database/sql/driver"
+	"encoding"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+var (
+	timeType        = reflect.TypeFor[time.Time]()
+	durationType    = reflect.TypeFor[time.Duration]()
+	numberType      = reflect.TypeFor[decimal.Number]()
+	anyType         = reflect.TypeFor[any]()
+	scannerType     = reflect.TypeFor[sql.Scanner]()
+	valuerType      = reflect.TypeFor[driver.Valuer]()
+	marshalerType   = reflect.TypeFor[encoding.TextMarshaler]()
+	unmarshalerType = reflect.TypeFor[encoding.TextUnmarshaler]()
+)
+
+func unsupported(format string, args ...any) error {
+	return sqlerr.New("ENCODER_NOT_FOUND", format, args...)
+}
+
+// isNullable reports whether t is sql.Null or one of its kin: a value, then a field Valid.
+func isNullable(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null")
+}
+
+func isBytes(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8
+}
+
+func implements(t reflect.Type, interfaces ...reflect.Type) bool {
+	return slices.ContainsFunc(interfaces, reflect.PointerTo(t).Implements)
+}
+
+// IsRecord reports whether t is a struct, or a pointer to one, that stands for several columns and not for one value.
+func IsRecord(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct || t == timeType || t == numberType || isNullable(t) {
+		return false
+	}
+	// A struct that embeds a time.Time beside other fields inherits its methods, and is a record all the same.
+	return len(fieldsOf(t)) > 1 || !implements(t, scannerType, valuerType, marshalerType, unmarshalerType)
+}
+
+// A field is one exported field of a struct, or of a struct embedded in it.
+type field struct {
+	name   string // of the column
+	option string // the column's type, if the tag gives one
+	typ    reflect.Type
+	offset uintptr
+	depth  int
+}
+
+// fieldsOf lists a struct's columns. A `glint` tag names one, or else a `json` tag; "-" leaves it out.
+func fieldsOf(t reflect.Type) []field {
+	var fields []field
+	for f := range t.Fields() {
+		tag, own := f.Tag.Lookup("glint")
+		if !own {
+			tag = f.Tag.Get("json")
+		}
+		name, option, _ := strings.Cut(tag, ",")
+		if !own {
+			option = ""
+		}
+		switch {
+		case tag == "-":
+		case f.Anonymous && name == "" && f.Type.Kind() == reflect.Struct && IsRecord(f.Type):
+			for _, inner := range fieldsOf(f.Type) {
+				inner.offset += f.Offset
+				inner.depth++
+				fields = append(fields, inner)
+			}
+		case f.IsExported():
+			fields = append(fields, field{name: cmp.Or(name, f.Name), option: option, typ: f.Type, offset: f.Offset})
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool {
+		return f.depth > 0 && slices.ContainsFunc(fields, func(g field) bool { return g.name == f.name && g.depth < f.depth })
+	})
+}
+
+// find returns the position of the column for a field: the one with its name, else the one that differs from it
+// only in case, else only in case and separators.
+func (f field) find(schema columnar.Schema) (int, error) {
+	exact := func(name string) string { return name }
+	loose := func(name string) string { return separators.Replace(strings.ToLower(name)) }
+	for _, key := range []func(string) string{exact, strings.ToLower, loose} {
+		want := key(f.name)
+		matches := func(c columnar.Field) bool { return key(c.Name) == want }
+		if i := slices.IndexFunc(schema, matches); i >= 0 {
+			if slices.ContainsFunc(schema[i+1:], matches) {
+				return 0, sqlerr.New(sqlerr.AmbiguousReference, "The field `%s` matches several of the columns %s.", f.name, schema)
+			}
+			return i, nil
+		}
+	}
+	names := make([]string, len(schema))
+	for i, c := range schema {
+		names[i] = c.Name
+	}
+	return 0, sqlerr.New(sqlerr.UnresolvedColumn, "There is no column for the field `%s`.%s", f.name, sqlerr.Suggest(f.name, names))
+}
+
+var separators = strings.NewReplacer("_", "", " ", "", "-", "")
+
+// Natural returns the Go type that holds values of t when a program asks for any.
+func Natural(t *columnar.Type) reflect.Type {
+	if t.Kind == columnar.KindMap && t.Key().Kind == columnar.KindString {
+		return reflect.TypeFor[map[string]any]()
+	}
+	return naturalTypes[t.Kind]
+}
+
+var naturalTypes = [...]reflect.Type{
+	columnar.KindVoid:         reflect.TypeFor[bool](),
+	columnar.KindBoolean:      reflect.TypeFor[bool](),
+	columnar.KindTinyInt:      reflect.TypeFor[int8](),
+	columnar.KindSmallInt:     reflect.TypeFor[int16](),
+	columnar.KindInt:          reflect.TypeFor[int32](),
+	columnar.KindBigInt:       reflect.TypeFor[int64](),
+	columnar.KindDecimal:      numberType,
+	columnar.KindFloat:        reflect.TypeFor[float32](),
+	columnar.KindDouble:       reflect.TypeFor[float64](),
+	columnar.KindString:       reflect.TypeFor[string](),
+	columnar.KindBinary:       reflect.TypeFor[[]byte](),
+	columnar.KindDate:         timeType,
+	columnar.KindTimestamp:    timeType,
+	columnar.KindTimestampNTZ: timeType,
+	columnar.KindYearMonth:    reflect.TypeFor[int32](),
+	columnar.KindDayTime:      durationType,
+	columnar.KindArray:        reflect.TypeFor[[]any](),
+	columnar.KindMap:          reflect.TypeFor[map[any]any](),
+	columnar.KindStruct:       reflect.TypeFor[map[string]any](),
+}
