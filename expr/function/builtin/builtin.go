@@ -5,10 +5,13 @@ import (
 	"sync"
 
 	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/function/aggregate"
 )
 
 // Families lists the built-in functions, in the order of the reference page.
-var Families = []function.Family{}
+var Families = []function.Family{
+	aggregate.Family,
+}
 
 // Registry returns the registry of the built-in functions.
 var Registry = sync.OnceValue(func() *function.Registry {

@@ -1,0 +1,98 @@
+package aggregate
+
+import (
+	"slices"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/kernel"
+)
+
+var count = &function.Func{
+	Name:    "count",
+	Params:  []function.Param{function.Any("col").Optional().Variadic()},
+	Doc:     "The number of rows in which no argument is null. count(*) counts every row.",
+	Example: function.Example{SQL: "count(x) FROM VALUES 1, NULL, 3 AS t(x)", Want: "2"},
+	Bind: func(s *function.Site) expr.Expr {
+		args := s.Args
+		if !s.Invocation.Distinct {
+			args = slices.DeleteFunc(args, func(e expr.Expr) bool {
+				constant, ok := e.(*expr.Literal)
+				return ok && !constant.IsNull()
+			})
+		}
+		return s.Aggregate(columnar.BigInt, countRows, "", args...)
+	},
+}
+
+var countIf = &function.Func{
+	Name:    "count_if",
+	Params:  []function.Param{function.Boolean("condition")},
+	Doc:     "The number of rows in which the condition is true.",
+	Example: function.Example{SQL: "count_if(x > 1) FROM VALUES 1, 2, NULL, 3 AS t(x)", Want: "2"},
+	Bind: func(s *function.Site) expr.Expr {
+		return s.Call("count", s.Call("when", s.Args[0], expr.BoolLiteral(true)))
+	},
+}
+
+// countNulls lets several averages share one count of the rows, at no further
+// cost while their columns have no nulls.
+var countNulls = &function.Func{
+	Name:   "count_nulls",
+	Params: []function.Param{function.Any("col")},
+	Bind: func(s *function.Site) expr.Expr {
+		return s.Aggregate(columnar.BigInt, &kernel.Aggregate{
+			State: countRows.State, SeesNulls: true, Narrow: true,
+			New: func() kernel.Accumulator { return &nullCounter{} },
+		}, "", s.Args...)
+	},
+}
+
+var countRows = &kernel.Aggregate{
+	State: []*columnar.Type{columnar.BigInt},
+	New:   func() kernel.Accumulator { return &counter{} },
+}
+
+type counter struct{ counts []int64 }
+
+func (c *counter) Resize(n int) { c.counts = kernel.Resized(c.counts, n) }
+func (c *counter) Size() int64  { return 8 * int64(cap(c.counts)) }
+
+func (c *counter) Update(_ *columnar.Arena, groups []int32, _ []*columnar.Vector) error {
+	counts := c.counts
+	if len(counts) == 1 {
+		counts[0] += int64(len(groups))
+		return nil
+	}
+	for _, g := range groups {
+		counts[g]++
+	}
+	return nil
+}
+
+func (c *counter) Merge(a *columnar.Arena, groups []int32, state []*columnar.Vector) error {
+	counts := c.counts
+	for i, n := range state[0].Int64s(a)[:len(groups)] {
+		counts[groups[i]] += n
+	}
+	return nil
+}
+
+func (c *counter) State(a *columnar.Arena, from, to int) []*columnar.Vector {
+	return []*columnar.Vector{columnar.Of(a, columnar.BigInt, c.counts[from:to])}
+}
+
+func (c *counter) Result(a *columnar.Arena, from, to int) (*columnar.Vector, error) {
+	return c.State(a, from, to)[0], nil
+}
+
+type nullCounter struct{ counter }
+
+func (c *nullCounter) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
+	valid := args[0].Validity(a)
+	if valid == nil {
+		return nil
+	}
+	return c.counter.Update(a, columnar.Gather(a, groups, valid.Indices(a, len(groups), false)), nil)
+}
