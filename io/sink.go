@@ -2,8 +2,10 @@ package io
 
 import (
 	"context"
+	"strings"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // A Sink is somewhere that a query's rows can be written.
@@ -35,3 +37,44 @@ type Encoder interface {
 	// Size returns the bytes of the run.
 	Size() int64
 }
+
+// A Mode says what a write does when its target already exists.
+type Mode uint8
+
+// The modes.
+const (
+	ErrorIfExists Mode = iota
+	Overwrite
+	Append
+	Ignore
+)
+
+// ParseMode returns the mode that Spark knows by this name.
+func ParseMode(name string) (Mode, error) {
+	switch strings.ToLower(name) {
+	case "error", "errorifexists", "default":
+		return ErrorIfExists, nil
+	case "overwrite":
+		return Overwrite, nil
+	case "append":
+		return Append, nil
+	case "ignore":
+		return Ignore, nil
+	default:
+		return 0, sqlerr.New("INVALID_SAVE_MODE", "The mode %q is not error, overwrite, append or ignore.", name)
+	}
+}
+
+// Discard is the sink that keeps nothing.
+var Discard Sink = discard{}
+
+type discard struct{}
+
+func (d discard) Begin(context.Context, columnar.Schema) (Transaction, error) { return d, nil }
+func (d discard) NewEncoder() Encoder                                         { return d }
+func (discard) Commit() error                                                 { return nil }
+func (discard) Abort() error                                                  { return nil }
+func (discard) Append(*columnar.Arena, *columnar.Batch) error                 { return nil }
+func (discard) Seal(*columnar.Arena) error                                    { return nil }
+func (discard) Flush() error                                                  { return nil }
+func (discard) Size() int64                                                   { return 0 }

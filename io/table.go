@@ -62,25 +62,9 @@ type Reader interface {
 	Size() int64
 }
 
-// Statistics describe a table to the cost model. They are estimates, and no
-// result depends on them.
-type Statistics struct {
-	Rows    int64
-	Columns []ColumnStatistics
-}
-
-// ColumnStatistics describe one column. A zero field means unknown.
-type ColumnStatistics struct {
-	// Min and Max have one row each.
-	Min, Max *columnar.Vector
-	Nulls    int64
-	Distinct int64
-	// Width is the average bytes of a string or nested value.
-	Width float64
-}
-
-// Described is a Table that knows about its contents without a full scan.
-type Described interface {
-	// Statistics describes the table and the columns at the given positions.
-	Statistics(ctx context.Context, positions []int) (Statistics, error)
+// FileBacked is a Table whose rows come from files, for input_file_name().
+type FileBacked interface {
+	// WithFileName returns the table with one more column at its end: the URI of
+	// each row's file.
+	WithFileName() Table
 }

@@ -1,0 +1,165 @@
+package files
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/columnar/temporal"
+)
+
+// An adapter reads a file's column as the table's type.
+type adapter struct {
+	// stored is what to ask the file for: its own type, less unwanted fields.
+	stored, wanted *columnar.Type
+	same           bool
+	// children adapt a list's element or the wanted fields of a struct. A field
+	// that the file lacks has nil.
+	children []*adapter
+}
+
+// newAdapter is given the table's type, of which wanted may lack fields. It
+// returns nil if the file's type does not widen to it.
+func newAdapter(file, table, wanted *columnar.Type) *adapter {
+	d := &adapter{stored: file, wanted: wanted}
+	switch {
+	case file.Kind == columnar.KindVoid:
+	case file.Kind != table.Kind || !file.IsNested():
+		if !readsAs(file, table) {
+			return nil
+		}
+	case file.Kind == columnar.KindStruct:
+		places, stored := match(table.Fields, file.Fields), columnar.Schema{}
+		d.children = make([]*adapter, len(wanted.Fields))
+		for i, inTable := range match(wanted.Fields, table.Fields) {
+			if place := places[inTable]; place >= 0 {
+				if d.children[i] = newAdapter(file.Fields[place].Type, table.Fields[inTable].Type, wanted.Fields[i].Type); d.children[i] == nil {
+					return nil
+				}
+				stored = append(stored, columnar.Field{Name: file.Fields[place].Name, Type: d.children[i].stored})
+			}
+		}
+		if len(stored) == 0 { // some field must be read to learn where the struct is null
+			stored = file.Fields[:min(1, len(file.Fields))]
+		}
+		d.stored = columnar.Struct(stored...)
+	default:
+		element := newAdapter(file.Elem, table.Elem, wanted.Elem)
+		if element == nil {
+			return nil
+		}
+		d.children, d.stored = []*adapter{element}, &columnar.Type{Kind: file.Kind, Elem: element.stored}
+	}
+	d.same = d.stored.Equal(wanted)
+	return d
+}
+
+// readsAs allows what merging does, and what Spark lets a stated schema say about
+// values whose writer did not.
+func readsAs(file, table *columnar.Type) bool {
+	isTimestamp := func(t *columnar.Type) bool { return t.IsDatetime() && t.Kind != columnar.KindDate }
+	wider := widen(file, table)
+	return wider != nil && wider.Equal(table) || isTimestamp(file) && isTimestamp(table) ||
+		file.Kind == columnar.KindBinary && table.Kind == columnar.KindString ||
+		file.IsInterval() && file.Kind == table.Kind
+}
+
+func (d *adapter) apply(a *columnar.Arena, v *columnar.Vector) (*columnar.Vector, error) {
+	switch {
+	case d.same:
+		return v, nil
+	case d.stored.Kind == columnar.KindVoid:
+		return columnar.Nulls(a, d.wanted, v.Len), nil
+	case d.relabels():
+		return v.As(a, d.wanted), nil
+	case !d.wanted.IsNested():
+		return widenValues(a, v.Flatten(a), d.wanted)
+	}
+	v = v.Flatten(a)
+	out, stored := a.Vector(*v), v.Children
+	out.Type, out.Frozen, out.Children = d.wanted, false, a.Vectors(len(d.children))
+	for i, child := range d.children {
+		if child == nil {
+			out.Children[i] = columnar.Nulls(a, d.wanted.Fields[i].Type, v.Len)
+			continue
+		}
+		var err error
+		if out.Children[i], err = child.apply(a, stored[0]); err != nil {
+			return nil, err
+		}
+		stored = stored[1:]
+	}
+	return out, nil
+}
+
+// relabels reports whether the stored values are already those that are wanted.
+func (d *adapter) relabels() bool {
+	return !d.wanted.IsNested() && d.stored.Kind != columnar.KindVoid &&
+		d.stored.Storage() == d.wanted.Storage() && d.stored.Scale == d.wanted.Scale
+}
+
+// widenValues converts a flat vector of numbers or dates.
+func widenValues(a *columnar.Arena, v *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	out := columnar.New(a, t, v.Len)
+	out.Valid = v.Valid
+	switch {
+	case t.Kind == columnar.KindDouble:
+		return out, toDoubles(a, out, v)
+	case t.Kind == columnar.KindTimestampNTZ:
+		for i, days := range columnar.Values[int32](v) {
+			var ok bool
+			if columnar.Values[int64](out)[i], ok = temporal.LocalTime(days, 0); !ok && !v.IsNull(i) {
+				return nil, fmt.Errorf("day %d is out of the range of %v", days, t)
+			}
+		}
+	case t.Storage() == columnar.StoreInt128:
+		wide, factor := columnar.Values[decimal.Int128](out), decimal.Pow10(t.Scale-v.Type.Scale)
+		for i, x := range int128s(a, v) {
+			wide[i] = x.Mul(factor)
+		}
+	case t.Storage() == columnar.StoreInt64:
+		scaleInto(columnar.Values[int64](out), v.Int64s(a), decimal.Pow10(t.Scale-v.Type.Scale).Int64())
+	case t.Storage() == columnar.StoreInt32:
+		scaleInto(columnar.Values[int32](out), v.Int64s(a), 1)
+	default:
+		scaleInto(columnar.Values[int16](out), v.Int64s(a), 1)
+	}
+	return out, nil
+}
+
+func scaleInto[T columnar.Integer](out []T, values []int64, factor int64) {
+	for i, x := range values {
+		out[i] = T(x * factor)
+	}
+}
+
+func int128s(a *columnar.Arena, v *columnar.Vector) []decimal.Int128 {
+	if v.Type.Storage() != columnar.StoreInt128 {
+		narrow := columnar.Of(a, columnar.Decimal(columnar.MaxNarrowPrecision, 0), v.Int64s(a))
+		v = narrow.Widen(a, columnar.Decimal(columnar.MaxPrecision, 0))
+	}
+	return columnar.Values[decimal.Int128](v)
+}
+
+// toDoubles refuses an integer that would change, such as a long identifier.
+func toDoubles(a *columnar.Arena, out, v *columnar.Vector) error {
+	doubles := columnar.Values[float64](out)
+	switch v.Type.Kind {
+	case columnar.KindFloat:
+		for i, x := range columnar.Values[float32](v) {
+			doubles[i] = float64(x)
+		}
+	case columnar.KindDecimal:
+		for i, x := range int128s(a, v) {
+			doubles[i] = x.Float64(v.Type.Scale)
+		}
+	default:
+		for i, x := range v.Int64s(a) {
+			if doubles[i] = float64(x); (int64(doubles[i]) != x || x == math.MaxInt64) && !v.IsNull(i) {
+				return fmt.Errorf("the table reads the column as double, which cannot hold %d exactly", x)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,259 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	stdio "io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// A folderWrite is a transaction that makes one file in each partition's folder,
+// or without partition columns one in the target itself.
+type folderWrite struct {
+	*sink
+	ctx   context.Context
+	stage *stage
+	old   fs.FileInfo
+	name  string // of every file
+
+	// keys are the partition columns' positions, and values the others'.
+	schema, content columnar.Schema
+	keys, values    []int
+
+	mu    sync.Mutex // guards parts, which encoders add to as they seal
+	parts map[string]*partFile
+	held  int64 // by all the writers
+}
+
+// A partFile is the new file of one partition.
+type partFile struct {
+	folder string // below the target
+	out    output
+	writer Writer
+	held   int64
+}
+
+func (s *sink) beginFolder(ctx context.Context, schema columnar.Schema, old fs.FileInfo) (io.Transaction, error) {
+	w := &folderWrite{sink: s, ctx: ctx, old: old, schema: schema, parts: map[string]*partFile{}}
+	// Names sort by time, so that appended rows are read after the old ones.
+	w.name = "part-" + time.Now().UTC().Format("20060102-150405.000000") + "-" + rand.Text()[:8] + s.encoding.Extension()
+	if err := w.splitColumns(); err != nil {
+		return nil, err
+	}
+	if _, err := s.encoding.NewWriter(stdio.Discard, w.content); err != nil {
+		return nil, err
+	}
+	var err error
+	if w.keepsOld() {
+		err = w.checkLayout()
+	} else if old != nil {
+		err = checkReplaceable(s.Path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if w.stage, err = newStage(s.Path, w.keepsOld()); err != nil {
+		return nil, err
+	}
+	if len(w.keys) == 0 {
+		_, err = w.part(".")
+	} else {
+		err = os.Mkdir(w.stage.data, 0o777)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.Abort())
+	}
+	return w, nil
+}
+
+// keepsOld reports whether the target folder stays, and gains files.
+func (w *folderWrite) keepsOld() bool {
+	return w.old != nil && (w.Mode == io.Append || w.OnlyWrittenPartitions && len(w.keys) > 0)
+}
+
+func (w *folderWrite) splitColumns() error {
+	for _, name := range w.PartitionBy {
+		i := find(w.schema, name)
+		switch {
+		case i < 0:
+			names := make([]string, len(w.schema))
+			for j, f := range w.schema {
+				names[j] = f.Name
+			}
+			return sqlerr.New(sqlerr.UnresolvedColumn, "There is no column `%s` to partition by.%s", name, sqlerr.Suggest(name, names))
+		case slices.Contains(w.keys, i):
+			return sqlerr.New("COLUMN_ALREADY_EXISTS", "The column `%s` is named twice as a partition column.", name)
+		case w.schema[i].Type.IsNested() || name == "":
+			return sqlerr.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "Cannot partition by `%s`, of type %v.", name, w.schema[i].Type)
+		}
+		w.keys = append(w.keys, i)
+	}
+	for i, f := range w.schema {
+		if !slices.Contains(w.keys, i) {
+			w.values, w.content = append(w.values, i), append(w.content, f)
+		}
+	}
+	if len(w.keys) > 0 && len(w.values) == 0 {
+		return sqlerr.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "Cannot use all columns for partition columns.")
+	}
+	return nil
+}
+
+// checkLayout refuses to add files that would make the folder unreadable.
+func (w *folderWrite) checkLayout() error {
+	entries, err := Paths(w.Path).list(w.ctx, ReadOptions{})
+	if err == nil && len(entries) > 0 && !sameNames(entries[0].partitionNames(), w.PartitionBy) {
+		return fmt.Errorf("it is partitioned by %q, and the new rows by %q", entries[0].partitionNames(), w.PartitionBy)
+	}
+	return err
+}
+
+// checkReplaceable catches a path such as "." or "/", which is never meant.
+func checkReplaceable(path string) error {
+	target, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	for _, locate := range []func() (string, error){os.Getwd, os.UserHomeDir} {
+		dir, err := locate()
+		for below := ""; err == nil && dir != below; below, dir = dir, filepath.Dir(dir) {
+			if info, err := os.Stat(dir); err == nil && os.SameFile(info, target) {
+				return errors.New("overwriting it would delete the working or the home directory")
+			}
+		}
+	}
+	return nil
+}
+
+// part returns the file of a partition, starting it if need be.
+func (w *folderWrite) part(folder string) (*partFile, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if p := w.parts[folder]; p != nil {
+		return p, nil
+	}
+	dir := filepath.Join(w.stage.data, folder)
+	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(dir, 0o777); errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("the file system cannot tell the partition %s from another", folder)
+	} else if err != nil {
+		return nil, err
+	}
+	p := &partFile{folder: folder, out: output{path: filepath.Join(dir, w.name)}}
+	var err error
+	p.writer, err = w.encoding.NewWriter(&p.out, w.content)
+	w.parts[folder] = p
+	return p, errors.Join(err, p.out.rest())
+}
+
+func (w *folderWrite) NewEncoder() io.Encoder {
+	if len(w.keys) == 0 {
+		return namedEncoder{w.parts["."].writer.NewEncoder(), w.sink}
+	}
+	return namedEncoder{newPartitioner(w), w.sink}
+}
+
+// flushed follows each flush to a part, and bounds what all the writers hold back.
+func (w *folderWrite) flushed(p *partFile) error {
+	const mostHeld = 128 << 20
+	if holding, ok := p.writer.(Holding); ok {
+		w.held += holding.Held() - p.held
+		p.held = holding.Held()
+	}
+	if err := p.out.rest(); err != nil || w.held <= mostHeld {
+		return err
+	}
+	parts := w.sortedParts()
+	slices.SortStableFunc(parts, func(a, b *partFile) int { return cmp.Compare(b.held, a.held) })
+	for ; w.held > mostHeld/2; parts = parts[1:] {
+		largest := parts[0]
+		if err := errors.Join(largest.writer.(Holding).Drain(), largest.out.rest()); err != nil {
+			return err
+		}
+		w.held, largest.held = w.held-largest.held, 0
+	}
+	return nil
+}
+
+func (w *folderWrite) sortedParts() []*partFile {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.SortedFunc(maps.Values(w.parts), func(a, b *partFile) int { return strings.Compare(a.folder, b.folder) })
+}
+
+func (w *folderWrite) Commit() error { return errors.Join(w.failed(w.commit()), w.Abort()) }
+
+func (w *folderWrite) commit() error {
+	const overlappedSyncs = 16
+	parts := w.sortedParts()
+	err := inParallel(w.ctx, len(parts), overlappedSyncs, func(i int) (err error) {
+		defer sqlerr.Recover(&err)
+		return cmp.Or(parts[i].writer.Close(), parts[i].out.sync(), syncFolder(filepath.Dir(parts[i].out.path)))
+	})
+	switch {
+	case err != nil:
+		return err
+	case w.keepsOld():
+		return w.addToOld(parts)
+	}
+	if err := os.WriteFile(filepath.Join(w.stage.data, "_SUCCESS"), nil, 0o666); err != nil {
+		return err
+	}
+	if err = w.publish(w.stage, w.old); w.Mode == io.Append && errors.Is(err, fs.ErrExist) {
+		return w.addToOld(parts) // another write has made the folder meanwhile
+	}
+	return err
+}
+
+// addToOld moves in each file, or swaps in each partition. A failure takes back
+// those that went before.
+func (w *folderWrite) addToOld(parts []*partFile) error {
+	var undo []func() error
+	for _, p := range parts {
+		from, to, move := p.out.path, filepath.Join(w.stage.target, p.folder, w.name), create
+		if w.Mode == io.Overwrite {
+			from, to, move = filepath.Dir(from), filepath.Dir(to), replace
+		}
+		err := os.MkdirAll(filepath.Dir(to), 0o777)
+		if err == nil {
+			err = move(from, to)
+		}
+		if err != nil {
+			for _, step := range undo {
+				err = errors.Join(err, step())
+			}
+			return err
+		}
+		undo = append(undo, func() error {
+			if _, err := os.Stat(from); err == nil { // the old partition
+				return replace(from, to)
+			}
+			return os.Rename(to, from)
+		})
+	}
+	return nil
+}
+
+func (w *folderWrite) Abort() error {
+	var err error
+	for _, p := range w.sortedParts() {
+		err = errors.Join(err, p.out.rest())
+	}
+	return w.failed(errors.Join(err, w.stage.remove()))
+}
