@@ -2,6 +2,7 @@ package expr
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
@@ -139,4 +140,30 @@ func (s *Subscript) String() string   { return s.Input.String() + "[" + s.Key.St
 
 func (s *Subscript) WithChildren(c []Expr) Expr {
 	return &Subscript{Input: c[0], Key: c[1], Origin: s.Origin}
+}
+
+// An Ordinal is the 2 of GROUP BY 2 or ORDER BY 2: a place in the select list,
+// counted from 1.
+type Ordinal struct {
+	leaf
+	untyped
+	Position int
+	Origin   *sqlerr.Origin
+}
+
+func (o *Ordinal) WithChildren([]Expr) Expr { return o }
+func (o *Ordinal) String() string           { return strconv.Itoa(o.Position) }
+
+// A MultiAlias names the columns of a generator: explode(m) AS (k, v).
+type MultiAlias struct {
+	untyped
+	Input Expr
+	Names []string
+}
+
+func (m *MultiAlias) Children() []Expr           { return []Expr{m.Input} }
+func (m *MultiAlias) WithChildren(c []Expr) Expr { return &MultiAlias{Input: c[0], Names: m.Names} }
+
+func (m *MultiAlias) String() string {
+	return m.Input.String() + " AS (" + strings.Join(m.Names, ", ") + ")"
 }

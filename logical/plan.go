@@ -7,6 +7,8 @@
 package logical
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/tree"
 )
@@ -61,15 +63,21 @@ type withSubqueries struct{ Plan }
 
 func (w withSubqueries) Children() []withSubqueries {
 	var children []withSubqueries
-	for _, child := range w.Plan.Children() {
+	for _, child := range Subplans(w.Plan) {
 		children = append(children, withSubqueries{child})
 	}
-	for _, e := range Exprs(w.Plan) {
+	return children
+}
+
+// Subplans returns the node's children, then the plans of its subqueries.
+func Subplans(p Plan) []Plan {
+	plans := slices.Clip(p.Children())
+	for _, e := range Exprs(p) {
 		for _, subquery := range tree.Collect[*expr.Subquery](e) {
-			children = append(children, withSubqueries{subquery.Plan.(Plan)})
+			plans = append(plans, subquery.Plan.(Plan))
 		}
 	}
-	return children
+	return plans
 }
 
 // leaf gives a node no children.

@@ -1,0 +1,132 @@
+// Package catalog holds the names that a session has defined: its temporary
+// views and its functions.
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// The names of the one catalog and of its one database.
+const (
+	Name            = "spark_catalog"
+	DefaultDatabase = "default"
+)
+
+// A View is a named query. It is immutable.
+type View struct {
+	Name string
+	// Plan is unresolved: each query that reads the view analyzes it anew.
+	Plan logical.Plan
+	// pinned are views that Plan keeps reading even after they are replaced.
+	pinned map[string]*View
+}
+
+// A Catalog is safe for concurrent use.
+type Catalog struct {
+	mu        sync.RWMutex
+	views     map[string]*View // by name in lower case
+	functions *function.Registry
+}
+
+// New returns a catalog with the given functions and no views.
+func New(functions *function.Registry) *Catalog {
+	return &Catalog{views: map[string]*View{}, functions: functions}
+}
+
+// Functions returns the functions defined so far.
+func (c *Catalog) Functions() *function.Registry {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.functions
+}
+
+// AddFunctions defines functions, replacing any of the same names.
+func (c *Catalog) AddFunctions(funcs ...*function.Func) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.functions = c.functions.With(funcs...)
+}
+
+// View returns the view that a name means inside another view, or in a query if
+// within is nil. It returns nil if there is none.
+func (c *Catalog) View(name string, within *View) *View {
+	name = strings.ToLower(name)
+	if within != nil && within.pinned[name] != nil {
+		return within.pinned[name]
+	}
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.views[name]
+}
+
+// ViewNames returns the sorted names of the views, in lower case.
+func (c *Catalog) ViewNames() []string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.Sorted(maps.Keys(c.views))
+}
+
+// Pin returns a view that keeps reading the views that its plan names now, as
+// a data frame's does. It can therefore replace one of them.
+func (c *Catalog) Pin(name string, plan logical.Plan) *View {
+	view := &View{Name: name, Plan: plan, pinned: map[string]*View{}}
+	seen := map[logical.Plan]bool{} // data frames share their subplans
+	var visit func(logical.Plan)
+	visit = func(p logical.Plan) {
+		if seen[p] {
+			return
+		}
+		seen[p] = true
+		if relation, ok := p.(*logical.Relation); ok && len(relation.Name) == 1 {
+			view.pinned[strings.ToLower(relation.Name[0])] = c.View(relation.Name[0], nil)
+		}
+		for _, child := range logical.Subplans(p) {
+			visit(child)
+		}
+	}
+	visit(plan)
+	return view
+}
+
+// CreateView defines a view. Unless replace is set, its name must be free.
+func (c *Catalog) CreateView(view *View, replace bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := strings.ToLower(view.Name)
+	if c.views[key] != nil && !replace {
+		return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "The view `%s` already exists. Drop it, or replace it.", view.Name)
+	}
+	c.views[key] = view
+	return nil
+}
+
+// DropView removes a view, and reports whether there was one.
+func (c *Catalog) DropView(name string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := strings.ToLower(name)
+	_, found := c.views[key]
+	delete(c.views, key)
+	return found
+}
+
+// NotFound returns the error for a table that does not exist. It suggests a
+// view, or one of the other names given.
+func (c *Catalog) NotFound(name string, others ...string) error {
+	return sqlerr.New(sqlerr.TableNotFound, "There is no table or view named `%s`.%s", name, sqlerr.Suggest(name, append(c.ViewNames(), others...)))
+}
+
+// CheckDatabase refuses the name of a database that does not exist.
+func (c *Catalog) CheckDatabase(name string) error {
+	if strings.EqualFold(name, DefaultDatabase) {
+		return nil
+	}
+	return sqlerr.New("SCHEMA_NOT_FOUND", "There is no database named `%s`; the only one is `%s`.", name, DefaultDatabase)
+}

@@ -1,0 +1,122 @@
+// Package statement defines what SQL can ask for besides a query. A
+// [logical.Command] carries one of these as the root of a plan.
+package statement
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/glintdf/glint/logical"
+)
+
+// CreateView is CREATE TEMP VIEW. The form with USING has a logical.Read as its query.
+type CreateView struct {
+	Name string
+	// Columns, unless nil, rename the query's columns.
+	Columns []string
+	Replace bool
+	Query   logical.Plan
+}
+
+func (s *CreateView) String() string { return "CreateView " + s.Name }
+
+// DropView is DROP VIEW.
+type DropView struct {
+	Name     string
+	IfExists bool
+}
+
+func (s *DropView) String() string { return "DropView " + s.Name }
+
+// Set is SET key = value.
+type Set struct{ Key, Value string }
+
+func (s *Set) String() string { return "Set " + s.Key }
+
+// ShowSettings is SET without a value: it shows one setting, those that were
+// changed, or with Verbose all of them.
+type ShowSettings struct {
+	Key     string
+	Verbose bool
+}
+
+func (s *ShowSettings) String() string { return "ShowSettings " + s.Key }
+
+// Reset is RESET, of one setting or, without a key, of all.
+type Reset struct{ Key string }
+
+func (s *Reset) String() string { return "Reset " + s.Key }
+
+// Use is USE database.
+type Use struct{ Database string }
+
+func (s *Use) String() string { return "Use " + s.Database }
+
+// A Listing is what SHOW can list.
+type Listing string
+
+// The listings.
+const (
+	Databases       Listing = "databases"
+	Tables          Listing = "tables"
+	Views           Listing = "views"
+	Functions       Listing = "functions"
+	SystemFunctions Listing = "system functions"
+	UserFunctions   Listing = "user functions"
+)
+
+// Show is SHOW TABLES and its kin.
+type Show struct {
+	Listing Listing
+	// Database is empty for the current one.
+	Database string
+	// Pattern picks names: * is any text, and | separates alternatives.
+	Pattern string
+}
+
+func (s *Show) String() string { return "Show " + string(s.Listing) }
+
+// Describe is DESCRIBE of a table or a query, or with NamesOnly, SHOW COLUMNS.
+type Describe struct {
+	Query     logical.Plan
+	NamesOnly bool
+}
+
+func (s *Describe) String() string { return "Describe" }
+
+// DescribeFunction is DESCRIBE FUNCTION.
+type DescribeFunction struct {
+	Name     string
+	Extended bool
+}
+
+func (s *DescribeFunction) String() string { return "DescribeFunction " + s.Name }
+
+// An ExplainMode is the word after EXPLAIN.
+type ExplainMode uint8
+
+// The modes.
+const (
+	Physical ExplainMode = iota // the physical plan
+	Extended                    // the plan at every stage
+	Analyze                     // the physical plan, run and measured
+)
+
+// Explain is EXPLAIN.
+type Explain struct {
+	Mode  ExplainMode
+	Query logical.Plan
+}
+
+func (s *Explain) String() string { return "Explain" }
+
+// WriteDirectory is INSERT OVERWRITE DIRECTORY.
+type WriteDirectory struct {
+	Path, Format string
+	Options      map[string]string
+	Query        logical.Plan
+}
+
+func (s *WriteDirectory) String() string {
+	return fmt.Sprintf("WriteDirectory %s %s", strings.ToLower(s.Format), s.Path)
+}

@@ -1,0 +1,149 @@
+package logical
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// The nodes of the files named unresolved_* say what a query asks for, in the
+// terms that its author used. The analyzer replaces them all. Project, Filter,
+// Sort, Limit and Repartition serve before analysis too.
+
+// unresolved marks a node whose columns are not known yet.
+type unresolved struct{}
+
+func (unresolved) Output() []*expr.Attribute { return nil }
+
+// A Relation names a common table expression, a view, or files: parquet.`path`.
+type Relation struct {
+	leaf
+	unresolved
+	Name   []string
+	Origin *sqlerr.Origin
+}
+
+func (r *Relation) WithChildren([]Plan) Plan                { return r }
+func (r *Relation) MapExprs(func(expr.Expr) expr.Expr) Plan { return r }
+
+func (r *Relation) String() string { return "Relation " + strings.Join(r.Name, ".") }
+
+// A Read describes a table that is opened when the plan is analyzed.
+type Read struct {
+	leaf
+	unresolved
+	Format string
+	Paths  []string
+	// Schema is nil to infer it.
+	Schema  columnar.Schema
+	Options map[string]string
+	// Open, unless nil, opens a source that the other fields cannot describe, such
+	// as a stream or a database.
+	Open   func(context.Context) (io.Table, error)
+	Origin *sqlerr.Origin
+}
+
+func (r *Read) WithChildren([]Plan) Plan                { return r }
+func (r *Read) MapExprs(func(expr.Expr) expr.Expr) Plan { return r }
+
+func (r *Read) String() string { return fmt.Sprintf("Read %s %v", r.Format, r.Paths) }
+
+// An InlineTable is VALUES: rows of constant expressions.
+type InlineTable struct {
+	leaf
+	unresolved
+	Rows   [][]expr.Expr
+	Origin *sqlerr.Origin
+}
+
+func (i *InlineTable) WithChildren([]Plan) Plan { return i }
+
+func (i *InlineTable) MapExprs(f func(expr.Expr) expr.Expr) Plan {
+	return mapExprs(i, f, func(i *InlineTable, m *mapper) { i.Rows = m.rows(i.Rows) })
+}
+
+func (i *InlineTable) String() string { return fmt.Sprintf("InlineTable %v", i.Rows) }
+
+// A TableFunction is range, or a generator, in the place of a table.
+type TableFunction struct {
+	leaf
+	unresolved
+	Call expr.Expr
+}
+
+func (t *TableFunction) WithChildren([]Plan) Plan { return t }
+
+func (t *TableFunction) MapExprs(f func(expr.Expr) expr.Expr) Plan {
+	return mapExprs(t, f, func(t *TableFunction, m *mapper) { t.Call = m.one(t.Call) })
+}
+
+func (t *TableFunction) String() string { return "TableFunction " + t.Call.String() }
+
+// An Alias gives a plan the name that qualifies its columns.
+type Alias struct {
+	unresolved
+	// Name may be empty, to hide the names of the tables within.
+	Name string
+	// Columns, unless nil, rename the columns by position.
+	Columns []string
+	Input   Plan
+	Origin  *sqlerr.Origin
+}
+
+func (a *Alias) Children() []Plan                        { return []Plan{a.Input} }
+func (a *Alias) MapExprs(func(expr.Expr) expr.Expr) Plan { return a }
+
+func (a *Alias) WithChildren(c []Plan) Plan {
+	return with(a, func(a *Alias) { a.Input = c[0] })
+}
+
+func (a *Alias) String() string {
+	if a.Columns == nil {
+		return "Alias " + a.Name
+	}
+	return fmt.Sprintf("Alias %s %v", a.Name, a.Columns)
+}
+
+// A With defines a common table expression for its body.
+type With struct {
+	unresolved
+	Name string
+	// Columns, unless nil, rename the definition's columns by position.
+	Columns []string
+	// Recursive lets the definition refer to itself.
+	Recursive bool
+	// MaxRounds, if positive, replaces the session's limit on the recursion.
+	MaxRounds        int
+	Definition, Body Plan
+	Origin           *sqlerr.Origin
+}
+
+func (w *With) Children() []Plan                        { return []Plan{w.Definition, w.Body} }
+func (w *With) MapExprs(func(expr.Expr) expr.Expr) Plan { return w }
+
+func (w *With) WithChildren(c []Plan) Plan {
+	return with(w, func(w *With) { w.Definition, w.Body = c[0], c[1] })
+}
+
+func (w *With) String() string { return "With " + w.Name }
+
+// A Statement does something other than query. Package statement has them all.
+type Statement interface{ fmt.Stringer }
+
+// A Command is a statement as the root of a plan. The session runs it; the
+// analyzer never sees it.
+type Command struct {
+	leaf
+	unresolved
+	Statement Statement
+}
+
+func (n *Command) WithChildren([]Plan) Plan                { return n }
+func (n *Command) MapExprs(func(expr.Expr) expr.Expr) Plan { return n }
+
+func (n *Command) String() string { return n.Statement.String() }
