@@ -6,10 +6,18 @@ import (
 
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/aggregate"
+	"github.com/glintdf/glint/expr/function/arithmetic"
+	"github.com/glintdf/glint/expr/function/cast"
+	"github.com/glintdf/glint/expr/function/conditional"
+	"github.com/glintdf/glint/expr/function/predicate"
 )
 
 // Families lists the built-in functions, in the order of the reference page.
 var Families = []function.Family{
+	arithmetic.Family,
+	predicate.Family,
+	conditional.Family,
+	cast.Family,
 	aggregate.Family,
 }
 

@@ -1,0 +1,134 @@
+package arithmetic
+
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/function/internal/loop"
+	"github.com/glintdf/glint/expr/kernel"
+)
+
+// minKeptScale is how many fractional digits a result keeps when it must give some up to fit 38.
+const minKeptScale = 6
+
+// resultType returns the type with the given digits before and after the point, and whether all of them fit.
+func resultType(whole, scale int) (t *columnar.Type, complete bool) {
+	if whole+scale <= decimal.MaxPrecision {
+		return columnar.Decimal(whole+scale, scale), true
+	}
+	return columnar.Decimal(decimal.MaxPrecision, max(decimal.MaxPrecision-whole, min(scale, minKeptScale))), false
+}
+
+func wholeDigits(t *columnar.Type) int { return t.Precision - t.Scale }
+
+// narrowFirst computes each batch in 64 bits, and again with the wide kernel if that overflows.
+func narrowFirst(block func(out, x, y []int64) (overflow bool), wide *kernel.Scalar) *kernel.Scalar {
+	k := *wide
+	k.Run = func(c *kernel.Call) *columnar.Vector {
+		x, xFits := loop.Narrow(c, 0)
+		y, yFits := loop.Narrow(c, 1)
+		if !xFits || !yFits {
+			return wide.Run(c)
+		}
+		out := columnar.Alloc[int64](c.Arena, c.Len)
+		for from := 0; from < c.Len; from += loop.BlockRows {
+			if to := min(from+loop.BlockRows, c.Len); block(out[from:to], x.Block(from, to), y.Block(from, to)) {
+				return wide.Run(c)
+			}
+		}
+		return loop.NarrowResult(c, out)
+	}
+	return &k
+}
+
+func decimalSum(s *function.Site, x, y expr.Expr, minus bool) expr.Expr {
+	a, b := x.Type(), y.Type()
+	whole, scale := max(wholeDigits(a), wholeDigits(b)), max(a.Scale, b.Scale)
+	t, complete := resultType(whole+1, scale)
+	explain, block, exact := overflow(t, "+"), addIntegers[int64], decimal.Int128.AddChecked
+	if minus {
+		explain, block = overflow(t, "-"), subtractIntegers[int64]
+		exact = func(x, y decimal.Int128) (decimal.Int128, bool) { return x.AddChecked(y.Neg()) }
+	}
+	if t.Scale < scale || whole+scale > decimal.MaxPrecision {
+		return s.Apply(t, loop.Exact2(func(x, y decimal.Int128) (decimal.Int128, bool) {
+			if minus {
+				y = y.Neg()
+			}
+			return decimal.Sum(x, a.Scale, y, b.Scale, t.Scale)
+		}, explain), x, y)
+	}
+	k := narrowFirst(block, loop.Exact2(exact, explain))
+	k.Infallible = complete
+	return s.Apply(t, k, s.Cast(x, columnar.Decimal(wholeDigits(a)+scale, scale)), s.Cast(y, columnar.Decimal(wholeDigits(b)+scale, scale)))
+}
+
+func decimalProduct(s *function.Site, x, y expr.Expr) expr.Expr {
+	a, b := x.Type(), y.Type()
+	t, complete := resultType(wholeDigits(a)+wholeDigits(b)+1, a.Scale+b.Scale)
+	shift := t.Scale - a.Scale - b.Scale
+	k := loop.Exact2(func(x, y decimal.Int128) (decimal.Int128, bool) { return decimal.Product(x, y, shift) }, overflow(t, "*"))
+	if shift == 0 {
+		k = narrowFirst(multiplyIntegers[int64], k)
+	}
+	k.Infallible = complete
+	return s.Apply(t, k, x, y)
+}
+
+func decimalQuotient(s *function.Site, x, y expr.Expr) expr.Expr {
+	a, b := x.Type(), y.Type()
+	t, _ := resultType(wholeDigits(a)+b.Scale, max(minKeptScale, a.Scale+b.Precision+1))
+	explain := unlessZero(divisionByZero, overflow(t, "/"))
+	return s.Apply(t, quotient(t.Scale-a.Scale+b.Scale, decimal.HalfUp, explain), x, y)
+}
+
+// quotient computes x*10^shift/y. The shift must not be negative.
+func quotient(shift int, rounding decimal.Rounding, explain loop.Explainer) *kernel.Scalar {
+	return loop.Exact2(func(x, y decimal.Int128) (decimal.Int128, bool) {
+		if y.IsZero() {
+			return y, false
+		}
+		return decimal.Quotient(x, y, shift, rounding)
+	}, explain)
+}
+
+// wholeQuotient computes x*10^shift/y, rounded toward zero.
+func wholeQuotient(shift int, explain loop.Explainer) *kernel.Scalar {
+	if shift >= 0 {
+		return quotient(shift, decimal.TowardZero, explain)
+	}
+	return loop.Exact2(func(x, y decimal.Int128) (decimal.Int128, bool) {
+		if y.IsZero() {
+			return y, false
+		}
+		x, _ = x.Shift(shift, decimal.TowardZero)
+		return decimal.Quotient(x, y, 0, decimal.TowardZero)
+	}, explain)
+}
+
+func decimalRemainder(s *function.Site, x, y expr.Expr, positive bool) expr.Expr {
+	a, b := x.Type(), y.Type()
+	t, _ := resultType(min(wholeDigits(a), wholeDigits(b)), max(a.Scale, b.Scale))
+	return s.Apply(t, loop.Exact2(func(x, y decimal.Int128) (decimal.Int128, bool) {
+		if y.IsZero() {
+			return y, false
+		}
+		rest := decimal.Remainder(x, a.Scale, y, b.Scale)
+		if positive && rest.Sign() < 0 && y.Sign() > 0 {
+			return decimal.Sum(rest, t.Scale, y, b.Scale, t.Scale)
+		}
+		return rest, true
+	}, unlessZero(remainderByZero, overflow(t, "pmod"))), x, y)
+}
+
+func decimalSign(absolute bool) *kernel.Scalar {
+	k := loop.Exact(func(x decimal.Int128) (decimal.Int128, bool) {
+		if absolute {
+			return x.Abs(), true
+		}
+		return x.Neg(), true
+	}, nil)
+	k.Infallible = true
+	return k
+}

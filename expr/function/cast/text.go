@@ -1,0 +1,126 @@
+package cast
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"strconv"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/expr/function/internal/loop"
+	"github.com/glintdf/glint/expr/kernel"
+)
+
+func (v conversion) fromString() *kernel.Scalar {
+	malformed := v.malformed()
+	switch to := v.to; to.Kind {
+	case columnar.KindBoolean:
+		return loop.Parse(parseBoolean, malformed)
+	case columnar.KindTinyInt, columnar.KindSmallInt, columnar.KindInt, columnar.KindBigInt:
+		return loop.Shrunk(loop.Parse(parseInteger, malformed), malformed)
+	case columnar.KindFloat:
+		return loop.Parse(func(text []byte) (float32, bool) {
+			f, ok := parseFloat(text, 32)
+			return float32(f), ok
+		}, malformed)
+	case columnar.KindDouble:
+		return loop.Parse(func(text []byte) (float64, bool) { return parseFloat(text, 64) }, malformed)
+	case columnar.KindDecimal:
+		return v.stringToDecimal()
+	case columnar.KindDate:
+		return loop.Parse(temporal.ParseDate, malformed)
+	case columnar.KindTimestamp:
+		return loop.Parse(func(text []byte) (int64, bool) { return temporal.ParseTimestamp(text, v.zone) }, malformed)
+	case columnar.KindTimestampNTZ:
+		return loop.Parse(temporal.ParseTimestampNTZ, malformed)
+	case columnar.KindYearMonth, columnar.KindDayTime:
+		malformed = v.failure("INVALID_INTERVAL_FORMAT", "malformed")
+		return loop.Shrunk(loop.Parse(func(text []byte) (int64, bool) {
+			return temporal.ParseInterval(text, temporal.Unit(to.From), temporal.Unit(to.To))
+		}, malformed), malformed)
+	default:
+		return nil
+	}
+}
+
+func (v conversion) stringToDecimal() *kernel.Scalar {
+	parse := func(text []byte, precision, scale int) (decimal.Int128, error) {
+		return decimal.Parse(temporal.Trim(text), precision, scale)
+	}
+	explain := func(c *kernel.Call, row int) error {
+		switch _, err := parse(columnar.AsBytes(c.Args[0].Text(row)), decimal.MaxPrecision, 0); {
+		case errors.Is(err, decimal.ErrSyntax):
+			return v.malformed()(c, row)
+		case err != nil:
+			return v.failure("NUMERIC_OUT_OF_SUPPORTED_RANGE", "longer than 38 digits")(c, row)
+		}
+		return v.overflow()(c, row)
+	}
+	return loop.ShrunkWide(loop.Parse(func(text []byte) (decimal.Int128, bool) {
+		x, err := parse(text, v.to.Precision, v.to.Scale)
+		return x, err == nil
+	}, explain), explain)
+}
+
+func parseBoolean(text []byte) (value, ok bool) {
+	text = temporal.Trim(text)
+	value = isAnyOf(text, "true", "t", "yes", "y", "1")
+	return value, value || isAnyOf(text, "false", "f", "no", "n", "0")
+}
+
+func isAnyOf(text []byte, words ...string) bool {
+	for _, word := range words {
+		if len(word) == len(text) && bytes.EqualFold(text, columnar.AsBytes(word)) {
+			return true
+		}
+	}
+	return false
+}
+
+func cutSign(text []byte) (rest []byte, negative bool) {
+	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
+		return text[1:], text[0] == '-'
+	}
+	return text, false
+}
+
+// parseInteger stands in for strconv.ParseInt, which allocates for each failure.
+func parseInteger(text []byte) (int64, bool) {
+	digits, negative := cutSign(temporal.Trim(text))
+	var size uint64
+	for _, c := range digits {
+		if c-'0' > 9 || size > math.MaxInt64/10 {
+			return 0, false
+		}
+		size = size*10 + uint64(c-'0')
+	}
+	if negative {
+		return -int64(size), len(digits) > 0 && size <= 1<<63
+	}
+	return int64(size), len(digits) > 0 && size < 1<<63
+}
+
+// parseFloat reads Java's syntax, which allows a suffix such as 1.5f and no underscores, and Spark's names for NaN and infinity.
+func parseFloat(text []byte, bitSize int) (float64, bool) {
+	text = temporal.Trim(text)
+	unsigned, negative := cutSign(text)
+	if len(unsigned) == 0 {
+		return 0, false
+	}
+	if unsigned[0] > '9' {
+		if isAnyOf(unsigned, "inf", "infinity") {
+			return math.Inf(-columnar.Bit(negative)), true
+		}
+		return math.NaN(), string(unsigned) == "NaN" || isAnyOf(text, "nan")
+	}
+	if last := text[len(text)-1] | 0x20; last == 'f' || last == 'd' {
+		text = text[:len(text)-1]
+	}
+	if bytes.IndexByte(text, '_') >= 0 {
+		return 0, false
+	}
+	f, err := strconv.ParseFloat(columnar.AsText(text), bitSize)
+	return f, err == nil || math.IsInf(f, 0)
+}
