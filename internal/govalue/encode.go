@@ -68,24 +68,33 @@ func compileEncoder(t reflect.Type, option string, outer []reflect.Type) (*Encod
 func encodeOptional(inner *Encoder, locate func(unsafe.Pointer) unsafe.Pointer) *Encoder {
 	return &Encoder{inner.Type, func(a *columnar.Arena, src places) (*columnar.Vector, error) {
 		present := make([]unsafe.Pointer, 0, src.n)
-		codes, rows := columnar.Zeros[int32](a, src.n), columnar.Alloc[int32](a, src.n)[:0]
-		valid := a.AllValid(src.n)
+		rows := columnar.Alloc[int32](a, src.n)[:0]
 		for i := range src.n {
 			if p := locate(src.at(i)); p != nil {
-				codes[i], present, rows = int32(len(present)), append(present, p), append(rows, int32(i))
-			} else {
-				valid.Clear(i)
+				present, rows = append(present, p), append(rows, int32(i))
 			}
 		}
-		if len(present) == 0 {
-			return columnar.Nulls(a, inner.Type, src.n).Flatten(a), nil
-		}
 		v, err := inner.encode(a, listed(present))
-		if err != nil || len(present) == src.n {
-			return v, amongRows(err, rows)
+		if err != nil {
+			return nil, amongRows(err, rows)
 		}
-		return v.Take(a, codes).Masked(a, valid), nil
+		return Spread(a, v, rows, src.n), nil
 	}}
+}
+
+// Spread returns a flat vector of n rows that has v's values at the given rows, and nulls between them.
+func Spread(a *columnar.Arena, v *columnar.Vector, rows []int32, n int) *columnar.Vector {
+	if len(rows) == n {
+		return v
+	}
+	padded := columnar.NewBuilder(v.Type)
+	padded.AppendNull()
+	padded.AppendVector(v)
+	codes := columnar.Zeros[int32](a, n)
+	for i, row := range rows {
+		codes[row] = int32(i + 1)
+	}
+	return padded.Finish().Take(a, codes)
 }
 
 func encodePointer(t reflect.Type, option string, outer []reflect.Type) (*Encoder, error) {

@@ -43,6 +43,35 @@ func implements(t reflect.Type, interfaces ...reflect.Type) bool {
 	return slices.ContainsFunc(interfaces, reflect.PointerTo(t).Implements)
 }
 
+// HoldsNull reports whether t has a value that stands for null and for nothing else.
+func HoldsNull(t reflect.Type) bool {
+	return t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface || isNullable(t)
+}
+
+// OmittedField names a field, at any depth of t, that would not survive encoding, if there is one.
+func OmittedField(t reflect.Type) string { return omittedField(t, map[reflect.Type]bool{}) }
+
+func omittedField(t reflect.Type, seen map[reflect.Type]bool) (name string) {
+	if seen[t] {
+		return ""
+	}
+	seen[t] = true
+	switch kind := t.Kind(); {
+	case kind == reflect.Map:
+		return cmp.Or(omittedField(t.Key(), seen), omittedField(t.Elem(), seen))
+	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array:
+		return omittedField(t.Elem(), seen)
+	case IsRecord(t) || isNullable(t):
+		for f := range t.Fields() {
+			if !f.IsExported() || cmp.Or(f.Tag.Get("glint"), f.Tag.Get("json")) == "-" {
+				return f.Name
+			}
+			name = cmp.Or(name, omittedField(f.Type, seen))
+		}
+	}
+	return name
+}
+
 // IsRecord reports whether t is a struct, or a pointer to one, that stands for several columns and not for one value.
 func IsRecord(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer {
