@@ -16,8 +16,10 @@ type Name struct {
 	Parts []string
 	// Of, unless nil, is the unresolved plan whose column is meant. It tells the
 	// sides of a join apart when their columns have the same names.
-	Of     Query
-	Origin *sqlerr.Origin
+	Of Query
+	// Otherwise, unless nil, returns what is meant if no column has the name.
+	Otherwise func() (Expr, error)
+	Origin    *sqlerr.Origin
 }
 
 func (n *Name) WithChildren([]Expr) Expr { return n }
