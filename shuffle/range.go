@@ -3,6 +3,7 @@ package shuffle
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
@@ -14,6 +15,7 @@ import (
 // It is a trie over the words of the keys. Most rows are placed by one binary search on their first word;
 // only a word that is too common for one partition leads on to the next.
 type RangePartitioner struct {
+	order    []rowkey.Order
 	root     *rangeNode
 	constant []bool // by partition
 }
@@ -27,14 +29,56 @@ type rangeNode struct {
 	children []*rangeNode
 }
 
-// NewRangePartitioner divides the keys of a sample, which has rows, into at most n partitions. With
-// isolate, a key that alone fills a share gets a partition to itself, which may double their number.
-func NewRangePartitioner(a *columnar.Arena, sample rowkey.Keys, n int, isolate bool) *RangePartitioner {
+// A Sample collects the keys of some rows, to divide into ranges.
+type Sample struct {
+	order []rowkey.Order
+	keys  *columnar.BatchBuilder
+	skip  int // rows until the next stride starts
+}
+
+// NewSample returns an empty sample of rows with the given types.
+func NewSample(types []*columnar.Type, order []rowkey.Order) *Sample {
+	keyTypes := make([]*columnar.Type, len(order))
+	for i, term := range order {
+		keyTypes[i] = types[term.Column]
+	}
+	return &Sample{order: order, keys: columnar.NewBatchBuilder(keyTypes)}
+}
+
+// Add takes one row from every stride.
+func (s *Sample) Add(batch *columnar.Batch, stride int) {
+	rows := []int32{}
+	for ; s.skip < batch.Len; s.skip += stride {
+		// A varying offset keeps the stride from falling in step with a pattern in the data.
+		offset := columnar.HashWord(uint64(s.keys.Len+len(rows))) % uint64(min(stride, batch.Len-s.skip))
+		rows = append(rows, int32(s.skip+int(offset)))
+	}
+	s.skip -= batch.Len
+	rows = batch.Select(nil, rows).Selection
+	for i, term := range s.order {
+		s.keys.Columns[i].AppendRows(batch.Columns[term.Column], rows)
+	}
+	s.keys.Len += len(rows)
+}
+
+// Len returns the rows taken.
+func (s *Sample) Len() int { return s.keys.Len }
+
+// Size returns the bytes held.
+func (s *Sample) Size() int64 { return s.keys.Size() }
+
+// Partitioner divides the sample, which has rows, into at most n ranges. With isolate, a key that
+// alone overfills a range gets one to itself, which may double their number.
+func (s *Sample) Partitioner(a *columnar.Arena, n int, isolate bool) *RangePartitioner {
 	defer a.Release(a.Mark())
-	rows := sample.Sort(a)
-	b := rangeBuilder{arena: a, keys: sample, share: (len(rows) + n - 1) / n, isolate: isolate, left: len(rows), constant: []bool{false}}
-	root := b.build(rows, rowkey.Level{})
-	return &RangePartitioner{root: root, constant: b.constant}
+	order := slices.Clone(s.order)
+	for i := range order {
+		order[i].Column = i
+	}
+	keys := rowkey.Of(a, s.keys.Batch(a), order)
+	b := rangeBuilder{arena: a, keys: keys, share: (s.Len() + n - 1) / n, isolate: isolate, left: s.Len(), constant: []bool{false}}
+	root := b.build(keys.Sort(a), rowkey.Level{})
+	return &RangePartitioner{order: s.order, root: root, constant: b.constant}
 }
 
 // Partitions returns the number of partitions.
@@ -102,11 +146,11 @@ func (n *rangeNode) add(bound uint64, slot int32) {
 	n.bounds, n.slots = append(n.bounds, bound), append(n.slots, slot)
 }
 
-// Partition returns the partition of each of n keys, which have the sample's ordering.
-func (p *RangePartitioner) Partition(a *columnar.Arena, keys rowkey.Keys, n int) []int32 {
-	ids := columnar.Alloc[int32](a, n)
+// Partition returns the partition of each row.
+func (p *RangePartitioner) Partition(a *columnar.Arena, batch *columnar.Batch) []int32 {
+	ids := columnar.Alloc[int32](a, batch.Len)
 	defer a.Release(a.Mark())
-	p.root.route(a, keys, a.Sequence(0, n), ids)
+	p.root.route(a, rowkey.Of(a, batch, p.order), a.Sequence(0, batch.Len), ids)
 	return ids
 }
 

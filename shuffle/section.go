@@ -91,9 +91,9 @@ func (s Section) Load(a *columnar.Arena, extra int64, use func(*columnar.Batch) 
 	return use(s.shuffle.layout.assemble(a, leaves, rows))
 }
 
-// Sample appends about n rows, spread evenly over the section, to a builder of the given columns. It
-// reads only as many blocks as that takes.
-func (s Section) Sample(into *columnar.BatchBuilder, columns []int, n int) error {
+// Sample adds about n rows, spread evenly over the section, to a sample. It reads only as many blocks
+// as that takes.
+func (s Section) Sample(into *Sample, n int) error {
 	// Rows of one block are often alike, so none supplies many unless there are no others.
 	const rowsPerBlock = 8
 	chosen := Section{shuffle: s.shuffle}
@@ -104,19 +104,8 @@ func (s Section) Sample(into *columnar.BatchBuilder, columns []int, n int) error
 			passed -= min(passed, max(spacing, p.rows))
 		}
 	}
-	stride, next := int(max(1, chosen.Rows/int64(n))), 0
-	var rows []int32
 	return chosen.Each(func(batch *columnar.Batch) error {
-		for rows = rows[:0]; next < batch.Len; next += stride {
-			// A varying offset keeps the stride from falling in step with a pattern in the data.
-			jitter := columnar.HashWord(uint64(into.Len+len(rows))) % uint64(min(stride, batch.Len-next))
-			rows = append(rows, int32(next+int(jitter)))
-		}
-		next -= batch.Len
-		for i, column := range columns {
-			into.Columns[i].AppendRows(batch.Columns[column], rows)
-		}
-		into.Len += len(rows)
+		into.Add(batch, int(max(1, chosen.Rows/int64(n))))
 		return nil
 	})
 }

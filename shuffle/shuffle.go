@@ -133,6 +133,20 @@ func (s *Shuffle) All() Section {
 	return all
 }
 
+// Coalesced returns every partition's rows, joining neighbours for as long as they stay within the
+// given rows and LoadBytes. The shuffle must have no Order.
+func (s *Shuffle) Coalesced(rows, bytes int64) []Section {
+	var sections []Section
+	for _, id := range s.Occupied() {
+		next, last := s.Partition(id), len(sections)-1
+		if last < 0 || sections[last].Rows+next.Rows > rows || sections[last].LoadBytes()+next.LoadBytes() > bytes {
+			sections, last = append(sections, Section{shuffle: s}), last+1
+		}
+		sections[last].add(next.pieces...)
+	}
+	return sections
+}
+
 // publish makes a closed writer's pieces readable.
 func (s *Shuffle) publish(pieces []*piece) {
 	slices.SortStableFunc(pieces, func(a, b *piece) int { return cmp.Compare(a.partition, b.partition) })

@@ -12,10 +12,11 @@
 package rowkey
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"strconv"
+	"strings"
 	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
@@ -36,6 +37,21 @@ func Ascending(columns ...int) []Order {
 		orders[i] = Order{Column: column, NullsFirst: true}
 	}
 	return orders
+}
+
+// Format spells an ordering for a plan: "[#2 DESC NULLS LAST, #0]".
+func Format(orders []Order) string {
+	terms := make([]string, len(orders))
+	for i, order := range orders {
+		terms[i] = "#" + strconv.Itoa(order.Column)
+		if order.Descending {
+			terms[i] += " DESC"
+		}
+		if !order.NullsFirst {
+			terms[i] += " NULLS LAST"
+		}
+	}
+	return "[" + strings.Join(terms, ", ") + "]"
 }
 
 // Keys are the keys of one batch's rows. They are valid as long as the batch and the arena.
@@ -186,19 +202,4 @@ func textWords(out []uint64, v *columnar.Vector, rows []int32, skip int, invert 
 		}
 		out[i] = (word&^0xff | uint64(min(left, textContinues))) ^ invert
 	}
-}
-
-// Compare orders row i against row j of other, which has the same ordering. It suits searches; bulk
-// work goes through Sort or Words.
-func (k Keys) Compare(i int, other Keys, j int) int {
-	for t := range k.terms {
-		left, right := &k.terms[t], &other.terms[t]
-		if leftNull, rightNull := left.IsNull(i), right.IsNull(j); leftNull != rightNull {
-			return cmp.Compare(left.nullWord^uint64(columnar.Bit(rightNull)), left.nullWord^uint64(columnar.Bit(leftNull)))
-		}
-		if order := columnar.Compare(left.Vector, i, right.Vector, j); order != 0 {
-			return order * int(int64(left.invert)|1)
-		}
-	}
-	return 0
 }

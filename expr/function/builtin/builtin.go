@@ -10,6 +10,7 @@ import (
 	"github.com/glintdf/glint/expr/function/cast"
 	"github.com/glintdf/glint/expr/function/conditional"
 	"github.com/glintdf/glint/expr/function/predicate"
+	"github.com/glintdf/glint/expr/function/window"
 )
 
 // Families lists the built-in functions, in the order of the reference page.
@@ -19,6 +20,7 @@ var Families = []function.Family{
 	conditional.Family,
 	cast.Family,
 	aggregate.Family,
+	window.Family,
 }
 
 // Registry returns the registry of the built-in functions.

@@ -1,0 +1,60 @@
+package rowkey
+
+import (
+	"github.com/glintdf/glint/columnar"
+)
+
+// Compare orders row i against row j of other, which has the same ordering. It suits searches; bulk
+// work goes through the other methods.
+func (k Keys) Compare(i int, other Keys, j int) int {
+	for t := range k.terms {
+		left, right := &k.terms[t], &other.terms[t]
+		if leftNull, rightNull := left.IsNull(i), right.IsNull(j); leftNull != rightNull {
+			return 2*columnar.Bit(leftNull == (left.nullWord == 1)) - 1
+		}
+		if order := columnar.Compare(left.Vector, i, right.Vector, j); order != 0 {
+			return order * int(int64(left.invert)|1)
+		}
+	}
+	return 0
+}
+
+// Before returns the rows whose keys come before that of one row of bound, which has the same ordering.
+// Rows with equal keys stay in order.
+func (k Keys) Before(a *columnar.Arena, bound Keys, row int32) []int32 {
+	tied := a.Sequence(0, k.terms[0].Len)
+	words, before := columnar.Alloc[uint64](a, len(tied)), columnar.Alloc[int32](a, len(tied))[:0]
+	for at, more := (Level{}), true; more && len(tied) > 0; {
+		var limit [1]uint64
+		bound.Words(limit[:], []int32{row}, at)
+		if word, uniform := k.Uniform(at); !uniform || word != limit[0] {
+			k.Words(words, tied, at)
+			rows := tied
+			tied = tied[:0]
+			for i, word := range words[:len(rows)] {
+				switch {
+				case word > limit[0]:
+				case word < limit[0]:
+					before = append(before, rows[i])
+				default:
+					tied = append(tied, rows[i])
+				}
+			}
+		}
+		at, more = k.Next(at, limit[0])
+	}
+	return before
+}
+
+// Summaries returns a word for each row such that a lower word means an earlier key. Equal words say nothing.
+func (k Keys) Summaries(a *columnar.Arena) []uint64 {
+	t := &k.terms[0]
+	words := columnar.Alloc[uint64](a, t.Len)
+	k.Words(words, a.Sequence(0, t.Len), Level{depth: 1})
+	if t.Valid != nil {
+		for _, row := range t.Valid.Indices(a, t.Len, false) {
+			words[row] = -t.nullWord
+		}
+	}
+	return words
+}

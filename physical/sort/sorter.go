@@ -1,0 +1,128 @@
+package sort
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/rowkey"
+	"github.com/glintdf/glint/physical/exchange"
+	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/shuffle"
+)
+
+const (
+	// The first ranges are chosen once this many keys, or bytes of keys, have been sampled. An input
+	// that ends before then is sorted as one range.
+	headStride      = 16
+	headSamples     = 4096
+	headSampleBytes = 2 << 20
+)
+
+// A Sorter sorts any number of rows on all of a task's workers.
+type Sorter struct {
+	task  *exec.Task
+	types []*columnar.Type
+	order []rowkey.Order
+
+	head     *exchange.Writers // the rows that came before there were ranges
+	mu       sync.Mutex
+	sample   *shuffle.Sample
+	body     atomic.Pointer[distribution]
+	shuffles []*exchange.Writers
+}
+
+// A distribution is a shuffle whose partitions are ranges.
+type distribution struct {
+	*exchange.Writers
+	ranges *shuffle.RangePartitioner
+}
+
+// NewSorter returns a sorter with no rows.
+func NewSorter(t *exec.Task, types []*columnar.Type, order []rowkey.Order) *Sorter {
+	s := &Sorter{task: t, types: types, order: order, sample: shuffle.NewSample(types, order)}
+	s.head = s.newShuffle(1)
+	return s
+}
+
+func (s *Sorter) newShuffle(partitions int) *exchange.Writers {
+	writers := exchange.NewWriters(s.task, shuffle.Options{Types: s.types, Partitions: partitions})
+	s.shuffles = append(s.shuffles, writers)
+	return writers
+}
+
+// Add is the sink that takes the rows.
+func (s *Sorter) Add(w *exec.Worker, batch *columnar.Batch) error {
+	batch = batch.Dense(w.Arena)
+	if body := s.body.Load(); body != nil {
+		return body.Write(w, batch, body.ranges.Partition(w.Arena, batch))
+	}
+	s.observe(w, batch)
+	return s.head.WriteTo(w, batch, 0)
+}
+
+func (s *Sorter) observe(w *exec.Worker, batch *columnar.Batch) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.body.Load() != nil {
+		return
+	}
+	if s.sample.Add(batch, headStride); s.sample.Len() >= headSamples || s.sample.Size() >= headSampleBytes {
+		ranges := s.sample.Partitioner(w.Arena, shuffle.DefaultPartitions(s.task.Settings), true)
+		s.body.Store(&distribution{s.newShuffle(ranges.Partitions()), ranges})
+		s.sample = nil
+	}
+}
+
+// Emit pushes the rows in order, and frees the sorter. The sink is also told the number of each batch's
+// morsel.
+func (s *Sorter) Emit(sink func(w *exec.Worker, morsel int, batch *columnar.Batch) error) error {
+	ranges, err := s.finish()
+	if err == nil {
+		ranges, err = s.refine(ranges)
+	}
+	if err == nil {
+		err = s.task.Parallel(len(ranges), func(w *exec.Worker, i int) error {
+			return s.emitRange(w, ranges[i], func(w *exec.Worker, batch *columnar.Batch) error { return sink(w, i, batch) })
+		})
+	}
+	var closeErr error
+	for _, writers := range s.shuffles {
+		closeErr = errors.Join(closeErr, writers.Close())
+	}
+	if err != nil {
+		return err
+	}
+	return closeErr
+}
+
+func (s *Sorter) finish() ([]keyRange, error) {
+	if err := s.head.Finish(); err != nil {
+		return nil, err
+	}
+	body := s.body.Load()
+	if body == nil {
+		return appendRange(nil, s.head.All(), false), nil
+	}
+	if err := exchange.Drain(s.task, s.Add, s.head.All()); err != nil {
+		return nil, err
+	}
+	if err := body.Finish(); err != nil {
+		return nil, err
+	}
+	return body.appendRanges(nil, 0), nil
+}
+
+func (s *Sorter) emitRange(w *exec.Worker, r keyRange, sink exec.Sink) error {
+	if r.constant {
+		return exchange.Push(w, r.Section, sink)
+	}
+	defer r.Release()
+	return r.Load(w.Arena, r.Rows*rowkey.SortBytesPerRow, func(batch *columnar.Batch) error {
+		rows := rowkey.Of(w.Arena, batch, s.order).Sort(w.Arena)
+		return s.task.Emit(w, len(rows), sink, func(from, to int) (*columnar.Batch, error) {
+			return batch.Select(w.Arena, rows[from:to]).Dense(w.Arena), nil
+		})
+	})
+}

@@ -1,0 +1,209 @@
+package window
+
+import (
+	"cmp"
+	"math/bits"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/kernel"
+)
+
+// An aggregator computes any aggregate over any frames, with nothing but the accumulator's Update and Merge.
+//
+// The ends of a batch's frames cut the sheet into segments, each of which is aggregated once. A binary
+// tree of merged states is built over the segments, and a frame merges the few nodes that cover it:
+//
+//	level 2   [       0       ]
+//	level 1   [   0   |   1   |   2   ]
+//	segments  [ 0 | 1 | 2 | 3 | 4 | 5 ]
+//	frame         [ 1 |   1   | 4 ]
+//
+// A long segment, such as all that precedes the batch, is merged from summaries of whole blocks of rows,
+// which are kept from batch to batch.
+type aggregator struct {
+	*evaluator
+	call   *Call
+	frames func() spans
+	levels []kernel.Accumulator
+	result kernel.Accumulator
+
+	blockRows  int64
+	summaries  kernel.Accumulator // a group for each block
+	summarized []bool
+
+	// The last batch's one frame and its result, if all its rows had the same.
+	repeated      [2]int64
+	repeatedValue *columnar.Vector
+}
+
+func (e *evaluator) newAggregate(call *Call) function {
+	frames := e.newFramer(call.Frame)
+	running := call.Frame.Start.Kind == expr.UnboundedPreceding && call.Frame.End.Kind != expr.UnboundedFollowing
+	if running && (call.Name == "sum" || call.Name == "avg") && e.Input.Types()[call.Args[0]].Kind == columnar.KindDouble {
+		return (&runningSum{evaluator: e, call: call, frames: frames}).evaluate
+	}
+	const leastBlockRows = 64
+	g := &aggregator{
+		evaluator: e, call: call, frames: frames, blockRows: int64(max(leastBlockRows, e.task.BatchRows)),
+		result: call.Aggregate.New(), summaries: call.Aggregate.New(),
+	}
+	return g.evaluate
+}
+
+func (g *aggregator) evaluate() (*columnar.Vector, error) {
+	a := g.arena
+	frames, frameOf := distinct(a, g.frames())
+	only := [2]int64{frames.starts[0], frames.ends[0]}
+	if len(frames.starts) == 1 && g.repeatedValue != nil && g.repeated == only {
+		return g.repeatedValue.Repeat(a, 0, g.rows()), nil
+	}
+	values, err := g.aggregate(frames)
+	if err != nil {
+		return nil, err
+	}
+	g.held += g.result.Size() + g.summaries.Size()
+	switch len(frames.starts) {
+	case 1:
+		g.repeated, g.repeatedValue = only, values.Scalar(0)
+		return g.repeatedValue.Repeat(a, 0, g.rows()), nil
+	case g.rows():
+		return values, nil
+	default:
+		return columnar.NewDictionary(a, values.Flatten(a), frameOf), nil
+	}
+}
+
+// distinct drops the frames that equal the one before, and tells where each row's frame went.
+func distinct(a *columnar.Arena, frames spans) (spans, []int32) {
+	n := len(frames.starts)
+	starts, ends, frameOf := columnar.Alloc[int64](a, n), columnar.Alloc[int64](a, n), columnar.Alloc[int32](a, n)
+	last, lastStart, lastEnd := -1, int64(-1), int64(-1)
+	for i, start := range frames.starts {
+		end := frames.ends[i]
+		last += columnar.Bit(start^lastStart|end^lastEnd != 0)
+		starts[last], ends[last], frameOf[i] = start, end, int32(last)
+		lastStart, lastEnd = start, end
+	}
+	return spans{starts[:last+1], ends[:last+1]}, frameOf
+}
+
+// cut returns the distinct ends of the frames, in order, and each frame as a range of the segments between them.
+func cut(a *columnar.Arena, frames spans) (cuts []int64, firsts, limits []int32) {
+	n := len(frames.starts)
+	cuts, firsts, limits = columnar.Alloc[int64](a, 2*n), columnar.Alloc[int32](a, n), columnar.Alloc[int32](a, n)
+	cuts[0] = frames.starts[0]
+	last, started := 0, 0
+	for i, end := range frames.ends {
+		for ; started < n && frames.starts[started] <= end; started++ {
+			last += columnar.Bit(frames.starts[started] != cuts[last])
+			cuts[last], firsts[started] = frames.starts[started], int32(last)
+		}
+		last += columnar.Bit(end != cuts[last])
+		cuts[last], limits[i] = end, int32(last)
+	}
+	return cuts[:last+1], firsts, limits
+}
+
+func (g *aggregator) aggregate(frames spans) (*columnar.Vector, error) {
+	a := g.arena
+	cuts, firsts, limits := cut(a, frames)
+	if err := g.fillSegments(g.level(0, len(cuts)-1), cuts); err != nil {
+		return nil, err
+	}
+	height := treeHeight(firsts, limits)
+	nodes, levelStarts, err := g.buildTree(len(cuts)-1, height)
+	if err != nil {
+		return nil, err
+	}
+
+	g.result.Resize(0)
+	g.result.Resize(len(firsts))
+	// Nodes are merged from left to right, which is the order that aggregates such as first need.
+	const pending = 4096
+	groups, picked, count := columnar.Alloc[int32](a, pending), columnar.Alloc[int32](a, pending), 0
+	for frame, segment := range firsts {
+		for limit := limits[frame]; segment < limit; count++ {
+			if count == pending {
+				err, count = cmp.Or(err, g.merge(g.result, groups, nodes, picked)), 0
+			}
+			level := min(bits.TrailingZeros32(uint32(segment)|1<<height), bits.Len32(uint32(limit-segment))-1) & 31
+			groups[count], picked[count] = int32(frame), levelStarts[level]+segment>>level
+			segment += 1 << level
+		}
+	}
+	if err = cmp.Or(err, g.merge(g.result, groups[:count], nodes, picked[:count])); err != nil {
+		return nil, err
+	}
+	return g.result.Result(a, 0, len(firsts))
+}
+
+// treeHeight returns the levels above the segments that are worth building. Narrow frames have none, and
+// so add up floating-point numbers in the order that Spark does.
+func treeHeight(firsts, limits []int32) int {
+	const mergesPerFrame, fewMerges = 8, 2048
+	total, widest := 0, int32(0)
+	for i, first := range firsts {
+		total, widest = total+int(limits[i]-first), max(widest, limits[i]-first)
+	}
+	if total <= max(fewMerges, mergesPerFrame*len(firsts)) {
+		return 0
+	}
+	return bits.Len32(uint32(widest)) - 1
+}
+
+// level returns the accumulator of a level of the tree, with n empty groups.
+func (g *aggregator) level(level, n int) kernel.Accumulator {
+	if level == len(g.levels) {
+		g.levels = append(g.levels, g.call.Aggregate.New())
+	}
+	g.levels[level].Resize(0)
+	g.levels[level].Resize(n)
+	return g.levels[level]
+}
+
+// buildTree returns the states of all nodes, level after level, and where each level starts.
+func (g *aggregator) buildTree(segments, height int) (nodes []*columnar.Vector, levelStarts *[32]int32, err error) {
+	a, levelStarts := g.arena, new([32]int32)
+	states := [][]*columnar.Vector{g.levels[0].State(a, 0, segments)}
+	g.held += g.levels[0].Size()
+	if height == 0 {
+		return states[0], levelStarts, nil
+	}
+	parents := columnar.Alloc[int32](a, segments)
+	for i := range parents {
+		parents[i] = int32(i / 2)
+	}
+	for level := 1; level <= height; level++ {
+		below := segments >> (level - 1)
+		levelStarts[level] = levelStarts[level-1] + int32(below)
+		above := g.level(level, (below+1)/2)
+		if err := above.Merge(a, parents[:below], states[level-1]); err != nil {
+			return nil, nil, err
+		}
+		states = append(states, above.State(a, 0, below/2))
+		g.held += above.Size()
+	}
+	nodes, parts := a.Vectors(len(states[0])), a.Vectors(len(states))
+	for column, t := range g.call.Aggregate.State {
+		for level, state := range states {
+			parts[level] = state[column]
+		}
+		nodes[column] = columnar.Concat(a, t, parts)
+	}
+	return nodes, levelStarts, nil
+}
+
+// merge adds row rows[i] of states to group groups[i].
+func (g *aggregator) merge(into kernel.Accumulator, groups []int32, states []*columnar.Vector, rows []int32) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	a := g.arena
+	defer a.Release(a.Mark())
+	picked := a.Vectors(len(states))
+	for i, state := range states {
+		picked[i] = state.Take(a, rows)
+	}
+	return cmp.Or(g.worker.Err(), into.Merge(a, groups, picked))
+}
