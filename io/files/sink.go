@@ -59,6 +59,13 @@ func (s *sink) begin(ctx context.Context, schema columnar.Schema) (io.Transactio
 	if s.Path == "" || strings.Contains(s.Path, "://") {
 		return nil, errors.New("it is not a local path")
 	}
+	names := map[string]bool{}
+	for _, f := range schema {
+		if names[f.Name] {
+			return nil, sqlerr.New("COLUMN_ALREADY_EXISTS", "The column `%s` appears twice. Rename one before writing a file.", f.Name)
+		}
+		names[f.Name] = true
+	}
 	old, err := os.Stat(s.Path)
 	isFolder := s.Folder || len(s.PartitionBy) > 0 || os.IsPathSeparator(s.Path[len(s.Path)-1])
 	switch {

@@ -1,0 +1,222 @@
+package decode
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/io/parquet/internal/meta"
+	"github.com/glintdf/glint/io/parquet/internal/rle"
+	"github.com/glintdf/glint/io/parquet/internal/schema"
+)
+
+// A chunk reads one leaf of one row group, forwards. It counts in entries: an
+// entry is a value, a null or an empty list, and outside lists a row.
+type chunk struct {
+	node       *schema.Node
+	pages      pages
+	dictionary dictionary
+
+	row    int64 // the next to be read
+	unread int64 // entries in later pages
+	left   int   // entries in this one
+
+	// The rest describes the current page once it is loaded.
+	values                   values
+	repetitions, definitions rle.Decoder
+	allDefined               bool
+	// peeked is the repetition levels that were decoded to find a row's end.
+	peeked, peekBuffer []int32
+
+	// buffers are the current page's, after the first retired ones, which earlier
+	// pages of this batch still point to.
+	buffers [][]byte
+	retired int
+}
+
+func (c *chunk) open(file File, described *meta.Chunk) {
+	c.dictionary.release()
+	c.pages.open(file, described)
+	c.row, c.unread, c.left, c.values, c.peeked = 0, described.Values, 0, nil, nil
+	c.retired = len(c.buffers)
+}
+
+func (c *chunk) close() {
+	c.dictionary.release()
+	c.retired = len(c.buffers)
+	c.recycle()
+	memory.Free(c.pages.ahead)
+	memory.Free(c.peekBuffer)
+	c.pages.ahead, c.peekBuffer = nil, nil
+}
+
+func (c *chunk) size() int64 {
+	size := c.dictionary.size() + int64(cap(c.pages.ahead))
+	for _, buffer := range c.buffers {
+		size += int64(cap(buffer))
+	}
+	return size
+}
+
+// borrow returns a buffer that lasts as long as the current page is in use.
+func (c *chunk) borrow(n int) []byte {
+	c.buffers = append(c.buffers, padded(n))
+	return c.buffers[len(c.buffers)-1]
+}
+
+// recycle frees the pages before the current one.
+func (c *chunk) recycle() {
+	for _, buffer := range c.buffers[:c.retired] {
+		memory.Free(buffer)
+	}
+	c.buffers, c.retired = slices.Delete(c.buffers, 0, c.retired), 0
+}
+
+// failed says where in the file an error arose.
+func (c *chunk) failed(err error) error {
+	return fmt.Errorf("column %s, page at byte %d: %w", c.node.Leaf, c.pages.at, err)
+}
+
+// needPage moves on to a page with entries left, reading only its header.
+func (c *chunk) needPage() error {
+	for c.left == 0 {
+		if c.unread <= 0 {
+			return errors.New("the column has fewer rows than its row group")
+		}
+		if err := c.pages.advance(); err != nil {
+			return err
+		}
+		c.values, c.retired = nil, len(c.buffers)
+		switch header := &c.pages.header; header.Type {
+		case format.DictionaryPage:
+			if c.dictionary.found {
+				return errors.New("the column has a second dictionary")
+			}
+			c.dictionary.note(&c.pages)
+		case format.DataPage, format.DataPageV2:
+			c.left = header.Values
+			c.unread -= int64(c.left)
+		default: // an index page
+		}
+	}
+	return nil
+}
+
+// load decompresses the current page, unless that has been done.
+func (c *chunk) load() (err error) {
+	if c.values != nil {
+		return nil
+	}
+	header, node := &c.pages.header, c.node
+	data := c.borrow(header.Uncompressed)
+	if err := c.pages.readBody(data); err != nil {
+		return err
+	}
+	if header.Type == format.DataPageV2 {
+		levels := header.RepetitionSize + header.DefinitionSize
+		c.repetitions = rle.New(data[:header.RepetitionSize], bits.Len32(uint32(node.Repetition)))
+		c.definitions = rle.New(data[header.RepetitionSize:levels], bits.Len32(uint32(node.Defined)))
+		data = data[levels:]
+	} else {
+		if c.repetitions, data, err = c.cutLevels(header.RepetitionEncoding, node.Repetition, data, c.left); err != nil {
+			return err
+		}
+		if c.definitions, data, err = c.cutLevels(header.DefinitionEncoding, node.Defined, data, c.left); err != nil {
+			return err
+		}
+	}
+	c.allDefined = node.Defined == 0 || c.definitions.Repeats(node.Defined, c.left)
+	c.values, err = c.openValues(header.Encoding, data, c.left)
+	return err
+}
+
+// readDefinitions returns the definition levels of the page's next n entries, or
+// nil if they all have a value.
+func (c *chunk) readDefinitions(a *columnar.Arena, n int) ([]int32, error) {
+	c.left -= n
+	switch {
+	case c.allDefined:
+		return nil, nil
+	case c.definitions.Repeats(c.node.Defined, n):
+		return nil, c.definitions.Skip(n)
+	default:
+		return takeRuns(a, &c.definitions, n, nil)
+	}
+}
+
+// skipEntries passes over n entries of the loaded page.
+func (c *chunk) skipEntries(a *columnar.Arena, n int) error {
+	const step = 8 << 10
+	for mark := a.Mark(); n > 0; n -= step {
+		count := min(n, step)
+		levels, err := c.readDefinitions(a, count)
+		if valid := atLeast(a, levels, c.node.Defined); valid != nil {
+			count = valid.Count(count)
+		}
+		if err == nil {
+			err = c.values.skip(count)
+		}
+		if a.Release(mark); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readValues returns one row for each of n levels, which are those of the page's
+// next values and nulls, or only the rows in picks.
+func (c *chunk) readValues(a *columnar.Arena, n int, levels, picks []int32) (*columnar.Vector, error) {
+	valid, rows := atLeast(a, levels, c.node.Defined), n
+	if picks != nil {
+		rows = len(picks)
+	}
+	if valid != nil {
+		var ranks []int32
+		if ranks, n = rank(a, valid, n); n == 0 {
+			return columnar.Nulls(a, c.node.Type, rows), nil
+		}
+		if picks != nil {
+			valid, ranks = atLeast(a, columnar.Gather(a, levels, picks), c.node.Defined), columnar.Gather(a, ranks, picks)
+		}
+		picks = ranks
+	}
+	v, err := c.values.take(a, n, picks)
+	if _, coded := c.values.(*codedValues); err == nil && !coded {
+		v, err = c.node.Leaf.Convert(a, v)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case v.Form == columnar.Dictionary:
+		c.dictionary.mask(a, v, valid)
+	default:
+		v.Valid = v.Valid.And(a, valid, rows)
+	}
+	return v, nil
+}
+
+// join returns the parts of a batch that came from successive pages.
+func (c *chunk) join(a *columnar.Arena, parts []*columnar.Vector) *columnar.Vector {
+	switch len(parts) {
+	case 0:
+		return columnar.Nulls(a, c.node.Type, 0)
+	case 1:
+		return parts[0]
+	}
+	n := 0
+	for _, part := range parts {
+		if n += part.Len; part.Form != columnar.Dictionary {
+			return columnar.Concat(a, c.node.Type, parts)
+		}
+	}
+	codes := columnar.Alloc[int32](a, n)[:0]
+	for _, part := range parts {
+		codes = append(codes, part.Codes...)
+	}
+	return columnar.NewDictionary(a, parts[len(parts)-1].Base, codes) // the latest has every entry
+}

@@ -1,0 +1,84 @@
+package encode
+
+import (
+	"math/bits"
+
+	"github.com/glintdf/glint/columnar"
+)
+
+const largestDictionary = 1 << 20 // bytes
+
+// dictionaryOf returns v as a dictionary vector, or nil if its values repeat too
+// seldom to gain by it. Values are told apart by their bits, so -0.0 survives.
+func dictionaryOf(a *columnar.Arena, v *columnar.Vector) *columnar.Vector {
+	const block, leastRepeats = 2048, 4
+	limit := min(v.Len/leastRepeats, largestDictionary/v.Type.Width())
+	if limit == 0 || v.Type.Storage() == columnar.StoreBool {
+		return nil
+	}
+	d := distinct{
+		slots:  columnar.Zeros[int32](a, 2<<bits.Len(uint(limit+block))),
+		firsts: columnar.Alloc[int32](a, limit+block)[:0],
+		codes:  columnar.Alloc[int32](a, v.Len),
+	}
+	for from, mark := 0, a.Mark(); from < v.Len; from += block {
+		part := v.Slice(a, from, min(from+block, v.Len))
+		hashes := columnar.Hash(a, []*columnar.Vector{part}, part.Len)
+		switch v.Type.Width() {
+		case 1:
+			assign(&d, columnar.Values[uint8](v), from, hashes, nil)
+		case 2:
+			assign(&d, columnar.Values[uint16](v), from, hashes, nil)
+		case 4:
+			assign(&d, columnar.Values[uint32](v), from, hashes, nil)
+		case 8:
+			assign(&d, columnar.Values[uint64](v), from, hashes, nil)
+		default:
+			assign(&d, columnar.Values[columnar.View](v), from, hashes, sameLongText(v))
+		}
+		if a.Release(mark); len(d.firsts) > limit {
+			return nil
+		}
+	}
+	entries := v.Take(a, d.firsts)
+	if v.Type.Storage() == columnar.StoreView && len(d.firsts) > 1 && textSize(columnar.Values[columnar.View](entries)) > largestDictionary {
+		return nil
+	}
+	return columnar.NewDictionary(a, entries, d.codes)
+}
+
+// distinct is an open-addressed table of the values seen so far.
+type distinct struct {
+	slots  []int32 // one more than a value's first row, or 0
+	firsts []int32 // by code
+	codes  []int32 // by row
+}
+
+// assign gives codes to the rows that have the hashes. Unless it is nil, same
+// tells whether two rows whose bits differ are equal nevertheless.
+func assign[T comparable](d *distinct, values []T, from int, hashes []uint64, same func(i, j int) bool) {
+	slots, codes, mask := d.slots, d.codes, uint64(len(d.slots)-1)
+	for i, hash := range hashes {
+		row := from + i
+		for slot := hash & mask; ; slot = (slot + 1) & mask {
+			first := int(slots[slot]) - 1
+			if first < 0 {
+				slots[slot], codes[row] = int32(row+1), int32(len(d.firsts))
+				d.firsts = append(d.firsts, int32(row))
+				break
+			}
+			if values[first] == values[row] || same != nil && same(first, row) {
+				codes[row] = codes[first]
+				break
+			}
+		}
+	}
+}
+
+func sameLongText(v *columnar.Vector) func(i, j int) bool {
+	if len(v.Buffers) == 0 {
+		return nil
+	}
+	views := columnar.Values[columnar.View](v)
+	return func(i, j int) bool { return views[i].Equal(v.Buffers, &views[j], v.Buffers) }
+}

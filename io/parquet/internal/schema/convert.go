@@ -1,0 +1,181 @@
+package schema
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"math/bits"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
+)
+
+const microsPerDay = 86_400_000_000
+
+// A conversion turns a flat vector without nulls into one of type t.
+type conversion func(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error)
+
+func resize[From int32 | uint32, To columnar.Integer](a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	out := columnar.Alloc[To](a, raw.Len)
+	for i, x := range columnar.Values[From](raw)[:len(out)] {
+		out[i] = To(x)
+	}
+	return columnar.Of(a, t, out), nil
+}
+
+func toNulls(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	return columnar.Nulls(a, t, raw.Len).Flatten(a), nil
+}
+
+func fromUint64(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	out := columnar.Alloc[decimal.Int128](a, raw.Len)
+	for i, x := range columnar.Values[uint64](raw) {
+		out[i] = decimal.Int128{Lo: x}
+	}
+	return columnar.Of(a, t, out), nil
+}
+
+func fromMilliseconds(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	out := columnar.Alloc[int64](a, raw.Len)
+	for i, x := range raw.Int64s(a) {
+		if x > math.MaxInt64/1000 || x < math.MinInt64/1000 {
+			return nil, fmt.Errorf("%d milliseconds are out of the range of %v", x, t)
+		}
+		out[i] = x * 1000
+	}
+	return columnar.Of(a, t, out), nil
+}
+
+// floorMicros rounds down, so that times before 1970 keep their digits too.
+func floorMicros(nanos int64) int64 { return nanos/1000 + nanos%1000>>63 }
+
+func fromNanoseconds(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	out := columnar.Alloc[int64](a, raw.Len)
+	for i, x := range columnar.Values[int64](raw) {
+		out[i] = floorMicros(x)
+	}
+	return columnar.Of(a, t, out), nil
+}
+
+// fromInt96 reads nanoseconds of the day and a Julian day. Twelve bytes always
+// lie in the view itself.
+func fromInt96(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	const julianDayOf1970 = 2_440_588
+	out := columnar.Alloc[int64](a, raw.Len)
+	for i, v := range columnar.Values[columnar.View](raw) {
+		nanos, day := int64(v.Head>>32|v.Tail<<32), int64(int32(v.Tail>>32))
+		out[i] = (day-julianDayOf1970)*microsPerDay + floorMicros(nanos)
+	}
+	return columnar.Of(a, t, out), nil
+}
+
+// fromInterval reads months, days and milliseconds.
+func fromInterval(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	out := columnar.Alloc[int64](a, raw.Len)
+	for i, v := range columnar.Values[columnar.View](raw) {
+		months, days, millis := v.Head>>32, int64(int32(v.Tail)), int64(v.Tail>>32)
+		if months != 0 || max(days, -days) >= math.MaxInt64/microsPerDay-50 {
+			return nil, fmt.Errorf("an interval of %d months and %d days is not a day-time interval", months, days)
+		}
+		out[i] = days*microsPerDay + millis*1000
+	}
+	return columnar.Of(a, t, out), nil
+}
+
+func fromFloat16(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	out := columnar.Alloc[float32](a, raw.Len)
+	for i, v := range columnar.Values[columnar.View](raw) {
+		half := uint32(v.Head >> 32)
+		sign, magnitude := half&0x8000<<16, half&0x7fff<<13
+		if half&0x7c00 == 0x7c00 { // infinity or NaN
+			out[i] = math.Float32frombits(sign | 0x7f80_0000 | magnitude)
+		} else { // scaling moves the exponent's bias, and is right for subnormals too
+			out[i] = math.Float32frombits(sign|magnitude) * 0x1p112
+		}
+	}
+	return columnar.Of(a, t, out), nil
+}
+
+func fromUUID(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	out := columnar.NewTextWriter(a, t, raw.Len)
+	text := []byte("00000000-0000-0000-0000-000000000000")
+	for i := range raw.Len {
+		id := columnar.AsBytes(raw.Text(i))
+		hex.Encode(text, id[:4])
+		hex.Encode(text[9:], id[4:6])
+		hex.Encode(text[14:], id[6:8])
+		hex.Encode(text[19:], id[8:10])
+		hex.Encode(text[24:], id[10:])
+		out.SetBytes(i, text)
+	}
+	return out.Vector(), nil
+}
+
+var errDecimalRange = errors.New("a decimal has more digits than its type")
+
+// fromBigEndian reads two's complement integers of any length.
+func fromBigEndian(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	views, out := columnar.Values[columnar.View](raw), columnar.New(a, t, raw.Len)
+	if t.Storage() == columnar.StoreInt128 {
+		wide := columnar.Values[decimal.Int128](out)
+		for i := range views {
+			var ok bool
+			if wide[i], ok = bigEndian(views[i].Text(raw.Buffers)); !ok {
+				return nil, errDecimalRange
+			}
+		}
+		return out, nil
+	}
+	narrow := columnar.Values[int64](out)
+	for i, v := range views {
+		if n := v.Len(); n <= 8 {
+			narrow[i] = int64(bits.ReverseBytes64(v.Head>>32|v.Tail<<32)) >> (uint(64-8*n) & 63)
+		} else if x, ok := bigEndian(views[i].Text(raw.Buffers)); ok && x.IsInt64() {
+			narrow[i] = x.Int64()
+		} else {
+			return nil, errDecimalRange
+		}
+	}
+	return out, nil
+}
+
+func bigEndian(digits string) (decimal.Int128, bool) {
+	var sign byte
+	var padded [16]byte
+	if digits != "" && digits[0] >= 0x80 {
+		sign = 0xff
+		binary.BigEndian.PutUint64(padded[:], math.MaxUint64)
+		binary.BigEndian.PutUint64(padded[8:], math.MaxUint64)
+	}
+	for ; len(digits) > len(padded); digits = digits[1:] {
+		if digits[0] != sign || (digits[1]^sign)&0x80 != 0 {
+			return decimal.Int128{}, false
+		}
+	}
+	copy(padded[len(padded)-len(digits):], digits)
+	return decimal.Int128{Hi: int64(binary.BigEndian.Uint64(padded[:])), Lo: binary.BigEndian.Uint64(padded[8:])}, true
+}
+
+// decimalsToText keeps every digit of decimals too long for Spark's type.
+func decimalsToText(scale int) conversion {
+	const longest = 512
+	return func(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+		out := columnar.NewTextWriter(a, t, raw.Len)
+		unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
+		for i := range raw.Len {
+			digits := columnar.AsBytes(raw.Text(i))
+			if len(digits) > longest {
+				return nil, errDecimalRange
+			}
+			x := new(big.Int).SetBytes(digits)
+			if len(digits) > 0 && digits[0] >= 0x80 {
+				x.Sub(x, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
+			}
+			out.Set(i, new(big.Rat).SetFrac(x, unit).FloatString(scale))
+		}
+		return out.Vector(), nil
+	}
+}
