@@ -13,10 +13,11 @@ const MaxDepth = 1000
 // A Cursor is a parser's position in the tokens of one text. Its methods abandon
 // the parse at the first error, so that a grammar reads without error checks.
 type Cursor struct {
-	text   string
-	tokens []Token
-	at     int
-	depth  int
+	text    string
+	tokens  []Token
+	closing map[int]int // from each opening parenthesis to its mate
+	at      int
+	depth   int
 }
 
 // abandoned carries an error from Refuse up to Parse.
@@ -34,9 +35,25 @@ func Parse[T any](text string, quotedNames bool, grammar func(*Cursor) T) (resul
 			err = failure.error
 		}
 	}()
-	c := &Cursor{text: text}
-	for token := range Tokens(text) {
+	c := &Cursor{text: text, closing: map[int]int{}}
+	c.read(quotedNames)
+	parsed := grammar(c)
+	if c.Token().Kind != End {
+		c.Expected("the end of the input")
+	}
+	return parsed, nil
+}
+
+func (c *Cursor) read(quotedNames bool) {
+	var open []int
+	for token := range Tokens(c.text) {
 		switch {
+		case token.Key == "(":
+			if open = append(open, len(c.tokens)); len(open) > MaxDepth {
+				c.tooDeep(token)
+			}
+		case token.Key == ")" && len(open) > 0:
+			c.closing[open[len(open)-1]], open = len(c.tokens), open[:len(open)-1]
 		case token.Kind == Unclosed && token.Text[0] == '/':
 			c.Fail(token, "UNCLOSED_BRACKETED_COMMENT", "This comment is never closed with */.")
 		case token.Kind == Unclosed:
@@ -46,19 +63,22 @@ func Parse[T any](text string, quotedNames bool, grammar func(*Cursor) T) (resul
 		}
 		c.tokens = append(c.tokens, token)
 	}
-	c.tokens = append(c.tokens, Token{Offset: len(strings.TrimRight(text, " \t\r\n"))})
-	parsed := grammar(c)
-	if c.Token().Kind != End {
-		c.Expected("the end of the input")
-	}
-	return parsed, nil
+	c.tokens = append(c.tokens, Token{Offset: len(strings.TrimRight(c.text, " \t\r\n"))})
 }
 
 // Token returns the current token.
 func (c *Cursor) Token() Token { return c.tokens[c.at] }
 
 // Peek returns the token n places after the current one.
-func (c *Cursor) Peek(n int) Token { return c.tokens[min(c.at+n, len(c.tokens)-1)] }
+func (c *Cursor) Peek(n int) Token { return c.tokens[min(max(c.at+n, 0), len(c.tokens)-1)] }
+
+// PeekPast returns the token after the parentheses that open n places on.
+func (c *Cursor) PeekPast(n int) Token {
+	if mate, ok := c.closing[c.at+n]; ok {
+		return c.tokens[mate+1]
+	}
+	return c.tokens[len(c.tokens)-1]
+}
 
 // Next returns the current token and moves past it.
 func (c *Cursor) Next() Token {
@@ -159,8 +179,12 @@ func List[T any](c *Cursor, item func() T) []T {
 // Enter counts one more level of nesting, until Leave.
 func (c *Cursor) Enter() {
 	if c.depth++; c.depth > MaxDepth {
-		c.Fail(c.Token(), "FAILED_TO_PARSE_TOO_COMPLEX", "The text nests more than %d levels deep.", MaxDepth)
+		c.tooDeep(c.Token())
 	}
+}
+
+func (c *Cursor) tooDeep(at Token) {
+	c.Fail(at, "FAILED_TO_PARSE_TOO_COMPLEX", "The text nests more than %d levels deep.", MaxDepth)
 }
 
 // Leave undoes Enter.

@@ -1,0 +1,109 @@
+package sql
+
+import (
+	"slices"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/sql/lex"
+)
+
+// clauseWords begin the clauses that may follow a select list or a table.
+var clauseWords = []string{
+	"FROM", "WHERE", "GROUP", "HAVING", "WINDOW", "ORDER", "SORT", "CLUSTER", "DISTRIBUTE", "LIMIT", "OFFSET",
+	"UNION", "INTERSECT", "EXCEPT", "MINUS", "LATERAL", "PIVOT", "UNPIVOT", "TABLESAMPLE", "SELECT",
+}
+
+// joinWords are never the alias of a table.
+var joinWords = []string{"JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "SEMI", "ANTI", "NATURAL", "ON", "USING"}
+
+// endsItem reports whether the token n places on closes an item of a list, which
+// shows that a keyword before it is only a name.
+func (p *parser) endsItem(n int) bool {
+	token := p.Peek(n)
+	return token.Kind == lex.End || token.Key == "," || token.Key == ")" || token.Key == ";" || token.Key == "FROM"
+}
+
+// atBareAlias reports whether the current token is an alias without AS.
+func (p *parser) atBareAlias() bool {
+	if slices.Contains(clauseWords, p.Token().Key) {
+		// At the very end, a keyword is more likely a query cut short than an alias.
+		return p.endsItem(1) && p.Peek(1).Kind != lex.End && p.Peek(1).Key != ";"
+	}
+	return p.Token().IsName()
+}
+
+// tableAlias reads "[AS] name [(columns)]", if present.
+func (p *parser) tableAlias() (name string, columns []string) {
+	if !p.Accept("AS") && (!p.atBareAlias() || p.IsAny(joinWords...)) {
+		return "", nil
+	}
+	return p.Name(), p.optionalNames()
+}
+
+// optionalNames reads a list of names in parentheses, if present.
+func (p *parser) optionalNames() []string {
+	if !p.Is("(") {
+		return nil
+	}
+	return enclosedList(p, p.Name)
+}
+
+// dottedName reads a.b.c, and stops before a dot that no name follows.
+func (p *parser) dottedName() []string {
+	parts := p.namePart()
+	for p.Is(".") && p.Peek(1).IsName() {
+		p.Next()
+		parts = append(parts, p.namePart()...)
+	}
+	return parts
+}
+
+// namePart reads a name, or IDENTIFIER('a.b'), which lets a parameter be one.
+func (p *parser) namePart() []string {
+	if !p.Is("IDENTIFIER", "(") {
+		return []string{p.Name()}
+	}
+	at := p.Next()
+	parts, err := parse(enclosed(p, p.textOrParameter), Options{}, (*parser).dottedName)
+	if err != nil {
+		p.Refuse(at, err)
+	}
+	return parts
+}
+
+// textOrParameter reads a string, or a marker whose value is one.
+func (p *parser) textOrParameter() string {
+	if !p.IsAny("?", ":") {
+		return p.Text()
+	}
+	at := p.Token()
+	value, ok := p.parameter().(*expr.Literal)
+	if !ok || value.Type().Kind != columnar.KindString || value.IsNull() {
+		p.Fail(at, "NOT_A_CONSTANT_STRING", "This parameter must be a string.")
+	}
+	return value.Value.Text(0)
+}
+
+func (p *parser) columnName() *expr.Name {
+	at := p.Token()
+	return &expr.Name{Parts: p.dottedName(), Origin: p.Origin(at)}
+}
+
+func (p *parser) column() expr.Expr { return p.columnName() }
+
+// parameter reads ? or :name, and returns its value.
+func (p *parser) parameter() expr.Expr {
+	at := p.Next()
+	if at.Key == ":" {
+		name := p.Name()
+		if p.Named[name] == nil {
+			p.Fail(at, "UNBOUND_SQL_PARAMETER", "No value was given for the parameter :%s.", name)
+		}
+		return p.Named[name]
+	}
+	if p.markers++; p.markers > len(p.Positional) {
+		p.Fail(at, "UNBOUND_SQL_PARAMETER", "No value was given for ? number %d.", p.markers)
+	}
+	return p.Positional[p.markers-1]
+}

@@ -1,0 +1,137 @@
+package sql
+
+import (
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/sql/ddl"
+	"github.com/glintdf/glint/sql/lex"
+)
+
+// rowFunction is what (a, b) calls.
+const rowFunction = "struct"
+
+// primary reads an operand.
+func (p *parser) primary() expr.Expr {
+	if literal := p.literal(); literal != nil {
+		return literal
+	}
+	switch at, next := p.Token(), p.Peek(1); {
+	case p.IsAny("?", ":"):
+		return p.parameter()
+	case p.Is("*"):
+		return p.star(at, nil)
+	case p.Is("("):
+		return p.parenthesized()
+	case !at.IsName():
+		p.Expected("an expression")
+	case next.Key == "->":
+		return p.lambda([]string{p.Name()})
+	case p.Is("CASE") && !p.endsItem(1) && (next.Kind != lex.Symbol || next.Key == "(" || signs[next.Key] != "" || next.Key == "?" || next.Key == ":"):
+		return p.caseExpression()
+	case p.Is("EXISTS", "(") && p.atQuery(2):
+		p.Next()
+		return &expr.Subquery{Kind: expr.ExistsSubquery, Plan: enclosed(p, p.query), Origin: p.Origin(at)}
+	case next.Key == "(" && at.Kind == lex.Word:
+		if call := p.specialCall(); call != nil {
+			return call
+		}
+	}
+	return p.nameOrCall()
+}
+
+func (p *parser) nameOrCall() expr.Expr {
+	at := p.Token()
+	switch name := p.columnName(); {
+	case p.Is("("):
+		return p.functionCall(at, name.String())
+	case p.Is(".", "*"):
+		p.Next()
+		return p.star(at, name.Parts)
+	default:
+		return name
+	}
+}
+
+func (p *parser) star(at lex.Token, qualifier []string) expr.Expr {
+	p.Expect("*")
+	star := &expr.Star{Qualifier: qualifier, Origin: p.Origin(at)}
+	if p.Is("EXCEPT", "(") && !p.atQuery(2) {
+		p.Next()
+		star.Except = enclosedList(p, p.columnName)
+	}
+	return star
+}
+
+// parenthesized reads a subquery, a lambda, a row, or an expression in parentheses.
+func (p *parser) parenthesized() expr.Expr {
+	at := p.Token()
+	if p.atQuery(1) {
+		return &expr.Subquery{Kind: expr.ScalarSubquery, Plan: enclosed(p, p.query), Origin: p.Origin(at)}
+	}
+	if p.PeekPast(0).Key == "->" {
+		return p.lambda(p.optionalNames())
+	}
+	items := enclosedList(p, p.rowMember)
+	if _, named := items[0].(*expr.Alias); len(items) == 1 && !named {
+		return items[0]
+	}
+	return p.call(at, rowFunction, items...)
+}
+
+func (p *parser) rowMember() expr.Expr {
+	e := p.expression()
+	if p.Accept("AS") || p.Token().IsName() && p.Peek(1).Key == "," {
+		return &expr.Alias{Input: e, Name: p.Name()}
+	}
+	return e
+}
+
+func (p *parser) lambda(params []string) expr.Expr {
+	p.Expect("->")
+	lambda := &expr.Lambda{Body: p.expression()}
+	for _, name := range params {
+		lambda.Params = append(lambda.Params, &expr.Attribute{Name: name})
+	}
+	return lambda
+}
+
+func (p *parser) caseExpression() expr.Expr {
+	call := p.call(p.Next(), "when")
+	var subject expr.Expr
+	if !p.Is("WHEN") {
+		subject = p.expression()
+	}
+	for more := true; more; more = p.Is("WHEN") {
+		at := p.Token()
+		p.Expect("WHEN")
+		condition := p.expression()
+		if subject != nil {
+			condition = p.call(at, "=", subject, condition)
+		}
+		p.Expect("THEN")
+		call.Args = append(call.Args, condition, p.expression())
+	}
+	if p.Accept("ELSE") {
+		call.Args = append(call.Args, p.expression())
+	}
+	p.Expect("END")
+	return call
+}
+
+// subscripts reads the [key], .field and ::type that follow an operand.
+func (p *parser) subscripts(e expr.Expr) expr.Expr {
+	for {
+		switch at := p.Token(); {
+		case p.Accept("["):
+			e = &expr.Subscript{Input: e, Key: p.expression(), Origin: p.Origin(at)}
+			p.Expect("]")
+		case p.Accept("."):
+			e = &expr.Subscript{Input: e, Key: expr.StringLiteral(p.Name()), Origin: p.Origin(at)}
+		case p.Accept("::"):
+			e = &expr.Cast{Input: e, To: ddl.Type(p.Cursor), Origin: p.Origin(at)}
+		case p.Is("COLLATE") && !p.endsItem(1):
+			p.Unsupported("COLLATE")
+		default:
+			return e
+		}
+	}
+}

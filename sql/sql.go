@@ -1,0 +1,99 @@
+// Package sql parses Spark SQL into unresolved plans, the same that the fluent
+// API builds.
+//
+// The parser descends recursively and never backs up. As in Spark, no keyword is
+// reserved outright: a word is a keyword only where the tokens after it agree.
+package sql
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/sql/lex"
+)
+
+// Options are the settings and the arguments that a text is read with.
+type Options struct {
+	// QuotedNames makes text in double quotes a name rather than a string.
+	QuotedNames bool
+	// Zone is that of timestamp literals. Nil means UTC.
+	Zone *time.Location
+	// Positional are the values of the ? markers, and Named those of :name markers.
+	Positional []expr.Expr
+	Named      map[string]expr.Expr
+}
+
+// Parse reads one query or statement. A statement is a *logical.Command.
+func Parse(text string, options Options) (logical.Plan, error) {
+	return parse(text, options, func(p *parser) logical.Plan {
+		if p.Token().Kind == lex.End {
+			p.Fail(p.Token(), "PARSE_EMPTY_STATEMENT", "The statement is empty.")
+		}
+		plan := p.statement()
+		for p.Is(";") {
+			p.Next()
+		}
+		return plan
+	})
+}
+
+// ParseExpr reads one item of a select list: an expression, perhaps with an
+// alias, or a star.
+func ParseExpr(text string, options Options) (expr.Expr, error) {
+	return parse(text, options, (*parser).selectItem)
+}
+
+// Split cuts a script at its semicolons. It returns the statements that one
+// ends, and the text after the last. It leaves out what is only comments.
+func Split(script string) (statements []string, rest string) {
+	start := len(script)
+	for token := range lex.Tokens(script) {
+		if token.Key != ";" {
+			start = min(start, token.Offset)
+		} else if start < token.Offset {
+			statements = append(statements, strings.TrimSpace(script[start:token.Offset]))
+			start = len(script)
+		}
+	}
+	return statements, script[start:]
+}
+
+type parser struct {
+	*lex.Cursor
+	Options
+	markers int // how many ? have been read
+	// windowUses await the WINDOW clause, which comes after them.
+	windowUses []windowUse
+}
+
+func parse[T any](text string, options Options, grammar func(*parser) T) (T, error) {
+	options.Zone = cmp.Or(options.Zone, time.UTC)
+	return lex.Parse(text, options.QuotedNames, func(c *lex.Cursor) T {
+		p := &parser{Cursor: c, Options: options}
+		result := grammar(p)
+		p.bindWindows(0, nil)
+		if p.Token().Kind == lex.End && p.markers < len(p.Positional) {
+			p.Fail(p.Token(), "INVALID_SQL_ARG", "There are %d arguments for %d ? markers.", len(p.Positional), p.markers)
+		}
+		return result
+	})
+}
+
+// list reads items that are separated by commas.
+func list[T any](p *parser, item func() T) []T { return lex.List(p.Cursor, item) }
+
+// enclosed reads something in parentheses.
+func enclosed[T any](p *parser, contents func() T) T {
+	p.Expect("(")
+	result := contents()
+	p.Expect(")")
+	return result
+}
+
+// enclosedList reads a list in parentheses.
+func enclosedList[T any](p *parser, item func() T) []T {
+	return enclosed(p, func() []T { return list(p, item) })
+}

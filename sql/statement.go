@@ -1,0 +1,291 @@
+package sql
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/logical/statement"
+	"github.com/glintdf/glint/sql/ddl"
+	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// otherStatements begin statements of Spark's that Glint does not run.
+var otherStatements = []string{
+	"ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DECLARE", "DELETE", "EXECUTE", "GRANT",
+	"LIST", "LOAD", "MERGE", "MSCK", "REFRESH", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UNCACHE", "UPDATE",
+}
+
+func (p *parser) statement() logical.Plan {
+	var s logical.Statement
+	switch {
+	case p.Is("CREATE"):
+		s = p.createView()
+	case p.Is("DROP"):
+		s = p.dropView()
+	case p.Is("SHOW"):
+		s = p.show()
+	case p.Accept("SET"):
+		s = p.set()
+	case p.Accept("RESET"):
+		s = &statement.Reset{Key: unquoted(p.Rest())}
+	case p.Accept("USE"):
+		_ = p.Peek(1).IsName() && p.AcceptAny("DATABASE", "SCHEMA", "NAMESPACE")
+		s = &statement.Use{Database: p.Name()}
+	case p.AcceptAny("DESCRIBE", "DESC"):
+		s = p.describe()
+	case p.Accept("EXPLAIN"):
+		s = p.explain()
+	case p.IsAny(otherStatements...):
+		p.Unsupported(p.Token().Key)
+	default:
+		tables := p.withClause()
+		if !p.Is("INSERT") {
+			return withTables(tables, p.queryBody())
+		}
+		s = p.insert(tables)
+	}
+	return &logical.Command{Statement: s}
+}
+
+// onlyForm reads a statement's opening words, and refuses its other forms.
+func (p *parser) onlyForm(form string, words ...string) {
+	if !p.Accept(words...) {
+		p.Fail(p.Token(), sqlerr.Unsupported, "The only form of this statement that is supported is %s.", form)
+	}
+}
+
+func (p *parser) createView() logical.Statement {
+	const form = "CREATE [OR REPLACE] TEMP VIEW"
+	p.Next()
+	view := &statement.CreateView{Replace: p.Accept("OR", "REPLACE")}
+	if !p.Accept("TEMP") {
+		p.onlyForm(form, "TEMPORARY")
+	}
+	p.onlyForm(form, "VIEW")
+	if p.Is("IF", "NOT", "EXISTS") {
+		p.Unsupported("IF NOT EXISTS on a temporary view")
+	}
+	at := p.Token()
+	view.Name = p.viewName()
+	if p.Is("USING") || p.Is("(") && p.PeekPast(0).Key == "USING" {
+		view.Query = p.usingClause(at)
+		return view
+	}
+	if p.Is("(") {
+		view.Columns = enclosedList(p, p.commentedName)
+	}
+	p.comment()
+	p.Expect("AS")
+	view.Query = p.query()
+	return view
+}
+
+func (p *parser) viewName() string {
+	at := p.Token()
+	name := p.dottedName()
+	if len(name) > 1 {
+		p.Fail(at, "TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "The name of a temporary view has only one part.")
+	}
+	return name[0]
+}
+
+func (p *parser) commentedName() string {
+	name := p.Name()
+	p.comment()
+	return name
+}
+
+func (p *parser) comment() {
+	if p.Accept("COMMENT") {
+		p.Text()
+	}
+}
+
+// usingClause reads: [(columns)] USING format [OPTIONS (...)]
+func (p *parser) usingClause(at lex.Token) logical.Plan {
+	read := &logical.Read{Origin: p.Origin(at)}
+	if p.Accept("(") {
+		read.Schema = ddl.Fields(p.Cursor)
+		p.Expect(")")
+	}
+	var path string
+	if read.Format, path, read.Options = p.format(); path == "" {
+		p.Fail(at, "UNABLE_TO_INFER_SCHEMA", "The view needs OPTIONS (path '...').")
+	}
+	read.Paths = []string{path}
+	return read
+}
+
+// format reads USING and OPTIONS, and takes the path out of the options.
+func (p *parser) format() (format, path string, options map[string]string) {
+	p.Expect("USING")
+	parts := p.dottedName() // org.apache.spark.sql.parquet is parquet
+	if p.Accept("OPTIONS") {
+		options = p.options()
+	}
+	for key, value := range options {
+		if strings.EqualFold(key, "path") {
+			path = value
+			delete(options, key)
+		}
+	}
+	return parts[len(parts)-1], path, options
+}
+
+// options reads: (key [=] value, ...)
+func (p *parser) options() map[string]string {
+	options := map[string]string{}
+	enclosedList(p, func() (key string) {
+		at := p.Token()
+		if at.Kind == lex.String {
+			key = p.Next().Value()
+		} else {
+			key = strings.Join(p.dottedName(), ".")
+		}
+		if _, repeated := options[key]; repeated {
+			p.Fail(at, "DUPLICATE_KEY", "The option `%s` is given twice.", key)
+		}
+		if p.Accept("="); p.Token().Kind == lex.Number || p.IsAny("TRUE", "FALSE") {
+			options[key] = strings.ToLower(p.Next().Text)
+		} else {
+			options[key] = p.textOrParameter()
+		}
+		return key
+	})
+	return options
+}
+
+func (p *parser) dropView() logical.Statement {
+	p.Next()
+	if !p.Accept("TABLE") {
+		p.onlyForm("DROP VIEW", "VIEW")
+	}
+	return &statement.DropView{IfExists: p.Accept("IF", "EXISTS"), Name: p.viewName()}
+}
+
+func (p *parser) set() logical.Statement {
+	if p.Accept("TIME", "ZONE") {
+		if p.IsAny("LOCAL", "INTERVAL") {
+			p.Unsupported("SET TIME ZONE " + p.Token().Key)
+		}
+		return &statement.Set{Key: config.TimeZone.Key(), Value: p.textOrParameter()}
+	}
+	at := p.Token()
+	key, value, assigns := strings.Cut(p.Rest(), "=")
+	switch key = unquoted(key); {
+	case strings.ContainsAny(key, " \t\n") || assigns && key == "":
+		p.Fail(at, "INVALID_SET_SYNTAX", "Expected SET, SET key or SET key = value.")
+	case assigns:
+		return &statement.Set{Key: key, Value: unquoted(value)}
+	case key == "-v":
+		return &statement.ShowSettings{Verbose: true}
+	}
+	return &statement.ShowSettings{Key: key}
+}
+
+// unquoted trims the key or value of a setting, and drops its backquotes.
+func unquoted(text string) string {
+	text = strings.TrimSpace(text)
+	if tokens := slices.Collect(lex.Tokens(text)); len(tokens) == 1 && tokens[0].Kind == lex.Backquoted {
+		return tokens[0].Name()
+	}
+	return text
+}
+
+func (p *parser) show() logical.Statement {
+	p.Next()
+	show := &statement.Show{Pattern: "*"}
+	switch {
+	case p.Accept("COLUMNS"):
+		if !p.Accept("IN") {
+			p.Expect("FROM")
+		}
+		return &statement.Describe{Query: p.relation(), NamesOnly: true}
+	case p.AcceptAny("DATABASES", "SCHEMAS", "NAMESPACES"):
+		show.Listing = statement.Databases
+	case p.Accept("TABLES"):
+		show.Listing = statement.Tables
+	case p.Accept("VIEWS"):
+		show.Listing = statement.Views
+	case p.Accept("USER", "FUNCTIONS"):
+		show.Listing = statement.UserFunctions
+	case p.Accept("SYSTEM", "FUNCTIONS"):
+		show.Listing = statement.SystemFunctions
+	case p.Accept("FUNCTIONS"), p.Accept("ALL", "FUNCTIONS"):
+		show.Listing = statement.Functions
+	default:
+		p.Unsupported("SHOW " + p.Token().Key)
+	}
+	if p.AcceptAny("FROM", "IN") {
+		show.Database = p.Name()
+	}
+	if like := p.Accept("LIKE"); p.Token().IsName() {
+		show.Pattern = p.Name()
+	} else if like || p.Token().Kind == lex.String {
+		show.Pattern = p.textOrParameter()
+	}
+	return show
+}
+
+func (p *parser) describe() logical.Statement {
+	named := !p.endsItem(1)
+	switch {
+	case named && p.Accept("FUNCTION"):
+		function := &statement.DescribeFunction{Extended: p.Accept("EXTENDED")}
+		if function.Name = p.Token().Text; p.Token().Kind == lex.String {
+			function.Name = p.Text()
+		} else if p.Token().Kind == lex.Symbol {
+			p.Next()
+		} else {
+			function.Name = p.Name()
+		}
+		return function
+	case named && p.IsAny("DATABASE", "SCHEMA", "NAMESPACE"):
+		p.Unsupported("DESCRIBE " + p.Token().Key)
+	case p.Peek(1).Kind != lex.End && p.Accept("QUERY"), p.Is("("), !p.Is("TABLE") && p.atQuery(0):
+		return &statement.Describe{Query: p.query()}
+	}
+	_ = named && p.Accept("TABLE")
+	_ = !p.endsItem(1) && p.AcceptAny("EXTENDED", "FORMATTED")
+	return &statement.Describe{Query: p.relation()}
+}
+
+var explainModes = map[string]statement.ExplainMode{
+	"FORMATTED": statement.Physical, "EXTENDED": statement.Extended, "ANALYZE": statement.Analyze,
+}
+
+func (p *parser) explain() logical.Statement {
+	mode, given := explainModes[p.Token().Key]
+	if given {
+		p.Next()
+	}
+	if p.IsAny("COST", "CODEGEN", "LOGICAL", "CREATE", "INSERT") {
+		p.Unsupported("EXPLAIN " + p.Token().Key)
+	}
+	return &statement.Explain{Mode: mode, Query: p.query()}
+}
+
+func (p *parser) insert(tables []*logical.With) logical.Statement {
+	const form = "INSERT OVERWRITE DIRECTORY 'path' USING format"
+	at := p.Next()
+	p.onlyForm(form, "OVERWRITE")
+	p.Accept("LOCAL")
+	p.onlyForm(form, "DIRECTORY")
+	write := &statement.WriteDirectory{}
+	if p.Token().Kind == lex.String || p.IsAny("?", ":") {
+		write.Path = p.textOrParameter()
+	}
+	if !p.Is("USING") {
+		p.onlyForm(form, "USING")
+	}
+	var optionPath string
+	if write.Format, optionPath, write.Options = p.format(); (write.Path == "") == (optionPath == "") {
+		p.Fail(at, sqlerr.ParseSyntax, "Give the folder once: after DIRECTORY, or as the option path.")
+	}
+	write.Path += optionPath
+	write.Query = withTables(tables, p.query())
+	return write
+}
