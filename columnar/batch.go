@@ -18,16 +18,21 @@ func (b *Batch) Column(a *Arena, i int) *Vector {
 	return b.Columns[i].Take(a, b.Selection)
 }
 
+// Pick returns the given columns, with the batch's selection.
+func (b *Batch) Pick(a *Arena, columns []int) *Batch {
+	out := &Batch{Columns: a.Vectors(len(columns)), Len: b.Len, Selection: b.Selection}
+	for i, column := range columns {
+		out.Columns[i] = b.Columns[column]
+	}
+	return out
+}
+
 // Dense returns the batch without a selection.
 func (b *Batch) Dense(a *Arena) *Batch {
 	if b.Selection == nil {
 		return b
 	}
-	out := &Batch{Columns: a.Vectors(len(b.Columns)), Len: b.Len}
-	for i := range b.Columns {
-		out.Columns[i] = b.Column(a, i)
-	}
-	return out
+	return &Batch{Columns: TakeAll(a, b.Columns, b.Selection), Len: b.Len}
 }
 
 // Select returns the given rows of the batch, copying no column.

@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/glintdf/glint/columnar/decimal"
@@ -63,4 +64,11 @@ func Bit(b bool) int {
 		return 1
 	}
 	return 0
+}
+
+// SortedValues returns a frozen copy of the rows that are not null, in order.
+func (v *Vector) SortedValues() *Vector {
+	rows := slices.DeleteFunc((*Arena)(nil).Sequence(0, v.Len), func(row int32) bool { return v.IsNull(int(row)) })
+	slices.SortFunc(rows, func(i, j int32) int { return Compare(v, int(i), v, int(j)) })
+	return v.Take(nil, rows).Clone()
 }

@@ -1,6 +1,10 @@
 package columnar
 
-import "github.com/glintdf/glint/internal/simd"
+import (
+	"math"
+
+	"github.com/glintdf/glint/internal/simd"
+)
 
 // TrueRows returns the rows of a boolean vector that are true, and not null.
 func (v *Vector) TrueRows(a *Arena) []int32 { return v.RowsEqualTo(a, true) }
@@ -45,12 +49,34 @@ func Complement(a *Arena, rows []int32, n int) []int32 {
 // Filled returns n copies of value.
 func Filled[T Fixed](a *Arena, n int, value T) []T {
 	values := Alloc[T](a, n)
-	done := min(n, 16)
+	Fill(values, value)
+	return values
+}
+
+// Fill sets every element to value, at the speed of copy.
+func Fill[T Fixed](values []T, value T) {
+	done := min(len(values), 16)
 	for i := range done {
 		values[i] = value
 	}
-	for done < n {
-		done += copy(values[done:], values[:done])
+	for done < len(values) {
+		done += copy(values[done:], values[:min(done, 4096)])
 	}
-	return values
+}
+
+// IntegerRange returns the least and greatest value, nulls aside, of a flat vector
+// with integer storage. If there is none, lo is above hi.
+func (v *Vector) IntegerRange(a *Arena) (lo, hi int64) {
+	if valid := v.Validity(a); valid != nil {
+		v = v.Take(a, valid.Indices(a, v.Len, true))
+	}
+	switch {
+	case v.Len == 0:
+		return math.MaxInt64, math.MinInt64
+	case v.Type.Storage() == StoreInt32:
+		lo, hi := simd.MinMax32(Values[int32](v))
+		return int64(lo), int64(hi)
+	default:
+		return simd.MinMax64(v.Int64s(a))
+	}
 }

@@ -120,3 +120,12 @@ func (v *Vector) Slice(a *Arena, from, to int) *Vector {
 func (v *Vector) Elements(a *Arena) *Vector {
 	return v.Children[0].Slice(a, int(v.Offsets[0]), int(v.Offsets[v.Len]))
 }
+
+// TakeAll returns the given rows of each vector.
+func TakeAll(a *Arena, vectors []*Vector, rows []int32) []*Vector {
+	taken := a.Vectors(len(vectors))
+	for i, v := range vectors {
+		taken[i] = v.Take(a, rows)
+	}
+	return taken
+}

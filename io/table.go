@@ -33,6 +33,9 @@ type Request struct {
 	BatchRows int
 	// Threads is the most readers there will be.
 	Threads int
+	// Malformed, unless nil, is told of records that the table drops or reads as
+	// nulls because its options ask for that. It is safe for concurrent use.
+	Malformed func(records int)
 }
 
 // A Scan is one pass over a table, cut into morsels that readers claim in order.

@@ -176,3 +176,13 @@ func (s *Shuffle) Close() error {
 	}
 	return err
 }
+
+// OccupiedIn returns the partitions that have rows in any of the shuffles, in order.
+func OccupiedIn(shuffles ...*Shuffle) []int {
+	var partitions []int
+	for _, s := range shuffles {
+		partitions = append(partitions, s.Occupied()...)
+	}
+	slices.Sort(partitions)
+	return slices.Compact(partitions)
+}

@@ -17,6 +17,8 @@ var (
 		"Most rows in one batch.")
 	OptimizerEnabled = declare("glint.optimizer.enabled", "true", boolean,
 		"Whether the optimizer runs the rules that only make a query faster.")
+	HashAggregation = declare("glint.aggregate.hash", "true", boolean,
+		"Whether groups are found by hashing. If false, they are found by sorting.")
 	BroadcastThreshold = declare("spark.sql.autoBroadcastJoinThreshold", auto, autoOr(automatic[int64], bytesOrOff),
 		"Largest estimated join side that is built into one shared table. `auto` is a quarter of the memory limit; -1 turns it off.")
 )

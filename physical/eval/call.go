@@ -48,7 +48,7 @@ func (c *call) eval(s *scope) (*columnar.Vector, error) {
 		return c.handleNulls(s, args)
 	}
 	first := columnar.Zeros[int32](a, 1)
-	v, err := c.handleNulls(s.narrow(first), takeAll(a, args, first))
+	v, err := c.handleNulls(s.narrow(first), columnar.TakeAll(a, args, first))
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (c *call) handleNulls(s *scope, args []*columnar.Vector) (*columnar.Vector,
 		return c.run(s, args, valid)
 	}
 	rows := valid.Indices(a, n, true)
-	v, err := c.run(s.narrow(rows), takeAll(a, args, rows), nil)
+	v, err := c.run(s.narrow(rows), columnar.TakeAll(a, args, rows), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -112,12 +112,4 @@ func (c *call) start(state *callState) {
 	for _, l := range c.lambdas {
 		state.lambdas = append(state.lambdas, l.body.NewEvaluator())
 	}
-}
-
-func takeAll(a *columnar.Arena, vectors []*columnar.Vector, rows []int32) []*columnar.Vector {
-	taken := a.Vectors(len(vectors))
-	for i, v := range vectors {
-		taken[i] = v.Take(a, rows)
-	}
-	return taken
 }

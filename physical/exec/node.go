@@ -11,11 +11,13 @@
 package exec
 
 import (
+	"errors"
+
 	"github.com/glintdf/glint/columnar"
 )
 
-// A Node is an operator of a physical plan. It holds no state of a run, and may
-// be run more than once.
+// A Node is an operator of a physical plan. It may be run more than once, but
+// only one run at a time.
 type Node interface {
 	Children() []Node
 	// Types returns the types of the columns that the node emits.
@@ -31,6 +33,20 @@ type Node interface {
 // it at once. It never sees an empty batch, and what it allocates in the worker's
 // arena is released when it returns.
 type Sink func(w *Worker, batch *columnar.Batch) error
+
+// A Label gives a node its String, which few queries ever ask for.
+type Label func() string
+
+func (l Label) String() string { return l() }
+
+// Leaf is the columns of a node that has no input.
+type Leaf struct{ Columns []*columnar.Type }
+
+// Children returns nil.
+func (l *Leaf) Children() []Node { return nil }
+
+// Types returns the columns' types.
+func (l *Leaf) Types() []*columnar.Type { return l.Columns }
 
 // Unary is the input of a node that has one.
 type Unary struct{ Input Node }
@@ -69,4 +85,12 @@ func (l *Locals[T]) All() []*T {
 		}
 	}
 	return made
+}
+
+// CloseInto closes c, usually deferred, and adds any failure to *err. It leaves
+// *err as it is otherwise, so that a Stop stays recognisable.
+func CloseInto(err *error, c interface{ Close() error }) {
+	if closeErr := c.Close(); closeErr != nil {
+		*err = errors.Join(*err, closeErr)
+	}
 }

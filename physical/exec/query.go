@@ -2,7 +2,6 @@ package exec
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"github.com/glintdf/glint/columnar"
@@ -48,9 +47,7 @@ func (q *Query) Run(consume func(t *Task) error) (err error) {
 				w.Arena.Return()
 			}
 		}
-		if closeErr := q.scope.Close(); closeErr != nil {
-			err = errors.Join(err, closeErr)
-		}
+		CloseInto(&err, q.scope)
 	}()
 	defer sqlerr.Recover(&err)
 	if err := q.Context.Err(); err != nil {

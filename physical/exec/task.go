@@ -1,8 +1,9 @@
 package exec
 
 import (
+	"path"
+	"reflect"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
@@ -23,9 +24,9 @@ func (t *Task) Memory() *memory.Account {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.account == nil {
-		name := "Result"
+		name := "The result"
 		if t.node != nil {
-			name, _, _ = strings.Cut(t.node.String(), " ")
+			name = "The " + path.Base(reflect.Indirect(reflect.ValueOf(t.node)).Type().PkgPath()) + " operator"
 		}
 		t.account = t.scope.Account(name)
 	}

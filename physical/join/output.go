@@ -1,0 +1,158 @@
+package join
+
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/physical/eval"
+	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// A solo says which rows of one side a join emits without a partner.
+type solo uint8
+
+const (
+	noRows solo = iota
+	matchedRows
+	unmatchedRows
+	markedRows // all of them, with the mark
+)
+
+func (s solo) tracksMatches() bool { return s != noRows }
+
+// A side is an input in its role.
+type side struct {
+	*Side
+	emits solo
+	// once forbids a row a second match.
+	once bool
+	// first is the number of its first column in Node.Output.
+	first int
+}
+
+// A joiner is one run of a node, with the sides in their roles. Every strategy
+// finds pairs of rows in its own way, and leaves the rest to the joiner.
+type joiner struct {
+	*Node
+	task         *exec.Task
+	sink         exec.Sink
+	build, probe side
+	emitsPairs   bool
+	types        []*columnar.Type
+	residuals    *exec.Locals[eval.Evaluator]
+}
+
+func (n *Node) newJoiner(t *exec.Task, sink exec.Sink) *joiner {
+	j := &joiner{Node: n, task: t, sink: sink, types: n.allTypes(), emitsPairs: true}
+	j.residuals = exec.NewLocals(t, n.Residual.NewEvaluator)
+	left, right := side{Side: &n.Left}, side{Side: &n.Right, first: len(n.Left.Input.Types())}
+	switch n.Type {
+	case logical.InnerJoin:
+	case logical.LeftJoin:
+		left.emits = unmatchedRows
+	case logical.SingleJoin:
+		left.emits, left.once = unmatchedRows, true
+	case logical.RightJoin:
+		right.emits = unmatchedRows
+	case logical.FullJoin:
+		left.emits, right.emits = unmatchedRows, unmatchedRows
+	case logical.SemiJoin:
+		left.emits, j.emitsPairs = matchedRows, false
+	case logical.AntiJoin:
+		left.emits, j.emitsPairs = unmatchedRows, false
+	case logical.MarkJoin:
+		left.emits, j.emitsPairs = markedRows, false
+	}
+	if j.probe, j.build = left, right; n.BuildLeft {
+		return j.swapped()
+	}
+	return j
+}
+
+func (j *joiner) swapped() *joiner {
+	swapped := *j
+	swapped.build, swapped.probe = j.probe, j.build
+	return &swapped
+}
+
+func (s *side) column(number int, rows *columnar.Batch) (int, bool) {
+	return number - s.first, s.first <= number && number < s.first+len(rows.Columns)
+}
+
+// paired returns the given columns of pairs of rows. Build columns are not
+// gathered: they become dictionaries, which whoever needs them flattens.
+func (j *joiner) paired(a *columnar.Arena, columns []int, probe, build *columnar.Batch, buildRows []int32) []*columnar.Vector {
+	out := a.Vectors(len(columns))
+	for i, number := range columns {
+		if c, ok := j.probe.column(number, probe); ok {
+			out[i] = probe.Column(a, c)
+		} else if v := build.Columns[number-j.build.first]; v.Len == 1 {
+			out[i] = v.Repeat(a, 0, len(buildRows))
+		} else {
+			out[i] = columnar.NewDictionary(a, v, buildRows)
+		}
+	}
+	return out
+}
+
+// passing returns which pairs meet the residual condition. The probe batch has
+// one row for each pair, and the build batch is flat.
+func (j *joiner) passing(w *exec.Worker, probe, build *columnar.Batch, buildRows []int32) ([]int32, error) {
+	a, reads := w.Arena, j.Residual.Reads
+	both := &columnar.Batch{Columns: a.Vectors(len(j.types)), Len: len(buildRows)}
+	for i, v := range j.paired(a, reads, probe, build, buildRows) {
+		both.Columns[reads[i]] = v
+	}
+	return j.residuals.Get(w).Select(a, both)
+}
+
+// emitPairs pushes pairs of rows, given as for passing.
+func (j *joiner) emitPairs(w *exec.Worker, probe, build *columnar.Batch, buildRows []int32) error {
+	return j.sink(w, &columnar.Batch{Columns: j.paired(w.Arena, j.Output, probe, build, buildRows), Len: len(buildRows)})
+}
+
+// emitSolo pushes those rows of one side that it emits without a partner, once
+// it is known which have matched.
+func (j *joiner) emitSolo(w *exec.Worker, s *side, rows *columnar.Batch, matched []bool) error {
+	a := w.Arena
+	mark := columnar.Of(a, columnar.Boolean, matched)
+	if s.emits == markedRows {
+		rows = rows.Dense(a)
+	} else {
+		rows = pick(a, rows, mark.RowsEqualTo(a, s.emits == matchedRows))
+	}
+	out := &columnar.Batch{Columns: a.Vectors(len(j.Output)), Len: rows.Len}
+	if !j.emitsPairs {
+		out.Selection = rows.Selection
+	}
+	for i, number := range j.Output {
+		switch c, ok := s.column(number, rows); {
+		case ok && j.emitsPairs:
+			out.Columns[i] = rows.Column(a, c)
+		case ok:
+			out.Columns[i] = rows.Columns[c]
+		case s.emits == markedRows:
+			out.Columns[i] = mark
+		default:
+			out.Columns[i] = columnar.Nulls(a, j.types[number], rows.Len)
+		}
+	}
+	return j.sink(w, out)
+}
+
+// pick is Batch.Select for ascending rows, which are often every row once.
+func pick(a *columnar.Arena, batch *columnar.Batch, rows []int32) *columnar.Batch {
+	if len(rows) != batch.Len {
+		return batch.Select(a, rows)
+	}
+	for i, row := range rows {
+		if int(row) != i {
+			return batch.Select(a, rows)
+		}
+	}
+	return batch
+}
+
+func tooManyRows() error {
+	return sqlerr.New("SCALAR_SUBQUERY_TOO_MANY_ROWS", "A subquery that is used as a value returned more than one row.")
+}

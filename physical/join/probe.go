@@ -1,0 +1,136 @@
+package join
+
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/physical/exec"
+)
+
+// A lookup is one batch being matched against a table.
+type lookup struct {
+	*joiner
+	w     *exec.Worker
+	table *table
+	batch *columnar.Batch
+	keys  *columnar.Batch
+	// matched says which rows have had a match. It is nil if that does not matter.
+	matched []bool
+	// settled says which rows need no further match. It is nil if all do.
+	settled []bool
+}
+
+// probeAll joins a batch with a table that holds every build row it could match.
+func (j *joiner) probeAll(w *exec.Worker, t *table, batch *columnar.Batch) error {
+	if !j.probe.emits.tracksMatches() {
+		return j.match(w, t, batch, nil)
+	}
+	matched := columnar.Zeros[bool](w.Arena, batch.Len)
+	if err := j.match(w, t, batch, matched); err != nil {
+		return err
+	}
+	return j.emitSolo(w, &j.probe, batch, matched)
+}
+
+// match emits the pairs of a batch and a table, and records who has matched.
+func (j *joiner) match(w *exec.Worker, t *table, batch *columnar.Batch, matched []bool) error {
+	a, x := w.Arena, &t.index
+	p := lookup{joiner: j, w: w, table: t, batch: batch, keys: batch.Pick(a, j.probe.Keys).Dense(a), matched: matched}
+	quota := everyCandidate
+	// Where one match settles a row, candidates are tried in growing rounds, so a
+	// key with many duplicates on both sides takes linear time.
+	switch {
+	case j.emitsPairs:
+	case matched != nil:
+		p.settled, quota = matched, 1
+	case j.Residual == nil:
+		p.matched, p.settled, quota = columnar.Zeros[bool](a, batch.Len), columnar.Zeros[bool](a, batch.Len), 1
+	}
+	rows, buckets, tags := x.locate(a, p.keys)
+	if x.starts == nil {
+		return p.consider(rows, columnar.Gather(a, x.rows, buckets))
+	}
+	for c := x.candidates(a, rows, buckets, tags); len(c.rows) > 0; c.drop(a, p.settled) {
+		for mark := a.Mark(); c.next < len(c.rows); a.Release(mark) {
+			if err := p.consider(x.pairs(a, c, quota, j.task.BatchRows)); err != nil {
+				return err
+			}
+		}
+		if p.settled == nil {
+			break
+		}
+		quota = min(8*quota, j.task.BatchRows)
+	}
+	return nil
+}
+
+// consider takes candidate pairs and acts on those that match.
+func (p *lookup) consider(probeRows, buildRows []int32) error {
+	if err := p.w.Err(); err != nil || len(probeRows) == 0 {
+		return err
+	}
+	a, t := p.w.Arena, p.table
+	keep := func(pairs []int32) {
+		if len(pairs) < len(probeRows) {
+			probeRows, buildRows = columnar.Gather(a, probeRows, pairs), columnar.Gather(a, buildRows, pairs)
+		}
+	}
+	if t.index.tags != nil {
+		probeKeys := pick(a, p.keys, probeRows).Dense(a).Columns
+		keep(columnar.Where(a, columnar.EqualRows(a, probeKeys, columnar.TakeAll(a, t.keys, buildRows), len(buildRows))))
+	}
+	if p.Residual != nil && len(probeRows) > 0 {
+		passing, err := p.passing(p.w, pick(a, p.batch, probeRows), t.rows, buildRows)
+		if err != nil {
+			return err
+		}
+		keep(passing)
+	}
+	if err := p.record(probeRows, buildRows); err != nil || !p.emitsPairs {
+		return err
+	}
+	return p.emitPairs(p.w, pick(a, p.batch, probeRows), t.rows, buildRows)
+}
+
+// record notes the matches for the rows that are later emitted alone.
+func (p *lookup) record(probeRows, buildRows []int32) error {
+	if marks := p.table.matched; marks != nil {
+		for i, row := range buildRows {
+			again := marks.set(row)
+			if again && p.build.once {
+				return tooManyRows()
+			}
+			// Whoever marked this row's first match goes on to mark the others.
+			if again && p.settled != nil && !p.matched[probeRows[i]] {
+				p.settled[probeRows[i]] = true
+			}
+			if p.settled != nil {
+				p.matched[probeRows[i]] = true
+			}
+		}
+	}
+	if p.probe.emits.tracksMatches() {
+		for _, row := range probeRows {
+			if p.probe.once && p.matched[row] {
+				return tooManyRows()
+			}
+			p.matched[row] = true
+		}
+	}
+	return nil
+}
+
+// emitBuildRows pushes the rows of a fully probed table that are emitted alone.
+func (j *joiner) emitBuildRows(run crew, t *table) error {
+	if t.matched == nil {
+		return nil
+	}
+	return run.morsels(t.rows.Len, func(w *exec.Worker, from, to int) error {
+		for mark := w.Arena.Mark(); from < to; from += j.task.BatchRows {
+			end := min(to, from+j.task.BatchRows)
+			if err := j.emitSolo(w, &j.build, t.rows.Slice(w.Arena, from, end), t.matched.flags(w.Arena, from, end)); err != nil {
+				return err
+			}
+			w.Arena.Release(mark)
+		}
+		return nil
+	})
+}

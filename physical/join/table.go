@@ -1,0 +1,102 @@
+package join
+
+import (
+	"sync/atomic"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/keyfilter"
+	"github.com/glintdf/glint/shuffle"
+)
+
+// A table is build rows with their index. Probing workers share it.
+type table struct {
+	// rows has frozen columns, which results refer to as dictionaries.
+	rows    *columnar.Batch
+	keys    []*columnar.Vector
+	index   index
+	matched marks // nil unless the join type needs it
+}
+
+// tableBytes estimates the memory that a table of the given rows needs.
+func tableBytes(rows ...shuffle.Section) (bytes int64) {
+	for _, section := range rows {
+		bytes += section.Bytes + section.Rows*indexBytesPerRow
+	}
+	return bytes
+}
+
+// load builds a table of some of the build side.
+func (j *joiner) load(run crew, sections ...shuffle.Section) (*table, error) {
+	rows, err := j.copyColumns(run, sections)
+	if err != nil {
+		return nil, err
+	}
+	keys := rows.Pick(nil, j.build.Keys)
+	t := &table{rows: rows, keys: keys.Columns, index: index{nullSafe: j.NullSafe}}
+	if j.build.emits.tracksMatches() {
+		t.matched = make(marks, columnar.BitmapWords(rows.Len))
+	}
+	if len(t.keys) == 1 && !j.NullSafe[0] {
+		t.index.dense = keyfilter.NewDense(nil, t.keys[0])
+	}
+	return t, t.index.build(run, keys)
+}
+
+// copyColumns lays each column out whole. Rows on disk are read once for each
+// worker, so workers take runs of columns.
+func (j *joiner) copyColumns(run crew, sections []shuffle.Section) (*columnar.Batch, error) {
+	rows := columnar.NewBatchBuilder(j.build.Input.Types())
+	for _, section := range sections {
+		rows.Len += int(section.Rows)
+	}
+	shares := min(1, len(rows.Columns))
+	if run.alone == nil && rows.Len > stepRows {
+		shares = min(run.task.Threads, len(rows.Columns))
+	}
+	err := run.each(shares, func(w *exec.Worker, share int) error {
+		for c := share; c < len(rows.Columns); c += shares {
+			rows.Columns[c].Grow(rows.Len)
+		}
+		for _, section := range sections {
+			if err := section.Each(func(batch *columnar.Batch) error {
+				for c := share; c < len(rows.Columns); c += shares {
+					rows.Columns[c].AppendVector(batch.Columns[c])
+				}
+				return w.Err()
+			}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return rows.Finish(), err
+}
+
+func (t *table) size() int64 {
+	size := t.index.size() + 8*int64(len(t.matched))
+	for _, column := range t.rows.Columns {
+		size += column.Size()
+	}
+	return size
+}
+
+// marks is a bitmap that workers set concurrently.
+type marks []atomic.Uint64
+
+func (m marks) has(row int32) bool { return m[row>>6].Load()>>(uint(row)&63)&1 != 0 }
+
+// set marks a row, and reports whether it was marked already.
+func (m marks) set(row int32) (before bool) {
+	bit := uint64(1) << (uint(row) & 63)
+	return m.has(row) || m[row>>6].Or(bit)&bit != 0
+}
+
+// flags returns the marks of rows from to to-1.
+func (m marks) flags(a *columnar.Arena, from, to int) []bool {
+	flags := columnar.Alloc[bool](a, to-from)
+	for i := range flags {
+		flags[i] = m.has(int32(from + i))
+	}
+	return flags
+}

@@ -1,0 +1,108 @@
+package keyfilter
+
+import (
+	"math/bits"
+
+	"github.com/glintdf/glint/columnar"
+)
+
+// A Dense is a set of integers from a short range, as one bit for each.
+type Dense struct {
+	lo   int64
+	span uint64 // the first distance from lo that is out of range; its bit is off
+	bits columnar.Bitmap
+	// before counts the members in earlier words. It is nil if the range has no gap.
+	before []int32
+	len    int
+}
+
+// NewDense returns the set of a flat vector's values, or nil if they are not
+// integers or lie too far apart.
+func NewDense(a *columnar.Arena, keys *columnar.Vector) *Dense {
+	// The bits may be a few times the size of the keys, or fit a second-level cache.
+	const bitsPerKey, bitsAlways = 256, 1 << 23
+	if !keys.Type.Storage().IsInteger() {
+		return nil
+	}
+	defer a.Release(a.Mark())
+	if valid := keys.Validity(a); valid != nil {
+		keys = keys.Take(a, valid.Indices(a, keys.Len, true))
+	}
+	lo, hi := keys.IntegerRange(a)
+	if lo > hi || uint64(hi-lo) >= min(1<<31-1, max(bitsPerKey*uint64(keys.Len), min(bitsAlways, 1<<16*uint64(keys.Len)))) {
+		return nil
+	}
+	d := &Dense{lo: lo, span: uint64(hi-lo) + 1}
+	d.bits = make(columnar.Bitmap, columnar.BitmapWords(int(d.span)+1))
+	if keys.Type.Storage() == columnar.StoreInt32 {
+		addAll(d, columnar.Values[int32](keys))
+	} else {
+		addAll(d, keys.Int64s(a))
+	}
+	if d.len = d.bits.Count(int(d.span)); d.len < int(d.span) {
+		d.before = make([]int32, len(d.bits))
+		for i, word := range d.bits[:len(d.bits)-1] {
+			d.before[i+1] = d.before[i] + int32(bits.OnesCount64(word))
+		}
+	}
+	return d
+}
+
+func addAll[T int32 | int64](d *Dense, keys []T) {
+	set, lo := d.bits, d.lo
+	for _, key := range keys {
+		set.Set(int(int64(key) - lo))
+	}
+}
+
+// Len returns the number of members.
+func (d *Dense) Len() int { return d.len }
+
+// Size returns the bytes held.
+func (d *Dense) Size() int64 { return int64(8*len(d.bits) + 4*len(d.before)) }
+
+// Select returns the rows of v whose values are members.
+func (d *Dense) Select(a *columnar.Arena, v *columnar.Vector) []int32 {
+	v = v.Flatten(a)
+	flags := columnar.Alloc[bool](a, v.Len)
+	if v.Type.Storage() == columnar.StoreInt32 {
+		contains(d, flags, columnar.Values[int32](v))
+	} else {
+		contains(d, flags, v.Int64s(a))
+	}
+	return columnar.Of(a, columnar.Boolean, flags).Masked(a, v.Valid).TrueRows(a)
+}
+
+func contains[T int32 | int64](d *Dense, flags []bool, keys []T) {
+	set, lo, span := d.bits, d.lo, d.span
+	for i, key := range keys[:len(flags)] {
+		at := min(uint64(int64(key)-lo), span)
+		flags[i] = set[at>>6]>>(at&63)&1 != 0
+	}
+}
+
+// Ranks returns, for values that are all members, how many members are smaller:
+// a perfect hash.
+func (d *Dense) Ranks(a *columnar.Arena, v *columnar.Vector) []int32 {
+	out := columnar.Alloc[int32](a, v.Len)
+	if v = v.Flatten(a); v.Type.Storage() == columnar.StoreInt32 {
+		rank(d, out, columnar.Values[int32](v))
+	} else {
+		rank(d, out, v.Int64s(a))
+	}
+	return out
+}
+
+func rank[T int32 | int64](d *Dense, out []int32, keys []T) {
+	set, before, lo := d.bits, d.before, d.lo
+	if before == nil {
+		for i, key := range keys[:len(out)] {
+			out[i] = int32(int64(key) - lo)
+		}
+		return
+	}
+	for i, key := range keys[:len(out)] {
+		at := uint64(int64(key) - lo)
+		out[i] = before[at>>6] + int32(bits.OnesCount64(set[at>>6]&(1<<(at&63)-1)))
+	}
+}

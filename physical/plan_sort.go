@@ -1,0 +1,120 @@
+package physical
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/rowkey"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/physical/exchange"
+	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/sort"
+	"github.com/glintdf/glint/physical/stream"
+)
+
+func keyInputs(keys []*expr.SortKey) []expr.Expr {
+	inputs := make([]expr.Expr, len(keys))
+	for i, key := range keys {
+		inputs[i] = key.Input
+	}
+	return inputs
+}
+
+// ordering returns the order by keys whose values are in the given columns.
+func ordering(keys []*expr.SortKey, columns []int) []rowkey.Order {
+	order := make([]rowkey.Order, len(keys))
+	for i, key := range keys {
+		order[i] = rowkey.Order{Column: columns[i], Descending: key.Descending, NullsFirst: key.NullsFirst}
+	}
+	return order
+}
+
+func (p *planner) sort(plan *logical.Sort, w wish) planned {
+	// An input that was not repartitioned is one partition.
+	if partitioned, ok := plan.Input.(*logical.Repartition); ok && plan.WithinPartitions {
+		return p.repartition(partitioned, plan.Keys, w)
+	}
+	input, columns := p.withColumns(plan.Input, keyInputs(plan.Keys), w)
+	return planned{&sort.Sort{Unary: exec.Unary{Input: input.node}, Order: ordering(plan.Keys, columns)}, input.columns}
+}
+
+func (p *planner) topK(plan *logical.TopK, w wish) planned {
+	node, first := &sort.TopK{N: plan.N}, plan.Keys[0]
+	w = w.everyRow()
+	// A predicate rejects nulls, so it can serve only where they come last.
+	if column, ok := first.Input.(*expr.Attribute); ok && !column.DataType.IsNested() {
+		s := sieve{column: column.ID, op: io.LessOrEqual, bound: new(atomic.Pointer[columnar.Vector])}
+		if first.Descending {
+			s.op = io.GreaterOrEqual
+		}
+		if !first.NullsFirst {
+			w.sieves = []sieve{s}
+			node.Tighten = func(_ *exec.Task, value *columnar.Vector) {
+				if !value.IsNull(0) {
+					s.bound.Store(value)
+				}
+			}
+		}
+	}
+	input, columns := p.withColumns(plan.Input, keyInputs(plan.Keys), w)
+	node.Input, node.Order = input.node, ordering(plan.Keys, columns)
+	return planned{node, input.columns}
+}
+
+// repartition plans a repartitioning whose partitions are sorted by any keys given.
+func (p *planner) repartition(plan *logical.Repartition, within []*expr.SortKey, w wish) planned {
+	hashed, ranged := len(plan.Keys), len(plan.Keys)+len(plan.RangeKeys)
+	input, columns := p.withColumns(plan.Input, append(append(plan.Keys[:hashed:hashed], keyInputs(plan.RangeKeys)...), keyInputs(within)...), w)
+	return planned{&exchange.Repartition{
+		Unary: exec.Unary{Input: input.node}, Partitions: plan.Partitions, Settings: p.Settings,
+		Keys: columns[:hashed], Ranges: ordering(plan.RangeKeys, columns[hashed:]), Order: ordering(within, columns[ranged:]),
+	}, input.columns}
+}
+
+func (p *planner) limit(plan *logical.Limit, w wish) planned {
+	node := &stream.Limit{From: plan.Offset, To: math.MaxInt64}
+	if w = w.everyRow(); plan.N != logical.NoLimit && plan.N < math.MaxInt64-plan.Offset {
+		node.To = plan.Offset + plan.N
+		w.limit = node.To
+	}
+	input := p.plan(plan.Input, w)
+	node.Input = input.node
+	return planned{node, input.columns}
+}
+
+// sortedBy returns the keys that a plan's rows are known to be in order of.
+func sortedBy(plan logical.Plan) []*expr.SortKey {
+	switch plan := plan.(type) {
+	case *logical.Sort:
+		if _, partitioned := plan.Input.(*logical.Repartition); !partitioned || !plan.WithinPartitions {
+			return plan.Keys
+		}
+	case *logical.TopK:
+		return plan.Keys
+	case *logical.Project, *logical.Filter, *logical.Limit:
+		return sortedBy(plan.Children()[0])
+	}
+	return nil
+}
+
+// isGroupedBy reports whether a plan's order brings equal keys together.
+func isGroupedBy(plan logical.Plan, keys []expr.Expr) bool {
+	order := sortedBy(plan)
+	if len(keys) == 0 || len(order) < len(keys) {
+		return false
+	}
+	var leading expr.Index
+	for _, key := range order[:len(keys)] {
+		leading.Add(key.Input)
+	}
+	var found expr.Index
+	for _, key := range keys {
+		if found.Add(expr.Unaliased(key)); leading.Find(expr.Unaliased(key)) < 0 {
+			return false
+		}
+	}
+	return len(found.Items) == len(leading.Items)
+}

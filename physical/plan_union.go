@@ -1,0 +1,44 @@
+package physical
+
+import (
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/shared"
+	"github.com/glintdf/glint/physical/stream"
+)
+
+func (p *planner) union(plan *logical.Union, w wish) planned {
+	node := &stream.Union{}
+	for _, input := range plan.Inputs {
+		below := w.through(plan.Columns, expr.List(input.Output()))
+		below.limit = w.limit
+		node.Inputs = append(node.Inputs, p.exactly(input, below))
+	}
+	return planned{node, plan.Columns}
+}
+
+// store returns where the Refs to id will find their rows.
+func (p *planner) store(id expr.ID, columns []*expr.Attribute) *exec.Stored {
+	p.stored[id] = &exec.Stored{Leaf: exec.Leaf{Columns: expr.Types(columns)}}
+	return p.stored[id]
+}
+
+func (p *planner) let(plan *logical.Let, w wish) planned {
+	node := &shared.Let{Definition: p.exactly(plan.Definition, wish{}), Stored: p.store(plan.ID, plan.Definition.Output()), Label: plan.String}
+	body := p.plan(plan.Body, w)
+	node.Body = body.node
+	return planned{node, body.columns}
+}
+
+func (p *planner) recursion(plan *logical.Recursion) planned {
+	node := &shared.Recursion{Stored: p.store(plan.ID, plan.Columns), MaxRounds: plan.MaxRounds, Label: plan.String}
+	node.Anchor, node.Step = p.exactly(plan.Anchor, wish{}), p.exactly(plan.Step, wish{})
+	return planned{node, plan.Columns}
+}
+
+func (p *planner) ref(plan *logical.Ref) planned {
+	return planned{&shared.Ref{
+		Leaf: exec.Leaf{Columns: expr.Types(plan.Columns)}, Source: p.stored[plan.ID], Positions: plan.Positions, Label: plan.String,
+	}, plan.Columns}
+}

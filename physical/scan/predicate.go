@@ -1,0 +1,35 @@
+package scan
+
+import (
+	"slices"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/physical/eval"
+)
+
+var ops = map[string]io.Op{
+	"=": io.In, "in": io.In, "<": io.Less, "<=": io.LessOrEqual, ">": io.Greater, ">=": io.GreaterOrEqual,
+	"isnull": io.IsNull, "isnotnull": io.IsNotNull,
+}
+
+// AsPredicate returns a conjunct in the form that tables skip rows by, if it has one.
+func AsPredicate(term expr.Expr, columns []*expr.Attribute) (io.Predicate, bool) {
+	var subject expr.Expr
+	var p io.Predicate
+	if test, ok := eval.AsComparison(term); ok {
+		subject, p.Op, p.Values = test.Subject, ops[test.Op], test.Value
+	} else if call, ok := term.(*expr.Call); ok {
+		switch call.Name {
+		case "isnull", "isnotnull":
+			subject, p.Op = call.Args[0], ops[call.Name]
+		case "in":
+			if list, ok := call.Args[1].(*expr.Literal); ok && !list.IsNull() {
+				subject, p.Values = call.Args[0], list.Value.Elements(nil).SortedValues()
+			}
+		}
+	}
+	p.Column = slices.IndexFunc(columns, func(c *expr.Attribute) bool { return expr.Equal(c, subject) })
+	return p, p.Column >= 0 && !subject.Type().IsNested() && subject.Type().Kind != columnar.KindVoid
+}

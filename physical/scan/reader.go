@@ -1,0 +1,118 @@
+package scan
+
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/physical/exec"
+)
+
+// A reader is one worker's part of a scan.
+type reader struct {
+	*Node
+	source   io.Reader
+	reserved *memory.Reservation
+	tests    []*test
+
+	// The rows of the current batch that are still standing: all if selection is nil.
+	rows      int
+	selection []int32
+	// narrowings[i] are the rows that passed the i-th test to remove any, among
+	// those it was given.
+	narrowings [][]int32
+	columns    []column
+}
+
+// A column has been decoded for the rows that stood after some narrowings.
+type column struct {
+	vector     *columnar.Vector
+	narrowings int
+}
+
+func (n *Node) newReader(t *exec.Task, source io.Reader) *reader {
+	return &reader{Node: n, source: source, reserved: t.Memory().Reserve(nil), tests: n.newTests(), columns: make([]column, len(n.Schema))}
+}
+
+func (r *reader) readMorsel(w *exec.Worker, sink exec.Sink) error {
+	a := w.Arena
+	for mark, batches := a.Mark(), 0; w.Err() == nil; batches++ {
+		a.Release(mark)
+		rows, err := r.source.Next(a)
+		if rows == 0 || err != nil {
+			return err
+		}
+		if batches&(batches-1) == 0 { // often at first, then seldom
+			reorder(r.tests)
+		}
+		batch, err := r.read(a, rows)
+		if err == nil {
+			err = r.reserved.Resize(r.source.Size())
+		}
+		if err == nil && batch != nil {
+			err = sink(w, batch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return w.Err()
+}
+
+// read returns the rows of the current batch that pass every test, or nil.
+func (r *reader) read(a *columnar.Arena, rows int) (*columnar.Batch, error) {
+	r.rows, r.selection, r.narrowings = rows, nil, r.narrowings[:0]
+	clear(r.columns)
+	for _, t := range r.tests {
+		if t.rest > 0 {
+			t.rest--
+			continue
+		}
+		batch, err := r.fetch(a, t.columns)
+		if err != nil {
+			return nil, err
+		}
+		passed, err := t.apply(a, batch)
+		if t.observe(batch, len(passed)); err != nil || len(passed) == 0 {
+			return nil, err
+		}
+		r.narrow(a, passed)
+	}
+	batch, err := r.fetch(a, r.Output)
+	if err != nil {
+		return nil, err
+	}
+	return batch.Pick(a, r.Output), nil
+}
+
+func (r *reader) narrow(a *columnar.Arena, passed []int32) {
+	if len(passed) == r.rows {
+		return
+	}
+	r.rows, r.narrowings = len(passed), append(r.narrowings, passed)
+	if r.selection != nil {
+		passed = columnar.Gather(a, r.selection, passed)
+	}
+	r.selection = passed
+}
+
+// fetch returns the standing rows, with only the wanted columns filled in.
+func (r *reader) fetch(a *columnar.Arena, wanted []int) (*columnar.Batch, error) {
+	batch := &columnar.Batch{Columns: a.Vectors(len(r.columns)), Len: r.rows}
+	for _, i := range wanted {
+		c, last := &r.columns[i], len(r.narrowings)-1
+		if c.vector == nil {
+			var err error
+			if c.vector, err = r.source.Column(a, i, r.selection); err != nil {
+				return nil, err
+			}
+		} else if c.narrowings <= last {
+			rows := r.narrowings[last]
+			for earlier := last - 1; earlier >= c.narrowings; earlier-- {
+				rows = columnar.Gather(a, r.narrowings[earlier], rows)
+			}
+			c.vector = c.vector.Take(a, rows)
+		}
+		c.narrowings, batch.Columns[i] = len(r.narrowings), c.vector
+	}
+	return batch, nil
+}
