@@ -66,3 +66,10 @@ func markTextBlocks(marks, text []byte, as, bs uint64) (done int) {
 	}
 	return done
 }
+
+func markNeedleBlocks(marks, x, y, z []byte, as, bs, cs uint64) (done int) {
+	if done = wholeBlocks(len(z)); done > 0 {
+		markNeedleAVX2(&marks[0], &x[0], &y[0], &z[0], done, as, bs, cs)
+	}
+	return done
+}

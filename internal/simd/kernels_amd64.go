@@ -27,3 +27,6 @@ func snappyFollowAVX2(table *byte, src *byte, dst *byte, s int, d int, limit int
 
 //go:noescape
 func markTextAVX2(marks *byte, text *byte, n int, a uint64, b uint64)
+
+//go:noescape
+func markNeedleAVX2(marks *byte, x *byte, y *byte, z *byte, n int, a uint64, b uint64, c uint64)

@@ -1049,3 +1049,38 @@ block:
 	JG        block
 	VZEROUPPER
 	RET
+
+// func markNeedleAVX2(marks *byte, x *byte, y *byte, z *byte, n int, a uint64, b uint64, c uint64)
+// Requires: AVX, AVX2
+TEXT ·markNeedleAVX2(SB), NOSPLIT, $0-64
+	MOVQ         marks+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	MOVQ         z+24(FP), BX
+	MOVQ         a+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         b+48(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         c+56(FP), SI
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         n+32(FP), SI
+
+block:
+	VPCMPEQB  (CX), Y0, Y3
+	VPCMPEQB  (DX), Y1, Y4
+	VPCMPEQB  (BX), Y2, Y5
+	VPAND     Y3, Y4, Y4
+	VPAND     Y4, Y5, Y5
+	VPMOVMSKB Y5, DI
+	MOVL      DI, (AX)
+	ADDQ      $0x20, CX
+	ADDQ      $0x20, DX
+	ADDQ      $0x20, BX
+	ADDQ      $0x04, AX
+	SUBQ      $0x20, SI
+	JG        block
+	VZEROUPPER
+	RET

@@ -9,7 +9,9 @@ import (
 	"github.com/glintdf/glint/expr/function/arithmetic"
 	"github.com/glintdf/glint/expr/function/cast"
 	"github.com/glintdf/glint/expr/function/conditional"
+	"github.com/glintdf/glint/expr/function/pattern"
 	"github.com/glintdf/glint/expr/function/predicate"
+	"github.com/glintdf/glint/expr/function/text"
 	"github.com/glintdf/glint/expr/function/window"
 )
 
@@ -19,6 +21,8 @@ var Families = []function.Family{
 	predicate.Family,
 	conditional.Family,
 	cast.Family,
+	text.Family,
+	pattern.Family,
 	aggregate.Family,
 	window.Family,
 }

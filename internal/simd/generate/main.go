@@ -20,6 +20,7 @@ func main() {
 	snappyDescribe()
 	snappyFollow()
 	markText()
+	markNeedle()
 	Generate()
 }
 

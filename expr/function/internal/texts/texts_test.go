@@ -1,0 +1,71 @@
+package texts
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/glintdf/glint/columnar"
+)
+
+func randomText(r *rand.Rand, longest int) string {
+	var text strings.Builder
+	for range r.IntN(longest + 1) {
+		text.WriteString([]string{"a", "b", "ab", "c", "é", "🙂"}[r.IntN(4+2*columnar.Bit(r.IntN(8) == 0))])
+	}
+	return text.String()
+}
+
+// randomVector has rows in order, or scattered over its buffers.
+func randomVector(r *rand.Rand) *columnar.Vector {
+	b, longest := columnar.NewBuilder(columnar.String), []int{0, 6, 20, 150}[r.IntN(4)]
+	for range 1 + r.IntN(200) {
+		b.AppendText(randomText(r, longest))
+	}
+	v := b.Finish()
+	if r.IntN(2) == 0 {
+		return v
+	}
+	rows := make([]int32, r.IntN(30))
+	for i := range rows {
+		rows[i] = r.Int32N(int32(v.Len))
+	}
+	return v.Take(nil, rows)
+}
+
+func TestSearchAgreesWithIndex(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		v, needle := randomVector(r), randomText(r, 5)+"a"
+		layout := NewLayout(nil, v)
+		marks := layout.Search(needle)
+		rows, wide := marks.Rows(nil), layout.NonASCII()
+		for i := range v.Len {
+			text := v.Text(i)
+			want := strings.Index(text, needle)
+			if got := marks.Index(i, text, 0); got != want || want >= 0 && !slices.Contains(rows, int32(i)) {
+				t.Fatalf("%q in %q: got %d, want %d among rows %v", needle, text, got, want, rows)
+			}
+			if slices.Contains(wide, int32(i)) != (utf8.RuneCountInString(text) < len(text)) {
+				t.Fatalf("%q is misjudged as to ASCII", text)
+			}
+		}
+	}
+}
+
+func TestPartsAgreeWithRunes(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		in := NewSlicer(randomVector(r))
+		for i := range in.Views {
+			text, n := in.Text(i), r.IntN(30)
+			runes := []rune(text)
+			part := in.Vector(nil, columnar.String, []columnar.View{in.Part(i, Skip(text, n), len(text))})
+			if want := string(runes[min(n, len(runes)):]); part.Text(0) != want || Count(text) != len(runes) {
+				t.Fatalf("%q has %d characters, and %q after %d", text, Count(text), part.Text(0), n)
+			}
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package text
+
+import (
+	"encoding/binary"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+	"golang.org/x/text/transform"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/function/internal/texts"
+	"github.com/glintdf/glint/expr/kernel"
+)
+
+var upper = &function.Func{
+	Name:    "upper",
+	Aliases: []string{"ucase"},
+	Params:  oneString,
+	Doc:     "The string in upper case.",
+	Example: function.Example{SQL: "upper('Straße')", Want: "STRASSE"},
+	Bind:    function.Returns(columnar.String, recase('a', cases.Upper)),
+}
+
+var lower = &function.Func{
+	Name:    "lower",
+	Aliases: []string{"lcase"},
+	Params:  oneString,
+	Doc:     "The string in lower case.",
+	Example: function.Example{SQL: "lower('ÉTÉ')", Want: "été"},
+	Bind:    function.Returns(columnar.String, recase('A', cases.Lower)),
+}
+
+// recase flips the case of the 26 letters from first on, in all rows at once,
+// and then redoes the rows that are not ASCII by Unicode's rules.
+func recase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) *kernel.Scalar {
+	return &kernel.Scalar{Nulls: kernel.MaskNulls, Infallible: true, New: func() kernel.Func {
+		caser := newCaser(language.Und)
+		return func(c *kernel.Call) *columnar.Vector {
+			v := c.Arg(0)
+			out, views := kernel.Result[columnar.View](c)
+			if flipShortASCII(views, columnar.Values[columnar.View](v), first) {
+				return out
+			}
+			layout := texts.NewLayout(c.Arena, v)
+			if layout.Size > texts.MaxBytes {
+				c.Err = texts.ErrTooLong
+				return v
+			}
+			flipped := flipRegions(c.Arena, layout, first)
+			for i, view := range columnar.Values[columnar.View](v) {
+				views[i] = columnar.ViewOf(flipped, 0, int(layout.Starts[i]), view.Len())
+			}
+			out.Buffers = [][]byte{flipped}
+			rows := layout.NonASCII()
+			w := texts.NewRewriter(c, out, layout.Size/c.Len*len(rows))
+			for _, row := range rows {
+				w.Bytes = appendCased(w.Bytes, caser, v.Text(int(row)))
+				w.End(int(row))
+			}
+			return w.Vector()
+		}
+	}}
+}
+
+// flipLetters flips the case of the bytes of w that are among the 26 from first on.
+func flipLetters(w uint64, first byte) uint64 {
+	const ones = 0x0101010101010101
+	fromFirst := w&^texts.HighBits + ones*uint64(0x80-first)
+	pastLast := w&^texts.HighBits + ones*uint64(0x80-26-first)
+	return w ^ (fromFirst&^pastLast&^w&texts.HighBits)>>2
+}
+
+// flipShortASCII gives up at the first string that is long or not ASCII.
+func flipShortASCII(out, views []columnar.View, first byte) bool {
+	for i, view := range views[:len(out)] {
+		if view.Len() > columnar.MaxInline || (view.Head|view.Tail)&texts.HighBits != 0 {
+			return false
+		}
+		out[i] = columnar.View{Head: flipLetters(view.Head, first), Tail: flipLetters(view.Tail, first)}
+	}
+	return true
+}
+
+func flipRegions(a *columnar.Arena, layout *texts.Layout, first byte) []byte {
+	flipped := columnar.Alloc[byte](a, layout.Size)
+	at := 0
+	for _, region := range layout.Regions {
+		copy(flipped[at:], region)
+		at += texts.Padded(region)
+	}
+	for rest := flipped; len(rest) >= 8; rest = rest[8:] {
+		binary.LittleEndian.PutUint64(rest, flipLetters(binary.LittleEndian.Uint64(rest), first))
+	}
+	return flipped
+}
+
+func appendCased(dst []byte, caser cases.Caser, s string) []byte {
+	source := columnar.AsBytes(s)
+	if !utf8.ValidString(s) {
+		source = texts.AppendValid(nil, s)
+	}
+	dst, _, _ = transform.Append(caser, dst, source) // a caser takes any text
+	return dst
+}
+
+var initcap = &function.Func{
+	Name:    "initcap",
+	Params:  oneString,
+	Doc:     "The string in lower case, but for a capital at its start and after each space.",
+	Example: function.Example{SQL: "initcap('jean-luc PICARD')", Want: "Jean-luc Picard"},
+	Bind: function.Returns(columnar.String, &kernel.Scalar{Infallible: true, New: func() kernel.Func {
+		title, small := cases.Title(language.Und), cases.Lower(language.Und)
+		var scratch []byte
+		return func(c *kernel.Call) *columnar.Vector {
+			return texts.Map(c, func(dst []byte, s string, _ int) []byte {
+				if texts.Count(s) == len(s) {
+					return appendCapitalizedASCII(dst, s)
+				}
+				for word := range strings.SplitAfterSeq(s, " ") {
+					// The whole word is lowered, since a sigma's form depends on what precedes it.
+					initial := word[:texts.Skip(word, 1)]
+					skipped := len(appendCased(scratch[:0], small, initial))
+					scratch = appendCased(scratch[:0], small, word)
+					dst = append(appendCased(dst, title, initial), scratch[min(skipped, len(scratch)):]...)
+				}
+				return dst
+			})
+		}
+	}}),
+}
+
+func appendCapitalizedASCII(dst []byte, s string) []byte {
+	previous := byte(' ')
+	for _, b := range columnar.AsBytes(s) {
+		wrongCase := byte('A' + ('a'-'A')*columnar.Bit(previous == ' '))
+		dst, previous = append(dst, b^byte(('a'-'A')*columnar.Bit(b-wrongCase < 26))), b
+	}
+	return dst
+}
