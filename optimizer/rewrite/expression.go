@@ -1,0 +1,146 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/tree"
+)
+
+// AsCall returns e if it calls one of the named functions, and otherwise nil.
+func AsCall(e expr.Expr, names ...string) *expr.Call {
+	if call, ok := e.(*expr.Call); ok && slices.Contains(names, call.Name) {
+		return call
+	}
+	return nil
+}
+
+// AsComparison returns e if it is =, <=>, <, <=, > or >=, and otherwise nil.
+func AsComparison(e expr.Expr) *expr.Call { return AsCall(e, "=", "<=>", "<", "<=", ">", ">=") }
+
+// Mirrored returns the comparison that has the same result with its operands swapped.
+func Mirrored(operator string) string {
+	switch operator {
+	case "<":
+		return ">"
+	case "<=":
+		return ">="
+	case ">":
+		return "<"
+	case ">=":
+		return "<="
+	default:
+		return operator
+	}
+}
+
+// AsConstantTest takes apart a comparison or an IN whose second operand is a
+// constant. For any other expression the call is nil.
+func AsConstantTest(e expr.Expr) (call *expr.Call, constant *expr.Literal) {
+	if call = AsComparison(e); call == nil {
+		call = AsCall(e, "in")
+	}
+	if call != nil {
+		if constant, ok := call.Args[1].(*expr.Literal); ok {
+			return call, constant
+		}
+	}
+	return nil, nil
+}
+
+// IsBool reports whether e is the constant true or false that is asked for.
+func IsBool(e expr.Expr, value bool) bool {
+	literal, ok := e.(*expr.Literal)
+	return ok && literal.Type().Kind == columnar.KindBoolean && !literal.IsNull() && columnar.At[bool](literal.Value, 0) == value
+}
+
+// IsNull reports whether e is a constant null.
+func IsNull(e expr.Expr) bool {
+	literal, ok := e.(*expr.Literal)
+	return ok && literal.IsNull()
+}
+
+// NeverTrue reports whether e is the constant false or null.
+func NeverTrue(e expr.Expr) bool { return IsNull(e) || IsBool(e, false) }
+
+// IsTrivial reports whether e costs nothing to compute again.
+func IsTrivial(e expr.Expr) bool {
+	switch e := e.(type) {
+	case *expr.Attribute, *expr.Literal:
+		return true
+	case *expr.GetField:
+		return IsTrivial(e.Input)
+	default:
+		return false
+	}
+}
+
+// Size returns the number of nodes in e, counting no further than just past limit.
+func Size(e expr.Expr, limit int) int {
+	size := 0
+	tree.Exists(e, func(expr.Expr) bool {
+		size++
+		return size > limit
+	})
+	return size
+}
+
+// Reads reports whether e, which may be nil, reads any of the columns.
+func Reads(e expr.Expr, columns expr.IDSet) bool {
+	return e != nil && tree.Exists(e, func(e expr.Expr) bool {
+		column, ok := e.(*expr.Attribute)
+		return ok && columns[column.ID]
+	})
+}
+
+// NeedsGuard reports whether e fails on ordinary values, as a division or a cast
+// of text does, and so must not see rows that a join would have dropped. Arithmetic
+// that can only overflow is exempt: joins on keys such as week + 1 depend on it.
+func NeedsGuard(e expr.Expr) bool {
+	return e != nil && tree.Exists(e, func(e expr.Expr) bool {
+		call, ok := e.(*expr.Call)
+		return ok && !call.Kernel.Infallible && !call.Kernel.Try && !onlyOverflows(call)
+	})
+}
+
+func onlyOverflows(call *expr.Call) bool {
+	switch call.Name {
+	case "+", "-", "*", "negative", "abs", "round", "date_add", "date_sub":
+		return true
+	case "/", "%", "div":
+		_, constant := call.Args[1].(*expr.Literal)
+		return constant
+	case "cast":
+		return call.Args[0].Type().IsNumeric() && call.DataType.IsNumeric()
+	default:
+		return false
+	}
+}
+
+// IsPinned reports whether e must be evaluated on just the rows that it is written over.
+func IsPinned(e expr.Expr) bool { return e != nil && (NeedsGuard(e) || expr.IsVolatile(e)) }
+
+// Implied returns a condition that e implies, which reads only the given columns
+// and cannot fail; or nil if it finds none.
+//
+//	(a = 1 AND x = 2) OR (a = 3 AND x = 4)  =>  a = 1 OR a = 3
+func Implied(e expr.Expr, columns expr.IDSet) expr.Expr {
+	junction, ok := e.(*expr.Junction)
+	if !ok {
+		if columns.Covers(e) && !expr.CanFail(e) && !expr.IsVolatile(e) {
+			return e
+		}
+		return nil
+	}
+	terms := make([]expr.Expr, len(junction.Terms))
+	for i, term := range junction.Terms {
+		if terms[i] = Implied(term, columns); terms[i] == nil && junction.Or {
+			return nil
+		}
+	}
+	if junction.Or {
+		return expr.Disjunction(terms...)
+	}
+	return expr.Conjunction(terms...)
+}
