@@ -51,6 +51,20 @@ func Civil(date int32) (year, month, day int) {
 	return year, int(packed>>16) - 12&nextYear, int(packed&0xffff/2141) + 1
 }
 
+// YearOf returns the year of a date, fastest from 1901 to 2099, when every fourth year is a leap year.
+func YearOf(date int32) int32 {
+	const daysFrom1901, daysTo2100 = 25202, 72684
+	if days := uint32(date + daysFrom1901); days < daysTo2100 {
+		return int32(1901 + (4*days+3)/1461)
+	}
+	return anyYear(date)
+}
+
+func anyYear(date int32) int32 {
+	year, _, _ := Civil(date)
+	return int32(year)
+}
+
 // Days counts the days from 1970-01-01. The month must be from 1 to 12; the day may run past the month's end.
 func Days(year, month, day int) int64 {
 	if month <= 2 {

@@ -16,7 +16,7 @@ func TestCalendarAgreesWithPackageTime(t *testing.T) {
 		weekYear, week := ISOWeek(date)
 		wantWeekYear, wantWeek := want.ISOWeek()
 		back, ok := Date(year, month, day)
-		if year != want.Year() || month != int(want.Month()) || day != want.Day() || DayOfYear(date) != want.YearDay() ||
+		if year != want.Year() || int(YearOf(date)) != year || month != int(want.Month()) || day != want.Day() || DayOfYear(date) != want.YearDay() ||
 			(Weekday(date)+1)%7 != int(want.Weekday()) || weekYear != wantWeekYear || week != wantWeek || !ok || back != date {
 			t.Fatalf("day %d is %v, not %d-%d-%d", date, want, year, month, day)
 		}

@@ -174,6 +174,26 @@ func (z *Zone) InstantAtOffset(local, offset int64) int64 {
 	return z.Instant(local)
 }
 
+// AddMonths moves an instant along the zone's calendar, keeping its time of day, and reports whether the result is in range.
+func (z *Zone) AddMonths(instant int64, months int32) (int64, bool) {
+	local := z.Local(instant)
+	date, dateOK := AddMonths(DateOf(local), months)
+	moved, ok := LocalTime(date, TimeOfDay(local))
+	return z.InstantAtOffset(moved, local-instant), ok && dateOK
+}
+
+// AddDayTime adds an interval's whole days on the zone's calendar and its rest as elapsed time, and reports whether the
+// result is in range.
+func (z *Zone) AddDayTime(instant, micros int64) (int64, bool) {
+	moved := instant + micros
+	inRange := (instant^moved)&(micros^moved) >= 0
+	if rest := micros % MicrosPerDay; z.rules != nil && rest != micros {
+		offset := z.Offset(instant)
+		moved = z.InstantAtOffset(moved-rest+offset, offset) + rest
+	}
+	return moved, inRange
+}
+
 // parseOffsetID reads the name of a zone with a fixed offset.
 func parseOffsetID(name []byte) (offset int64, ok bool) {
 	s := scanner{text: name}

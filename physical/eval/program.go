@@ -66,6 +66,9 @@ func Constant(e expr.Expr) (_ *columnar.Vector, err error) {
 
 // An Evaluator holds one worker's kernels and caches for a program.
 type Evaluator struct {
+	// Partition is handed on to kernels; see kernel.Call.
+	Partition int
+
 	program      *Program
 	calls        []callState
 	dictionaries []dictionaryCache
@@ -73,7 +76,7 @@ type Evaluator struct {
 
 // NewEvaluator returns an evaluator for one goroutine.
 func (p *Program) NewEvaluator() *Evaluator {
-	return &Evaluator{p, make([]callState, p.calls), make([]dictionaryCache, p.dictionaries)}
+	return &Evaluator{program: p, calls: make([]callState, p.calls), dictionaries: make([]dictionaryCache, p.dictionaries)}
 }
 
 // Eval returns a vector for each expression, with exactly the batch's rows.

@@ -95,7 +95,10 @@ func (p *phase) claimNext(w *Worker) (claimed bool, err error) {
 	if err := w.Err(); err != nil {
 		return false, err
 	}
-	return p.claim(w)
+	if claimed, err = p.claim(w); claimed {
+		w.Partition = int(p.task.claimed.Add(1) - 1)
+	}
+	return claimed, err
 }
 
 func (p *phase) runClaimed(w *Worker) (err error) {

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/config"
@@ -23,6 +24,7 @@ type Query struct {
 	scope    *memory.Scope
 	workers  []*Worker
 	progress progress
+	claimed  atomic.Int64 // morsels, in all phases
 
 	mu    sync.Mutex // guards tasks, which Metrics reads while the query runs
 	tasks map[Node]*Task

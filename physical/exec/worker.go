@@ -12,6 +12,8 @@ type Worker struct {
 	// Index is below Query.Threads, and the same in every phase.
 	Index int
 	Arena *columnar.Arena
+	// Partition numbers the current morsel among all of the query's, in order.
+	Partition int
 
 	phase     *phase
 	morsel    int64

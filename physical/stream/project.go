@@ -27,8 +27,10 @@ func (p *Project) Run(t *exec.Task, sink exec.Sink) error {
 	}
 	return t.Input(p.Input, func(w *exec.Worker, batch *columnar.Batch) error {
 		mark := w.Arena.Mark()
-		for _, evaluator := range evaluators {
-			columns, err := evaluator.Get(w).Eval(w.Arena, batch)
+		for _, locals := range evaluators {
+			evaluator := locals.Get(w)
+			evaluator.Partition = w.Partition
+			columns, err := evaluator.Eval(w.Arena, batch)
 			if err == nil {
 				err = sink(w, &columnar.Batch{Columns: columns, Len: batch.Len})
 			}
@@ -52,7 +54,9 @@ type Filter struct {
 func (f *Filter) Run(t *exec.Task, sink exec.Sink) error {
 	evaluators := exec.NewLocals(t, f.Condition.NewEvaluator)
 	return t.Input(f.Input, func(w *exec.Worker, batch *columnar.Batch) error {
-		rows, err := evaluators.Get(w).Select(w.Arena, batch)
+		evaluator := evaluators.Get(w)
+		evaluator.Partition = w.Partition
+		rows, err := evaluator.Select(w.Arena, batch)
 		if err != nil {
 			return err
 		}

@@ -7,8 +7,13 @@ import (
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/aggregate"
 	"github.com/glintdf/glint/expr/function/arithmetic"
+	"github.com/glintdf/glint/expr/function/bitwise"
 	"github.com/glintdf/glint/expr/function/cast"
 	"github.com/glintdf/glint/expr/function/conditional"
+	"github.com/glintdf/glint/expr/function/datetime"
+	"github.com/glintdf/glint/expr/function/maths"
+	"github.com/glintdf/glint/expr/function/misc"
+	"github.com/glintdf/glint/expr/function/numberformat"
 	"github.com/glintdf/glint/expr/function/pattern"
 	"github.com/glintdf/glint/expr/function/predicate"
 	"github.com/glintdf/glint/expr/function/text"
@@ -23,6 +28,11 @@ var Families = []function.Family{
 	cast.Family,
 	text.Family,
 	pattern.Family,
+	maths.Family,
+	bitwise.Family,
+	datetime.Family,
+	numberformat.Family,
+	misc.Family,
 	aggregate.Family,
 	window.Family,
 }

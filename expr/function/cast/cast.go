@@ -79,7 +79,7 @@ func (v conversion) kernel() *kernel.Scalar {
 	case from.Kind == columnar.KindVoid:
 		return infallible(func(c *kernel.Call) *columnar.Vector { return columnar.Nulls(c.Arena, to, c.Len) })
 	case from.Equal(to), from.Storage() == columnar.StoreView && to.Storage() == columnar.StoreView:
-		return relabel()
+		return loop.Relabel()
 	case to.Kind == columnar.KindString:
 		return v.toString()
 	case from.Kind == columnar.KindString:
@@ -96,10 +96,6 @@ func (v conversion) kernel() *kernel.Scalar {
 
 func infallible(run kernel.Func) *kernel.Scalar {
 	return &kernel.Scalar{Nulls: kernel.MaskNulls, Infallible: true, Run: run}
-}
-
-func relabel() *kernel.Scalar {
-	return infallible(func(c *kernel.Call) *columnar.Vector { return c.Args[0].As(c.Arena, c.Type) })
 }
 
 func (v conversion) toString() *kernel.Scalar {

@@ -38,7 +38,7 @@ func (v conversion) datetime() *kernel.Scalar {
 			}
 		})
 	case zone == temporal.UTC:
-		return relabel()
+		return loop.Relabel()
 	case to.Kind == columnar.KindTimestamp:
 		return loop.Map(zone.Instant)
 	}
@@ -95,7 +95,7 @@ func (v conversion) interval() *kernel.Scalar {
 	}
 	switch {
 	case from.Kind == to.Kind && to.To >= from.To:
-		return relabel()
+		return loop.Relabel()
 	case from.Kind == to.Kind:
 		return loop.Exact(func(x decimal.Int128) (decimal.Int128, bool) { return truncate(x), true }, v.overflow())
 	case to.Kind == columnar.KindDecimal && from.To == columnar.Second:

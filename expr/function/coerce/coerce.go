@@ -100,6 +100,20 @@ func AsDecimal(t *columnar.Type) *columnar.Type {
 	return columnar.Decimal([...]int{3, 5, 10, 20}[t.Kind-columnar.KindTinyInt], 0)
 }
 
+// DecimalFor returns the type that a number, string or null takes where a function expects any decimal.
+func DecimalFor(t *columnar.Type) *columnar.Type {
+	switch {
+	case t.Kind == columnar.KindFloat:
+		return columnar.Decimal(14, 7)
+	case t.Kind == columnar.KindDouble:
+		return columnar.Decimal(30, 15)
+	case t.IsNumeric():
+		return AsDecimal(t)
+	default:
+		return columnar.Decimal(38, 18)
+	}
+}
+
 // Implicit reports whether a function that expects one type accepts another.
 func Implicit(from, to *columnar.Type) bool {
 	switch {

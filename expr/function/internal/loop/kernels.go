@@ -36,6 +36,13 @@ func Try(name string, e expr.Expr) expr.Expr {
 	return &try
 }
 
+// Relabel makes a kernel that gives its argument another type with the same storage.
+func Relabel() *kernel.Scalar {
+	return &kernel.Scalar{Nulls: kernel.MaskNulls, Infallible: true, Run: func(c *kernel.Call) *columnar.Vector {
+		return c.Args[0].As(c.Arena, c.Type)
+	}}
+}
+
 // Blocks makes a kernel of a tight loop that reports whether any of its rows overflowed, but not which.
 func Blocks[X, Y, Out columnar.Fixed](block func(out []Out, x []X, y []Y) bool, explain Explainer) *kernel.Scalar {
 	return &kernel.Scalar{Nulls: kernel.MaskNulls, Infallible: explain == nil, Run: func(c *kernel.Call) *columnar.Vector {

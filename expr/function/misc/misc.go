@@ -1,0 +1,148 @@
+// Package misc declares the functions about the session, the row's place, and errors.
+package misc
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"math/rand/v2"
+	"os"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/function/internal/random"
+	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// Family holds the functions that fit no other.
+var Family = function.Family{Name: "misc", Funcs: []*function.Func{
+	{
+		Name: "typeof", Params: []function.Param{function.Any("x")},
+		Doc:     "The name of the argument's type.",
+		Example: function.Example{SQL: "typeof(1.5)", Want: "decimal(2,1)"},
+		Bind:    text(func(s *function.Site) string { return s.Args[0].Type().String() }),
+	},
+	{
+		Name:    "current_catalog",
+		Doc:     "The name of the catalog.",
+		Example: function.Example{SQL: "current_catalog()", Want: "spark_catalog"},
+		Bind:    text(func(*function.Site) string { return "spark_catalog" }),
+	},
+	{
+		Name: "current_database", Aliases: []string{"current_schema"},
+		Doc:     "The name of the current database.",
+		Example: function.Example{SQL: "current_database()", Want: "default"},
+		Bind:    text(func(s *function.Site) string { return s.Database }),
+	},
+	{
+		Name: "current_user", Aliases: []string{"session_user", "user"},
+		Doc:     "The name of the user who runs the program, as its environment gives it.",
+		Example: function.Example{SQL: "current_user()"},
+		// Package os/user would link cgo.
+		Bind: text(func(*function.Site) string { return cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "unknown") }),
+	},
+	{
+		Name:    "version",
+		Doc:     "The version of Spark whose SQL Glint follows, and the word `glint` where Spark puts its revision.",
+		Example: function.Example{SQL: "version()", Want: "4.1.2 glint"},
+		Bind:    text(func(*function.Site) string { return "4.1.2 glint" }),
+	},
+	{
+		Name:    "input_file_name",
+		Doc:     "The URI of the file that the row was read from; empty if there is none.",
+		Example: function.Example{SQL: "length(input_file_name())", Want: "0"},
+		// Over a table of files, the analyzer replaces the call with a column.
+		Bind: function.Returns(columnar.String, &kernel.Scalar{Volatile: true, Infallible: true, Run: func(c *kernel.Call) *columnar.Vector {
+			return c.TextResult().Vector()
+		}}),
+	},
+	{
+		Name:    "monotonically_increasing_id",
+		Doc:     "A bigint that is unique and grows with the order of the rows, but not always by one.",
+		Example: function.Example{SQL: "monotonically_increasing_id()", Want: "0"},
+		Bind:    function.Returns(columnar.BigInt, &kernel.Scalar{Volatile: true, Infallible: true, New: newRowIDs}),
+	},
+	{
+		Name: "uuid", Params: []function.Param{function.BigInt("seed").Optional()},
+		Doc:     "A random UUID, as 36 characters.",
+		Example: function.Example{SQL: "length(uuid())", Want: "36"},
+		Bind:    bindUUID,
+	},
+	{
+		Name: "raise_error", Params: []function.Param{function.String("message")},
+		Doc:     "Fails the query with a message.",
+		Example: function.Example{SQL: "if(1 < 2, 'fine', raise_error('out of order'))", Want: "fine"},
+		Bind:    function.Returns(columnar.Void, &kernel.Scalar{Volatile: true, Nulls: kernel.SeeNulls, Run: raise}),
+	},
+	{
+		Name: "assert_true", Params: []function.Param{function.Boolean("condition"), function.String("message").Optional()},
+		Doc:     "Null if the condition is true; otherwise fails the query.",
+		Example: function.Example{SQL: "assert_true(1 < 2)", Want: "NULL"},
+		Bind: func(s *function.Site) expr.Expr {
+			args := append(s.Args, expr.StringLiteral("'"+s.Args[0].String()+"' is not true!"))
+			return s.Call("if", args[0], expr.Null(columnar.Void), s.Call("raise_error", args[1]))
+		},
+	},
+}}
+
+func text(of func(*function.Site) string) func(*function.Site) expr.Expr {
+	return func(s *function.Site) expr.Expr { return expr.StringLiteral(of(s)) }
+}
+
+// newRowIDs numbers rows as Spark does, with the partition above the low 33 bits.
+func newRowIDs() kernel.Func {
+	next, partition := int64(0), 0
+	return func(c *kernel.Call) *columnar.Vector {
+		if partition != c.Partition {
+			next, partition = int64(c.Partition)<<33, c.Partition
+		}
+		result, out := kernel.Result[int64](c)
+		for row := range out {
+			out[row] = next + int64(row)
+		}
+		next += int64(c.Len)
+		return result
+	}
+}
+
+func bindUUID(s *function.Site) expr.Expr {
+	seeded := len(s.Args) > 0
+	return s.Apply(columnar.String, random.Kernel(random.Seed(s, 0), func(c *kernel.Call, source *random.Source) *columnar.Vector {
+		out := c.TextResult()
+		for row := range c.Len {
+			high, low := rand.Uint64(), rand.Uint64() // a Source has only 64 bits of state, too few against collisions
+			if seeded {
+				high, low = source.Bits(64), source.Bits(64)
+			}
+			text := formatUUID(high, low)
+			out.SetBytes(row, text[:])
+		}
+		return out.Vector()
+	}))
+}
+
+// formatUUID marks random bits as version 4 and spells them.
+func formatUUID(high, low uint64) (text [36]byte) {
+	var id [16]byte
+	binary.BigEndian.PutUint64(id[:], high&^0xf000|0x4000)
+	binary.BigEndian.PutUint64(id[8:], low>>2|1<<63)
+	dst, rest := text[:0], id[:]
+	for i, size := range [...]int{4, 2, 2, 2, 6} {
+		if i > 0 {
+			dst = append(dst, '-')
+		}
+		dst, rest = hex.AppendEncode(dst, rest[:size]), rest[size:]
+	}
+	return text
+}
+
+func raise(c *kernel.Call) *columnar.Vector {
+	message := "null"
+	if !c.Args[0].IsNull(0) {
+		message = c.Args[0].Text(0)
+	}
+	c.Fail(0, sqlerr.New("USER_RAISED_EXCEPTION", "%s", message))
+	return columnar.Nulls(c.Arena, c.Type, c.Len)
+}
