@@ -135,6 +135,8 @@ func (s *Site) Lambda(arg expr.Expr, required int, params ...*columnar.Type) *ex
 		resolved.Body = expr.Null(columnar.Void)
 		if n := len(lambda.Params); n < required || n > len(params) {
 			s.Fail("INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH", "The lambda of %s cannot take %d parameters.", s.Func.Name, n)
+		} else if lambda.Params[0].DataType != nil { // a rewrite built it
+			*resolved = *lambda
 		} else if lambda, err := s.lambdas(lambda, params[:n]); err != nil {
 			s.Refuse(err)
 		} else {

@@ -37,6 +37,9 @@ type Scalar struct {
 	Try bool
 	// Volatile marks a result that the arguments do not determine.
 	Volatile bool
+	// Dictionaries lets arguments arrive as dictionaries, for a kernel that reads
+	// only a little of values that may be large.
+	Dictionaries bool
 	// Narrow lets an argument whose type is a wide decimal arrive as any int64s,
 	// in a vector typed decimal(18, scale). Any kernel may return its wide result
 	// that way; the evaluator widens it for those that do not accept it.
@@ -51,7 +54,8 @@ type Lambda func(rows []int32, params ...*columnar.Vector) *columnar.Vector
 // A Call is one batch of arguments to a kernel.
 type Call struct {
 	Arena *columnar.Arena
-	// Args are flat or constant, with Len rows each, and leave out lambdas.
+	// Args have Len rows each, and leave out lambdas. They are flat or constant,
+	// unless the kernel asks for Dictionaries.
 	Args    []*columnar.Vector
 	Lambdas []Lambda
 	Len     int

@@ -60,7 +60,7 @@ func (c *call) handleNulls(s *scope, args []*columnar.Vector) (*columnar.Vector,
 	a, n := s.arena, s.len()
 	var valid columnar.Bitmap
 	for i, arg := range args {
-		if arg.Form == columnar.Dictionary {
+		if arg.Form == columnar.Dictionary && !c.Kernel.Dictionaries {
 			args[i] = arg.Flatten(a)
 		}
 		if c.Kernel.Nulls != kernel.SeeNulls {

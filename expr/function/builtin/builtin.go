@@ -13,6 +13,7 @@ import (
 	"github.com/glintdf/glint/expr/function/datetime"
 	"github.com/glintdf/glint/expr/function/maths"
 	"github.com/glintdf/glint/expr/function/misc"
+	"github.com/glintdf/glint/expr/function/nested"
 	"github.com/glintdf/glint/expr/function/numberformat"
 	"github.com/glintdf/glint/expr/function/pattern"
 	"github.com/glintdf/glint/expr/function/predicate"
@@ -33,6 +34,11 @@ var Families = []function.Family{
 	datetime.Family,
 	numberformat.Family,
 	misc.Family,
+	nested.Structs,
+	nested.Arrays,
+	nested.Maps,
+	nested.Lambdas,
+	nested.Generators,
 	aggregate.Family,
 	window.Family,
 }
