@@ -1,0 +1,73 @@
+package aggregate
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/vectortest"
+)
+
+// numbering checks that rows get the same number exactly when they are equal.
+type numbering struct {
+	byKey map[string]int32
+	taken map[int32]bool
+}
+
+func (n *numbering) check(t *testing.T, keys []string, numbers []int32) {
+	t.Helper()
+	if n.byKey == nil {
+		n.byKey, n.taken = map[string]int32{}, map[int32]bool{}
+	}
+	for i, key := range keys {
+		if want, seen := n.byKey[key]; seen && numbers[i] != want || !seen && n.taken[numbers[i]] {
+			t.Fatalf("key %s got number %d; seen before: %v", key, numbers[i], seen)
+		}
+		n.byKey[key], n.taken[numbers[i]] = numbers[i], true
+	}
+}
+
+// The keys drift and jump, so the direct map is laid out anew, abandoned for the
+// hash table, and used with one dictionary after another.
+func TestGroupsAsKeysChangeCharacter(t *testing.T) {
+	for seed := range uint64(100) {
+		r, a := rand.New(rand.NewPCG(seed, 0)), new(columnar.Arena)
+		types := []*columnar.Type{columnar.BigInt, columnar.Boolean, columnar.String}[:1+r.IntN(3)]
+		g, lo, model := newGroups(types), int64(0), numbering{}
+		dictionary := vectortest.Vector(r, columnar.String, 5).Clone()
+		for range 20 {
+			n := 1 + r.IntN(300)
+			lo += []int64{0, 3, -50, 700, 1 << 40}[min(r.IntN(5), r.IntN(5))]
+			integers, codes := columnar.New(nil, columnar.BigInt, n), make([]int32, n)
+			for i := range n {
+				columnar.Values[int64](integers)[i], codes[i] = lo+r.Int64N(20), r.Int32N(5)
+			}
+			integers.SetNull(nil, r.IntN(n))
+			if r.IntN(4) == 0 {
+				dictionary = vectortest.Vector(r, columnar.String, 5).Clone()
+			}
+			columns := []*columnar.Vector{integers, vectortest.Vector(r, columnar.Boolean, n), columnar.NewDictionary(nil, dictionary, codes)}
+			keys := &columnar.Batch{Columns: columns[:len(types)], Len: n}
+			model.check(t, vectortest.Rows(keys), g.find(a, keys))
+		}
+		if g.len() != len(model.byKey) {
+			t.Fatalf("seed %d: %d groups, want %d", seed, g.len(), len(model.byKey))
+		}
+	}
+}
+
+func TestGroupsWhoseHashesCollide(t *testing.T) {
+	var colliding []int64
+	for x, byTag := int64(0), map[uint64]int64{}; len(colliding) < 6; x++ {
+		tag := columnar.HashWord(uint64(x)) & tagMask
+		if other, ok := byTag[tag]; ok {
+			colliding = append(colliding, x, other, x)
+		}
+		byTag[tag] = x
+	}
+	g, model := newGroups([]*columnar.Type{columnar.BigInt}), numbering{}
+	keys := &columnar.Batch{Columns: []*columnar.Vector{columnar.Of(nil, columnar.BigInt, colliding)}, Len: len(colliding)}
+	for range 2 {
+		model.check(t, vectortest.Rows(keys), g.findByHash(new(columnar.Arena), keys))
+	}
+}
