@@ -13,7 +13,9 @@ import (
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/csv"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/json"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -27,6 +29,9 @@ type format struct {
 
 var builtin = map[string]format{
 	"parquet": {[]string{".parquet", ".parq", ".pq"}, readParquet, writeParquet},
+	"json":    {[]string{".json", ".jsonl", ".ndjson"}, json.NewFormat, json.NewEncoding},
+	"csv":     {[]string{".csv"}, csv.NewFormat, csv.NewEncoding},
+	"tsv":     {[]string{".tsv"}, csv.NewTSVFormat, csv.NewTSVEncoding},
 }
 
 // Known reports whether a name, in any case, is that of a file format.

@@ -1,0 +1,273 @@
+package csvcodec
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/textcodec"
+)
+
+// MaxColumns is the most fields that a record may have.
+const MaxColumns = 100_000
+
+const (
+	sampledRecords = 200
+	mostTitleRows  = 20
+)
+
+// separators are those that are detected. Of two that fit equally well the first
+// wins, since commas also occur inside numbers and text.
+var separators = []string{"\t", ";", ",", "|"}
+
+// Hints are what the user has said about a file's head.
+type Hints struct {
+	// Header is nil if it is to be detected.
+	Header *bool
+	// Schema is nil if it is to be inferred.
+	Schema columnar.Schema
+	// DetectEscape allows the backslash before quotes that Spark writes.
+	DetectEscape bool
+}
+
+// A Head is what the start of a file shows.
+type Head struct {
+	Layout
+	// Names are the header's, or nil if there is none. Some may be empty or the same.
+	Names []string
+	// Start is the offset of the first record.
+	Start int
+	// Evidence is that of the first records, settled.
+	Evidence []Evidence
+}
+
+// A sample is the first records of a file, as one dialect splits them.
+type sample struct {
+	splitter
+	options *Options
+	rows    []sampleRow
+	broken  int // records that are badly quoted
+	// width is the most common number of fields, which matches rows have.
+	width, matches int
+}
+
+type sampleRow struct {
+	cells      []textcodec.Cell
+	start, end int
+}
+
+// Detect works out the separator, if options has none, and where the header and the records
+// are. Unless the text is whole, its last record may be cut off. It reports whether there was enough to go by.
+func Detect(text []byte, whole bool, options Options, hints Hints) (head Head, enough bool) {
+	start := 0
+	if line, _, found := bytes.Cut(text, []byte("\n")); found && bytes.HasPrefix(line, []byte("sep=")) {
+		if separator := bytes.TrimSuffix(line[len("sep="):], []byte("\r")); len(separator) == 1 && separator[0] > 0 && separator[0] != options.Quote && separator[0] != '\r' {
+			options.Separator, start = cmp.Or(options.Separator, string(separator)), len(line)+1 // as Excel understands it
+		}
+	}
+	s := bestSample(text[start:], whole, options, hints)
+	options.Dialect = s.Dialect
+	head = Head{Layout: Layout{Options: options, Width: len(hints.Schema), Required: len(hints.Schema)}, Start: start}
+	if len(s.rows) == 0 {
+		return head, whole
+	}
+	first := s.titleRows(hints)
+	rows := s.rows[first:]
+	if first > 0 {
+		head.Start += rows[0].start
+	}
+	if hints.Header != nil && *hints.Header || hints.Header == nil && s.isHeader(rows, hints.Schema) {
+		head.Names, head.Start, rows = s.texts(rows[0]), start+rows[0].end, rows[1:]
+		head.Width, head.Required = len(head.Names), len(head.Names)
+		for head.Required > 1 && head.Names[head.Required-1] == "" {
+			head.Required--
+		}
+	} else if hints.Schema == nil {
+		head.Width, head.Required = len(rows[0].cells), len(rows[0].cells)
+	}
+	head.Evidence = s.evidence(rows, head.Width)
+	SettleNumbers(head.Evidence, &options)
+	return head, whole || len(s.rows) > 2
+}
+
+func bestSample(text []byte, whole bool, options Options, hints Hints) (best *sample) {
+	candidates := separators
+	if options.Separator != "" {
+		candidates = []string{options.Separator}
+	}
+	for _, separator := range candidates {
+		if len(candidates) > 1 && separator != "," && (!bytes.Contains(text, []byte(separator)) || len(hints.Schema) == 1) {
+			continue
+		}
+		d := options.Dialect
+		d.Separator = separator
+		s := newSample(text, whole, d, &options)
+		if s.broken > 0 && hints.DetectEscape {
+			d.Escape = '\\'
+			if escaped := newSample(text, whole, d, &options); escaped.broken < s.broken {
+				s = escaped
+			}
+		}
+		if best == nil || s.score() > best.score() {
+			best = s
+		}
+	}
+	return best
+}
+
+func newSample(text []byte, whole bool, d Dialect, options *Options) *sample {
+	s := &sample{splitter: newSplitter(d), options: options}
+	s.Reset(append(make([]byte, 0, len(text)+textcodec.Padding), text...))
+	counts := map[int]int{}
+	for len(s.rows)+s.broken < sampledRecords && s.more(0) {
+		row := sampleRow{start: s.pos}
+		var ok bool
+		row.cells, ok = s.fields(nil)
+		if row.end = s.pos; !whole && (s.unclosed || s.pos == len(text)) {
+			break
+		}
+		if !ok && s.notUTF8 < 0 {
+			s.broken++
+			continue
+		}
+		for i, cell := range row.cells {
+			row.cells[i] = s.unescape(cell)
+		}
+		s.rows = append(s.rows, row)
+		width := len(row.cells)
+		if counts[width]++; cmp.Or(counts[width]-s.matches, width-s.width) > 0 {
+			s.width, s.matches = width, counts[width]
+		}
+	}
+	return s
+}
+
+// score is highest for the separator that splits the most records alike.
+func (s *sample) score() float64 {
+	if s.width <= 1 {
+		const preferred = 0.01
+		if len(s.rows) > 0 && len(s.rows[0].cells) > 1 {
+			return 2 * preferred // the error will at least count the right fields
+		}
+		return preferred * float64(columnar.Bit(s.Separator == ","))
+	}
+	return float64(s.matches) / float64(len(s.rows)+s.broken)
+}
+
+func (s *sample) texts(row sampleRow) []string {
+	texts := make([]string, len(row.cells))
+	for i, cell := range row.cells {
+		texts[i] = strings.TrimSpace(string(cell.In(s.text.Bytes)))
+	}
+	return texts
+}
+
+func (s *sample) evidence(rows []sampleRow, width int) []Evidence {
+	columns := make([]Evidence, width)
+	for _, row := range rows {
+		for i, cell := range row.cells[:min(width, len(row.cells))] {
+			if text := bytes.Trim(cell.In(s.text.Bytes), " \t"); len(row.cells) >= min(width, s.width) && string(text) != s.options.Null && columns[i].possible() != 0 {
+				columns[i].add(text, s.options)
+			}
+		}
+	}
+	return columns
+}
+
+// compareFirst reports whether the first row has a value that is not text, and whether
+// it has text above a column of such values.
+func (s *sample) compareFirst(rows []sampleRow) (typed, textOverTyped bool) {
+	width := len(rows[0].cells)
+	top := (&sample{splitter: s.splitter, options: s.options}).evidence(rows[:1], width)
+	for i, below := range s.evidence(rows[1:], width) {
+		_, isNumeral := readNumeral(rows[0].cells[i].In(s.text.Bytes), '.')
+		isText := top[i].possible() == 0 && !isNumeral
+		typed = typed || !isText && !top[i].Empty()
+		textOverTyped = textOverTyped || isText && below.possible() != 0 && !below.Empty()
+	}
+	return typed, textOverTyped
+}
+
+func (s *sample) isHeader(rows []sampleRow, schema columnar.Schema) bool {
+	typed, textOverTyped := s.compareFirst(rows)
+	if schema == nil {
+		return textOverTyped || !typed
+	}
+	texts := s.texts(rows[0])
+	named := slices.ContainsFunc(MatchNames(schema, texts), func(i int) bool { return i >= 0 })
+	// Text that is not a name may be a bad value, so every field that has a type must have it.
+	for i, field := range schema[:min(len(schema), len(texts))] {
+		if field.Type.Kind != columnar.KindString && texts[i] == "" {
+			return named
+		}
+	}
+	return named || !typed && textOverTyped && slices.ContainsFunc(schema, func(f columnar.Field) bool { return f.Type.Kind != columnar.KindString })
+}
+
+// titleRows counts the rows above the header. A row is a title only if it is plainly
+// not one of the table's, and a header follows.
+func (s *sample) titleRows(hints Hints) int {
+	if hints.Header != nil && !*hints.Header || s.width < 2 {
+		return 0
+	}
+	filled := func(row sampleRow) int {
+		return len(slices.DeleteFunc(s.texts(row), func(text string) bool { return text == "" }))
+	}
+	full := func(row sampleRow) bool {
+		return len(row.cells) >= s.width && (filled(row) > max(1, s.width/2) || row.cells[s.width-1].Kind() != textcodec.Null)
+	}
+	n := slices.IndexFunc(s.rows[:min(len(s.rows), mostTitleRows+1)], full)
+	if n <= 0 {
+		return 0
+	}
+	typed, textOverTyped := s.compareFirst(s.rows[n:])
+	setApart := s.rows[n].start > s.rows[n-1].end // by an empty row
+	wordy := slices.ContainsFunc(s.rows[:n], func(row sampleRow) bool { return filled(row) > 1 })
+	if textOverTyped && (!typed || setApart) || !typed && (setApart || !wordy && n+1 < len(s.rows) && s.width > 2) {
+		return n
+	}
+	return 0
+}
+
+// MatchNames returns the place of each field among names, or -1. Case matters only
+// between names that differ in nothing else.
+func MatchNames(schema columnar.Schema, names []string) []int {
+	places, taken := slices.Repeat([]int{-1}, len(schema)), make([]bool, len(names))
+	for _, fold := range []func(string) string{strings.Clone, strings.ToLower} {
+		free := make(map[string]int, len(names))
+		for place, name := range slices.Backward(names) {
+			if !taken[place] {
+				free[fold(name)] = place
+			}
+		}
+		for i, field := range schema {
+			if place, ok := free[fold(field.Name)]; ok && places[i] < 0 && !taken[place] {
+				places[i], taken[place] = place, true
+			}
+		}
+	}
+	return places
+}
+
+// ColumnNames returns distinct names, as Spark does: _c2 for a missing one, and a
+// repeated one with its position added.
+func (h Head) ColumnNames() []string {
+	names, counts := make([]string, h.Width), map[string]int{}
+	copy(names, h.Names)
+	for _, name := range names {
+		counts[name]++
+	}
+	for i, name := range names {
+		if name != "" && counts[name] == 1 {
+			continue
+		}
+		for names[i] = cmp.Or(name, "_c") + strconv.Itoa(i); counts[names[i]] > 0; {
+			names[i] += "_"
+		}
+		counts[names[i]]++
+	}
+	return names
+}

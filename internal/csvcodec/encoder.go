@@ -1,0 +1,198 @@
+package csvcodec
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/display"
+	"github.com/glintdf/glint/internal/textcodec"
+)
+
+// An Encoder writes rows as CSV records. It serves one goroutine.
+type Encoder struct {
+	Options
+	exact   bool
+	columns []encodedColumn
+	// anchor is the column that is written as "" in a row of nulls, which would
+	// otherwise look like an empty row.
+	anchor  int
+	scratch []byte
+}
+
+type encodedColumn struct {
+	textcodec.Printer
+	v     *columnar.Vector
+	views []columnar.View
+	// bare means that no value needs quotes.
+	bare bool
+}
+
+// NewEncoder returns an encoder of rows with the given columns. If exact is false the
+// text is that of Spark's to_csv; otherwise it reads back as the same values.
+func NewEncoder(schema columnar.Schema, options Options, exact bool) *Encoder {
+	e := &Encoder{Options: options, exact: exact, columns: make([]encodedColumn, len(schema))}
+	e.anchor = max(slices.IndexFunc(schema, func(f columnar.Field) bool { return f.Type.Storage() != columnar.StoreView }), 0)
+	usual := !options.QuoteAll && options.Null == "" && options.DecimalSeparator != ',' && strings.Trim(options.Separator, ",;|\t") == "" &&
+		options.Date == nil && options.Timestamp == nil && options.TimestampNTZ == nil
+	for i, field := range schema {
+		t := field.Type
+		e.columns[i] = encodedColumn{
+			Printer: textcodec.Printer{Formats: options.Formats, Exact: exact},
+			bare:    usual && (t.IsNumeric() || t.IsDatetime() || t.Kind == columnar.KindBoolean),
+		}
+	}
+	return e
+}
+
+// Bind sets the columns whose rows Append writes.
+func (e *Encoder) Bind(a *columnar.Arena, columns []*columnar.Vector) {
+	for i := range e.columns {
+		c := &e.columns[i]
+		c.v, c.views = columns[i].Flatten(a), nil
+		if c.Bind(a, c.v); c.v.Type.Kind == columnar.KindString || c.v.Type.Kind == columnar.KindBinary && e.exact {
+			c.views = columnar.Values[columnar.View](c.v)
+		}
+	}
+}
+
+// Append appends a row, without a line end.
+func (e *Encoder) Append(dst []byte, row int) []byte {
+	start, nulls := len(dst), 0
+	for i := range e.columns {
+		switch {
+		case i == 0:
+		case len(e.Separator) == 1:
+			dst = append(dst, e.Separator[0])
+		default:
+			dst = append(dst, e.Separator...)
+		}
+		switch c := &e.columns[i]; {
+		case c.v.Valid != nil && !c.v.Valid.Get(row):
+			dst, nulls = append(dst, e.Null...), nulls+1
+		case c.bare:
+			dst = c.Append(dst, row)
+		case c.views != nil:
+			dst = e.AppendText(dst, c.views[row].Text(c.v.Buffers))
+		default:
+			e.scratch = e.appendOther(e.scratch[:0], c, row)
+			dst = e.appendField(dst, columnar.AsText(e.scratch))
+		}
+	}
+	if nulls == len(e.columns) && e.exact && e.Null == "" && e.Quote != 0 {
+		return slices.Insert(dst, start+e.anchor*len(e.Separator), e.Quote, e.Quote)
+	}
+	return dst
+}
+
+func (e *Encoder) appendOther(dst []byte, c *encodedColumn, row int) []byte {
+	switch t := c.v.Type; {
+	case t.IsNested() || t.Kind == columnar.KindBinary:
+		return e.appendPretty(dst, c.v, row)
+	case t.IsNumeric() && e.DecimalSeparator == ',':
+		dst = c.Append(dst, row)
+		if i := bytes.IndexByte(dst, '.'); i >= 0 {
+			dst[i] = ','
+		}
+		return dst
+	}
+	return c.Append(dst, row)
+}
+
+// appendPretty writes a nested value as Spark's to_csv does.
+func (e *Encoder) appendPretty(dst []byte, v *columnar.Vector, row int) []byte {
+	v, row = v.Locate(row)
+	item := func(before string, v *columnar.Vector, row int) {
+		if v.IsNull(row) && e.Null == "" {
+			dst = append(dst, strings.TrimSuffix(before, " ")...)
+		} else {
+			dst = e.appendPretty(append(dst, before...), v, row)
+		}
+	}
+	comma := func(i int) string { return ", "[:2*min(i, 1)] }
+	switch {
+	case v.IsNull(row):
+		return append(dst, e.Null...)
+	case v.Type.Kind == columnar.KindStruct:
+		dst = append(dst, '{')
+		for i, field := range v.Children {
+			item(comma(i), field, row)
+		}
+		return append(dst, '}')
+	case v.Type.Kind == columnar.KindArray:
+		dst = append(dst, '[')
+		for elements, from, to := v.List(row); from < to; from++ {
+			item(comma(from-int(v.Offsets[row])), elements, from)
+		}
+		return append(dst, ']')
+	case v.Type.Kind == columnar.KindMap:
+		dst = append(dst, '{')
+		for entries, from, to := v.List(row); from < to; from++ {
+			entry, i := entries.Locate(from)
+			item(comma(from-int(v.Offsets[row])), entry.Children[0], i)
+			item(" -> ", entry.Children[1], i)
+		}
+		return append(dst, '}')
+	}
+	return display.Show.Append(dst, v, row, e.Zone)
+}
+
+// AppendText appends a string as one field.
+func (e *Encoder) AppendText(dst []byte, text string) []byte {
+	if e.TrimLeading {
+		text = strings.TrimLeft(text, " \t\r\n")
+	}
+	if e.TrimTrailing {
+		text = strings.TrimRight(text, " \t\r\n")
+	}
+	if text == "" {
+		return append(dst, e.Empty...)
+	}
+	if e.GuardFormulas && looksLikeFormula(text) {
+		e.scratch = append(append(e.scratch[:0], '\''), text...)
+		text = columnar.AsText(e.scratch)
+	}
+	return e.appendField(dst, text)
+}
+
+func looksLikeFormula(text string) bool {
+	first := strings.TrimLeft(text, " ")
+	return first != "" && strings.IndexByte("=+-@\t\r\n", first[0]) >= 0
+}
+
+func (e *Encoder) appendField(dst []byte, text string) []byte {
+	if e.Quote == 0 || !e.needsQuotes(text) {
+		return append(dst, text...)
+	}
+	dst = append(dst, e.Quote)
+	for i := range len(text) {
+		switch c := text[i]; {
+		case e.Escape != 0 && (c == e.Quote || c == e.Escape):
+			dst = append(dst, e.Escape, c)
+		case c == e.Quote:
+			dst = append(dst, c, c)
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return append(dst, e.Quote)
+}
+
+func (e *Encoder) needsQuotes(text string) bool {
+	// A spreadsheet may split at another separator, and find a formula after it.
+	if e.QuoteAll || e.GuardFormulas && strings.ContainsAny(text, ",;\t") || text == "" {
+		return true
+	}
+	if first := text[0]; first == e.Comment || e.exact && (first <= ' ' || text == e.Null) {
+		return true
+	}
+	for rest := columnar.AsBytes(text); ; rest = rest[1:] {
+		if rest = rest[textcodec.UnmarkedPrefix(rest, e.Separator[0], e.Quote):]; len(rest) == 0 {
+			return false
+		}
+		if c := rest[0]; c == e.Separator[0] || c == e.Quote || c == '\n' || c == '\r' {
+			return true
+		}
+	}
+}

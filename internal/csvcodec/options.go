@@ -1,0 +1,93 @@
+// Package csvcodec turns CSV text into vectors and back, and detects its dialect
+// and types. It serves both the file format and the SQL functions.
+package csvcodec
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/textcodec"
+	"github.com/glintdf/glint/io"
+)
+
+// A Dialect says how text divides into records and fields.
+type Dialect struct {
+	Separator string
+	// Quote, Escape and Comment are 0 for none. A quote inside quotes is doubled or
+	// follows Escape.
+	Quote, Escape, Comment    byte
+	TrimLeading, TrimTrailing bool
+	// SkipEmptyRows passes over rows that have only separators.
+	SkipEmptyRows bool
+	// Lenient reads text as from_csv does: a field that is badly quoted stands for
+	// itself, and nothing around a value is passed over.
+	Lenient bool
+}
+
+// Options govern decoding, inference and encoding.
+type Options struct {
+	Dialect
+	textcodec.Formats
+	// DecimalSeparator is 0 if it is to be detected.
+	DecimalSeparator byte
+	// Null stands for null, as an empty field does.
+	Null                          string
+	NaN, PositiveInf, NegativeInf string
+
+	// For writing only.
+	Empty    string // stands for the empty string
+	QuoteAll bool
+	// GuardFormulas keeps a spreadsheet from running text that looks like a formula.
+	GuardFormulas bool
+}
+
+// ReadOptions reads Spark's options for CSV, with the given defaults. The zone is the session's.
+func ReadOptions(s *io.Options, zone *temporal.Zone, defaults Dialect) Options {
+	character := func(name string, otherwise byte) byte {
+		text, ok := s.Lookup(name)
+		switch {
+		case !ok:
+			return otherwise
+		case len(text) > 1 || strings.ContainsAny(text, "\r\n") || !utf8.ValidString(text):
+			s.Reject(name, text, "one ASCII character, or empty for none")
+		case text != "":
+			return text[0]
+		}
+		return 0
+	}
+	o := Options{
+		Dialect:          defaults,
+		Formats:          textcodec.ReadFormats(s, zone),
+		DecimalSeparator: (s.OneOf("decimalSeparator", "", ".", ",") + "\x00")[0],
+		Null:             s.Text("nullValue", ""),
+		NaN:              s.Text("nanValue", "NaN"),
+		PositiveInf:      s.Text("positiveInf", "Inf"),
+		NegativeInf:      s.Text("negativeInf", "-Inf"),
+		QuoteAll:         s.Bool("quoteAll", false),
+	}
+	o.Separator = strings.ReplaceAll(s.Text("sep", s.Text("delimiter", o.Separator)), `\t`, "\t")
+	o.Quote, o.Escape, o.Comment = character("quote", '"'), character("escape", o.Escape), character("comment", 0)
+	o.TrimLeading = s.Bool("ignoreLeadingWhiteSpace", o.TrimLeading)
+	o.TrimTrailing = s.Bool("ignoreTrailingWhiteSpace", o.TrimTrailing)
+	o.Empty = s.Text("emptyValue", strings.Repeat(string(rune(cmp.Or(o.Quote, '"'))), 2))
+	if o.Escape == o.Quote {
+		o.Escape = 0
+	}
+	if o.Separator == "" && defaults.Separator != "" || strings.ContainsAny(o.Separator, "\r\n\x00"+string(rune(o.Quote))) {
+		s.Reject("sep", o.Separator, "text with no quote or line break")
+	}
+	s.OneOf("escapeQuotes", "", "true")
+	s.OneOf("preferDate", "", "true")
+	for _, needless := range []string{"samplingRatio", "maxColumns", "maxCharsPerColumn"} {
+		s.Lookup(needless)
+	}
+	return o
+}
+
+// FromCSV and ToCSV are the dialects of Spark's functions of those names.
+var (
+	FromCSV = Dialect{Separator: ",", Escape: '\\', Lenient: true}
+	ToCSV   = Dialect{Separator: ",", Escape: '\\', TrimLeading: true, TrimTrailing: true}
+)

@@ -1,0 +1,292 @@
+package csvcodec
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/glintdf/glint/internal/textcodec"
+)
+
+// A splitter finds the fields of records.
+type splitter struct {
+	Dialect
+	text textcodec.Text
+	pos  int
+
+	// separator and lineEnd are the bytes that end a field with no more ado, or -1.
+	separator, lineEnd int
+	hasEscapes         bool // some cell is Escaped
+	unclosed           bool // the text has ended inside quotes
+	notUTF8            int  // where the record has an invalid byte, or -1
+
+	fault textcodec.Fault
+}
+
+// An ending is what follows a field.
+type ending uint8
+
+const (
+	moreFields ending = iota
+	endOfRecord
+	malformed
+)
+
+func newSplitter(d Dialect) splitter {
+	s := splitter{Dialect: d, separator: -1, lineEnd: -1}
+	if !d.TrimLeading && !d.TrimTrailing {
+		if s.lineEnd = '\n'; len(d.Separator) == 1 {
+			s.separator = int(d.Separator[0])
+		}
+	}
+	return s
+}
+
+// Reset starts on data, which holds whole records. It is changed in place, as is its spare capacity.
+func (s *splitter) Reset(data []byte) {
+	first := s.Separator[0]
+	if first >= utf8.RuneSelf {
+		first = 0 // marked anyway
+	}
+	s.text.Reset(data, first, s.Quote)
+	s.pos, s.unclosed = 0, false
+}
+
+// more moves past comments and empty rows, and reports whether a record follows.
+// In a table of one column a blank line is an empty row; otherwise it is nothing.
+func (s *splitter) more(width int) bool {
+	for data := s.text.Bytes; s.pos < len(data); {
+		if c := data[s.pos]; c > ' ' && c != s.Separator[0] && c != s.Comment {
+			return true
+		}
+		end, isRow := s.pos, width == 1
+		if s.Comment != 0 && data[end] == s.Comment {
+			end, isRow = s.endOfLine(end), false
+		}
+		for end < len(data) {
+			if s.separatorAt(end) {
+				end, isRow = end+len(s.Separator), true
+			} else if s.isBlank(data[end]) {
+				end++
+			} else {
+				break
+			}
+		}
+		if end < len(data) && data[end] != '\n' && data[end] != '\r' || isRow && !s.SkipEmptyRows {
+			return true
+		}
+		s.pos = s.afterLineEnd(end)
+	}
+	return false
+}
+
+func (s *splitter) isBlank(c byte) bool { return (c == ' ' || c == '\t') && c != s.Separator[0] }
+
+func (s *splitter) separatorAt(pos int) bool {
+	rest := s.text.Bytes[pos:]
+	return len(rest) >= len(s.Separator) && rest[0] == s.Separator[0] &&
+		(len(s.Separator) == 1 || string(rest[:len(s.Separator)]) == s.Separator)
+}
+
+func (s *splitter) endOfLine(pos int) int {
+	if i := bytes.IndexAny(s.text.Bytes[pos:], "\r\n"); i >= 0 {
+		return pos + i
+	}
+	return len(s.text.Bytes)
+}
+
+func (s *splitter) afterLineEnd(pos int) int {
+	if t := s.text.View(); t.At(pos) == '\r' && t.At(pos+1) == '\n' {
+		pos++
+	}
+	return min(pos+1, len(s.text.Bytes))
+}
+
+// record splits the record at pos into the given row of columns, the last of which
+// takes all further fields. It returns the number of fields, and false with a fault
+// if the text is malformed.
+func (s *splitter) record(columns [][]textcodec.Cell, row int) (fields int, ok bool) {
+	t, pos, separator, lineEnd := s.text.View(), s.pos, s.separator, s.lineEnd
+	s.notUTF8 = -1
+	for last := len(columns) - 1; ; fields++ {
+		end := t.NextMark(pos)
+		cell := textcodec.Unquoted(pos, end)
+		if c := int(t.At(end)); c == separator {
+			columns[min(fields, last)][row], pos = cell, end+1
+			continue
+		} else if c == lineEnd {
+			columns[min(fields, last)][row], s.pos = cell, end+1
+			return fields + 1, s.notUTF8 < 0 || s.fail(s.notUTF8, textcodec.NotUTF8)
+		}
+		var next ending
+		if columns[min(fields, last)][row], pos, next = s.field(pos); next != moreFields {
+			s.pos = pos
+			return fields + 1, next == endOfRecord && (s.notUTF8 < 0 || s.fail(s.notUTF8, textcodec.NotUTF8))
+		}
+	}
+}
+
+// fields returns all the cells of the record at pos.
+func (s *splitter) fields(dst []textcodec.Cell) (_ []textcodec.Cell, ok bool) {
+	s.notUTF8 = -1
+	for next := moreFields; ; {
+		var cell textcodec.Cell
+		cell, s.pos, next = s.field(s.pos)
+		if dst = append(dst, cell); next != moreFields {
+			return dst, next == endOfRecord && (s.notUTF8 < 0 || s.fail(s.notUTF8, textcodec.NotUTF8))
+		}
+	}
+}
+
+func (s *splitter) fail(pos int, cause string) bool {
+	s.fault = textcodec.Fault{At: pos, Cause: cause}
+	return false
+}
+
+// field reads any field, and returns the position after what ends it.
+func (s *splitter) field(start int) (textcodec.Cell, int, ending) {
+	t := s.text.View()
+	first := s.skipBlanks(start)
+	if s.TrimLeading {
+		start = first
+	}
+	if s.Quote == 0 || t.At(first) != s.Quote || s.Lenient && first > start {
+		return s.unquoted(start, start)
+	}
+	// After blanks, a quote counts only if it encloses the whole field on one line.
+	end, kind, closed := s.closingQuote(first+1, first > start)
+	if closed {
+		if after, next, ok := s.endingAt(s.skipBlanks(end + 1)); ok {
+			return textcodec.NewCell(kind, first+1, end), after, next
+		}
+	}
+	switch {
+	case first > start:
+		return s.unquoted(start, start)
+	case s.Lenient && closed:
+		return s.unquoted(start, end)
+	case s.Lenient:
+		return textcodec.NewCell(kind, first+1, end), end, endOfRecord
+	case closed:
+		s.fail(end, fmt.Sprintf("a quote inside quotes is not doubled; see the options escape, and quote, which is %q", s.Quote))
+	default:
+		s.fail(first, "the record is cut off: a quote is never closed")
+		s.unclosed, end = true, first
+	}
+	return 0, s.afterLineEnd(s.endOfLine(end)), malformed
+}
+
+func (s *splitter) skipBlanks(pos int) int {
+	for t := s.text.View(); s.isBlank(t.At(pos)); pos++ {
+	}
+	return pos
+}
+
+// endingAt reports whether a field can end at pos, and how.
+func (s *splitter) endingAt(pos int) (after int, next ending, ok bool) {
+	switch c := s.text.View().At(pos); {
+	case pos == len(s.text.Bytes), c == '\n', c == '\r':
+		return s.afterLineEnd(pos), endOfRecord, true
+	case c == 0 && s.Lenient: // between the strings of from_csv
+		return pos, endOfRecord, true
+	}
+	return pos + len(s.Separator), moreFields, s.separatorAt(pos)
+}
+
+// unquoted reads the field at start, which does not end before pos.
+func (s *splitter) unquoted(start, pos int) (textcodec.Cell, int, ending) {
+	for t := s.text.View(); ; pos = s.pass(pos) {
+		pos = t.NextMark(pos)
+		if after, next, ok := s.endingAt(pos); ok {
+			for s.TrimTrailing && pos > start && s.isBlank(t.At(pos-1)) {
+				pos--
+			}
+			return textcodec.Unquoted(start, pos), after, next
+		}
+	}
+}
+
+// pass moves over the marked character at pos, checking it.
+func (s *splitter) pass(pos int) int {
+	data := s.text.Bytes
+	for {
+		r, size := utf8.DecodeRune(data[pos:])
+		if size == 1 && (r == utf8.RuneError || r == 0) && s.notUTF8 < 0 && !s.Lenient {
+			s.notUTF8 = pos
+		}
+		if pos += size; pos == len(data) || data[pos] < utf8.RuneSelf || data[pos] == s.Separator[0] {
+			return pos
+		}
+	}
+}
+
+// closingQuote returns where quoted text that goes on at pos ends.
+func (s *splitter) closingQuote(pos int, oneLine bool) (end int, kind textcodec.Kind, closed bool) {
+	t := s.text.View()
+	for kind = textcodec.Plain; ; {
+		if s.Escape == 0 {
+			pos = t.NextMark(pos)
+		}
+		switch c := t.At(pos); {
+		case pos == len(s.text.Bytes), oneLine && (c == '\n' || c == '\r'), c == 0 && s.Lenient:
+			return pos, kind, false
+		case s.isEscape(c, t.At(pos+1)):
+			pos, kind, s.hasEscapes = pos+2, textcodec.Escaped, true
+		case c == s.Quote:
+			return pos, kind, true
+		default:
+			pos = s.pass(pos)
+		}
+	}
+}
+
+// isEscape reports whether, inside quotes, two bytes stand for the second.
+func (s *splitter) isEscape(c, next byte) bool {
+	if c == s.Quote {
+		return next == c && (s.Escape == 0 || !s.Lenient)
+	}
+	return c == s.Escape && c != 0 && (next == s.Quote || next == c)
+}
+
+// unescape rewrites an Escaped cell in place.
+func (s *splitter) unescape(cell textcodec.Cell) textcodec.Cell {
+	if cell.Kind() != textcodec.Escaped {
+		return cell
+	}
+	text, n := cell.In(s.text.Bytes), 0
+	for i := 0; i < len(text); i, n = i+1, n+1 {
+		if c := text[i]; (c == s.Quote || c == s.Escape) && i+1 < len(text) && s.isEscape(c, text[i+1]) {
+			i++
+		}
+		text[n] = text[i]
+	}
+	return cell.Cut(n)
+}
+
+// A Cutter finds the ends of records that may hold quoted line breaks.
+type Cutter struct{ splitter }
+
+// NewCutter returns a cutter for a dialect.
+func NewCutter(d Dialect) *Cutter { return &Cutter{newSplitter(d)} }
+
+// Cut returns the length of the whole records that start data, or all of it if it is
+// the last. It overwrites data's spare capacity.
+func (c *Cutter) Cut(data []byte, last bool) (int, *textcodec.Fault) {
+	if last {
+		return len(data), nil
+	}
+	// A final \r may be half of a line end.
+	whole := bytes.LastIndexAny(bytes.TrimSuffix(data, []byte("\r")), "\r\n") + 1
+	if c.Quote == 0 || bytes.IndexByte(data[:whole], c.Quote) < 0 {
+		return whole, nil
+	}
+	c.Reset(data)
+	ignored := [][]textcodec.Cell{{0}}
+	for c.more(0) {
+		start := c.pos
+		if c.record(ignored, 0); c.unclosed || c.pos > whole {
+			return min(start, whole), nil
+		}
+	}
+	return whole, nil
+}

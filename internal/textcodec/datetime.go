@@ -1,0 +1,112 @@
+package textcodec
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"github.com/glintdf/glint/columnar/temporal"
+)
+
+// A DateOrder is the order in which a date names its parts.
+type DateOrder uint8
+
+// The orders.
+const (
+	YearFirst DateOrder = iota
+	DayFirst
+	MonthFirst
+)
+
+// pairs checks the word at the start of text against a layout, whose zero bytes
+// stand for digits. Each byte of the result is the number that two digits spell from there.
+func pairs(text []byte, layout, digitBytes uint64) (uint64, bool) {
+	w := binary.LittleEndian.Uint64(text)
+	digits := (w ^ 0x3030303030303030) & digitBytes
+	ok := w&^digitBytes == layout && (digits|(digits+0x7676767676767676))&0x8080808080808080 == 0
+	return digits*10 + digits>>8, ok
+}
+
+// ParseISO reads the usual forms quickly: yyyy-MM-dd, then perhaps a space or a T and
+// HH:mm:ss, up to six digits of a fraction, and Z. The text must be part of a [Text].
+func ParseISO(text []byte) (local int64, hasTime, utc, ok bool) {
+	const dateSize, dateTimeSize = len("yyyy-MM-dd"), len("yyyy-MM-dd HH:mm:ss")
+	if len(text) != dateSize && len(text) < dateTimeSize {
+		return 0, false, false, false
+	}
+	century, ok1 := pairs(text, '-'<<32|'-'<<56, 0x00ffff00ffffffff)
+	rest, ok2 := pairs(text[2:], '-'<<16|'-'<<40, 0xffff00ffff00ffff)
+	date, ok3 := temporal.Date(100*int(byte(century))+int(byte(rest)), int(byte(rest>>24)), int(byte(rest>>48)))
+	local, ok = int64(date)*temporal.MicrosPerDay, ok1 && ok2 && ok3
+	if len(text) == dateSize {
+		return local, false, false, ok
+	}
+	clock, ok1 := pairs(text[dateSize+1:], ':'<<16|':'<<40, 0xffff00ffff00ffff)
+	timeOfDay, ok2 := temporal.Clock(int64(byte(clock)), int64(byte(clock>>24)), int64(byte(clock>>48)))
+	ok = ok && ok1 && ok2 && (text[dateSize] == ' ' || text[dateSize] == 'T')
+	if text = text[dateTimeSize:]; len(text) > 1 && text[0] == '.' {
+		fraction, digits := leadingDigits(text[1:])
+		if digits == 0 || digits > 6 {
+			return 0, false, false, false
+		}
+		timeOfDay, text = timeOfDay+int64(fraction*powersOfTen[6-digits]), text[1+digits:]
+	}
+	utc = len(text) == 1 && text[0] == 'Z'
+	return local + timeOfDay, true, utc, ok && (utc || len(text) == 0)
+}
+
+// ParseDateTime reads a whole date with a four-digit year, its parts between dashes,
+// slashes or points: the year first, or else in the given order. A time may follow, also with AM or PM.
+func ParseDateTime(text []byte, order DateOrder) (temporal.DateTime, bool) {
+	var parts [3][]byte
+	rest, separator := text, byte(0)
+	for i := range parts {
+		n := 0
+		for n < len(rest) && rest[n]-'0' < 10 {
+			n++
+		}
+		if parts[i], rest = rest[:n], rest[n:]; i == len(parts)-1 {
+			break
+		}
+		if len(rest) == 0 || rest[0] != '-' && rest[0] != '/' && rest[0] != '.' || i > 0 && rest[0] != separator {
+			return temporal.DateTime{}, false
+		}
+		separator, rest = rest[0], rest[1:]
+	}
+	year, month, day := parts[0], parts[1], parts[2]
+	if len(year) == 4 {
+		order = YearFirst
+	}
+	switch order {
+	case DayFirst:
+		year, day = day, year
+	case MonthFirst:
+		year, month, day = day, year, month
+	case YearFirst:
+	}
+	if len(year) != 4 || len(rest) > 0 && !bytes.Contains(rest, []byte(":")) {
+		return temporal.DateTime{}, false
+	}
+	if order == YearFirst && separator == '-' && text[len(text)-1]|0x20 != 'm' {
+		return temporal.ParseDateTime(text)
+	}
+	var buffer [48]byte
+	iso := append(append(append(append(append(buffer[:0], year...), '-'), month...), '-'), day...)
+	return parseClock(iso, rest)
+}
+
+// parseClock reads an ISO date followed by a time on a clock of 12 or 24 hours.
+func parseClock(date, clock []byte) (temporal.DateTime, bool) {
+	const halfDay = 12 * temporal.MicrosPerHour
+	suffix := clock[max(len(clock)-2, 0):]
+	afternoon := bytes.EqualFold(suffix, []byte("PM"))
+	if !afternoon && !bytes.EqualFold(suffix, []byte("AM")) {
+		return temporal.ParseDateTime(append(date, clock...))
+	}
+	t, ok := temporal.ParseDateTime(append(date, clock[:len(clock)-2]...))
+	timeOfDay := temporal.TimeOfDay(t.Local)
+	t.Local += timeOfDay%halfDay - timeOfDay
+	if afternoon {
+		t.Local += halfDay
+	}
+	return t, ok && timeOfDay < halfDay+temporal.MicrosPerHour
+}

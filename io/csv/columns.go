@@ -1,0 +1,96 @@
+package csv
+
+import (
+	"slices"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/csvcodec"
+	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/internal/textfile"
+)
+
+// Merge matches the files' columns by name, and types each by the values of them all.
+func (f *format) Merge(parts []files.Part) (columnar.Schema, error) {
+	schema, evidence := f.merge(parts)
+	for _, each := range parts {
+		p := each.(*part)
+		p.bind(schema, csvcodec.MatchNames(schema, p.names()))
+		for i := range evidence {
+			p.columns[i].InTable = evidence[i]
+		}
+	}
+	return schema, nil
+}
+
+func (f *format) merge(parts []files.Part) (schema columnar.Schema, evidence []csvcodec.Evidence) {
+	var malformed int64
+	for _, each := range parts {
+		p := each.(*part)
+		names := p.names()
+		known := make([]bool, len(names))
+		for i, place := range csvcodec.MatchNames(schema, names) {
+			if place >= 0 {
+				evidence[i].Merge(p.Evidence[place])
+				known[place] = true
+			}
+		}
+		for place, name := range names {
+			if !known[place] {
+				schema, evidence = append(schema, columnar.Field{Name: name}), append(evidence, p.Evidence[place])
+			}
+		}
+		malformed += p.malformed
+	}
+	for i := range schema {
+		if schema[i].Type = columnar.String; f.inferTypes {
+			schema[i].Type = evidence[i].Type()
+		}
+	}
+	return textfile.WithCorruptColumn(schema, f.tolerance, malformed), evidence
+}
+
+// names leaves out the last columns if they have neither a name nor a value, as when
+// every line ends with a separator.
+func (p *part) names() []string {
+	names := p.ColumnNames()
+	for len(names) > p.Required && p.Evidence[len(names)-1].Empty() {
+		names = names[:len(names)-1]
+	}
+	return names
+}
+
+func (p *part) Schema() columnar.Schema {
+	if p.given != nil {
+		return p.given
+	}
+	schema, _ := p.merge([]files.Part{p})
+	return schema
+}
+
+// bind notes the place in the file's records of each of the table's columns.
+func (p *part) bind(schema columnar.Schema, places []int) {
+	p.columns = make([]csvcodec.Column, len(schema))
+	for i, place := range places {
+		if p.columns[i] = (csvcodec.Column{Field: schema[i], Index: place}); place >= 0 && place < len(p.Evidence) {
+			p.columns[i].InFile, p.columns[i].InTable = p.Evidence[place], p.Evidence[place]
+		}
+	}
+}
+
+// bindGiven matches a stated schema to the header by name if either has all the names
+// of the other. Otherwise, as in Spark, the schema renames the columns in order.
+func (p *part) bindGiven() {
+	stored := p.stored()
+	places := csvcodec.MatchNames(stored, p.Names)
+	matched := len(slices.DeleteFunc(slices.Clone(places), func(place int) bool { return place < 0 }))
+	if p.byPosition || p.Names == nil || matched < min(len(stored), p.Required) {
+		for i := range places {
+			places[i] = i
+		}
+		p.Width, p.Required = len(stored), len(stored)
+	}
+	if corrupt := p.tolerance.CorruptIndex(p.given); corrupt >= 0 {
+		places = slices.Insert(places, corrupt, -1)
+	}
+	p.bind(p.given, places)
+}

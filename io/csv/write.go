@@ -1,0 +1,111 @@
+package csv
+
+import (
+	"context"
+	"fmt"
+	stdio "io"
+	"slices"
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/csvcodec"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/internal/textfile"
+)
+
+// NewEncoding returns the writer of CSV with Spark's options, whose mistakes
+// options.Err then reports. Timestamps are written with their offset in zone. A path
+// that ends in .gz or .zst chooses that compression.
+func NewEncoding(options *io.Options, zone *temporal.Zone, path string) files.Encoding {
+	return newEncoding(options, zone, path, ",", ".csv")
+}
+
+// NewTSVEncoding is NewEncoding with a tab as the default separator.
+func NewTSVEncoding(options *io.Options, zone *temporal.Zone, path string) files.Encoding {
+	return newEncoding(options, zone, path, "\t", ".tsv")
+}
+
+func newEncoding(options *io.Options, zone *temporal.Zone, path, separator, extension string) *records {
+	options.OneOf("encoding", "", "UTF-8")
+	e := &records{
+		Options:     csvcodec.ReadOptions(options, zone, csvcodec.Dialect{Separator: separator}),
+		extension:   extension,
+		header:      options.Bool("header", true),
+		compression: textfile.ReadCompression(options, path),
+		lineEnd:     "\n",
+	}
+	if e.GuardFormulas = options.Bool("spreadsheet", false); e.GuardFormulas {
+		e.lineEnd = "\r\n"
+	}
+	if e.lineEnd = options.OneOf("lineSep", e.lineEnd, "\n", "\r\n", "\r"); e.Quote == 0 {
+		options.Reject("quote", "", "a character, so that every value can be written")
+	}
+	return e
+}
+
+type records struct {
+	csvcodec.Options
+	extension, lineEnd string
+	header             bool
+	compression        textfile.Compression
+}
+
+func (e *records) Extension() string { return e.extension + e.compression.Extension() }
+
+func (e *records) NewWriter(w stdio.Writer, schema columnar.Schema) (files.Writer, error) {
+	var prologue []byte
+	if e.GuardFormulas {
+		prologue = []byte(textfile.ByteOrderMark) // or Excel assumes a legacy encoding
+	}
+	if e.header {
+		encoder := csvcodec.NewEncoder(schema, e.Options, true)
+		for _, field := range schema {
+			prologue = append(encoder.AppendText(prologue, field.Name), e.Separator...)
+		}
+		prologue = append(prologue[:max(len(prologue)-len(e.Separator), 0)], e.lineEnd...)
+	}
+	return e.start(w, schema, prologue)
+}
+
+func (e *records) NewAppender(ctx context.Context, w stdio.Writer, schema columnar.Schema, old files.File) (files.Writer, error) {
+	content, err := textfile.Open(old, nil)
+	if err != nil {
+		return nil, err
+	}
+	p := &part{format: &format{options: e.Options, hints: csvcodec.Hints{Header: &e.header}}}
+	if err := p.detect(ctx, content); err != nil {
+		return nil, content.Locate(ctx, err)
+	}
+	if p.Width == 0 {
+		return e.NewWriter(w, schema)
+	}
+	sameName := func(name string, field columnar.Field) bool {
+		return strings.EqualFold(name, strings.TrimSpace(field.Name))
+	}
+	if p.Width != len(schema) || e.header && !slices.EqualFunc(p.Names, schema, sameName) {
+		return nil, fmt.Errorf("split at %q its columns are %q, but the new rows have %v", e.Separator, p.ColumnNames(), schema)
+	}
+	lineEnd, err := textfile.CopyLines(ctx, w, content, e.compression, e.lineEnd)
+	if err != nil {
+		return nil, err
+	}
+	return e.start(w, schema, lineEnd)
+}
+
+func (e *records) start(w stdio.Writer, schema columnar.Schema, prologue []byte) (files.Writer, error) {
+	if err := csvcodec.CheckSchema(schema); err != nil {
+		return nil, err
+	}
+	return textfile.NewWriter(w, e.compression, prologue, func() textfile.AppendRows {
+		encoder := csvcodec.NewEncoder(schema, e.Options, true)
+		return func(dst []byte, a *columnar.Arena, batch *columnar.Batch) []byte {
+			encoder.Bind(a, batch.Columns)
+			for row := range batch.Len {
+				dst = append(encoder.Append(dst, row), e.lineEnd...)
+			}
+			return dst
+		}
+	})
+}
