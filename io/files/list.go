@@ -1,8 +1,10 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -15,7 +17,7 @@ import (
 // A listing collects a source's files, each folder's in the order of their names.
 type listing struct {
 	ctx     context.Context
-	store   store
+	store   fs.FS
 	options ReadOptions
 	entries []*entry
 }
@@ -181,18 +183,14 @@ func (l *listing) descend(folders []string, name string) []string {
 }
 
 func (l *listing) addFile(name string, folders []string) error {
-	if l.options.Filter != "" {
-		for _, pattern := range alternatives(l.options.Filter) {
-			if matched, err := path.Match(pattern, path.Base(name)); err != nil {
-				return err
-			} else if matched {
-				l.entries = append(l.entries, &entry{path: name, folders: folders})
-				break
-			}
+	for _, pattern := range alternatives(cmp.Or(l.options.Filter, "*")) {
+		if matched, err := path.Match(pattern, path.Base(name)); err != nil {
+			return fmt.Errorf("pathGlobFilter: %w", err)
+		} else if matched {
+			l.entries = append(l.entries, &entry{path: name, folders: folders})
+			break
 		}
-		return nil
 	}
-	l.entries = append(l.entries, &entry{path: name, folders: folders})
 	return nil
 }
 

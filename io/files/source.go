@@ -18,7 +18,7 @@ import (
 
 // A Source says where a table's files are. Making one does no I/O.
 type Source struct {
-	store  store
+	store  fs.FS
 	paths  []string
 	stream *stream
 }
@@ -33,7 +33,7 @@ func Paths(paths ...string) *Source {
 }
 
 // InFS returns the files, folders and globs at the given paths of a file system.
-func InFS(fsys fs.FS, paths ...string) *Source { return &Source{store: virtual{fsys}, paths: paths} }
+func InFS(fsys fs.FS, paths ...string) *Source { return &Source{store: fsys, paths: paths} }
 
 // Reader returns the one file that is the rest of r. The first query reads it to
 // its end, and later ones see the same bytes.
@@ -51,12 +51,6 @@ func localPath(path string) string {
 	return path
 }
 
-// A store is a tree of files, whose paths are separated by slashes.
-type store interface {
-	fs.FS
-	uri(path string) string
-}
-
 // disk is the machine's files. Unlike os.DirFS, it takes any path.
 type disk struct{}
 
@@ -64,16 +58,16 @@ func (disk) Open(name string) (fs.File, error)          { return os.Open(name) }
 func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
 func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
 
-func (disk) uri(path string) string {
+// uri returns what input_file_name() gives for a path.
+func (s *Source) uri(path string) string {
+	if _, local := s.store.(disk); !local {
+		return path
+	}
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")
 	}
 	return (&url.URL{Scheme: "file", Path: path}).String()
 }
-
-type virtual struct{ fs.FS }
-
-func (virtual) uri(path string) string { return path }
 
 // An entry is one file of a table.
 type entry struct {

@@ -141,11 +141,7 @@ func (t *Table) String() string { return t.source.String() }
 func (t *Table) WithFileName() io.Table {
 	names := columnar.NewBuilder(columnar.String)
 	for _, e := range t.entries {
-		if t.source.store == nil {
-			names.AppendText("")
-		} else {
-			names.AppendText(t.source.store.uri(e.path))
-		}
+		names.AppendText(t.source.uri(e.path))
 	}
 	named := *t
 	named.addColumn("input_file_name()", names.Finish())

@@ -42,7 +42,7 @@ func ParsePage(data []byte) (Page, error) {
 		case 3:
 			p.Compressed = c.size(f)
 		case 4:
-			p.CRC, p.HasCRC = uint32(c.int(f)), true
+			p.CRC, p.HasCRC = uint32(c.int(f)), f.kind == typeInt32
 		case 5, 7:
 			if c.is(f, typeStruct) {
 				c.pageV1(&p, f.id == 5)
