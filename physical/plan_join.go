@@ -9,6 +9,7 @@ import (
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/physical/join"
 	"github.com/glintdf/glint/physical/keyfilter"
+"github.com/glintdf/glint/shuffle"
 )
 
 func (p *planner) join(plan *logical.Join, w wish) planned {
@@ -61,7 +62,7 @@ func (p *planner) chooseJoin(node *join.Node, plan *logical.Join, keys []logical
 	case broadcast:
 		node.Strategy = join.BroadcastNestedLoop
 	case equi && hinted(logical.SortMerge):
-		node.Strategy = join.SortMerge
+		node.Strategy, node.Writer = join.SortMerge, string(shuffle.Sort)
 	case equi && hinted(logical.ShuffledHash):
 		node.Strategy = join.ShuffledHash
 	case inner && hinted(logical.Cartesian), inner && !equi && !small:

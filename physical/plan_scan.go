@@ -56,7 +56,8 @@ func (p *planner) scan(plan *logical.Scan, condition expr.Expr, w wish) planned 
 			s.keys.Wanted = true
 			node.JoinFilters = append(node.JoinFilters, scan.JoinFilter{Column: column, Slot: s.keys})
 		default:
-			node.Cutoffs = append(node.Cutoffs, scan.Cutoff{Column: column, Op: s.op, Value: s.bound})
+			s.cutoff.Column = column
+node.Cutoffs = append(node.Cutoffs, s.cutoff)
 		}
 	}
 	return planned{node, output}

@@ -2,12 +2,10 @@ package physical
 
 import (
 	"math"
-	"sync/atomic"
 
-	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/physical/scan"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/exchange"
 	"github.com/glintdf/glint/physical/exec"
@@ -44,20 +42,9 @@ func (p *planner) sort(plan *logical.Sort, w wish) planned {
 func (p *planner) topK(plan *logical.TopK, w wish) planned {
 	node, first := &sort.TopK{N: plan.N}, plan.Keys[0]
 	w = w.everyRow()
-	// A predicate rejects nulls, so it can serve only where they come last.
 	if column, ok := first.Input.(*expr.Attribute); ok && !column.DataType.IsNested() {
-		s := sieve{column: column.ID, op: io.LessOrEqual, bound: new(atomic.Pointer[columnar.Vector])}
-		if first.Descending {
-			s.op = io.GreaterOrEqual
-		}
-		if !first.NullsFirst {
-			w.sieves = []sieve{s}
-			node.Tighten = func(_ *exec.Task, value *columnar.Vector) {
-				if !value.IsNull(0) {
-					s.bound.Store(value)
-				}
-			}
-		}
+		cutoff := scan.Cutoff{Descending: first.Descending, NullsFirst: first.NullsFirst, Value: &node.Bound}
+		w.sieves = []sieve{{column: column.ID, cutoff: cutoff}}
 	}
 	input, columns := p.withColumns(plan.Input, keyInputs(plan.Keys), w)
 	node.Input, node.Order = input.node, ordering(plan.Keys, columns)

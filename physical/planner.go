@@ -102,6 +102,8 @@ func (p *planner) plan(plan logical.Plan, w wish) planned {
 		return p.sort(plan, w)
 	case *logical.TopK:
 		return p.topK(plan, w)
+	case *logical.Window:
+		return p.window(plan, w)
 	case *logical.Repartition:
 		return p.repartition(plan, nil, w)
 	case *logical.Let:

@@ -3,11 +3,9 @@ package physical
 import (
 	"maps"
 	"slices"
-	"sync/atomic"
 
-	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/physical/scan"
 	"github.com/glintdf/glint/physical/keyfilter"
 )
 
@@ -28,8 +26,7 @@ type sieve struct {
 	// Either the keys of a join,
 	keys *keyfilter.Slot
 	// or a bound of a top-k.
-	op    io.Op
-	bound *atomic.Pointer[columnar.Vector]
+	cutoff scan.Cutoff
 }
 
 // reading returns the wish for the input of a node that passes its columns on,

@@ -141,6 +141,6 @@ func (m *merger) close() {
 		c.close()
 	}
 	if m.interim != nil {
-		_ = m.interim.close() // its rows have been read, or are no longer wanted
+		m.shuffle.closeTask(m.interim)
 	}
 }

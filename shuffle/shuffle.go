@@ -80,10 +80,12 @@ type Shuffle struct {
 	blockBytes int
 	runs       atomic.Int32   // numbers the sorted runs
 	fetches    sync.WaitGroup // reads ahead that are under way
+	withdraw func() // from the scope's cleanups
 
 	mu         sync.Mutex
 	tasks      []*task
 	partitions map[int]*Section
+	closeErr   error
 }
 
 // New returns an empty shuffle. It closes with the account's scope, if not before.
@@ -99,7 +101,7 @@ func New(account *memory.Account, options Options) *Shuffle {
 	// The blocks that all workers have open take at most an eighth of the pool.
 	open := max(64, min(options.Partitions, config.BypassMergeThreshold.Get(settings))) * config.Threads.Get(settings)
 	s.blockBytes = int(max(minBlockBytes, min(maxBlockBytes, scope.Capacity()/8/int64(open))))
-	scope.OnClose(s.Close)
+	s.withdraw = scope.OnClose(s.Close)
 	return s
 }
 
@@ -169,11 +171,13 @@ func (s *Shuffle) Close() error {
 	s.tasks = nil
 	clear(s.partitions)
 	s.mu.Unlock()
+	s.withdraw()
 	s.fetches.Wait()
-	var err error
 	for _, t := range tasks {
-		err = errors.Join(err, t.close())
+		s.closeTask(t)
 	}
+	err := s.closeErr
+	s.closeErr = nil
 	return err
 }
 
@@ -185,4 +189,12 @@ func OccupiedIn(shuffles ...*Shuffle) []int {
 	}
 	slices.Sort(partitions)
 	return slices.Compact(partitions)
+}
+
+// closeTask keeps its error for Close to report.
+func (s *Shuffle) closeTask(t *task) {
+	err := t.close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closeErr = errors.Join(s.closeErr, err)
 }

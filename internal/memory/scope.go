@@ -3,7 +3,8 @@ package memory
 import (
 	"context"
 	"errors"
-	"slices"
+	"maps"
+"slices"
 	"sync"
 	"sync/atomic"
 
@@ -21,7 +22,7 @@ type Scope struct {
 
 	mu           sync.Mutex
 	reservations map[*Reservation]struct{}
-	cleanups     []func() error
+	cleanups map[*func() error]struct{}
 }
 
 // NewScope starts a query. The pool takes its limit from the settings of its newest query.
@@ -30,6 +31,7 @@ func (p *Pool) NewScope(ctx context.Context, settings *config.Settings) *Scope {
 		pool: p, ctx: ctx, settings: settings,
 		threshold:    config.SpillThreshold.Get(settings),
 		reservations: map[*Reservation]struct{}{},
+		cleanups: map[*func() error]struct{}{},
 	}
 	p.limit.Store(config.MemoryLimit.Get(settings))
 	p.mu.Lock()
@@ -57,29 +59,29 @@ func (s *Scope) WorkerBudget() int64 {
 	return min(s.threshold, free/int64(2*config.Threads.Get(s.settings)))
 }
 
-// OnClose registers a cleanup, such as the removal of spill files. Cleanups run last first.
-func (s *Scope) OnClose(cleanup func() error) {
+// OnClose registers a cleanup, such as the removal of spill files. It returns the way to withdraw it.
+func (s *Scope) OnClose(cleanup func() error) (withdraw func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.cleanups = append(s.cleanups, cleanup)
+	s.cleanups[&cleanup] = struct{}{}
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.cleanups, &cleanup)
+	}
 }
 
 // Close runs the cleanups and releases every reservation. The query's workers must have stopped.
 func (s *Scope) Close() error {
 	s.mu.Lock()
-	cleanups := s.cleanups
-	s.cleanups = nil
+	cleanups, reservations := slices.Collect(maps.Keys(s.cleanups)), slices.Collect(maps.Keys(s.reservations))
+	clear(s.cleanups)
 	s.mu.Unlock()
 	var err error
-	for _, cleanup := range slices.Backward(cleanups) {
-		err = errors.Join(err, cleanup())
+	for _, cleanup := range cleanups {
+		err = errors.Join(err, (*cleanup)())
 	}
-
-	s.mu.Lock()
-	reservations := s.reservations
-	s.reservations = map[*Reservation]struct{}{}
-	s.mu.Unlock()
-	for r := range reservations {
+	for _, r := range reservations {
 		r.Release()
 	}
 

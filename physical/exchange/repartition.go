@@ -1,10 +1,10 @@
-// Package exchange connects pipelines to the shuffle: it has the Repartition operator, and the writers and
-// readers that other operators use.
+// Package exchange has the operator that regroups rows at the user's request.
 package exchange
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
+"fmt"
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
@@ -48,57 +48,48 @@ func (r *Repartition) String() string {
 
 // Run implements exec.Node.
 func (r *Repartition) Run(t *exec.Task, sink exec.Sink) error {
-	out := NewWriters(t, r.options())
-	var err error
-	switch {
-	case len(r.Keys) > 0:
-		err = t.Input(r.Input, func(w *exec.Worker, batch *columnar.Batch) error { return out.WriteHashed(w, batch, r.Keys) })
-	case len(r.Ranges) > 0:
-		err = r.writeRanges(t, out)
-	default:
-		var dealt atomic.Int64
-		err = t.Input(r.Input, func(w *exec.Worker, batch *columnar.Batch) error {
-			before := dealt.Add(int64(batch.Len)) - int64(batch.Len)
-			return out.Write(w, batch, shuffle.RoundRobinPartitions(w.Arena, batch.Len, out.Partitions(), before))
-		})
-	}
-	if err != nil {
-		return err
-	}
-	if err := out.Finish(); err != nil {
+	out := shuffle.New(t.Memory(), r.options())
+	if err := r.fill(t, out); err != nil {
 		return err
 	}
 	var partitions []shuffle.Section
 	for _, id := range out.Occupied() {
 		partitions = append(partitions, out.Partition(id))
 	}
-	if err := Drain(t, sink, partitions...); err != nil {
+	if err := t.Drain(sink, partitions...); err != nil {
 		return err
 	}
 	return out.Close()
 }
 
-// writeRanges buffers the input, so that the ranges come from a sample of all of it.
-func (r *Repartition) writeRanges(t *exec.Task, out *Writers) error {
-	const samplesPerRange, mostSamples = 64, 1 << 16
-	buffer := NewWriters(t, shuffle.Options{Types: r.Types(), Partitions: 1})
-	err := t.Input(r.Input, func(w *exec.Worker, batch *columnar.Batch) error { return buffer.WriteTo(w, batch, 0) })
-	if err != nil {
-		return err
+func (r *Repartition) fill(t *exec.Task, out *shuffle.Shuffle) error {
+	switch {
+	case len(r.Keys) > 0:
+		return t.Shuffle(r.Input, out, exec.ByHash(r.Keys, out.Partitions(), 0))
+	case len(r.Ranges) > 0:
+		return r.fillRanges(t, out)
+	default:
+		var dealt atomic.Int64
+		return t.Shuffle(r.Input, out, func(a *columnar.Arena, batch *columnar.Batch) []int32 {
+			return shuffle.RoundRobinPartitions(a, batch.Len, out.Partitions(), dealt.Add(int64(batch.Len))-int64(batch.Len))
+		})
 	}
-	if err := buffer.Finish(); err != nil || buffer.All().Rows == 0 {
+}
+
+// fillRanges buffers the input, so that the ranges come from a sample of all of it.
+func (r *Repartition) fillRanges(t *exec.Task, out *shuffle.Shuffle) error {
+	const samplesPerRange, mostSamples = 64, 1 << 16
+	buffer, err := t.Buffer(r.Input)
+	if err != nil || buffer.All().Rows == 0 {
 		return err
 	}
 	sample := shuffle.NewSample(r.Types(), r.Ranges)
 	if err := buffer.All().Sample(sample, min(mostSamples, samplesPerRange*out.Partitions())); err != nil {
 		return err
 	}
-	ranges := sample.Partitioner(new(columnar.Arena), out.Partitions(), false)
-	err = Drain(t, func(w *exec.Worker, batch *columnar.Batch) error {
-		return out.Write(w, batch, ranges.Partition(w.Arena, batch))
-	}, buffer.All())
-	if err != nil {
+	ranges, writers := sample.Partitioner(new(columnar.Arena), out.Partitions(), false), t.NewWriters(out)
+	if err := t.Drain(writers.Sink(ranges.Partition), buffer.All()); err != nil {
 		return err
 	}
-	return buffer.Close()
+	return errors.Join(writers.Finish(), buffer.Close())
 }

@@ -14,24 +14,62 @@ func (q *Query) MorselRows() int { return morselBatches * q.BatchRows }
 // A Partitioner returns the partition of each row of a batch.
 type Partitioner func(a *columnar.Arena, batch *columnar.Batch) []int32
 
+// ByHash returns the partitioner by the hash of key columns; see shuffle.HashPartitions.
+func ByHash(keys []int, partitions, level int) Partitioner {
+	return func(a *columnar.Arena, batch *columnar.Batch) []int32 {
+		hashes := columnar.Hash(a, batch.Pick(a, keys).Dense(a).Columns, batch.Len)
+		return shuffle.HashPartitions(a, hashes, partitions, level)
+	}
+}
+
+// Writers is a shuffle being filled, with a writer for each worker.
+type Writers struct {
+	*shuffle.Shuffle
+	task    *Task
+	writers *Locals[shuffle.Writer]
+}
+
+// NewWriters starts to fill a shuffle.
+func (t *Task) NewWriters(into *shuffle.Shuffle) *Writers {
+	return &Writers{Shuffle: into, task: t, writers: NewLocals(t, into.NewWriter)}
+}
+
+// Write sends row i of the batch to partition ids[i].
+func (s *Writers) Write(w *Worker, batch *columnar.Batch, ids []int32) error {
+	return s.writers.Get(w).Write(w.Arena, batch, ids)
+}
+
+// WriteTo sends the whole batch to one partition.
+func (s *Writers) WriteTo(w *Worker, batch *columnar.Batch, partition int) error {
+	return s.writers.Get(w).WriteTo(w.Arena, batch, partition)
+}
+
+// Sink returns the sink that writes rows where a partitioner says, or if that is
+// nil to partition 0.
+func (s *Writers) Sink(partition Partitioner) Sink {
+	return func(w *Worker, batch *columnar.Batch) error {
+		if partition == nil {
+			return s.WriteTo(w, batch, 0)
+		}
+		batch = batch.Dense(w.Arena)
+		return s.Write(w, batch, partition(w.Arena, batch))
+	}
+}
+
+// Finish closes the writers, which makes the rows readable.
+func (s *Writers) Finish() error {
+	writers := s.writers.All()
+	return s.task.Parallel(len(writers), func(_ *Worker, i int) error { return writers[i].Close() })
+}
+
 // Shuffle runs a child into a shuffle, and leaves that readable. With a nil
 // partitioner every row goes to partition 0.
 func (t *Task) Shuffle(child Node, into *shuffle.Shuffle, partition Partitioner) error {
-	writers := NewLocals(t, into.NewWriter)
-	if err := t.Input(child, func(w *Worker, batch *columnar.Batch) error {
-		if partition == nil {
-			return writers.Get(w).WriteTo(w.Arena, batch, 0)
-		}
-		return writers.Get(w).Write(w.Arena, batch, partition(w.Arena, batch))
-	}); err != nil {
+	writers := t.NewWriters(into)
+	if err := t.Input(child, writers.Sink(partition)); err != nil {
 		return err
 	}
-	for _, writer := range writers.All() {
-		if err := writer.Close(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return writers.Finish()
 }
 
 // Buffer runs a child into a shuffle of one partition, which the caller closes.
@@ -50,6 +88,19 @@ func (t *Task) EmitSection(w *Worker, rows shuffle.Section, sink Sink) error {
 	})
 }
 
+// Drain pushes the sections' rows into sink, in parallel and in order, and
+// releases them as it goes.
+func (t *Task) Drain(sink Sink, sections ...shuffle.Section) error {
+	var morsels []shuffle.Section
+	for _, section := range sections {
+		morsels = append(morsels, section.Split(int64(t.MorselRows()))...)
+	}
+	return t.Parallel(len(morsels), func(w *Worker, i int) error {
+		defer morsels[i].Release()
+		return t.EmitSection(w, morsels[i], sink)
+	})
+}
+
 // Stored is the node that emits a section's rows.
 type Stored struct {
 	Leaf
@@ -62,11 +113,9 @@ func (s *Stored) String() string { return "Stored" }
 
 // Run emits the rows.
 func (s *Stored) Run(t *Task, sink Sink) error {
+	if s.Once {
+		return t.Drain(sink, s.Rows)
+	}
 	morsels := s.Rows.Split(int64(t.MorselRows()))
-	return t.Parallel(len(morsels), func(w *Worker, i int) error {
-		if s.Once {
-			defer morsels[i].Release()
-		}
-		return t.EmitSection(w, morsels[i], sink)
-	})
+	return t.Parallel(len(morsels), func(w *Worker, i int) error { return t.EmitSection(w, morsels[i], sink) })
 }

@@ -9,6 +9,7 @@
 //	blockwise    as much as fits, with the probe side read once for each block
 //
 // A nested loop is a table without keys, and a Cartesian product is that blockwise.
+// A sort-merge join needs no table, but for the rows of a key that spans batches.
 package join
 
 import (
@@ -107,8 +108,12 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) error {
 		}
 	}()
 	j := n.newJoiner(t, sink)
-	if n.Strategy == ShuffledHash || n.Strategy == SortMerge {
+	switch n.Strategy {
+	case ShuffledHash:
 		return j.shuffled(j.build.Input)
+	case SortMerge:
+		return j.sortMerge()
+	default:
+		return j.broadcast()
 	}
-	return j.broadcast()
 }

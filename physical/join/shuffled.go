@@ -17,10 +17,10 @@ func (j *joiner) shuffled(buildInput exec.Node) (err error) {
 	build, probe := j.newShuffle(&j.build, n), j.newShuffle(&j.probe, n)
 	defer exec.CloseInto(&err, build)
 	defer exec.CloseInto(&err, probe)
-	if err := j.task.Shuffle(buildInput, build, j.build.partitioner(n, 0)); err != nil || j.isFutile(build.All().Rows) {
+	if err := j.task.Shuffle(buildInput, build, exec.ByHash(j.build.Keys, n, 0)); err != nil || j.isFutile(build.All().Rows) {
 		return err
 	}
-	if err := j.task.Shuffle(j.probe.Input, probe, j.probe.partitioner(n, 0)); err != nil {
+	if err := j.task.Shuffle(j.probe.Input, probe, exec.ByHash(j.probe.Keys, n, 0)); err != nil {
 		return err
 	}
 	partitions := shuffle.OccupiedIn(build, probe)
@@ -31,13 +31,6 @@ func (j *joiner) shuffled(buildInput exec.Node) (err error) {
 
 func (j *joiner) newShuffle(s *side, partitions int) *shuffle.Shuffle {
 	return shuffle.New(j.task.Memory(), shuffle.Options{Types: s.Input.Types(), Partitions: partitions})
-}
-
-func (s *side) partitioner(n, level int) exec.Partitioner {
-	return func(a *columnar.Arena, batch *columnar.Batch) []int32 {
-		keys := batch.Pick(a, s.Keys).Dense(a)
-		return shuffle.HashPartitions(a, columnar.Hash(a, keys.Columns, keys.Len), n, level)
-	}
 }
 
 // budget returns the bytes that one worker's table should stay within.
@@ -81,7 +74,7 @@ func (j *joiner) joinPartition(w *exec.Worker, build, probe shuffle.Section, lev
 
 func (j *joiner) split(w *exec.Worker, s *side, rows shuffle.Section, into *shuffle.Shuffle, level int) error {
 	defer rows.Release()
-	writer, partition := into.NewWriter(), s.partitioner(splitFanOut, level)
+	writer, partition := into.NewWriter(), exec.ByHash(s.Keys, splitFanOut, level)
 	if err := j.task.EmitSection(w, rows, func(w *exec.Worker, batch *columnar.Batch) error {
 		return writer.Write(w.Arena, batch, partition(w.Arena, batch))
 	}); err != nil {

@@ -5,7 +5,6 @@ package scan
 import (
 	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
@@ -25,13 +24,6 @@ type Conjunct struct {
 type JoinFilter struct {
 	Column int
 	Slot   *keyfilter.Slot
-}
-
-// A Cutoff is a bound that an operator further up tightens while the scan runs.
-type Cutoff struct {
-	Column int
-	Op     io.Op
-	Value  *atomic.Pointer[columnar.Vector]
 }
 
 // A Node emits the rows of a table that meet its conjuncts, in the table's order.
@@ -95,9 +87,7 @@ func (n *Node) predicates() func() []io.Predicate {
 	return func() []io.Predicate {
 		all := slices.Clip(fixed)
 		for _, c := range n.Cutoffs {
-			if value := c.Value.Load(); value != nil {
-				all = append(all, io.Predicate{Column: c.Column, Op: c.Op, Values: value})
-			}
+			all = c.appendPredicate(all)
 		}
 		return all
 	}

@@ -37,6 +37,9 @@ func (n *Node) newTests() []*test {
 			})
 		}
 	}
+	for _, c := range n.Cutoffs {
+		tests = append(tests, &test{columns: []int{c.Column}, apply: c.apply})
+	}
 	return tests
 }
 

@@ -3,7 +3,6 @@ package sort
 import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
-	"github.com/glintdf/glint/physical/exchange"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/shuffle"
 )
@@ -99,7 +98,7 @@ func (s *Sorter) planSplits(ranges []keyRange) []split {
 }
 
 // redistribute samples the ranges that are to be split, and moves their rows to one new shuffle.
-func (s *Sorter) redistribute(ranges []keyRange, splits []split) (*exchange.Writers, error) {
+func (s *Sorter) redistribute(ranges []keyRange, splits []split) (*exec.Writers, error) {
 	err := s.task.Parallel(len(splits), func(w *exec.Worker, i int) error {
 		p, sample := &splits[i], shuffle.NewSample(s.types, s.order)
 		if err := ranges[p.index].Sample(sample, samplesPerRange*p.parts); err != nil {
@@ -128,7 +127,8 @@ func (s *Sorter) redistribute(ranges []keyRange, splits []split) (*exchange.Writ
 	out := s.newShuffle(partitions)
 	err = s.task.Parallel(len(morsels), func(w *exec.Worker, i int) error {
 		m := morsels[i]
-		return exchange.Push(w, m.Section, func(w *exec.Worker, batch *columnar.Batch) error {
+		defer m.Release()
+return s.task.EmitSection(w, m.Section, func(w *exec.Worker, batch *columnar.Batch) error {
 			ids := m.ranges.Partition(w.Arena, batch)
 			for row := range ids {
 				ids[row] += int32(m.first)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
-	"github.com/glintdf/glint/physical/exchange"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/shuffle"
 )
@@ -26,16 +25,16 @@ type Sorter struct {
 	types []*columnar.Type
 	order []rowkey.Order
 
-	head     *exchange.Writers // the rows that came before there were ranges
+	head     *exec.Writers // the rows that came before there were ranges
 	mu       sync.Mutex
 	sample   *shuffle.Sample
 	body     atomic.Pointer[distribution]
-	shuffles []*exchange.Writers
+	shuffles []*exec.Writers
 }
 
 // A distribution is a shuffle whose partitions are ranges.
 type distribution struct {
-	*exchange.Writers
+	*exec.Writers
 	ranges *shuffle.RangePartitioner
 }
 
@@ -46,8 +45,8 @@ func NewSorter(t *exec.Task, types []*columnar.Type, order []rowkey.Order) *Sort
 	return s
 }
 
-func (s *Sorter) newShuffle(partitions int) *exchange.Writers {
-	writers := exchange.NewWriters(s.task, shuffle.Options{Types: s.types, Partitions: partitions})
+func (s *Sorter) newShuffle(partitions int) *exec.Writers {
+	writers := s.task.NewWriters(shuffle.New(s.task.Memory(), shuffle.Options{Types: s.types, Partitions: partitions}))
 	s.shuffles = append(s.shuffles, writers)
 	return writers
 }
@@ -105,7 +104,7 @@ func (s *Sorter) finish() ([]keyRange, error) {
 	if body == nil {
 		return appendRange(nil, s.head.All(), false), nil
 	}
-	if err := exchange.Drain(s.task, s.Add, s.head.All()); err != nil {
+	if err := s.task.Drain(s.Add, s.head.All()); err != nil {
 		return nil, err
 	}
 	if err := body.Finish(); err != nil {
@@ -115,10 +114,10 @@ func (s *Sorter) finish() ([]keyRange, error) {
 }
 
 func (s *Sorter) emitRange(w *exec.Worker, r keyRange, sink exec.Sink) error {
-	if r.constant {
-		return exchange.Push(w, r.Section, sink)
-	}
 	defer r.Release()
+	if r.constant {
+		return s.task.EmitSection(w, r.Section, sink)
+	}
 	return r.Load(w.Arena, r.Rows*rowkey.SortBytesPerRow, func(batch *columnar.Batch) error {
 		rows := rowkey.Of(w.Arena, batch, s.order).Sort(w.Arena)
 		return s.task.Emit(w, len(rows), sink, func(from, to int) (*columnar.Batch, error) {

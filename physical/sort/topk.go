@@ -19,9 +19,9 @@ type TopK struct {
 	exec.Unary
 	Order []rowkey.Order
 	N     int64
-	// Tighten, unless nil, is told each new cutoff's value in the first term of Order, as a frozen
-	// vector of one row. No row whose value comes after it is wanted.
-	Tighten func(t *exec.Task, value *columnar.Vector)
+	// Bound is the cutoff's value in the first term of Order, as a frozen vector of one row, or nil. No
+	// row whose value comes after it is wanted, so a scan may skip those.
+	Bound atomic.Pointer[columnar.Vector]
 }
 
 func (k *TopK) String() string { return fmt.Sprintf("TopK %d %s", k.N, rowkey.Format(k.Order)) }
@@ -31,6 +31,7 @@ func (k *TopK) Run(t *exec.Task, sink exec.Sink) error {
 	if k.N <= 0 {
 		return nil
 	}
+	defer k.Bound.Store(nil)
 	run := &topKRun{TopK: k, task: t, sorter: NewSorter(t, k.Types(), k.Order)}
 	locals := exec.NewLocals(t, run.newCandidates)
 	err := t.Input(k.Input, func(w *exec.Worker, batch *columnar.Batch) error { return locals.Get(w).add(w, batch) })
@@ -74,8 +75,8 @@ type topKRun struct {
 func (r *topKRun) tighten(row *columnar.Batch) {
 	keys := rowkey.Of(nil, row, r.Order)
 	for old := r.cutoff.Load(); old == nil || keys.Compare(0, *old, 0) < 0; old = r.cutoff.Load() {
-		if r.cutoff.CompareAndSwap(old, &keys) && r.Tighten != nil {
-			r.Tighten(r.task, row.Columns[r.Order[0].Column])
+		if r.cutoff.CompareAndSwap(old, &keys) {
+			r.Bound.Store(row.Columns[r.Order[0].Column])
 		}
 	}
 }

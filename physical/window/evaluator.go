@@ -87,14 +87,13 @@ func (e *evaluator) emit(w *exec.Worker, from, to int64, sink exec.Sink) error {
 
 func (e *evaluator) evaluate() (*columnar.Batch, error) {
 	e.partitioned, e.peered, e.held = spans{}, spans{}, 0
-	inputs := len(e.Input.Types())
-	batch := &columnar.Batch{Columns: e.arena.Vectors(inputs + len(e.functions)), Len: e.rows()}
-	for i := range inputs {
+	batch := &columnar.Batch{Columns: e.arena.Vectors(e.Passed + len(e.functions)), Len: e.rows()}
+	for i := range e.Passed {
 		batch.Columns[i] = e.sheet.slice(e.arena, i, e.from, e.to)
 	}
 	for i, f := range e.functions {
 		var err error
-		if batch.Columns[inputs+i], err = f(); err != nil {
+		if batch.Columns[e.Passed+i], err = f(); err != nil {
 			return nil, err
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
-	"github.com/glintdf/glint/physical/exchange"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/physical/sort"
 	"github.com/glintdf/glint/shuffle"
@@ -42,7 +41,7 @@ func (s *loadedSheet) ties(_ *columnar.Arena, from, to int64) []int32 { return s
 
 // A pageSet is sorted rows in a shuffle, with their ties as a last column.
 type pageSet struct {
-	shuffle *exchange.Writers
+	shuffle *exec.Writers
 	types   []*columnar.Type
 	order   []rowkey.Order
 	pages   []shuffle.Section
@@ -55,7 +54,7 @@ const unknownTies = -1
 func writePages(t *exec.Task, part shuffle.Section, types []*columnar.Type, order []rowkey.Order) (*pageSet, error) {
 	const mostMorsels = 1<<24 - 1
 	set := &pageSet{types: append(slices.Clip(types), columnar.Int), order: order, starts: []int64{0}}
-	set.shuffle = exchange.NewWriters(t, shuffle.Options{Types: set.types, Partitions: mostMorsels})
+	set.shuffle = t.NewWriters(shuffle.New(t.Memory(), shuffle.Options{Types: set.types, Partitions: mostMorsels}))
 	write := func(w *exec.Worker, morsel int, batch *columnar.Batch) error {
 		_, ties := sortWithTies(w.Arena, batch, order)
 		ties[0] = unknownTies
@@ -64,10 +63,10 @@ func writePages(t *exec.Task, part shuffle.Section, types []*columnar.Type, orde
 	}
 	var err error
 	if len(order) == 0 {
-		err = exchange.Drain(t, func(w *exec.Worker, batch *columnar.Batch) error { return write(w, 0, batch) }, part)
+		err = t.Drain(func(w *exec.Worker, batch *columnar.Batch) error { return write(w, 0, batch) }, part)
 	} else {
 		sorter := sort.NewSorter(t, types, order)
-		if err = exchange.Drain(t, sorter.Add, part); err == nil {
+		if err = t.Drain(sorter.Add, part); err == nil {
 			err = sorter.Emit(write)
 		}
 	}

@@ -16,14 +16,14 @@ import (
 	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/kernel"
-	"github.com/glintdf/glint/physical/exchange"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/shuffle"
 )
 
-// A Window emits its input's columns and then one for each call.
+// A Window emits the first Passed columns of its input, and then one for each call.
 type Window struct {
 	exec.Unary
+	Passed int
 	PartitionBy []int
 	OrderBy     []rowkey.Order
 	Calls       []Call
@@ -72,7 +72,7 @@ const (
 
 // Types implements exec.Node.
 func (n *Window) Types() []*columnar.Type {
-	types := slices.Clone(n.Input.Types())
+	types := slices.Clone(n.Input.Types()[:n.Passed])
 	for _, call := range n.Calls {
 		types = append(types, call.Type)
 	}
@@ -100,12 +100,13 @@ func (n *Window) order() []rowkey.Order {
 // Run implements exec.Node.
 func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 	options := shuffle.Options{Types: n.Input.Types(), Partitions: 1}
+	var partition exec.Partitioner
 	if len(n.PartitionBy) > 0 {
 		options.Partitions = shuffle.DefaultPartitions(t.Settings)
+		partition = exec.ByHash(n.PartitionBy, options.Partitions, 0)
 	}
-	input := exchange.NewWriters(t, options)
-	err := n.pruned(t, func(w *exec.Worker, batch *columnar.Batch) error { return input.WriteHashed(w, batch, n.PartitionBy) })
-	if err != nil {
+	input := t.NewWriters(shuffle.New(t.Memory(), options))
+	if err := n.feed(t, input.Sink(partition)); err != nil {
 		return err
 	}
 	if err := input.Finish(); err != nil {

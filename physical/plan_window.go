@@ -1,0 +1,80 @@
+package physical
+
+import (
+	"slices"
+
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/physical/window"
+)
+
+func (p *planner) window(plan *logical.Window, w wish) planned {
+	over := expr.Unaliased(plan.Items[0]).(*expr.Windowed).Over
+	// The input is the columns that are wished, then whatever else the window reads.
+	var items expr.Index
+	kept, _ := w.kept(plan.Input.Output())
+	for _, column := range kept {
+		items.Add(column)
+	}
+	node := &window.Window{
+		PartitionBy: addAll(&items, over.PartitionBy...), OrderBy: ordering(over.OrderBy, addAll(&items, keyInputs(over.OrderBy)...)),
+		Passed: len(kept), Top: plan.Top,
+	}
+	for _, item := range plan.Items {
+		node.Calls = append(node.Calls, windowCall(expr.Unaliased(item).(*expr.Windowed), &items))
+	}
+	// Dropping whole partitions changes nothing in the others.
+	sieves := slices.DeleteFunc(slices.Clone(w.sieves), func(s sieve) bool {
+		return !slices.ContainsFunc(over.PartitionBy, func(key expr.Expr) bool {
+			column, ok := key.(*expr.Attribute)
+			return ok && column.ID == s.column
+		})
+	})
+	node.Input = p.columnsOf(plan.Input, items.Items, wish{sieves: sieves}).node
+	return planned{node, slices.Concat(kept, expr.Outputs(plan.Items))}
+}
+
+// addAll returns the places of expressions among items, adding those that are new.
+func addAll(items *expr.Index, list ...expr.Expr) []int {
+	places := make([]int, len(list))
+	for i, e := range list {
+		places[i] = items.Add(e)
+	}
+	return places
+}
+
+func windowCall(e *expr.Windowed, items *expr.Index) window.Call {
+	call := window.Call{Type: e.Type()}
+	switch f := e.Func.(type) {
+	case *expr.Aggregate:
+		call.Name, call.Aggregate, call.Args = f.Name, f.Kernel, addAll(items, f.Args...)
+		if f.Filter != nil {
+			call.Filter = addAll(items, f.Filter)
+		}
+	case *expr.WindowFunc:
+		call.Name, call.IgnoreNulls = f.Name, f.IgnoreNulls
+		// The arguments are (n), (value, n) or (value, n, default).
+		for i, arg := range f.Args {
+			switch literal, isLiteral := arg.(*expr.Literal); {
+			case i == min(1, len(f.Args)-1):
+				call.N = literal.Value.Int64(0)
+			case i == 0 || !isLiteral || !literal.Value.IsNull(0):
+				call.Args = append(call.Args, items.Add(arg))
+			}
+		}
+	}
+	if frame := e.Over.Frame; frame != nil {
+		bound := func(b expr.Bound) window.Bound {
+			switch {
+			case b.Offset == nil:
+				return window.Bound{Kind: b.Kind}
+			case frame.Range:
+				return window.Bound{Kind: b.Kind, Column: items.Add(b.Offset)}
+			default:
+				return window.Bound{Kind: b.Kind, Rows: b.Offset.(*expr.Literal).Value.Int64(0)}
+			}
+		}
+		call.Frame = window.Frame{Range: frame.Range, Start: bound(frame.Start), End: bound(frame.End)}
+	}
+	return call
+}
