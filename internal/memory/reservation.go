@@ -151,7 +151,7 @@ func (r *Reservation) spillUntil(satisfied func() bool) error {
 	}
 	for {
 		before := r.Size()
-		if err := r.spill(); err != nil || satisfied() || r.Size() >= before {
+		if err := r.spill(); err != nil || satisfied() || r.Size() >= before || r.Size() == 0 {
 			return err
 		}
 	}

@@ -28,7 +28,7 @@ func (j *joiner) sortMerge() (err error) {
 	var sorted [2]*shuffle.Shuffle
 	for i, s := range []*side{&j.build, &j.probe} {
 		sorted[i] = shuffle.New(j.task.Memory(), shuffle.Options{Types: s.Input.Types(), Partitions: n, Order: rowkey.Ascending(s.Keys...)})
-		defer closeInto(&err, sorted[i])
+		defer exec.CloseInto(&err, sorted[i])
 		if err := j.task.Shuffle(s.Input, sorted[i], exec.ByHash(s.Keys, n, 0)); err != nil {
 			return err
 		}
@@ -115,8 +115,8 @@ func (j *joiner) merge(w *exec.Worker, build, probe *cursor) error {
 // joinKey joins the rows that have one key, through buffers that can spill.
 func (j *joiner) joinKey(w *exec.Worker, build, probe *cursor, key rowkey.Keys) (err error) {
 	builds, probes := j.newShuffle(&j.build, 1), j.newShuffle(&j.probe, 1)
-	defer closeInto(&err, builds)
-	defer closeInto(&err, probes)
+	defer exec.CloseInto(&err, builds)
+	defer exec.CloseInto(&err, probes)
 	if err := build.copyKey(w.Arena, key, builds.NewWriter()); err != nil {
 		return err
 	}

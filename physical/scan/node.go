@@ -5,6 +5,7 @@ package scan
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"

@@ -19,7 +19,7 @@ func TestSortMatchesTheModel(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g, spill := vectortest.New(seed), seed%2 == 1
 			settings, order := exectest.Settings(g, spill), g.Order(1, 0)[:1+g.IntN(2)]
-			table := g.Table(append(g.Types(2, true), g.Type(false)), vectortest.Pick(g, 0, 1, 50, 2000))
+			table := g.Table(append(g.Types(2, true), g.Types(1, false)...), vectortest.Pick(g, 0, 1, 50, 2000))
 			got, metrics := exectest.Collect(t, settings, &sort.Sort{Unary: exec.Unary{Input: exectest.NewSource(g, table, settings)}, Order: order})
 			vectortest.CheckSorted(t, got, order)
 			vectortest.CheckSameRows(t, vectortest.Rows(got), vectortest.Rows(table))
@@ -58,7 +58,7 @@ func TestTopKMatchesTheModel(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := vectortest.New(seed)
 			settings, order, n := exectest.Settings(g, seed%3 == 0), g.Order(1, 0), vectortest.Pick(g, 0, 1, 10, 300, 5000)
-			table := g.Table(append(g.Types(2, true), g.Type(false)), 1000)
+			table := g.Table(append(g.Types(2, true), g.Types(1, false)...), 1000)
 			want := table.Select(nil, vectortest.SortedRows(table, order)[:min(n, table.Len)]).Dense(nil)
 			node := &sort.TopK{Unary: exec.Unary{Input: exectest.NewSource(g, table, settings)}, Order: order, N: int64(n)}
 			got, metrics := exectest.Collect(t, settings, node)

@@ -40,7 +40,7 @@ type aggregator struct {
 func (e *evaluator) newAggregate(call *Call) function {
 	frames := e.newFramer(call.Frame)
 	running := call.Frame.Start.Kind == expr.UnboundedPreceding && call.Frame.End.Kind != expr.UnboundedFollowing
-	if running && (call.Name == "sum" || call.Name == "avg") && e.Input.Types()[call.Args[0]].Kind == columnar.KindDouble {
+	if running && call.Name == "sum" && e.Input.Types()[call.Args[0]].Kind == columnar.KindDouble {
 		return (&runningSum{evaluator: e, call: call, frames: frames}).evaluate
 	}
 	const leastBlockRows = 64
@@ -81,7 +81,7 @@ func distinct(a *columnar.Arena, frames spans) (spans, []int32) {
 	last, lastStart, lastEnd := -1, int64(-1), int64(-1)
 	for i, start := range frames.starts {
 		end := frames.ends[i]
-		last += columnar.Bit(start^lastStart|end^lastEnd != 0)
+		last += columnar.Bit((start^lastStart)|(end^lastEnd) != 0)
 		starts[last], ends[last], frameOf[i] = start, end, int32(last)
 		lastStart, lastEnd = start, end
 	}

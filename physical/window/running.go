@@ -4,7 +4,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 )
 
-// A runningSum is the sum or average of doubles over frames that start with their partition. It adds
+// A runningSum is the sum of doubles over frames that start with their partition. It adds
 // them one by one, since a tree would round differently from row to row: a running total could then
 // move at a row that adds nothing.
 type runningSum struct {
@@ -22,7 +22,7 @@ func (r *runningSum) evaluate() (*columnar.Vector, error) {
 	a, frames := r.arena, r.frames()
 	out := columnar.New(a, columnar.Double, r.rows())
 	out.Valid = a.AllValid(out.Len)
-	results, average := columnar.Values[float64](out), r.call.Name == "avg"
+	results := columnar.Values[float64](out)
 
 	var values []float64 // from position on
 	var counted []bool
@@ -46,8 +46,6 @@ func (r *runningSum) evaluate() (*columnar.Vector, error) {
 		}
 		if results[i] = r.total; r.count == 0 {
 			out.Valid.Clear(i)
-		} else if average {
-			results[i] /= float64(r.count)
 		}
 	}
 	return out, nil
