@@ -1,5 +1,7 @@
 package expr
 
+//go:generate go run ./internal/generate
+
 import (
 	"fmt"
 	"strings"
@@ -18,6 +20,9 @@ type ColumnOrName = any
 
 // ColumnOrValue is a Column, or a Go value as a literal. A string is a value here, not a name.
 type ColumnOrValue = any
+
+// ColumnFunc is a lambda, written as a Go func from one, two or three Columns to a Column.
+type ColumnFunc = any
 
 // Col refers to a column. Dots lead from a table to its column and from a struct to its field; backticks quote a
 // name that has dots of its own. "*" and "t.*" stand for all columns.

@@ -190,7 +190,7 @@ func (c Column) IgnoreNulls() Column {
 	return c.modify("IgnoreNulls", func(call *Invoke, _ *sqlerr.Origin) { call.IgnoreNulls = true })
 }
 
-// WithinGroup orders the rows that an aggregate such as Listagg or PercentileCont sees.
+// WithinGroup orders the rows that an aggregate such as ListAgg or PercentileCont sees.
 func (c Column) WithinGroup(keys ...ColumnOrName) Column {
 	return c.modify("WithinGroup", func(call *Invoke, origin *sqlerr.Origin) { call.WithinGroup = sortKeys(keys, origin) })
 }

@@ -1,15 +1,21 @@
 package govalue
 
 import (
+	"cmp"
+	"context"
 	"reflect"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // A RowDecoder copies whole rows into Go values. It is safe for concurrent use.
 type RowDecoder struct {
 	schema columnar.Schema
+	to     reflect.Type
 	decode func(a *columnar.Arena, rows *columnar.Vector, dst places) error
 }
 
@@ -19,11 +25,11 @@ func NewRowDecoder(schema columnar.Schema, to reflect.Type, zone *time.Location)
 	d, row := decoding{zone}, columnar.Struct(schema...)
 	if to == reflect.TypeFor[[]any]() {
 		decode, err := d.tuple(schema)
-		return &RowDecoder{schema, decode}, err
+		return &RowDecoder{schema, to, decode}, err
 	}
 	decode, err := d.compile(row, to)
 	if len(schema) != 1 || err == nil && to.Kind() != reflect.Interface && !implements(to, scannerType) {
-		return &RowDecoder{schema, decode}, err
+		return &RowDecoder{schema, to, decode}, err
 	}
 	only, onlyErr := d.compile(schema[0].Type, to)
 	switch {
@@ -32,7 +38,7 @@ func NewRowDecoder(schema columnar.Schema, to reflect.Type, zone *time.Location)
 	case onlyErr != nil:
 		return nil, inField(onlyErr, schema[0].Name)
 	}
-	return &RowDecoder{schema, func(a *columnar.Arena, rows *columnar.Vector, dst places) error {
+	return &RowDecoder{schema, to, func(a *columnar.Arena, rows *columnar.Vector, dst places) error {
 		return Within(only(a, rows.Children[0], dst), schema[0].Name, 0)
 	}}, nil
 }
@@ -67,4 +73,55 @@ func (d decoding) tuple(schema columnar.Schema) (decodeFunc, error) {
 		}
 		return nil
 	}, nil
+}
+
+// DecodeAll returns one slice of the rows of all the batches, which it drops from the list as it goes.
+func (d *RowDecoder) DecodeAll(ctx context.Context, batches []*columnar.Batch, threads int) (reflect.Value, error) {
+	starts := make([]int, len(batches)+1)
+	for i, batch := range batches {
+		starts[i+1] = starts[i] + batch.Len
+	}
+	rows := MakeSlice(d.to, starts[len(batches)])
+	return rows, parallel(ctx, len(batches), threads, func(i int) error {
+		batch := batches[i]
+		batches[i] = nil
+		return d.Decode(batch, rows.Slice(starts[i], starts[i+1]), starts[i])
+	})
+}
+
+// EncodeAll copies a slice into frozen vectors of at most so many rows each.
+func (e *Encoder) EncodeAll(slice reflect.Value, rows, threads int) ([]*columnar.Vector, error) {
+	vectors := make([]*columnar.Vector, (slice.Len()+rows-1)/rows)
+	return vectors, parallel(context.Background(), len(vectors), threads, func(i int) (err error) {
+		if vectors[i], err = e.Encode(nil, slice.Slice(i*rows, min((i+1)*rows, slice.Len()))); err == nil {
+			vectors[i].Frozen = true
+		}
+		return Within(err, "", i*rows)
+	})
+}
+
+// parallel runs n jobs, started in order, and returns the error of the earliest to fail.
+func parallel(ctx context.Context, n, threads int, job func(i int) error) error {
+	var next atomic.Int64
+	errs := make([]error, n)
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			func() {
+				defer sqlerr.Recover(&errs[i])
+				if errs[i] = ctx.Err(); errs[i] == nil {
+					errs[i] = job(i)
+				}
+			}()
+			if errs[i] != nil {
+				next.Store(int64(n))
+			}
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(threads, n) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+	return cmp.Or(errs...)
 }
