@@ -1006,7 +1006,7 @@ func ToUnixTimestamp(text ColumnOrName, pattern ...ColumnOrValue) Column {
 
 // UnixTimestamp is SQL's unix_timestamp([text][, pattern]). Like to_unix_timestamp; without arguments, for the instant
 // at which the query began.
-func UnixTimestamp(optional ...ColumnOrName) Column {
+func UnixTimestamp(optional ...ColumnOrValue) Column {
 	return builtin("unix_timestamp", "nv", optional...)
 }
 
@@ -1469,13 +1469,13 @@ func Ntile(n ...ColumnOrName) Column {
 
 // Lag is SQL's lag(value[, offset][, default]). The value offset rows before the row, or the default if there is no
 // such row. The offset is 1 and the default null unless given.
-func Lag(value ColumnOrName, optional ...ColumnOrName) Column {
+func Lag(value ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("lag", "nnv", append([]any{value}, optional...)...)
 }
 
 // Lead is SQL's lead(value[, offset][, default]). The value offset rows after the row, or the default if there is no
 // such row. The offset is 1 and the default null unless given.
-func Lead(value ColumnOrName, optional ...ColumnOrName) Column {
+func Lead(value ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("lead", "nnv", append([]any{value}, optional...)...)
 }
 

@@ -91,6 +91,9 @@ func writeBuilder(file *strings.Builder, f *function.Func) {
 			switch {
 			case i < len(params)-1:
 				rest = "optional"
+				if slices.ContainsFunc(params[i:], func(p function.Param) bool { return takesValue(f, p) }) {
+					typ = "ColumnOrValue"
+				}
 			case p.Omissible:
 				rest = identifier(p.Name)
 			default:
