@@ -2,7 +2,11 @@
 
 package simd
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 // The functions here run the assembly on the whole blocks at the start of their
 // input, and report how many elements that was.
@@ -70,6 +74,46 @@ func markTextBlocks(marks, text []byte, as, bs uint64) (done int) {
 func markNeedleBlocks(marks, x, y, z []byte, as, bs, cs uint64) (done int) {
 	if done = wholeBlocks(len(z)); done > 0 {
 		markNeedleAVX2(&marks[0], &x[0], &y[0], &z[0], done, as, bs, cs)
+	}
+	return done
+}
+
+// blocksOf is wholeBlocks if T is Lane, and otherwise 0.
+func blocksOf[Lane, T Integer](values []T) int {
+	if unsafe.Sizeof(T(0)) != unsafe.Sizeof(Lane(0)) {
+		return 0
+	}
+	return wholeBlocks(len(values))
+}
+
+func first[Lane, T Integer](values []T) *Lane { return (*Lane)(unsafe.Pointer(&values[0])) }
+
+func addBlocks[T Integer](out, x, y []T) (done int, signs int64) {
+	if done = blocksOf[int64](out); done > 0 {
+		signs, _ = add64AVX2(first[int64](out), first[int64](x), first[int64](y), done)
+	}
+	return done, signs
+}
+
+func subtractBlocks[T Integer](out, x, y []T) (done int, signs int64) {
+	if done = blocksOf[int64](out); done > 0 {
+		signs, _ = subtract64AVX2(first[int64](out), first[int64](x), first[int64](y), done)
+	}
+	return done, signs
+}
+
+func multiplyBlocks[T Integer](out, x, y []T) (done int, xBits, yBits int64) {
+	if done = blocksOf[int64](out); done > 0 {
+		xBits, yBits = multiply64AVX2(first[int64](out), first[int64](x), first[int64](y), done)
+	}
+	return done, xBits, yBits
+}
+
+func lessBlocks[T Integer](out []bool, x, y []T) (done int) {
+	if done = blocksOf[int32](x); done > 0 {
+		less32AVX2(&out[0], first[int32](x), first[int32](y), done)
+	} else if done = blocksOf[int64](x); done > 0 {
+		less64AVX2(&out[0], first[int64](x), first[int64](y), done)
 	}
 	return done
 }

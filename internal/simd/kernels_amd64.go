@@ -14,6 +14,21 @@ func between32AVX2(out *bool, x *int32, n int, lo int32, hi int32)
 func between64AVX2(out *bool, x *int64, n int, lo int64, hi int64)
 
 //go:noescape
+func less32AVX2(out *bool, x *int32, y *int32, n int)
+
+//go:noescape
+func less64AVX2(out *bool, x *int64, y *int64, n int)
+
+//go:noescape
+func add64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+
+//go:noescape
+func subtract64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+
+//go:noescape
+func multiply64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+
+//go:noescape
 func minMax32AVX2(x *int32, n int, lows *int32, highs *int32)
 
 //go:noescape

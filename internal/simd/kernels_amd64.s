@@ -318,16 +318,6 @@ block:
 	VZEROUPPER
 	RET
 
-DATA order32<>+0(SB)/4, $0x00000000
-DATA order32<>+4(SB)/4, $0x00000004
-DATA order32<>+8(SB)/4, $0x00000001
-DATA order32<>+12(SB)/4, $0x00000005
-DATA order32<>+16(SB)/4, $0x00000002
-DATA order32<>+20(SB)/4, $0x00000006
-DATA order32<>+24(SB)/4, $0x00000003
-DATA order32<>+28(SB)/4, $0x00000007
-GLOBL order32<>(SB), RODATA|NOPTR, $32
-
 // func between32AVX2(out *bool, x *int32, n int, lo int32, hi int32)
 // Requires: AVX, AVX2
 TEXT ·between32AVX2(SB), NOSPLIT, $0-32
@@ -375,15 +365,15 @@ block:
 	VZEROUPPER
 	RET
 
-DATA order64<>+0(SB)/4, $0x00000000
-DATA order64<>+4(SB)/4, $0x00000004
-DATA order64<>+8(SB)/4, $0x00000001
-DATA order64<>+12(SB)/4, $0x00000005
-DATA order64<>+16(SB)/4, $0x00000002
-DATA order64<>+20(SB)/4, $0x00000006
-DATA order64<>+24(SB)/4, $0x00000003
-DATA order64<>+28(SB)/4, $0x00000007
-GLOBL order64<>(SB), RODATA|NOPTR, $32
+DATA order32<>+0(SB)/4, $0x00000000
+DATA order32<>+4(SB)/4, $0x00000004
+DATA order32<>+8(SB)/4, $0x00000001
+DATA order32<>+12(SB)/4, $0x00000005
+DATA order32<>+16(SB)/4, $0x00000002
+DATA order32<>+20(SB)/4, $0x00000006
+DATA order32<>+24(SB)/4, $0x00000003
+DATA order32<>+28(SB)/4, $0x00000007
+GLOBL order32<>(SB), RODATA|NOPTR, $32
 
 // func between64AVX2(out *bool, x *int64, n int, lo int64, hi int64)
 // Requires: AVX, AVX2
@@ -453,6 +443,487 @@ block:
 	ADDQ      $0x00000100, CX
 	SUBQ      $0x20, DX
 	JG        block
+	VZEROUPPER
+	RET
+
+DATA order64<>+0(SB)/4, $0x00000000
+DATA order64<>+4(SB)/4, $0x00000004
+DATA order64<>+8(SB)/4, $0x00000001
+DATA order64<>+12(SB)/4, $0x00000005
+DATA order64<>+16(SB)/4, $0x00000002
+DATA order64<>+20(SB)/4, $0x00000006
+DATA order64<>+24(SB)/4, $0x00000003
+DATA order64<>+28(SB)/4, $0x00000007
+GLOBL order64<>(SB), RODATA|NOPTR, $32
+
+// func less32AVX2(out *bool, x *int32, y *int32, n int)
+// Requires: AVX, AVX2
+TEXT ·less32AVX2(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	VMOVDQU      lessOrder32<>+0(SB), Y0
+	MOVL         $0x01010101, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+24(FP), BX
+
+block:
+	VMOVDQU   (DX), Y2
+	VPCMPGTD  (CX), Y2, Y2
+	VMOVDQU   32(DX), Y3
+	VPCMPGTD  32(CX), Y3, Y3
+	VMOVDQU   64(DX), Y4
+	VPCMPGTD  64(CX), Y4, Y4
+	VMOVDQU   96(DX), Y5
+	VPCMPGTD  96(CX), Y5, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VPERMD    Y2, Y0, Y2
+	VPAND     Y1, Y2, Y2
+	VMOVDQU   Y2, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	SUBQ      $0x20, BX
+	JG        block
+	VZEROUPPER
+	RET
+
+DATA lessOrder32<>+0(SB)/4, $0x00000000
+DATA lessOrder32<>+4(SB)/4, $0x00000004
+DATA lessOrder32<>+8(SB)/4, $0x00000001
+DATA lessOrder32<>+12(SB)/4, $0x00000005
+DATA lessOrder32<>+16(SB)/4, $0x00000002
+DATA lessOrder32<>+20(SB)/4, $0x00000006
+DATA lessOrder32<>+24(SB)/4, $0x00000003
+DATA lessOrder32<>+28(SB)/4, $0x00000007
+GLOBL lessOrder32<>(SB), RODATA|NOPTR, $32
+
+// func less64AVX2(out *bool, x *int64, y *int64, n int)
+// Requires: AVX, AVX2
+TEXT ·less64AVX2(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	VMOVDQU      lessOrder64<>+0(SB), Y0
+	MOVL         $0x01010101, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+24(FP), BX
+
+block:
+	VMOVDQU   (DX), Y2
+	VPCMPGTQ  (CX), Y2, Y2
+	VMOVDQU   32(DX), Y3
+	VPCMPGTQ  32(CX), Y3, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VMOVDQU   64(DX), Y3
+	VPCMPGTQ  64(CX), Y3, Y3
+	VMOVDQU   96(DX), Y4
+	VPCMPGTQ  96(CX), Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   128(DX), Y4
+	VPCMPGTQ  128(CX), Y4, Y4
+	VMOVDQU   160(DX), Y5
+	VPCMPGTQ  160(CX), Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VMOVDQU   192(DX), Y5
+	VPCMPGTQ  192(CX), Y5, Y5
+	VMOVDQU   224(DX), Y6
+	VPCMPGTQ  224(CX), Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VPERMD    Y2, Y0, Y2
+	VPAND     Y1, Y2, Y2
+	VMOVDQU   Y2, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000100, DX
+	SUBQ      $0x20, BX
+	JG        block
+	VZEROUPPER
+	RET
+
+DATA lessOrder64<>+0(SB)/4, $0x00000000
+DATA lessOrder64<>+4(SB)/4, $0x00000004
+DATA lessOrder64<>+8(SB)/4, $0x00000001
+DATA lessOrder64<>+12(SB)/4, $0x00000005
+DATA lessOrder64<>+16(SB)/4, $0x00000002
+DATA lessOrder64<>+20(SB)/4, $0x00000006
+DATA lessOrder64<>+24(SB)/4, $0x00000003
+DATA lessOrder64<>+28(SB)/4, $0x00000007
+GLOBL lessOrder64<>(SB), RODATA|NOPTR, $32
+
+// func add64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·add64AVX2(SB), NOSPLIT, $0-48
+	MOVQ  out+0(FP), AX
+	MOVQ  x+8(FP), CX
+	MOVQ  y+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  n+24(FP), BX
+
+block:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      (DX), Y3
+	VPADDQ       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, (AX)
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      32(DX), Y3
+	VPADDQ       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 32(AX)
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      64(DX), Y3
+	VPADDQ       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 64(AX)
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      96(DX), Y3
+	VPADDQ       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 96(AX)
+	VMOVDQU      128(CX), Y2
+	VMOVDQU      128(DX), Y3
+	VPADDQ       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 128(AX)
+	VMOVDQU      160(CX), Y2
+	VMOVDQU      160(DX), Y3
+	VPADDQ       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 160(AX)
+	VMOVDQU      192(CX), Y2
+	VMOVDQU      192(DX), Y3
+	VPADDQ       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 192(AX)
+	VMOVDQU      224(CX), Y2
+	VMOVDQU      224(DX), Y3
+	VPADDQ       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x20, BX
+	JG           block
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VPOR         X2, X0, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, first+32(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X0, X1, X1
+	VPSRLDQ      $0x08, X1, X0
+	VPOR         X0, X1, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, second+40(FP)
+	VZEROUPPER
+	RET
+
+// func subtract64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·subtract64AVX2(SB), NOSPLIT, $0-48
+	MOVQ  out+0(FP), AX
+	MOVQ  x+8(FP), CX
+	MOVQ  y+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  n+24(FP), BX
+
+block:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      (DX), Y3
+	VPSUBQ       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, (AX)
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      32(DX), Y3
+	VPSUBQ       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 32(AX)
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      64(DX), Y3
+	VPSUBQ       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 64(AX)
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      96(DX), Y3
+	VPSUBQ       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 96(AX)
+	VMOVDQU      128(CX), Y2
+	VMOVDQU      128(DX), Y3
+	VPSUBQ       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 128(AX)
+	VMOVDQU      160(CX), Y2
+	VMOVDQU      160(DX), Y3
+	VPSUBQ       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 160(AX)
+	VMOVDQU      192(CX), Y2
+	VMOVDQU      192(DX), Y3
+	VPSUBQ       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 192(AX)
+	VMOVDQU      224(CX), Y2
+	VMOVDQU      224(DX), Y3
+	VPSUBQ       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x20, BX
+	JG           block
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VPOR         X2, X0, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, first+32(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X0, X1, X1
+	VPSRLDQ      $0x08, X1, X0
+	VPOR         X0, X1, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, second+40(FP)
+	VZEROUPPER
+	RET
+
+// func multiply64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·multiply64AVX2(SB), NOSPLIT, $0-48
+	MOVQ  out+0(FP), AX
+	MOVQ  x+8(FP), CX
+	MOVQ  y+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  n+24(FP), BX
+
+block:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      (DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VPSRLQ       $0x20, Y2, Y5
+	VPMULUDQ     Y3, Y5, Y5
+	VPCMPGTQ     Y3, Y4, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y2, Y4, Y4
+	VPADDQ       Y4, Y5, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y3, Y2, Y2
+	VPADDQ       Y5, Y2, Y2
+	VMOVDQU      Y2, (AX)
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      32(DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VPSRLQ       $0x20, Y2, Y5
+	VPMULUDQ     Y3, Y5, Y5
+	VPCMPGTQ     Y3, Y4, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y2, Y4, Y4
+	VPADDQ       Y4, Y5, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y3, Y2, Y2
+	VPADDQ       Y5, Y2, Y2
+	VMOVDQU      Y2, 32(AX)
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      64(DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VPSRLQ       $0x20, Y2, Y5
+	VPMULUDQ     Y3, Y5, Y5
+	VPCMPGTQ     Y3, Y4, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y2, Y4, Y4
+	VPADDQ       Y4, Y5, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y3, Y2, Y2
+	VPADDQ       Y5, Y2, Y2
+	VMOVDQU      Y2, 64(AX)
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      96(DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VPSRLQ       $0x20, Y2, Y5
+	VPMULUDQ     Y3, Y5, Y5
+	VPCMPGTQ     Y3, Y4, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y2, Y4, Y4
+	VPADDQ       Y4, Y5, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y3, Y2, Y2
+	VPADDQ       Y5, Y2, Y2
+	VMOVDQU      Y2, 96(AX)
+	VMOVDQU      128(CX), Y2
+	VMOVDQU      128(DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VPSRLQ       $0x20, Y2, Y5
+	VPMULUDQ     Y3, Y5, Y5
+	VPCMPGTQ     Y3, Y4, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y2, Y4, Y4
+	VPADDQ       Y4, Y5, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y3, Y2, Y2
+	VPADDQ       Y5, Y2, Y2
+	VMOVDQU      Y2, 128(AX)
+	VMOVDQU      160(CX), Y2
+	VMOVDQU      160(DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VPSRLQ       $0x20, Y2, Y5
+	VPMULUDQ     Y3, Y5, Y5
+	VPCMPGTQ     Y3, Y4, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y2, Y4, Y4
+	VPADDQ       Y4, Y5, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y3, Y2, Y2
+	VPADDQ       Y5, Y2, Y2
+	VMOVDQU      Y2, 160(AX)
+	VMOVDQU      192(CX), Y2
+	VMOVDQU      192(DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VPSRLQ       $0x20, Y2, Y5
+	VPMULUDQ     Y3, Y5, Y5
+	VPCMPGTQ     Y3, Y4, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y2, Y4, Y4
+	VPADDQ       Y4, Y5, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y3, Y2, Y2
+	VPADDQ       Y5, Y2, Y2
+	VMOVDQU      Y2, 192(AX)
+	VMOVDQU      224(CX), Y2
+	VMOVDQU      224(DX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y5, Y0, Y0
+	VPSRLQ       $0x20, Y2, Y5
+	VPMULUDQ     Y3, Y5, Y5
+	VPCMPGTQ     Y3, Y4, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y2, Y4, Y4
+	VPADDQ       Y4, Y5, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y3, Y2, Y2
+	VPADDQ       Y5, Y2, Y2
+	VMOVDQU      Y2, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x20, BX
+	JG           block
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VPOR         X2, X0, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, first+32(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X0, X1, X1
+	VPSRLDQ      $0x08, X1, X0
+	VPOR         X0, X1, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, second+40(FP)
 	VZEROUPPER
 	RET
 

@@ -7,6 +7,7 @@ import (
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/internal/loop"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // minKeptScale is how many fractional digits a result keeps when it must give some up to fit 38.
@@ -46,9 +47,9 @@ func decimalSum(s *function.Site, x, y expr.Expr, minus bool) expr.Expr {
 	a, b := x.Type(), y.Type()
 	whole, scale := max(wholeDigits(a), wholeDigits(b)), max(a.Scale, b.Scale)
 	t, complete := resultType(whole+1, scale)
-	explain, block, exact := overflow(t, "+"), addIntegers[int64], decimal.Int128.AddChecked
+	explain, block, exact := overflow(t, "+"), simd.Add[int64], decimal.Int128.AddChecked
 	if minus {
-		explain, block = overflow(t, "-"), subtractIntegers[int64]
+		explain, block = overflow(t, "-"), simd.Subtract[int64]
 		exact = func(x, y decimal.Int128) (decimal.Int128, bool) { return x.AddChecked(y.Neg()) }
 	}
 	if t.Scale < scale || whole+scale > decimal.MaxPrecision {

@@ -2,13 +2,12 @@ package arithmetic
 
 import (
 	"math"
-	"math/bits"
-	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/expr/function/internal/loop"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // kernels makes the operators for one of Go's number types.
@@ -31,11 +30,11 @@ func kernelsOf(t *columnar.Type) kernels {
 type integers[T columnar.Integer] struct{}
 
 func (integers[T]) add(overflow loop.Explainer) *kernel.Scalar {
-	return loop.Blocks(addIntegers[T], overflow)
+	return loop.Blocks(simd.Add[T], overflow)
 }
 
 func (integers[T]) subtract(overflow loop.Explainer) *kernel.Scalar {
-	return loop.Blocks(subtractIntegers[T], overflow)
+	return loop.Blocks(simd.Subtract[T], overflow)
 }
 
 func (integers[T]) multiply(overflow loop.Explainer) *kernel.Scalar {
@@ -75,39 +74,8 @@ func (integers[T]) changeSign(absolute bool, overflow loop.Explainer) *kernel.Sc
 	}}
 }
 
-func addIntegers[T columnar.Integer](out, x, y []T) (overflow bool) {
-	x, y = x[:len(out)], y[:len(out)]
-	var signs T
-	for i := range out {
-		a, b := x[i], y[i]
-		out[i] = a + b
-		signs |= (a ^ (a + b)) & (b ^ (a + b))
-	}
-	return signs < 0
-}
-
-func subtractIntegers[T columnar.Integer](out, x, y []T) (overflow bool) {
-	x, y = x[:len(out)], y[:len(out)]
-	var signs T
-	for i := range out {
-		a, b := x[i], y[i]
-		out[i] = a - b
-		signs |= (a ^ b) & (a ^ (a - b))
-	}
-	return signs < 0
-}
-
-// multiplyIntegers looks at single products only if the operands' bit lengths allow an overflow.
 func multiplyIntegers[T columnar.Integer](out, x, y []T) (overflow bool) {
-	x, y = x[:len(out)], y[:len(out)]
-	var xBits, yBits int64
-	for i := range out {
-		a, b := int64(x[i]), int64(y[i])
-		out[i] = T(a * b)
-		xBits |= a ^ a>>63
-		yBits |= b ^ b>>63
-	}
-	if bits.Len64(uint64(xBits))+bits.Len64(uint64(yBits)) < 8*int(unsafe.Sizeof(out[0]))-1 {
+	if !simd.Multiply(out, x, y) {
 		return false
 	}
 	for i, product := range out {

@@ -101,15 +101,13 @@ func blocks[T columnar.Fixed](out []bool, x, y loop.Operand[T], equality bool, c
 }
 
 func compareIntegers[T columnar.Integer](out []bool, x, y []T, equality bool) {
-	x, y = x[:len(out)], y[:len(out)]
-	if equality {
-		for i := range out {
-			out[i] = x[i] == y[i]
-		}
+	if !equality {
+		simd.Less(out, x, y)
 		return
 	}
+	x, y = x[:len(out)], y[:len(out)]
 	for i := range out {
-		out[i] = x[i] < y[i]
+		out[i] = x[i] == y[i]
 	}
 }
 

@@ -15,6 +15,11 @@ func main() {
 	trueIndices()
 	between(lanes32)
 	between(lanes64)
+	less(lanes32)
+	less(lanes64)
+	add64()
+	subtract64()
+	multiply64()
 	minMax(lanes32)
 	minMax(lanes64)
 	snappyDescribe()
@@ -111,43 +116,49 @@ func trueIndices() {
 	RET()
 }
 
-// between compares 32 values with both ends and narrows the lane masks to bytes.
-func between(l lanes) {
-	order := GLOBL("order"+l.bits, RODATA|NOPTR)
+// narrower returns what packs the lane masks of a block's registers into one byte each.
+func narrower(l lanes, table string) func(mask func(register int) reg.VecVirtual) reg.VecVirtual {
+	order, unshuffle := GLOBL(table+l.bits, RODATA|NOPTR), YMM()
 	for i, lane := range []uint32{0, 4, 1, 5, 2, 6, 3, 7} {
 		DATA(4*i, U32(lane))
 	}
-
-	t := "int" + l.bits
-	kernel("between"+l.bits, "func(out *bool, x *"+t+", n int, lo, hi "+t+")")
-	out, x := pointer("out"), pointer("x")
-	lo, hi, ones, unshuffle := splatParam(l, "lo"), splatParam(l, "hi"), splat32(0x01010101), YMM()
 	VMOVDQU(order, unshuffle)
-	outside := func(register int) reg.VecVirtual {
-		v, below := YMM(), YMM()
-		VMOVDQU(x.Offset(32*register), v)
-		l.greater(v, lo, below)
-		l.greater(hi, v, v)
-		VPOR(below, v, v)
-		return v
-	}
-	eightOutside := func(group int) reg.VecVirtual {
-		if l.size == 4 {
-			return outside(group)
+	return func(mask func(register int) reg.VecVirtual) reg.VecVirtual {
+		eight := func(group int) reg.VecVirtual {
+			if l.size == 4 {
+				return mask(group)
+			}
+			a, b := mask(2*group), mask(2*group+1)
+			VPACKSSDW(b, a, a)
+			VPERMQ(U8(0b11011000), a, a)
+			return a
 		}
-		a, b := outside(2*group), outside(2*group+1)
-		VPACKSSDW(b, a, a)
-		VPERMQ(U8(0b11011000), a, a)
-		return a
-	}
-	forEachBlock(func() {
-		a, b, c, d := eightOutside(0), eightOutside(1), eightOutside(2), eightOutside(3)
+		a, b, c, d := eight(0), eight(1), eight(2), eight(3)
 		VPACKSSDW(b, a, a)
 		VPACKSSDW(d, c, c)
 		VPACKSSWB(c, a, a)
 		VPERMD(a, unshuffle, a) // packing works within each half of a register
-		VPANDN(ones, a, a)
-		VMOVDQU(a, out)
+		return a
+	}
+}
+
+// between compares 32 values with both ends.
+func between(l lanes) {
+	t := "int" + l.bits
+	kernel("between"+l.bits, "func(out *bool, x *"+t+", n int, lo, hi "+t+")")
+	out, x := pointer("out"), pointer("x")
+	lo, hi, ones, narrow := splatParam(l, "lo"), splatParam(l, "hi"), splat32(0x01010101), narrower(l, "order")
+	forEachBlock(func() {
+		outside := narrow(func(register int) reg.VecVirtual {
+			v, below := YMM(), YMM()
+			VMOVDQU(x.Offset(32*register), v)
+			l.greater(v, lo, below)
+			l.greater(hi, v, v)
+			VPOR(below, v, v)
+			return v
+		})
+		VPANDN(ones, outside, outside)
+		VMOVDQU(outside, out)
 		ADDQ(U8(block), out.Base)
 		ADDQ(U32(block*l.size), x.Base)
 	})
