@@ -10,7 +10,11 @@ import (
 // Family lists the aggregate functions.
 var Family = function.Family{Name: "agg", Funcs: []*function.Func{
 	count, countIf, countNulls, sum, trySum, avg, tryAvg, averageOf,
-	minimum, maximum, boolAnd, boolOr, first, last, anyValue,
+	minimum, maximum, boolAnd, boolOr, first, last, anyValue, maxBy, minBy, bitAnd, bitOr, bitXor,
+	varSamp, varPop, stddevSamp, stddevPop, skewness, kurtosis,
+	corr, covarSamp, covarPop, regrSlope, regrIntercept, regrR2, regrSxx, regrSyy, regrSxy, regrCount, regrAvgX, regrAvgY,
+	median, percentile, percentileCont, percentileDisc, approxPercentile, approxCountDistinct,
+	collectList, collectSet, listagg, mode,
 }}
 
 // presence tracks which groups have been given a value. Once they all have, it

@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/expr/function/cast"
 	"github.com/glintdf/glint/expr/function/conditional"
 	"github.com/glintdf/glint/expr/function/datetime"
+	"github.com/glintdf/glint/expr/function/hashing"
 	"github.com/glintdf/glint/expr/function/maths"
 	"github.com/glintdf/glint/expr/function/misc"
 	"github.com/glintdf/glint/expr/function/nested"
@@ -18,6 +19,7 @@ import (
 	"github.com/glintdf/glint/expr/function/pattern"
 	"github.com/glintdf/glint/expr/function/predicate"
 	"github.com/glintdf/glint/expr/function/text"
+	"github.com/glintdf/glint/expr/function/url"
 	"github.com/glintdf/glint/expr/function/window"
 )
 
@@ -39,6 +41,8 @@ var Families = []function.Family{
 	nested.Maps,
 	nested.Lambdas,
 	nested.Generators,
+	hashing.Family,
+	url.Family,
 	aggregate.Family,
 	window.Family,
 }

@@ -23,7 +23,7 @@ var (
 		arrayContains, arrayPosition, arrayRemove, arrayMin, arrayMax, arrayJoin,
 		arrayConcat, arrayAppend, arrayPrepend, arrayInsert, arrayCompact, slice, flatten,
 		arrayDistinct, arrayUnion, arrayIntersect, arrayExcept, arraysOverlap,
-		sortArray, arrayReverse,
+		sortArray, arrayReverse, shuffle,
 	}}
 	Maps = function.Family{Name: "map", Funcs: []*function.Func{
 		makeMap, mapFromArrays, mapFromEntries, mapConcat, mapKeys, mapValues, mapEntries, mapContainsKey, mapSubscript,

@@ -8,6 +8,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/function/internal/random"
 	"github.com/glintdf/glint/expr/kernel"
 )
 
@@ -83,6 +84,23 @@ var arrayReverse = &function.Func{
 	Name:   "array_reverse",
 	Params: oneArray,
 	Bind:   keepsType(total(func(c *kernel.Call) *columnar.Vector { return permute(c, slices.Reverse) })),
+}
+
+var shuffle = &function.Func{
+	Name:    "shuffle",
+	Params:  []function.Param{function.Array("array"), function.BigInt("seed").Optional()},
+	Doc:     "The elements in a random order.",
+	Example: function.Example{SQL: "shuffle(array(1, 2, 3))"},
+	Bind: func(s *function.Site) expr.Expr {
+		return s.Apply(s.Args[0].Type(), random.Kernel(random.Seed(s, 1), func(c *kernel.Call, source *random.Source) *columnar.Vector {
+			return permute(c, func(elements []int32) {
+				for i := range elements {
+					j := int(source.Uniform() * float64(i+1))
+					elements[i], elements[j] = elements[j], elements[i]
+				}
+			})
+		}), s.Args[0])
+	},
 }
 
 func permute(c *kernel.Call, rearrange func(elements []int32)) *columnar.Vector {

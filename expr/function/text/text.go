@@ -18,7 +18,7 @@ var Family = function.Family{Name: "string", Funcs: []*function.Func{
 	substring, left, right, overlay, substringIndex, splitPart,
 	trim, ltrim, rtrim, btrim,
 	concat, concatWS, elt, reverse,
-	repeat, space, lpad, rpad,
+	repeat, space, lpad, rpad, randstr,
 	instr, locate, findInSet,
 	replace, translate, mask, quote,
 	levenshtein, soundex, luhnCheck, sentences,

@@ -1,0 +1,72 @@
+package hashing
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/glintdf/glint/columnar"
+)
+
+// murmur3 departs from the standard, as Spark's does: each byte after the last
+// whole word is mixed in as a word of its own, with its sign.
+var murmur3 = algorithm{
+	int: func(seed uint64, x uint32) uint64 { return murmurFinish(murmurMix(uint32(seed), x), 4) },
+	long: func(seed, x uint64) uint64 {
+		return murmurFinish(murmurMix(murmurMix(uint32(seed), uint32(x)), uint32(x>>32)), 8)
+	},
+	bytes: func(seed uint64, s string) uint64 {
+		h, rest := uint32(seed), columnar.AsBytes(s)
+		for ; len(rest) >= 4; rest = rest[4:] {
+			h = murmurMix(h, binary.LittleEndian.Uint32(rest))
+		}
+		for _, b := range rest {
+			h = murmurMix(h, uint32(int8(b)))
+		}
+		return murmurFinish(h, len(s))
+	},
+}
+
+func murmurMix(h, word uint32) uint32 {
+	return bits.RotateLeft32(h^bits.RotateLeft32(word*0xcc9e2d51, 15)*0x1b873593, 13)*5 + 0xe6546b64
+}
+
+func murmurFinish(h uint32, size int) uint64 {
+	h ^= uint32(size)
+	h = (h ^ h>>16) * 0x85ebca6b
+	h = (h ^ h>>13) * 0xc2b2ae35
+	return uint64(h ^ h>>16)
+}
+
+// The primes of XXH64.
+const (
+	prime1 = 0x9e3779b185ebca87
+	prime2 = 0xc2b2ae3d27d4eb4f
+	prime3 = 0x165667b19e3779f9
+	prime4 = 0x85ebca77c2b2ae63
+	prime5 = 0x27d4eb2f165667c5
+)
+
+// xxh64 spells out the inputs of four and eight bytes, which the library takes
+// several times as long over.
+var xxh64 = algorithm{
+	int: func(seed uint64, x uint32) uint64 {
+		return xxFinish(bits.RotateLeft64((seed+prime5+4)^uint64(x)*prime1, 23)*prime2 + prime3)
+	},
+	long: func(seed, x uint64) uint64 {
+		return xxFinish(bits.RotateLeft64((seed+prime5+8)^bits.RotateLeft64(x*prime2, 31)*prime1, 27)*prime1 + prime4)
+	},
+	bytes: func(seed uint64, s string) uint64 {
+		var digest xxhash.Digest
+		digest.ResetWithSeed(seed)
+		_, _ = digest.WriteString(s) // it never fails
+		return digest.Sum64()
+	},
+}
+
+func xxFinish(h uint64) uint64 {
+	h = (h ^ h>>33) * prime2
+	h = (h ^ h>>29) * prime3
+	return h ^ h>>32
+}
