@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // A Form is how a vector maps its rows to stored values.
@@ -239,7 +240,9 @@ func (v *Vector) Int64s(a *Arena) []int64 {
 	case StoreInt16:
 		return widen(a, Values[int16](v))
 	case StoreInt32:
-		return widen(a, Values[int32](v))
+		out := Alloc[int64](a, v.Len)
+		simd.Widen(out, Values[int32](v))
+		return out
 	default:
 		return Values[int64](v)
 	}

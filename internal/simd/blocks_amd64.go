@@ -42,6 +42,13 @@ func between64Blocks(out []bool, x []int64, lo, hi int64) (done int) {
 	return done
 }
 
+func widenBlocks(dst []int64, src []int32) (done int) {
+	if done = wholeBlocks(len(src)); done > 0 {
+		widenAVX2(&dst[0], &src[0], done)
+	}
+	return done
+}
+
 func minMax32Blocks(x []int32) (done int, lo, hi int32) {
 	if done = wholeBlocks(len(x)); done == 0 {
 		return 0, x[0], x[0]

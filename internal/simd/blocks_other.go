@@ -7,6 +7,7 @@ package simd
 func trueIndicesBlocks([]int32, []bool) (done, found int)      { return 0, 0 }
 func between32Blocks([]bool, []int32, int32, int32) (done int) { return 0 }
 func between64Blocks([]bool, []int64, int64, int64) (done int) { return 0 }
+func widenBlocks([]int64, []int32) (done int)                  { return 0 }
 func minMax32Blocks(x []int32) (done int, lo, hi int32)        { return 0, x[0], x[0] }
 func minMax64Blocks(x []int64) (done int, lo, hi int64)        { return 0, x[0], x[0] }
 func markTextBlocks([]byte, []byte, uint64, uint64) (done int) { return 0 }

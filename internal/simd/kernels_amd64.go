@@ -35,6 +35,9 @@ func minMax32AVX2(x *int32, n int, lows *int32, highs *int32)
 func minMax64AVX2(x *int64, n int, lows *int64, highs *int64)
 
 //go:noescape
+func widenAVX2(dst *int64, src *int32, n int)
+
+//go:noescape
 func snappyDescribeAVX2(table *byte, src *byte)
 
 //go:noescape

@@ -1065,23 +1065,54 @@ block:
 	VZEROUPPER
 	RET
 
+// func widenAVX2(dst *int64, src *int32, n int)
+// Requires: AVX, AVX2
+TEXT ·widenAVX2(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+16(FP), DX
+
+block:
+	VPMOVSXDQ (CX), Y0
+	VMOVDQU   Y0, (AX)
+	VPMOVSXDQ 16(CX), Y0
+	VMOVDQU   Y0, 32(AX)
+	VPMOVSXDQ 32(CX), Y0
+	VMOVDQU   Y0, 64(AX)
+	VPMOVSXDQ 48(CX), Y0
+	VMOVDQU   Y0, 96(AX)
+	VPMOVSXDQ 64(CX), Y0
+	VMOVDQU   Y0, 128(AX)
+	VPMOVSXDQ 80(CX), Y0
+	VMOVDQU   Y0, 160(AX)
+	VPMOVSXDQ 96(CX), Y0
+	VMOVDQU   Y0, 192(AX)
+	VPMOVSXDQ 112(CX), Y0
+	VMOVDQU   Y0, 224(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000100, AX
+	SUBQ      $0x20, DX
+	JG        block
+	VZEROUPPER
+	RET
+
 DATA stepByKind<>+0(SB)/8, $0x0503020205030202
 DATA stepByKind<>+8(SB)/8, $0x0503020205030202
 DATA stepByKind<>+16(SB)/8, $0x0503020205030202
 DATA stepByKind<>+24(SB)/8, $0x0503020205030202
 GLOBL stepByKind<>(SB), RODATA|NOPTR, $32
 
-DATA lanePosition<>+0(SB)/8, $0x0706050403020100
-DATA lanePosition<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA lanePosition<>+16(SB)/8, $0x0706050403020100
-DATA lanePosition<>+24(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL lanePosition<>(SB), RODATA|NOPTR, $32
+DATA tooLong<>+0(SB)/8, $0x0111110d0111110d
+DATA tooLong<>+8(SB)/8, $0x0111110d0111110d
+DATA tooLong<>+16(SB)/8, $0x0111110d0111110d
+DATA tooLong<>+24(SB)/8, $0x0111110d0111110d
+GLOBL tooLong<>(SB), RODATA|NOPTR, $32
 
-DATA longest<>+0(SB)/8, $0x00100b0f00100b0f
-DATA longest<>+8(SB)/8, $0x00100b0f00100b0f
-DATA longest<>+16(SB)/8, $0x00100b0f00100b0f
-DATA longest<>+24(SB)/8, $0x00100b0f00100b0f
-GLOBL longest<>(SB), RODATA|NOPTR, $32
+DATA lanePosition<>+0(SB)/8, $0x7776757473727170
+DATA lanePosition<>+8(SB)/8, $0x7f7e7d7c7b7a7978
+DATA lanePosition<>+16(SB)/8, $0x7776757473727170
+DATA lanePosition<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL lanePosition<>(SB), RODATA|NOPTR, $32
 
 // func snappyDescribeAVX2(table *byte, src *byte)
 // Requires: AVX, AVX2
@@ -1100,100 +1131,93 @@ TEXT ·snappyDescribeAVX2(SB), NOSPLIT, $0-16
 	MOVL         $0x3f3f3f3f, DX
 	VMOVD        DX, X3
 	VPBROADCASTD X3, Y3
-	VPXOR        Y4, Y4, Y4
+	MOVL         $0x00000000, DX
+	VMOVD        DX, X4
+	VPBROADCASTD X4, Y4
 	VMOVDQU      stepByKind<>+0(SB), Y5
-	VMOVDQU      longest<>+0(SB), Y6
+	VMOVDQU      tooLong<>+0(SB), Y6
 	XORQ         DX, DX
 
-describe:
-	VMOVDQU   (CX)(DX*1), Y7
-	VPAND     Y1, Y7, Y8
-	VPSRLW    $0x02, Y7, Y9
-	VPAND     Y3, Y9, Y9
-	VPCMPEQB  Y4, Y8, Y10
-	VPCMPEQB  Y0, Y8, Y11
-	VPSHUFB   Y8, Y5, Y12
-	VPAND     Y10, Y9, Y13
-	VPADDB    Y13, Y12, Y12
-	VMOVDQU   Y12, 1088(AX)(DX*1)
-	VPAND     Y2, Y9, Y13
-	VPADDB    Y1, Y13, Y13
-	VPBLENDVB Y11, Y13, Y9, Y9
-	VPADDB    Y0, Y9, Y9
-	VPANDN    1(CX)(DX*1), Y10, Y12
-	VPANDN    2(CX)(DX*1), Y10, Y14
-	VPSRLW    $0x05, Y7, Y13
-	VPAND     Y2, Y13, Y13
-	VPBLENDVB Y11, Y13, Y14, Y14
-
-	// An element is not simple if it is long, or overlaps its own output.
-	VPSHUFB      Y8, Y6, Y7
-	VPCMPGTB     Y7, Y9, Y7
-	VPSUBUSB     Y12, Y9, Y8
-	VPCMPGTB     Y4, Y8, Y8
-	VPOR         Y10, Y14, Y13
-	VPCMPEQB     Y4, Y13, Y13
-	VPAND        Y13, Y8, Y8
-	VPOR         Y7, Y9, Y9
-	VPOR         Y8, Y9, Y9
-	VMOVDQU      Y9, (AX)(DX*1)
-	VPUNPCKLBW   Y14, Y12, Y13
-	VPUNPCKHBW   Y14, Y12, Y14
-	VPERM2I128   $0x20, Y14, Y13, Y12
-	VPERM2I128   $0x31, Y14, Y13, Y14
-	VMOVDQU      Y12, 4352(AX)(DX*2)
-	VMOVDQU      Y14, 4384(AX)(DX*2)
+elements:
+	VMOVDQU      (CX)(DX*1), Y7
+	VPAND        Y1, Y7, Y8
+	VPSRLW       $0x02, Y7, Y9
+	VPAND        Y3, Y9, Y9
+	VPCMPEQB     Y4, Y8, Y10
+	VPCMPEQB     Y0, Y8, Y11
+	VPSHUFB      Y8, Y5, Y12
+	VPAND        Y10, Y9, Y13
+	VPADDB       Y13, Y12, Y12
+	VMOVDQU      Y12, (AX)(DX*1)
+	VPAND        Y2, Y9, Y13
+	VPADDB       Y1, Y13, Y13
+	VPBLENDVB    Y11, Y13, Y9, Y9
+	VPADDB       Y0, Y9, Y14
+	VMOVDQU      Y14, 3264(AX)(DX*1)
+	VPSHUFB      Y8, Y6, Y8
+	VPCMPGTB     Y14, Y8, Y8
+	VPAND        Y8, Y10, Y13
+	VPAND        Y13, Y12, Y12
+	VMOVDQU      Y12, 2176(AX)(DX*1)
+	VPAND        Y13, Y14, Y14
+	VMOVDQU      Y14, 1088(AX)(DX*1)
+	VPANDN       Y8, Y10, Y8
+	VMOVDQU      1(CX)(DX*1), Y10
+	VMOVDQU      2(CX)(DX*1), Y12
+	VPSRLW       $0x05, Y7, Y13
+	VPAND        Y2, Y13, Y13
+	VPBLENDVB    Y11, Y13, Y12, Y12
+	VPCMPEQB     Y4, Y12, Y13
+	VPANDN       Y3, Y13, Y13
+	VPOR         Y10, Y13, Y7
+	VPSUBUSB     Y9, Y7, Y7
+	VPAND        Y8, Y7, Y7
+	VMOVDQU      Y7, 4352(AX)(DX*1)
+	VPUNPCKLBW   Y12, Y10, Y13
+	VPUNPCKHBW   Y12, Y10, Y12
+	VPERM2I128   $0x20, Y12, Y13, Y10
+	VPERM2I128   $0x31, Y12, Y13, Y12
+	VMOVDQU      Y10, 7616(AX)(DX*2)
+	VMOVDQU      Y12, 7648(AX)(DX*2)
 	ADDQ         $0x20, DX
 	CMPQ         DX, $0x00000440
-	JB           describe
-	MOVL         $0x10101010, CX
+	JB           elements
+	MOVL         $0x80808080, CX
 	VMOVD        CX, X1
 	VPBROADCASTD X1, Y1
-	MOVL         $0x70707070, CX
-	VMOVD        CX, X2
-	VPBROADCASTD X2, Y2
 	VMOVDQU      lanePosition<>+0(SB), Y0
 	XORQ         DX, DX
 
-two:
-	VMOVDQU  1088(AX)(DX*1), Y3
-	VPADDB   Y0, Y3, Y4
-	VMOVDQU  1088(AX)(DX*1), Y5
-	VPADDUSB Y2, Y4, Y6
-	VPSHUFB  Y6, Y5, Y5
-	VPADDB   Y5, Y3, Y3
-	VPSUBB   Y1, Y4, Y4
-	VMOVDQU  1104(AX)(DX*1), Y5
-	VPADDUSB Y2, Y4, Y4
-	VPSHUFB  Y4, Y5, Y5
-	VPADDB   Y5, Y3, Y3
-	VMOVDQU  Y3, 2176(AX)(DX*1)
-	ADDQ     $0x20, DX
-	CMPQ     DX, $0x00000420
-	JB       two
-	XORQ     DX, DX
+sequences:
+	VMOVDQU 2176(AX)(DX*1), Y2
+	VMOVDQU (AX)(DX*1), Y4
+	VMOVDQU 16(AX)(DX*1), Y5
+	VPADDB  Y0, Y2, Y3
+	VPSHUFB Y3, Y4, Y4
+	VPXOR   Y1, Y3, Y3
+	VPSHUFB Y3, Y5, Y5
+	VPADDB  Y4, Y2, Y2
+	VPADDB  Y5, Y2, Y2
+	VMOVDQU Y2, 5440(AX)(DX*1)
+	ADDQ    $0x20, DX
+	CMPQ    DX, $0x00000420
+	JB      sequences
+	XORQ    DX, DX
 
-four:
-	VMOVDQU  2176(AX)(DX*1), Y3
-	VPADDB   Y0, Y3, Y4
-	VMOVDQU  2176(AX)(DX*1), Y5
-	VPADDUSB Y2, Y4, Y6
-	VPSHUFB  Y6, Y5, Y5
-	VPADDB   Y5, Y3, Y3
-	VPSUBB   Y1, Y4, Y4
-	VMOVDQU  2192(AX)(DX*1), Y5
-	VPADDUSB Y2, Y4, Y6
-	VPSHUFB  Y6, Y5, Y5
-	VPADDB   Y5, Y3, Y3
-	VPSUBB   Y1, Y4, Y4
-	VMOVDQU  2208(AX)(DX*1), Y5
-	VPADDUSB Y2, Y4, Y4
-	VPSHUFB  Y4, Y5, Y5
-	VPADDB   Y5, Y3, Y3
-	VMOVDQU  Y3, 3264(AX)(DX*1)
-	ADDQ     $0x20, DX
-	CMPQ     DX, $0x00000400
-	JB       four
+pairs:
+	VMOVDQU 5440(AX)(DX*1), Y2
+	VMOVDQU 5440(AX)(DX*1), Y4
+	VMOVDQU 5456(AX)(DX*1), Y5
+	VPADDB  Y0, Y2, Y3
+	VPSHUFB Y3, Y4, Y4
+	VPXOR   Y1, Y3, Y3
+	VPSHUFB Y3, Y5, Y5
+	VPADDB  Y4, Y2, Y2
+	VPADDB  Y5, Y2, Y2
+	VMOVDQU Y2, 6528(AX)(DX*1)
+	ADDQ    $0x20, DX
+	CMPQ    DX, $0x00000400
+	JB      pairs
 	VZEROUPPER
 	RET
 
@@ -1338,155 +1362,127 @@ GLOBL patterns<>(SB), RODATA|NOPTR, $1088
 // func snappyFollowAVX2(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·snappyFollowAVX2(SB), NOSPLIT, $0-64
-	// s becomes the address just past an element's tag, where a literal's bytes
-	// are; the table's bases are shifted so that such addresses index it.
-	MOVQ table+0(FP), AX
+	MOVQ s+24(FP), AX
 	MOVQ table+0(FP), CX
-	MOVQ src+8(FP), DX
+	MOVQ table+0(FP), DX
 	MOVQ dst+16(FP), BX
-	MOVQ s+24(FP), SI
-	MOVQ d+32(FP), DI
+	MOVQ d+32(FP), SI
+	MOVQ src+8(FP), DI
 	MOVQ limit+40(FP), R8
-	INCQ DX
-	ADDQ DX, SI
-	SUBQ DX, AX
-	SUBQ DX, CX
-	SUBQ DX, CX
-	LEAQ 1024(DX), DX
-	ADDQ BX, DI
+	INCQ DI
+	ADDQ DI, AX
+	SUBQ DI, CX
+	SUBQ DI, DX
+	SUBQ DI, DX
+	ADDQ $0x00000400, DI
+	ADDQ BX, SI
 	ADDQ BX, R8
 
-four:
-	// Only the step over all four is on the critical path.
-	MOVBQZX 3264(AX)(SI*1), R12
-	MOVBQZX 2176(AX)(SI*1), R13
-	ADDQ    SI, R12
-	ADDQ    SI, R13
-	MOVBQSX (AX)(SI*1), R9
-	TESTQ   R9, R9
-	JS      general
-	MOVWQZX 4352(CX)(SI*2), R10
-	NEGQ    R10
-	LEAQ    (DI)(R10*1), R11
-	MOVQ    R11, R10
-	CMOVQEQ SI, R10
-	CMPQ    R11, BX
+pair:
+	// Only the step over both sequences is on the critical path.
+	MOVBQZX 6528(CX)(AX*1), R9
+	ADDQ    AX, R9
+	MOVBQZX 1088(CX)(AX*1), R12
+	MOVBQZX 2176(CX)(AX*1), R10
+	ADDQ    AX, R10
+	VMOVDQU (AX), X0
+	LEAQ    (SI)(R12*1), R11
+	CMPB    R12, 4352(CX)(R10*1)
+	JAE     general
+	MOVWQZX 7616(DX)(R10*2), R12
+	MOVQ    R11, R13
+	SUBQ    R12, R13
+	CMPQ    R13, BX
 	JB      general
-	VMOVDQU (R10), X0
-	VMOVDQU X0, (DI)
-	ADDQ    R9, DI
-	MOVBQZX 1088(AX)(SI*1), R9
-	ADDQ    R9, SI
-	MOVBQSX (AX)(SI*1), R9
-	TESTQ   R9, R9
-	JS      general
-	MOVWQZX 4352(CX)(SI*2), R10
-	NEGQ    R10
-	LEAQ    (DI)(R10*1), R11
-	MOVQ    R11, R10
-	CMOVQEQ SI, R10
-	CMPQ    R11, BX
+	VMOVDQU (R13), X1
+	VMOVDQU X0, (SI)
+	VMOVDQU X1, (R11)
+	MOVBQZX 3264(CX)(R10*1), SI
+	LEAQ    (R11)(SI*1), SI
+	MOVBQZX 5440(CX)(AX*1), R10
+	ADDQ    R10, AX
+	MOVBQZX 1088(CX)(AX*1), R12
+	MOVBQZX 2176(CX)(AX*1), R10
+	ADDQ    AX, R10
+	VMOVDQU (AX), X0
+	LEAQ    (SI)(R12*1), R11
+	CMPB    R12, 4352(CX)(R10*1)
+	JAE     general
+	MOVWQZX 7616(DX)(R10*2), AX
+	MOVQ    R11, R12
+	SUBQ    AX, R12
+	CMPQ    R12, BX
 	JB      general
-	VMOVDQU (R10), X0
-	VMOVDQU X0, (DI)
-	ADDQ    R9, DI
-	MOVQ    R13, SI
-	MOVBQSX (AX)(SI*1), R9
-	TESTQ   R9, R9
-	JS      general
-	MOVWQZX 4352(CX)(SI*2), R10
-	NEGQ    R10
-	LEAQ    (DI)(R10*1), R11
-	MOVQ    R11, R10
-	CMOVQEQ SI, R10
-	CMPQ    R11, BX
-	JB      general
-	VMOVDQU (R10), X0
-	VMOVDQU X0, (DI)
-	ADDQ    R9, DI
-	MOVBQZX 1088(AX)(SI*1), R9
-	ADDQ    R9, SI
-	MOVBQSX (AX)(SI*1), R9
-	TESTQ   R9, R9
-	JS      general
-	MOVWQZX 4352(CX)(SI*2), R10
-	NEGQ    R10
-	LEAQ    (DI)(R10*1), R11
-	MOVQ    R11, R10
-	CMOVQEQ SI, R10
-	CMPQ    R11, BX
-	JB      general
-	VMOVDQU (R10), X0
-	VMOVDQU X0, (DI)
-	ADDQ    R9, DI
-	MOVQ    R12, SI
+	VMOVDQU (R12), X1
+	VMOVDQU X0, (SI)
+	VMOVDQU X1, (R11)
+	MOVBQZX 3264(CX)(R10*1), AX
+	LEAQ    (R11)(AX*1), SI
+	MOVQ    R9, AX
 
 check:
-	CMPQ DI, R8
+	CMPQ SI, R8
 	JAE  done
-	CMPQ SI, DX
-	JB   four
+	CMPQ AX, DI
+	JB   pair
 
 done:
-	SUBQ BX, DI
-	MOVQ src+8(FP), AX
-	SUBQ AX, SI
-	DECQ SI
-	MOVQ SI, nextS+48(FP)
-	MOVQ DI, nextD+56(FP)
+	SUBQ BX, SI
+	MOVQ src+8(FP), CX
+	SUBQ CX, AX
+	DECQ AX
+	MOVQ AX, nextS+48(FP)
+	MOVQ SI, nextD+56(FP)
 	VZEROUPPER
 	RET
 
 general:
-	MOVBQZX -1(SI), R10
-	MOVQ    R10, R9
-	SHRQ    $0x02, R9
-	ANDQ    $0x03, R10
-	JZ      literal
-	CMPQ    R10, $0x02
-	JA      done
-	JE      copy
-	ANDQ    $0x07, R9
-	ADDQ    $0x03, R9
-
-copy:
-	MOVWQZX        4352(CX)(SI*2), R10
-	NEGQ           R10
-	LEAQ           (DI)(R10*1), R11
-	CMPQ           R11, BX
+	VMOVDQU        X0, (SI)
+	MOVQ           R11, SI
+	MOVQ           R10, AX
+	MOVBQZX        3264(CX)(AX*1), R10
+	MOVBQZX        -1(AX), R9
+	ANDQ           $0x03, R9
+	JZ             literal
+	MOVWQZX        7616(DX)(AX*2), R11
+	CMPQ           R9, $0x03
+	CMOVLEQ        (AX), R11
+	MOVQ           SI, R9
+	SUBQ           BX, R9
+	SUBQ           R11, R9
 	JB             done
-	NEGQ           R10
-	JZ             done
-	CMPQ           R10, $0x10
+	ADDQ           BX, R9
+	CMPQ           R11, $0x10
 	JA             far
-	SHLQ           $0x06, R10
+	SHLQ           $0x06, R11
+	JZ             done
 	LEAQ           patterns<>+0(SB), R12
-	VBROADCASTI128 (R11), Y0
-	VPSHUFB        (R12)(R10*1), Y0, Y1
-	VMOVDQU        Y1, (DI)
-	VPSHUFB        32(R12)(R10*1), Y0, Y0
-	VMOVDQU        Y0, 32(DI)
+	VBROADCASTI128 (R9), Y0
+	VPSHUFB        (R12)(R11*1), Y0, Y1
+	VMOVDQU        Y1, (SI)
+	VPSHUFB        32(R12)(R11*1), Y0, Y0
+	VMOVDQU        Y0, 32(SI)
 	JMP            advance
 
 literal:
-	CMPQ R9, $0x3c
-	JAE  done
-	MOVQ SI, R11
+	CMPQ R10, $0x3c
+	JA   done
+	MOVQ AX, R9
 
 far:
-	VMOVDQU (R11), X0
-	VMOVDQU X0, (DI)
-	VMOVDQU 16(R11), X0
-	VMOVDQU X0, 16(DI)
-	VMOVDQU 32(R11), X0
-	VMOVDQU X0, 32(DI)
-	VMOVDQU 48(R11), X0
-	VMOVDQU X0, 48(DI)
+	VMOVDQU (R9), X0
+	VMOVDQU X0, (SI)
+	VMOVDQU 16(R9), X0
+	VMOVDQU X0, 16(SI)
+	VMOVDQU 32(R9), X0
+	VMOVDQU X0, 32(SI)
+	VMOVDQU 48(R9), X0
+	VMOVDQU X0, 48(SI)
 
 advance:
-	LEAQ    1(DI)(R9*1), DI
-	MOVBQZX 1088(AX)(SI*1), R12
-	ADDQ    R12, SI
+	ADDQ    R10, SI
+	MOVBQZX (CX)(AX*1), R9
+	ADDQ    R9, AX
 	JMP     check
 
 // func markTextAVX2(marks *byte, text *byte, n int, a uint64, b uint64)

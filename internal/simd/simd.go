@@ -59,6 +59,14 @@ func between[T int32 | int64](out []bool, x []T, lo, hi T) {
 	}
 }
 
+// Widen sets dst[i] to src[i].
+func Widen(dst []int64, src []int32) {
+	dst = dst[:len(src)]
+	for i := widenBlocks(dst, src); i < len(src); i++ {
+		dst[i] = int64(src[i])
+	}
+}
+
 // MinMax32 returns the least and the greatest of x, or zeros if it is empty.
 func MinMax32(x []int32) (lo, hi int32) {
 	if len(x) == 0 {

@@ -21,7 +21,7 @@ func forEachLength(check func(r *rand.Rand, n int)) {
 func integers[T int32 | int64](r *rand.Rand, n int, limit T) []T {
 	x := make([]T, n)
 	for i := range x {
-		x[i] = []T{T(r.Uint64()), T(r.IntN(9) - 4), limit, -limit - 1}[r.IntN(40)%13%4]
+		x[i] = []T{T(r.Uint64()), T(r.IntN(9) - 4), limit, -limit - 1}[r.IntN(4)]
 	}
 	return x
 }
@@ -62,6 +62,15 @@ func testRanges[T int32 | int64](t *testing.T, limit T, between func([]bool, []T
 func TestRanges32(t *testing.T) { testRanges(t, math.MaxInt32, Between32, MinMax32) }
 func TestRanges64(t *testing.T) { testRanges(t, math.MaxInt64, Between64, MinMax64) }
 
+func TestWiden(t *testing.T) {
+	forEachLength(func(r *rand.Rand, n int) {
+		src, dst := integers[int32](r, n, math.MaxInt32), make([]int64, n)
+		if Widen(dst, src); !slices.EqualFunc(dst, src, func(x int64, y int32) bool { return x == int64(y) }) {
+			t.Fatalf("Widen(%v) = %v", src, dst)
+		}
+	})
+}
+
 func TestGather(t *testing.T) {
 	forEachLength(func(r *rand.Rand, n int) {
 		src, idx, dst := integers[int64](r, 50, 7), make([]int32, n), make([]int64, n)
@@ -95,6 +104,7 @@ func BenchmarkKernels(b *testing.B) {
 		{"Between64", func() { Between64(out, x64, 100, 2000) }},
 		{"MinMax32", func() { MinMax32(x32) }},
 		{"MinMax64", func() { MinMax64(x64) }},
+		{"Widen", func() { Widen(out64, x32) }},
 		{"Gather8", func() { Gather(out, flags, x32) }},
 		{"Gather32", func() { Gather(out32, x32, x32) }},
 		{"Gather64", func() { Gather(out64, x64, x32) }},

@@ -11,8 +11,8 @@ import (
 
 // Columns of numbers compress to elements of two or three bytes, whose kinds
 // and lengths no branch predictor can guess. So the decoder first describes,
-// with vector instructions, the element that would start at every byte of a
-// window of the input, and then follows the real ones through that table
+// with vector instructions, what would start at every byte of a
+// window of the input, and then follows the real elements through that table
 // without branching on what they are.
 const (
 	snappyWindow = 1024
@@ -20,7 +20,7 @@ const (
 )
 
 // snappyTableSize is that of the layout in generate/snappy.go.
-const snappyTableSize = 6 * (snappyWindow + 64)
+const snappyTableSize = 9 * (snappyWindow + 64)
 
 func decodeSnappy(dst, src []byte, s int) error {
 	if !hasAVX2 {

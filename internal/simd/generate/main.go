@@ -22,6 +22,7 @@ func main() {
 	multiply64()
 	minMax(lanes32)
 	minMax(lanes64)
+	widen()
 	snappyDescribe()
 	snappyFollow()
 	markText()
@@ -161,6 +162,22 @@ func between(l lanes) {
 		VMOVDQU(outside, out)
 		ADDQ(U8(block), out.Base)
 		ADDQ(U32(block*l.size), x.Base)
+	})
+	VZEROUPPER()
+	RET()
+}
+
+func widen() {
+	kernel("widen", "func(dst *int64, src *int32, n int)")
+	dst, src := pointer("dst"), pointer("src")
+	forEachBlock(func() {
+		for at := 0; at < block; at += 4 {
+			y := YMM()
+			VPMOVSXDQ(src.Offset(4*at), y)
+			VMOVDQU(y, dst.Offset(8*at))
+		}
+		ADDQ(U32(4*block), src.Base)
+		ADDQ(U32(8*block), dst.Base)
 	})
 	VZEROUPPER()
 	RET()

@@ -140,7 +140,7 @@ var Named = map[string]Codec{
 }
 
 // encodeSnappy compresses 64 KiB at a time, as the reference encoder does, so that
-// no copy needs the long offset that decoders are slow at.
+// no copy needs the four-byte offset that decoders are slow at.
 func encodeSnappy(dst, src []byte) ([]byte, error) {
 	dst = binary.AppendUvarint(dst[:0], uint64(len(src)))
 	for piece := range slices.Chunk(src, 64<<10) {

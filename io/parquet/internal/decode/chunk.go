@@ -135,17 +135,21 @@ func (c *chunk) load() (err error) {
 	return err
 }
 
-// readDefinitions returns the definition levels of the page's next n entries, or
-// nil if they all have a value.
-func (c *chunk) readDefinitions(a *columnar.Arena, n int) ([]int32, error) {
+// readDefinitions consumes the definition levels of the page's next n entries. It
+// returns which entries have a value and, if asked, the levels; nils if all do.
+func (c *chunk) readDefinitions(a *columnar.Arena, n int, keepLevels bool) (valid columnar.Bitmap, levels []int32, err error) {
 	c.left -= n
 	switch {
 	case c.allDefined:
-		return nil, nil
+		return nil, nil, nil
 	case c.definitions.Repeats(c.node.Defined, n):
-		return nil, c.definitions.Skip(n)
+		return nil, nil, c.definitions.Skip(n)
+	case c.node.Defined == 1 && !keepLevels:
+		valid = columnar.Zeros[uint64](a, columnar.BitmapWords(n)+1)
+		return valid, nil, c.definitions.ReadBits(valid, n)
 	default:
-		return takeRuns(a, &c.definitions, n, nil)
+		levels, err = takeRuns(a, &c.definitions, n, nil)
+		return atLeast(a, levels, c.node.Defined), levels, err
 	}
 }
 
@@ -154,8 +158,8 @@ func (c *chunk) skipEntries(a *columnar.Arena, n int) error {
 	const step = 8 << 10
 	for mark := a.Mark(); n > 0; n -= step {
 		count := min(n, step)
-		levels, err := c.readDefinitions(a, count)
-		if valid := atLeast(a, levels, c.node.Defined); valid != nil {
+		valid, _, err := c.readDefinitions(a, count, false)
+		if valid != nil {
 			count = valid.Count(count)
 		}
 		if err == nil {
@@ -168,22 +172,25 @@ func (c *chunk) skipEntries(a *columnar.Arena, n int) error {
 	return nil
 }
 
-// readValues returns one row for each of n levels, which are those of the page's
-// next values and nulls, or only the rows in picks.
-func (c *chunk) readValues(a *columnar.Arena, n int, levels, picks []int32) (*columnar.Vector, error) {
-	valid, rows := atLeast(a, levels, c.node.Defined), n
+// readValues returns n rows, or only those in picks. The valid ones are the page's
+// next values.
+func (c *chunk) readValues(a *columnar.Arena, n int, valid columnar.Bitmap, picks []int32) (*columnar.Vector, error) {
+	rows := n
 	if picks != nil {
 		rows = len(picks)
 	}
 	if valid != nil {
-		var ranks []int32
-		if ranks, n = rank(a, valid, n); n == 0 {
+		switch count := valid.Count(n); {
+		case count == 0:
 			return columnar.Nulls(a, c.node.Type, rows), nil
+		case count == n:
+			valid = nil
+		case picks == nil:
+			picks, n = rank(a, valid, n, count), count
+		default:
+			picks, valid = rankPicked(a, valid, n, picks)
+			n = count
 		}
-		if picks != nil {
-			valid, ranks = atLeast(a, columnar.Gather(a, levels, picks), c.node.Defined), columnar.Gather(a, ranks, picks)
-		}
-		picks = ranks
 	}
 	v, err := c.values.take(a, n, picks)
 	if _, coded := c.values.(*codedValues); err == nil && !coded {

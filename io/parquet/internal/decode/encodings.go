@@ -153,8 +153,12 @@ func (c *chunk) cutLevels(encoding format.Encoding, greatest int32, data []byte,
 		return levels, nil, fmt.Errorf("the encoding %v is not supported for levels", encoding)
 	case size > len(data):
 		return levels, nil, errShortPage
-	default:
-		bytes, err := (&bitpacked.Encoding{BitWidth: width}).DecodeLevels(c.borrow(n+8), data[:size])
-		return rle.Packed(bytes, 8), data[size:], err
+	default: // an old encoding, which packs from the other end of a byte
+		bytes, err := (&bitpacked.Encoding{BitWidth: width}).DecodeLevels(nil, data[:size])
+		values := make([]int32, len(bytes))
+		for i, level := range bytes {
+			values[i] = int32(level)
+		}
+		return rle.Packed(rle.AppendBits(nil, values, width), width), data[size:], err
 	}
 }

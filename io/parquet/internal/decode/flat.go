@@ -62,7 +62,7 @@ func (c *chunk) readFlat(a *columnar.Arena, first int64, n int, selection []int3
 			}
 		}
 		picks = shifted(a, picks, from)
-		part, levels, err := c.readPage(a, count, picks)
+		part, levels, err := c.readPage(a, count, picks, keepLevels)
 		if err != nil {
 			return out, err
 		}
@@ -78,17 +78,17 @@ func (c *chunk) readFlat(a *columnar.Arena, first int64, n int, selection []int3
 	return out, nil
 }
 
-// readPage returns the picked rows among the page's next n, and the levels of all n.
-func (c *chunk) readPage(a *columnar.Arena, n int, picks []int32) (*columnar.Vector, []int32, error) {
+// readPage returns the picked rows among the page's next n, and if asked the levels of all n.
+func (c *chunk) readPage(a *columnar.Arena, n int, picks []int32, keepLevels bool) (*columnar.Vector, []int32, error) {
 	if err := c.load(); err != nil {
 		return nil, nil, err
 	}
 	c.row += int64(n)
-	levels, err := c.readDefinitions(a, n)
+	valid, levels, err := c.readDefinitions(a, n, keepLevels)
 	if err != nil {
 		return nil, nil, err
 	}
-	v, err := c.readValues(a, n, levels, picks)
+	v, err := c.readValues(a, n, valid, picks)
 	return v, levels, err
 }
 

@@ -41,8 +41,8 @@ var byteRanks = func() (ranks [256][4]uint64) {
 }()
 
 // rank returns, for each of n rows, where its value is among those of the valid
-// rows, and how many those are. A null row gets the place of a neighbour.
-func rank(a *columnar.Arena, valid columnar.Bitmap, n int) (ranks []int32, count int) {
+// rows, which are so many. A null row gets the place of some other.
+func rank(a *columnar.Arena, valid columnar.Bitmap, n, count int) []int32 {
 	bytes := unsafecast.Slice[byte]([]uint64(valid))[:(n+7)/8]
 	pairs := columnar.Alloc[uint64](a, 4*len(bytes))
 	var base uint64 // the count so far, in both halves
@@ -51,9 +51,32 @@ func rank(a *columnar.Arena, valid columnar.Bitmap, n int) (ranks []int32, count
 		out[0], out[1], out[2], out[3] = in[0]+base, in[1]+base, in[2]+base, in[3]+base
 		base += (in[3]>>32 + uint64(b>>7)) * (1<<32 + 1)
 	}
-	ranks, count = unsafecast.Slice[int32](pairs)[:n], int(uint32(base))
+	ranks := unsafecast.Slice[int32](pairs)[:n]
 	for i := n - 1; i >= 0 && int(ranks[i]) == count; i-- {
 		ranks[i] = 0
 	}
-	return ranks, count
+	return ranks
+}
+
+// rankPicked is rank for some of the rows, and also returns their validity.
+func rankPicked(a *columnar.Arena, valid columnar.Bitmap, n int, picks []int32) ([]int32, columnar.Bitmap) {
+	before, sum := columnar.Alloc[int32](a, columnar.BitmapWords(n)), 0
+	for i := range before {
+		before[i] = int32(sum)
+		sum += bits.OnesCount64(valid[i])
+	}
+	ranks, picked := columnar.Alloc[int32](a, len(picks)), columnar.Bitmap(columnar.Alloc[uint64](a, columnar.BitmapWords(len(picks))))
+	for w := range picked {
+		var word uint64
+		for i, row := range picks[w<<6 : min(w<<6+64, len(picks))] {
+			upTo := valid[row>>6] << (^row & 63) // the row's bit on top, and those before it
+			ranks[w<<6+i] = max(before[row>>6]+int32(bits.OnesCount64(upTo))-1, 0)
+			word |= upTo >> 63 << (i & 63)
+		}
+		picked[w] = word
+	}
+	if picked.Count(len(picks)) == len(picks) {
+		return ranks, nil
+	}
+	return ranks, picked
 }

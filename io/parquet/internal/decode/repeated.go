@@ -82,19 +82,19 @@ func (c *chunk) readRepeated(a *columnar.Arena, first int64, n int) (out leafBat
 		if len(out.repetitions) > maxBatchEntries {
 			return out, fmt.Errorf("%d rows have more than the limit of %d list elements", n, maxBatchEntries)
 		}
-		levels, err := c.readDefinitions(a, len(entries))
+		valid, levels, err := c.readDefinitions(a, len(entries), true)
 		if err != nil {
 			return out, err
 		}
 		out.definitions = c.appendDefinitions(a, out.definitions, len(out.repetitions), levels, len(entries))
 		out.repetitions = extend(a, out.repetitions, entries)
 		count := len(entries)
-		if levels != nil { // an empty or null list has an entry, but no element
+		if valid != nil { // an empty or null list has an entry, but no element
 			levels = columnar.Gather(a, levels, between(a, levels, c.node.Present, math.MaxInt32))
-			count = len(levels)
+			count, valid = len(levels), atLeast(a, levels, c.node.Defined)
 		}
 		if count > 0 {
-			part, err := c.readValues(a, count, levels, nil)
+			part, err := c.readValues(a, count, valid, nil)
 			if err != nil {
 				return out, err
 			}

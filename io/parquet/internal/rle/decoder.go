@@ -6,6 +6,7 @@ package rle
 import (
 	"encoding/binary"
 	"errors"
+	"unsafe"
 
 	"github.com/parquet-go/bitpack"
 )
@@ -72,6 +73,7 @@ func (d *Decoder) Repeats(value int32, n int) bool {
 func (d *Decoder) Read(dst []int32) error {
 	for len(dst) > 0 {
 		if d.left == 0 {
+			dst = d.readShortRuns(dst)
 			if err := d.nextRun(); err != nil {
 				return err
 			}
@@ -88,16 +90,63 @@ func (d *Decoder) Read(dst []int32) error {
 	return nil
 }
 
+// shortRun is how many values are written for a run of up to so many, since a
+// loop of the right length would end in a mispredicted branch.
+const shortRun = 16
+
+// readShortRuns reads repeated runs while they are short, and returns what is
+// left of dst, which is never nothing.
+func (d *Decoder) readShortRuns(dst []int32) []int32 {
+	data, size := d.data, int(d.width+7)/8
+	mask := uint32(uint64(1)<<(8*size) - 1)
+	for len(dst) > shortRun && len(data) >= 5 && data[0]&1 == 0 && data[0] <= 2*shortRun {
+		splat((*[shortRun]int32)(dst), binary.LittleEndian.Uint32(data[1:])&mask)
+		dst, data = dst[data[0]>>1:], data[1+size:]
+	}
+	d.data = data
+	return dst
+}
+
+func splat(dst *[shortRun]int32, value uint32) {
+	p, pair := (*[shortRun / 2]uint64)(unsafe.Pointer(dst)), uint64(value)*(1<<32+1)
+	p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7] = pair, pair, pair, pair, pair, pair, pair, pair
+}
+
 // fill sets the first n values of dst, and perhaps a few more.
 func fill(dst []int32, n int, value int32) {
-	eight := [8]int32{value, value, value, value, value, value, value, value}
 	i := 0
-	for ; i < n && i+8 <= len(dst); i += 8 {
-		*(*[8]int32)(dst[i:]) = eight
+	for ; i < n && i+shortRun <= len(dst); i += shortRun {
+		splat((*[shortRun]int32)(dst[i:]), uint32(value))
 	}
 	for ; i < n; i++ {
 		dst[i] = value
 	}
+}
+
+// ReadBits reads n values of one bit into a bitmap, which must be clear and have
+// a word to spare. Bits past n stay clear.
+func (d *Decoder) ReadBits(bitmap []uint64, n int) error {
+	for at := 0; at < n; {
+		if d.left == 0 {
+			if err := d.nextRun(); err != nil {
+				return err
+			}
+		}
+		end := at + min(n-at, d.left)
+		for d.left -= end - at; at < end; {
+			const step = 56 // the bits that one load gives from any position
+			count, word := min(end-at, step), -uint64(d.value&1)
+			if d.packed != nil {
+				word = binary.LittleEndian.Uint64(d.packed[d.at>>3:][:8]) >> (d.at & 7)
+				d.at += count
+			}
+			word &= 1<<(count&63) - 1
+			bitmap[at>>6] |= word << (at & 63)
+			bitmap[at>>6+1] = word >> 1 >> (63 - at&63)
+			at += count
+		}
+	}
+	return nil
 }
 
 func (d *Decoder) unpack(dst []int32) {

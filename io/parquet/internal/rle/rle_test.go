@@ -20,6 +20,25 @@ func randomRuns(r *rand.Rand, width int) []int32 {
 	return values
 }
 
+func TestReadBits(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		values := randomRuns(r, 1)
+		d := New(slices.Grow(Append(nil, values, 1), Padding), 1)
+		for len(values) > 0 {
+			n := 1 + r.IntN(len(values))
+			got, want := make([]uint64, n/64+2), make([]uint64, n/64+2)
+			for i, bit := range values[:n] {
+				want[i/64] |= uint64(bit) << (i % 64)
+			}
+			if err := d.ReadBits(got, n); err != nil || !slices.Equal(got, want) {
+				t.Fatalf("got %x, %v; want %x", got, err, want)
+			}
+			values = values[n:]
+		}
+	}
+}
+
 func TestAgreesWithParquetGo(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for trial := range 1000 {

@@ -26,6 +26,10 @@ func resize[From int32 | uint32, To columnar.Integer](a *columnar.Arena, raw *co
 	return columnar.Of(a, t, out), nil
 }
 
+func widen(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	return columnar.Of(a, t, raw.Int64s(a)), nil
+}
+
 func toNulls(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
 	return columnar.Nulls(a, t, raw.Len).Flatten(a), nil
 }

@@ -197,7 +197,7 @@ func (l *Leaf) annotateDecimal(precision, scale int) error {
 		l.Type, l.convert, l.order = columnar.String, decimalsToText(scale), unordered
 		return nil
 	case l.Physical == format.Int32:
-		l.convert = resize[int32, int64]
+		l.convert = widen
 	case l.Raw == columnar.Binary:
 		l.convert = fromBigEndian
 	}
@@ -244,7 +244,7 @@ func toMicroseconds(raw *columnar.Type, unit time.Duration) conversion {
 	case unit == time.Millisecond:
 		return fromMilliseconds
 	case raw == columnar.Int:
-		return resize[int32, int64]
+		return widen
 	case unit == time.Nanosecond:
 		return fromNanoseconds
 	default:
