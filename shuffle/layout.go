@@ -48,8 +48,12 @@ type table struct {
 
 func newTable(a *columnar.Arena, leaves []*columnar.Vector, rows int) table {
 	t := table{leaves: leaves, rows: rows}
-	for _, leaf := range leaves {
+	for i, leaf := range leaves {
 		if len(leaf.Buffers) == 0 {
+			continue
+		}
+		if !hasLongString(columnar.Values[columnar.View](leaf)) {
+			leaves[i] = a.Vector(columnar.Vector{Type: leaf.Type, Len: rows, Data: leaf.Data, Valid: leaf.Valid})
 			continue
 		}
 		if t.text == nil {
@@ -60,6 +64,15 @@ func newTable(a *columnar.Arena, leaves []*columnar.Vector, rows int) table {
 		}
 	}
 	return t
+}
+
+func hasLongString(views []columnar.View) bool {
+	for _, view := range views {
+		if view.Len() > columnar.MaxInline {
+			return true
+		}
+	}
+	return false
 }
 
 // textOf returns the bytes of the long strings in some rows.

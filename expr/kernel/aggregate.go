@@ -49,9 +49,9 @@ func Resized[T any](states []T, n int) []T {
 	return states[:n]
 }
 
-// Feed updates acc with the rows where keep, unless it is nil, is true, and
-// which the aggregate's null policy lets through.
-func (g *Aggregate) Feed(a *columnar.Arena, acc Accumulator, groups []int32, args []*columnar.Vector, keep *columnar.Vector) error {
+// Wanted returns which of n rows count: those where keep, unless it is nil, is
+// true, and which the aggregate's null policy lets through. Nil means all.
+func (g *Aggregate) Wanted(a *columnar.Arena, args []*columnar.Vector, keep *columnar.Vector, n int) columnar.Bitmap {
 	var wanted columnar.Bitmap
 	if keep != nil {
 		wanted = columnar.Zeros[uint64](a, columnar.BitmapWords(keep.Len))
@@ -61,9 +61,15 @@ func (g *Aggregate) Feed(a *columnar.Arena, acc Accumulator, groups []int32, arg
 	}
 	if !g.SeesNulls {
 		for _, arg := range args {
-			wanted = wanted.And(a, arg.Validity(a), len(groups))
+			wanted = wanted.And(a, arg.Validity(a), n)
 		}
 	}
+	return wanted
+}
+
+// Feed updates acc with the rows that are Wanted.
+func (g *Aggregate) Feed(a *columnar.Arena, acc Accumulator, groups []int32, args []*columnar.Vector, keep *columnar.Vector) error {
+	wanted := g.Wanted(a, args, keep, len(groups))
 	if wanted == nil {
 		return acc.Update(a, groups, args)
 	}

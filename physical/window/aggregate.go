@@ -40,7 +40,7 @@ type aggregator struct {
 func (e *evaluator) newAggregate(call *Call) function {
 	frames := e.newFramer(call.Frame)
 	running := call.Frame.Start.Kind == expr.UnboundedPreceding && call.Frame.End.Kind != expr.UnboundedFollowing
-	if running && call.Name == "sum" && e.Input.Types()[call.Args[0]].Kind == columnar.KindDouble {
+	if running && e.sumsDoubles(call) {
 		return (&runningSum{evaluator: e, call: call, frames: frames}).evaluate
 	}
 	const leastBlockRows = 64
@@ -107,6 +107,9 @@ func cut(a *columnar.Arena, frames spans) (cuts []int64, firsts, limits []int32)
 
 func (g *aggregator) aggregate(frames spans) (*columnar.Vector, error) {
 	a := g.arena
+	if g.sumsDoubles(g.call) && slidesWidely(frames) {
+		return g.slidingSums(g.call, frames), nil
+	}
 	cuts, firsts, limits := cut(a, frames)
 	if err := g.fillSegments(g.level(0, len(cuts)-1), cuts); err != nil {
 		return nil, err
@@ -138,15 +141,30 @@ func (g *aggregator) aggregate(frames spans) (*columnar.Vector, error) {
 	return g.result.Result(a, 0, len(firsts))
 }
 
-// treeHeight returns the levels above the segments that are worth building. Narrow frames have none, and
-// so add up floating-point numbers in the order that Spark does.
-func treeHeight(firsts, limits []int32) int {
+// areNarrow reports whether frames of some total width are best merged from left to right, which also
+// adds up floating-point numbers in the order that Spark does.
+func areNarrow(frames int, width int64) bool {
 	const mergesPerFrame, fewMerges = 8, 2048
+	return width <= int64(max(fewMerges, mergesPerFrame*frames))
+}
+
+// slidesWidely reports whether frames overlap much, and yet span few enough rows to read at once.
+func slidesWidely(frames spans) bool {
+	var width int64
+	for i, start := range frames.starts {
+		width += frames.ends[i] - start
+	}
+	span := frames.ends[len(frames.ends)-1] - frames.starts[0]
+	return span <= 8*scanRows && width > span && !areNarrow(len(frames.starts), width)
+}
+
+// treeHeight returns the levels above the segments that are worth building.
+func treeHeight(firsts, limits []int32) int {
 	total, widest := 0, int32(0)
 	for i, first := range firsts {
 		total, widest = total+int(limits[i]-first), max(widest, limits[i]-first)
 	}
-	if total <= max(fewMerges, mergesPerFrame*len(firsts)) {
+	if areNarrow(len(firsts), int64(total)) {
 		return 0
 	}
 	return bits.Len32(uint32(widest)) - 1

@@ -32,12 +32,14 @@ const (
 	amount
 	share
 	flag
+	eighths // doubles whose sums are exact in any order
 )
 
 func newInput(g vectortest.Generator, n int, descending bool) *columnar.Batch {
 	value := g.Types(1, true)[0]
 	table := g.Table([]*columnar.Type{
 		columnar.Int, g.Types(1, true)[0], columnar.Int, columnar.Int, columnar.Int, value, value, columnar.Int, columnar.Int, columnar.Boolean,
+		columnar.Double,
 	}, n)
 	keys, spread, step := make([]int32, n), vectortest.Pick[int32](g, 2, 30, 1000), int32(3-6*columnar.Bit(descending))
 	before, after, shares := make([]int32, n), make([]int32, n), make([]float64, n)
@@ -47,6 +49,9 @@ func newInput(g vectortest.Generator, n int, descending bool) *columnar.Batch {
 	}
 	table.Columns[id] = columnar.Of(nil, columnar.Int, new(columnar.Arena).Sequence(0, n))
 	table.Columns[share] = columnar.Of(nil, columnar.Double, shares).Masked(nil, table.Columns[share].Valid)
+	for i := range n {
+		columnar.Values[float64](table.Columns[eighths])[i] = vectortest.Pick(g, float64(g.IntN(99))/8, -2)
+	}
 	for i, values := range [][]int32{keys, before, after} {
 		table.Columns[key+i] = columnar.Of(nil, columnar.Int, values).Masked(nil, table.Columns[key].Valid)
 	}
@@ -90,8 +95,9 @@ func randomCalls(t *testing.T, g vectortest.Generator, table *columnar.Batch, to
 		{Name: "cume_dist", Type: columnar.Double},
 		aggregateCall(t, "sum", table, amount, frame()),
 		aggregateCall(t, "count", table, anything, frame()),
+		aggregateCall(t, "sum", table, eighths, frame()),
 	}
-	calls[5].Filter = []int{flag}
+	calls[5+g.IntN(2)].Filter = []int{flag}
 	if !total {
 		return calls
 	}
