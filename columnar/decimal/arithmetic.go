@@ -33,24 +33,17 @@ func Quotient(x, y Int128, shift int, rounding Rounding) (Int128, bool) {
 	}
 	divisor, negative := magnitude(y), x.Hi^y.Hi < 0
 	quotient, rest := dividend.div(divisor)
-	cut := aboveHalf
-	if excess, below := rest.add(rest).sub(divisor); rest == (uint256{}) {
-		cut = none
-	} else if below {
-		cut = belowHalf
-	} else if excess == (uint256{}) {
-		cut = half
+	cut := fractionOf(rest.w0, divisor.w0)
+	if divisor.w1 != 0 {
+		cut = wideFractionOf(rest, divisor)
 	}
-	if rounding.increments(cut, quotient[0], negative) {
-		quotient = quotient.add(uint256{1})
-	}
-	return quotient.signed(negative)
+	return quotient.add(uint256{w0: rounding.carry(cut, quotient.w0, negative)}).signed(negative)
 }
 
 // Remainder returns x%y, with the sign of x, at the larger of the two scales. The divisor must not be zero.
 func Remainder(x Int128, xScale int, y Int128, yScale int) Int128 {
 	u, v := aligned(x, xScale, y, yScale)
-	if v[2]|v[3] != 0 { // then y was scaled up, and exceeds x, which was not
+	if v.w2|v.w3 != 0 { // then y was scaled up, and exceeds x, which was not
 		return x
 	}
 	_, rest := u.div(v)

@@ -22,31 +22,34 @@ const (
 	aboveHalf
 )
 
+// fractionOf has no branches, as the data would decide them.
 func fractionOf(rest, divisor uint64) fraction {
-	switch {
-	case rest == 0:
-		return none
-	case rest < divisor-rest:
-		return belowHalf
-	case rest == divisor-rest:
-		return half
-	}
-	return aboveHalf
+	return fraction(bit(rest != 0) + bit(rest >= divisor-rest) + bit(rest > divisor-rest))
 }
 
-// increments reports whether a truncated magnitude must grow by one.
-func (r Rounding) increments(cut fraction, truncated uint64, negative bool) bool {
+func wideFractionOf(rest, divisor uint256) fraction {
+	excess, below := rest.add(rest).sub(divisor)
+	return fraction(bit(!rest.isZero()) + bit(!below) + bit(!below && !excess.isZero()))
+}
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// carry returns 1 if a truncated magnitude must grow, and otherwise 0.
+func (r Rounding) carry(cut fraction, truncated uint64, negative bool) uint64 {
 	switch r {
 	case HalfUp:
-		return cut >= half
+		return uint64(cut) >> 1
 	case HalfEven:
-		return cut > half || cut == half && truncated&1 == 1
-	case Floor:
-		return cut != none && negative
-	case Ceiling:
-		return cut != none && !negative
+		return (uint64(cut) + truncated&1) / uint64(aboveHalf)
+	case TowardZero:
+		return 0
 	default:
-		return false
+		return bit(cut != none) & bit(negative == (r == Floor))
 	}
 }
 
@@ -58,10 +61,7 @@ func (r Rounding) shift(u uint256, negative bool, digits int) (Int128, bool) {
 		return x, ok && fits
 	}
 	u, cut := u.scaleDown(-digits)
-	if r.increments(cut, u[0], negative) {
-		u = u.add(uint256{1})
-	}
-	return u.signed(negative)
+	return u.add(uint256{w0: r.carry(cut, u.w0, negative)}).signed(negative)
 }
 
 // Div64 returns x/divisor, rounded. The divisor must be positive.
@@ -69,9 +69,7 @@ func (r Rounding) Div64(x, divisor int64) int64 {
 	sign := x >> 63
 	size := uint64((x ^ sign) - sign)
 	quotient := size / uint64(divisor)
-	if r.increments(fractionOf(size-quotient*uint64(divisor), uint64(divisor)), quotient, x < 0) {
-		quotient++
-	}
+	quotient += r.carry(fractionOf(size-quotient*uint64(divisor), uint64(divisor)), quotient, x < 0)
 	return (int64(quotient) ^ sign) - sign
 }
 

@@ -42,11 +42,11 @@ func (x Int128) Text(scale int) string { return string(x.Append(nil, scale)) }
 
 // appendDigits appends a number of at most 127 bits.
 func (u uint256) appendDigits(dst []byte) []byte {
-	if u[1] == 0 {
-		return strconv.AppendUint(dst, u[0], 10)
+	if u.w1 == 0 {
+		return strconv.AppendUint(dst, u.w0, 10)
 	}
 	high, low := u.divWord(powersOfTen[maxWordDigits].Lo)
-	dst = append(strconv.AppendUint(dst, high[0], 10), "0000000000000000000"...)
+	dst = append(strconv.AppendUint(dst, high.w0, 10), "0000000000000000000"...)
 	for i := len(dst) - 1; low > 0; i, low = i-1, low/10 {
 		dst[i] += byte(low % 10)
 	}
@@ -90,7 +90,7 @@ type number struct {
 
 func (n *number) atScale(scale int, rounding Rounding) (Int128, bool) {
 	if n.digits <= MaxInt64Precision {
-		x := int64(n.mantissa[0])
+		x := int64(n.mantissa.w0)
 		if n.negative {
 			x = -x
 		}
@@ -124,12 +124,12 @@ func scan(text []byte) (n number, ok bool) {
 func (n *number) push(digit uint64) {
 	switch {
 	case n.digits < maxWordDigits:
-		if n.mantissa[0] = n.mantissa[0]*10 + digit; n.mantissa[0] != 0 {
+		if n.mantissa.w0 = n.mantissa.w0*10 + digit; n.mantissa.w0 != 0 {
 			n.digits++
 		}
 	case n.digits <= MaxPrecision:
 		n.mantissa, _ = n.mantissa.mulWord(10)
-		n.mantissa = n.mantissa.add(uint256{digit})
+		n.mantissa = n.mantissa.add(uint256{w0: digit})
 		n.digits++
 	default:
 		n.exponent++

@@ -93,6 +93,8 @@ func checkLetters(pattern string, letter byte, count int) error {
 			"the week-based letter '%c' in the datetime pattern '%s' is not supported; write y for the year, or use extract", letter, pattern)
 	case !known:
 		return invalidPattern(pattern, "'"+string(letter)+"' is not a pattern letter")
+	case count > limit && strings.IndexByte("VOxQq", letter) < 0: // Spark 2 accepted these
+		return sqlerr.New("INCONSISTENT_BEHAVIOR_CROSS_VERSION", "the datetime pattern '%s' has '%c' more than %d times in a row", pattern, letter, limit)
 	case count > limit || letter == 'V' && count != 2 || letter == 'O' && count != 1 && count != 4:
 		return invalidPattern(pattern, "'"+strings.Repeat(string(letter), count)+"' has the wrong number of letters")
 	}

@@ -121,12 +121,33 @@ func (p *patternParser) parse(items []item) {
 			p.require(digits > 0)
 			p.set(fieldMicros, micros)
 		case 'V', 'z':
-			p.require(p.result.setZone(p.take(isZoneCharacter)))
+			name := p.take(isZoneCharacter)
+			if region, ok := abbreviations[string(name)]; ok && it.letter == 'z' {
+				name = region
+			}
+			p.require(p.result.setZone(name))
 		default:
 			p.result.offset, p.result.HasZone = p.offset(it.offsetStyle()), true
 		}
 	}
 }
+
+// abbreviations are read as in Java: each stands for a region, whether or not that has summer time on the date.
+var abbreviations = func() map[string][]byte {
+	regions := map[string][]byte{}
+	for region, names := range map[string][]string{
+		"America/New_York": {"EST", "EDT"}, "America/Chicago": {"CST", "CDT"}, "America/Denver": {"MST", "MDT"},
+		"America/Los_Angeles": {"PST", "PDT"}, "America/Anchorage": {"AKST", "AKDT"}, "America/Halifax": {"AST", "ADT"},
+		"Europe/London": {"BST"}, "Europe/Lisbon": {"WEST"}, "Europe/Paris": {"CEST"}, "Europe/Bucharest": {"EEST"},
+		"Europe/Moscow": {"MSK"}, "Asia/Hong_Kong": {"HKT"}, "Asia/Singapore": {"SGT"}, "Asia/Seoul": {"KST"},
+		"Australia/Sydney": {"AEST", "AEDT"}, "Pacific/Auckland": {"NZST", "NZDT"},
+	} {
+		for _, name := range names {
+			regions[name] = []byte(region)
+		}
+	}
+	return regions
+}()
 
 func isZoneCharacter(c byte) bool {
 	return isLetter(c) || isDigit(c) || c == '/' || c == '_' || c == '+' || c == '-' || c == ':'

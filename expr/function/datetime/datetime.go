@@ -59,8 +59,13 @@ func try(strict *function.Func, failingArguments string) *function.Func {
 				return bound
 			case call.Name == "cast":
 				return loop.Try("try_cast", call)
-			default:
-				return loop.Try(name, call)
+			default: // not loop.Try, which would promise that a bad pattern or zone cannot fail the query
+				k, run := *call.Kernel, call.Kernel.Run
+				k.Run = func(c *kernel.Call) *columnar.Vector {
+					c.Try = true
+					return run(c)
+				}
+				return s.Apply(call.DataType, &k, call.Args...)
 			}
 		},
 	}

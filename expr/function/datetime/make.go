@@ -20,9 +20,10 @@ var seconds = function.Param{Name: "seconds", Expects: "a number", Coerce: func(
 	return nil
 }}
 
+// timestampFields are a date alone, or all the fields.
 var timestampFields = []function.Param{
-	function.Int("year"), function.Int("month"), function.Int("day"), function.Int("hour"), function.Int("minute"), seconds,
-	function.String("zone").Optional(),
+	function.Typed("year", columnar.Int, columnar.Date), function.Int("month").Optional(), function.Int("day").Optional(),
+	function.Int("hour").Optional(), function.Int("minute").Optional(), seconds.Optional(), function.String("zone").Optional(),
 }
 
 var (
@@ -30,15 +31,25 @@ var (
 	makeTimestampLTZ = makesInstant("make_timestamp_ltz")
 	makeTimestampNTZ = &function.Func{
 		Name: "make_timestamp_ntz", Params: timestampFields[:6],
-		Doc:     "The timestamp_ntz with the given fields.",
+		Doc:     "The timestamp_ntz with the six given fields, or at the start of a date.",
 		Example: function.Example{SQL: "make_timestamp_ntz(2024, 2, 29, 13, 45, 7.5)", Want: "2024-02-29 13:45:07.5"},
-		Bind:    function.Returns(columnar.TimestampNTZ, &kernel.Scalar{Run: makeLocalTimes}),
+		Bind:    func(s *function.Site) expr.Expr { return fromFields(s, columnar.TimestampNTZ, makeLocalTimes, s.Args) },
 	}
 )
 
+func fromFields(s *function.Site, t *columnar.Type, run kernel.Func, args []expr.Expr) expr.Expr {
+	switch isDate := s.Args[0].Type().Kind == columnar.KindDate; {
+	case isDate && len(s.Args) == 1:
+		return s.Cast(s.Args[0], t)
+	case isDate || len(s.Args) < 6:
+		return s.Mismatch("it takes a date, or the year, month, day, hour, minute and seconds")
+	}
+	return s.Apply(t, &kernel.Scalar{Run: run}, args...)
+}
+
 var makers = []*function.Func{
 	{
-		Name: "make_date", Params: timestampFields[:3],
+		Name: "make_date", Params: []function.Param{function.Int("year"), function.Int("month"), function.Int("day")},
 		Doc:     "The date with the given fields.",
 		Example: function.Example{SQL: "make_date(2024, 2, 29)", Want: "2024-02-29"},
 		Bind:    function.Returns(columnar.Date, &kernel.Scalar{Nulls: kernel.MaskNulls, Run: makeDates}),
@@ -65,10 +76,14 @@ var makers = []*function.Func{
 func makesInstant(name string) *function.Func {
 	return &function.Func{
 		Name: name, Params: timestampFields,
-		Doc:     "The timestamp with the given fields, in the given time zone or else the session's.",
+		Doc:     "The timestamp with the six given fields, in the given time zone or else the session's, or at the start of a date.",
 		Example: function.Example{SQL: name + "(2024, 2, 29, 13, 45, 7.5, '+01:00')", Want: "2024-02-29 12:45:07.5"},
 		Bind: func(s *function.Site) expr.Expr {
-			return s.Apply(columnar.Timestamp, &kernel.Scalar{Run: makeInstants}, append(s.Args, expr.StringLiteral(s.Zone.String()))[:7]...)
+			args := s.Args
+			if len(args) == 6 {
+				args = append(args, expr.StringLiteral(s.Zone.String()))
+			}
+			return fromFields(s, columnar.Timestamp, makeInstants, args)
 		},
 	}
 }
