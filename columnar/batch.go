@@ -129,3 +129,11 @@ func (b *BatchBuilder) Size() int64 {
 	}
 	return size
 }
+
+// Size returns the bytes that the batch's columns point to.
+func (b *Batch) Size() (size int64) {
+	for _, column := range b.Columns {
+		size += column.Size()
+	}
+	return size
+}

@@ -96,7 +96,7 @@ func Sink(settings *config.Settings, name string, target files.Target, given map
 		return nil, err
 	}
 	o := io.NewOptions(given)
-	target.Zone = zone(o, settings)
+	target.Zone, target.MostHeld = zone(o, settings), min(files.DefaultMostHeld, config.MemoryLimit.Get(settings)/4)
 	if o.OneOf("partitionOverwriteMode", "static", "static", "dynamic") == "dynamic" {
 		target.OnlyWrittenPartitions = true
 	}

@@ -164,24 +164,23 @@ func (w *folderWrite) part(folder string) (*partFile, error) {
 
 func (w *folderWrite) NewEncoder() io.Encoder {
 	if len(w.keys) == 0 {
-		return namedEncoder{w.parts["."].writer.NewEncoder(), w.sink}
+		return w.encoderOf(w.parts["."].writer)
 	}
-	return namedEncoder{newPartitioner(w), w.sink}
+	return newPartitioner(w)
 }
 
 // flushed follows each flush to a part, and bounds what all the writers hold back.
 func (w *folderWrite) flushed(p *partFile) error {
-	const mostHeld = 128 << 20
 	if holding, ok := p.writer.(Holding); ok {
 		w.held += holding.Held() - p.held
 		p.held = holding.Held()
 	}
-	if err := p.out.rest(); err != nil || w.held <= mostHeld {
+	if err := p.out.rest(); err != nil || w.held <= w.MostHeld {
 		return err
 	}
 	parts := w.sortedParts()
 	slices.SortStableFunc(parts, func(a, b *partFile) int { return cmp.Compare(b.held, a.held) })
-	for ; w.held > mostHeld/2; parts = parts[1:] {
+	for ; w.held > w.MostHeld/2; parts = parts[1:] {
 		largest := parts[0]
 		if err := errors.Join(largest.writer.(Holding).Drain(), largest.out.rest()); err != nil {
 			return err

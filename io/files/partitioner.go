@@ -21,6 +21,7 @@ type partitioner struct {
 	groups []group
 	// byHash has the last group, counted from 1, with each hash.
 	byHash map[uint64]int
+	bytes  int64 // of rows
 }
 
 // A group is the rows of a run that belong in one partition.
@@ -68,6 +69,7 @@ func (p *partitioner) Append(a *columnar.Arena, batch *columnar.Batch) error {
 		p.groups[g-1].rows = append(p.groups[g-1].rows, int32(p.rows.Len+row))
 	}
 	p.rows.Append(&columnar.Batch{Columns: pick(batch.Columns, p.write.values), Len: batch.Len, Selection: batch.Selection})
+	p.bytes = p.rows.Batch(a).Size()
 	return nil
 }
 
@@ -114,12 +116,13 @@ func (p *partitioner) encode(a *columnar.Arena, g *group, folder string, rows *c
 func (p *partitioner) Flush() error {
 	for _, g := range p.groups {
 		if err := cmp.Or(g.encoder.Flush(), p.write.flushed(g.part)); err != nil {
-			return err
+			return p.write.failed(err)
 		}
 	}
 	p.groups = nil
 	clear(p.byHash)
-	p.rows.Finish()
+	p.rows.Reset()
+	p.bytes = 0
 	p.keys.Reset()
 	return nil
 }
@@ -127,5 +130,5 @@ func (p *partitioner) Flush() error {
 // Size counts the rows twice, since sealing encodes them beside themselves.
 func (p *partitioner) Size() int64 {
 	const groupBytes = 2 << 10
-	return 2*p.rows.Size() + 4*int64(p.rows.Len) + groupBytes*int64(len(p.groups))
+	return 2*p.bytes + 4*int64(p.rows.Len) + groupBytes*int64(len(p.groups))
 }

@@ -33,12 +33,18 @@ type Target struct {
 	OnlyWrittenPartitions bool
 	// Zone is that of timestamps in folders' names; nil is UTC.
 	Zone *temporal.Zone
+	// MostHeld bounds the bytes of rows that wait to be written in larger groups.
+	// The default is DefaultMostHeld.
+	MostHeld int64
 }
+
+// DefaultMostHeld lets a few dozen partitions fill their row groups at once.
+const DefaultMostHeld = 256 << 20
 
 // NewSink returns a sink that writes files aside, and moves them into place when
 // they are whole.
 func NewSink(encoding Encoding, target Target) io.Sink {
-	target.Path = localPath(target.Path)
+	target.Path, target.MostHeld = localPath(target.Path), cmp.Or(target.MostHeld, DefaultMostHeld)
 	return &sink{encoding, target}
 }
 
@@ -114,7 +120,7 @@ type fileWrite struct {
 	publish, cleanUp func() error
 }
 
-func (w *fileWrite) NewEncoder() io.Encoder { return namedEncoder{w.writer.NewEncoder(), w.sink} }
+func (w *fileWrite) NewEncoder() io.Encoder { return w.encoderOf(w.writer) }
 
 func (w *fileWrite) Commit() error {
 	err := w.writer.Close()
@@ -126,13 +132,22 @@ func (w *fileWrite) Commit() error {
 
 func (w *fileWrite) Abort() error { return w.failed(w.cleanUp()) }
 
-// A namedEncoder says which target could not be written.
-type namedEncoder struct {
+// A fileEncoder is an encoder of a write's only file.
+type fileEncoder struct {
 	io.Encoder
-	sink *sink
+	sink   *sink
+	writer Writer
 }
 
-func (e namedEncoder) Flush() error { return e.sink.failed(e.Encoder.Flush()) }
+func (s *sink) encoderOf(w Writer) io.Encoder { return fileEncoder{w.NewEncoder(), s, w} }
+
+func (e fileEncoder) Flush() error {
+	err := e.Encoder.Flush()
+	if holding, ok := e.writer.(Holding); ok && err == nil && holding.Held() > e.sink.MostHeld {
+		err = holding.Drain()
+	}
+	return e.sink.failed(err)
+}
 
 func (s *sink) beginStream(w stdio.Writer, schema columnar.Schema, cleanUp func() error) (io.Transaction, error) {
 	if len(s.PartitionBy) > 0 {
@@ -156,8 +171,8 @@ func (s *sink) beginFile(ctx context.Context, schema columnar.Schema, old fs.Fil
 		if err := out.sync(); err != nil {
 			return err
 		}
-		if now, err := os.Stat(s.Path); s.Mode == io.Append && old != nil && (err != nil || changed(old, now)) {
-			return errors.New("it was changed during the append")
+		if s.Mode == io.Append && old != nil {
+			return replaceUnchanged(stage, old)
 		}
 		return s.publish(stage, old)
 	}
@@ -182,6 +197,19 @@ func (s *sink) publish(stage *stage, old fs.FileInfo) error {
 		return nil
 	}
 	return err
+}
+
+// replaceUnchanged keeps one append from losing the rows of another.
+func replaceUnchanged(stage *stage, old fs.FileInfo) error {
+	if lock, err := tryLock(stage.target); err == nil {
+		defer lock.Close()
+	} else if errors.Is(err, errLocked) {
+		return err
+	}
+	if now, err := os.Stat(stage.target); err != nil || changed(old, now) {
+		return errors.New("it was changed during the append")
+	}
+	return replace(stage.data, stage.target)
 }
 
 func (s *sink) appender(ctx context.Context, out *output, schema columnar.Schema) (writer Writer, err error) {

@@ -22,6 +22,8 @@ type stage struct {
 // abandonedAfter covers the moment between making a stage and locking it.
 const abandonedAfter = time.Minute
 
+var errLocked = errors.New("another process is writing it")
+
 // newStage makes a stage beside the target, or inside it.
 func newStage(target string, inside bool) (*stage, error) {
 	target, err := filepath.Abs(target)
@@ -50,7 +52,7 @@ func newStage(target string, inside bool) (*stage, error) {
 			return nil, err
 		}
 	}
-	lock, _ := lockFolder(dir) // where locks do not work, sweeping does not either
+	lock, _ := tryLock(dir) // where locks do not work, sweeping does not either
 	return &stage{target: target, data: filepath.Join(dir, "data"), lock: lock}, nil
 }
 
@@ -62,7 +64,7 @@ func sweep(stages string) {
 			continue
 		}
 		dir := filepath.Join(stages, child.Name())
-		if lock, err := lockFolder(dir); err == nil {
+		if lock, err := tryLock(dir); err == nil {
 			_ = errors.Join(os.RemoveAll(dir), lock.Close())
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"os"
 )
 
-func renameExclusive(_, _ string) error   { return errors.ErrUnsupported }
-func exchange(_, _ string) error          { return errors.ErrUnsupported }
-func lockFolder(string) (*os.File, error) { return nil, errors.ErrUnsupported }
-func syncFolder(string) error             { return nil }
-func startWriteback(*os.File)             {}
+func renameExclusive(_, _ string) error { return errors.ErrUnsupported }
+func exchange(_, _ string) error        { return errors.ErrUnsupported }
+func tryLock(string) (*os.File, error)  { return nil, errors.ErrUnsupported }
+func syncFolder(string) error           { return nil }
+func startWriteback(*os.File)           {}

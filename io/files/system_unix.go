@@ -22,13 +22,15 @@ func renameError(from, to string, err error) error {
 	}
 }
 
-// lockFolder takes a lock that ends when the result is closed or the process dies.
-func lockFolder(dir string) (*os.File, error) {
-	f, err := os.Open(dir)
+// tryLock takes a lock that ends when the result is closed or the process dies.
+func tryLock(path string) (*os.File, error) {
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	if err := unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
+	if err := unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
+		return nil, errors.Join(errLocked, f.Close())
+	} else if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil

@@ -158,10 +158,40 @@ func TestWritesThatAreRefused(t *testing.T) {
 
 func TestOnlyOneOfTwoWritesCreates(t *testing.T) {
 	for _, target := range layouts(t.TempDir()) {
-		slow := must(files.NewSink(parquet.Encoding{}, target).Begin(t.Context(), columnar.Schema{{Name: "N", Type: columnar.Int}, {Name: "K", Type: columnar.String}}))
+		schema, _ := generation(0, 0)
+		slow := must(files.NewSink(parquet.Encoding{}, target).Begin(t.Context(), schema))
 		check(t, writeRows(target, keyed{1, "a"}))
 		expectError(t, slow.Commit(), sqlerr.PathAlreadyExists)
 		expect(t, rowsOf(files.Paths(target.Path)), "1|a")
+	}
+}
+
+func TestAppendNeverLosesAnother(t *testing.T) {
+	target := in(io.Append, layouts(t.TempDir())[0])
+	check(t, writeRows(target, keyed{1, "a"}))
+	schema, _ := generation(0, 0)
+	slow := must(files.NewSink(parquet.Encoding{}, target).Begin(t.Context(), schema))
+	check(t, writeRows(target, keyed{2, "b"}))
+	expectError(t, slow.Commit(), "TASK_WRITE_FAILED", "changed during the append")
+	expect(t, rowsOf(files.Paths(target.Path)), "1|a", "2|b")
+}
+
+func TestHeldRowsAreBounded(t *testing.T) {
+	schema, batch := generation(1, 8)
+	for _, target := range layouts(t.TempDir()) {
+		size := func(mostHeld int64) (bytes int64) {
+			target.Mode, target.MostHeld = io.Overwrite, mostHeld
+			check(t, vectortest.Write(files.NewSink(parquet.Encoding{}, target), schema, batch, batch, batch))
+			expect(t, slices.Sorted(slices.Values(rowsOf(files.Paths(target.Path)))), slices.Sorted(slices.Values(slices.Repeat(vectortest.Rows(batch), 3)))...)
+			check(t, filepath.Walk(target.Path, func(_ string, info fs.FileInfo, err error) error {
+				bytes += info.Size()
+				return err
+			}))
+			return bytes
+		}
+		if size(1) <= size(1<<20) {
+			t.Errorf("%s: a tight bound did not make more row groups", target.Path)
+		}
 	}
 }
 

@@ -28,6 +28,8 @@ type writer struct {
 	file    *encode.File
 	pending *run
 
+	idle sync.Pool // of empty runs
+
 	mu    sync.Mutex
 	queue []*queued // in the file's order
 }
@@ -40,10 +42,12 @@ type run struct {
 
 func (r *run) add(a *columnar.Arena, batch *columnar.Batch) {
 	r.rows.Append(batch)
+	r.bytes = r.rows.Batch(a).Size()
+}
+
+func (r *run) reset() {
+	r.rows.Reset()
 	r.bytes = 0
-	for _, column := range r.rows.Batch(a).Columns {
-		r.bytes += column.Size()
-	}
 }
 
 // A queued is rows on their way to the file: first raw, then with neither field
@@ -54,6 +58,9 @@ type queued struct {
 }
 
 func (w *writer) newRun() *run {
+	if r, ok := w.idle.Get().(*run); ok {
+		return r
+	}
 	return &run{rows: columnar.NewBatchBuilder(w.root.Type.Fields.Types())}
 }
 
@@ -110,6 +117,8 @@ func (w *writer) encodeUnlocked(q *queued) (err error) {
 		q.groups = groups
 	}()
 	groups, err = w.encode(raw)
+	raw.reset()
+	w.idle.Put(raw)
 	return err
 }
 
@@ -202,7 +211,7 @@ func (e *encoder) Flush() error {
 		}
 		w.pending.add(nil, rows.Batch(nil))
 	}
-	rows.Reset()
-	e.groups, e.run.bytes = nil, 0
+	e.run.reset()
+	e.groups = nil
 	return w.writeReady()
 }
