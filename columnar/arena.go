@@ -31,11 +31,18 @@ func (a *Arena) Return() {
 type Mark struct{ words, vectors, lists position }
 
 // Mark returns the point that Release goes back to.
-func (a *Arena) Mark() Mark { return Mark{a.words.top, a.vectors.top, a.lists.top} }
+func (a *Arena) Mark() Mark {
+	if a == nil {
+		return Mark{}
+	}
+	return Mark{a.words.top, a.vectors.top, a.lists.top}
+}
 
 // Release invalidates everything allocated since m.
 func (a *Arena) Release(m Mark) {
-	a.words.top, a.vectors.top, a.lists.top = m.words, m.vectors, m.lists
+	if a != nil {
+		a.words.top, a.vectors.top, a.lists.top = m.words, m.vectors, m.lists
+	}
 }
 
 // Reset invalidates everything and lets go of the buffers that it pointed to.

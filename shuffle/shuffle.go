@@ -14,7 +14,6 @@
 package shuffle
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -80,7 +79,7 @@ type Shuffle struct {
 	blockBytes int
 	runs       atomic.Int32   // numbers the sorted runs
 	fetches    sync.WaitGroup // reads ahead that are under way
-	withdraw func() // from the scope's cleanups
+	withdraw   func()         // from the scope's cleanups
 
 	mu         sync.Mutex
 	tasks      []*task
@@ -151,7 +150,6 @@ func (s *Shuffle) Coalesced(rows, bytes int64) []Section {
 
 // publish makes a closed writer's pieces readable.
 func (s *Shuffle) publish(pieces []*piece) {
-	slices.SortStableFunc(pieces, func(a, b *piece) int { return cmp.Compare(a.partition, b.partition) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, p := range pieces {

@@ -156,7 +156,7 @@ func TestEachFileOperationFailsInTurn(t *testing.T) {
 func TestOpenFilesDoNotGrowWithPartitions(t *testing.T) {
 	j := newJob(vectortest.New(1), shuffle.Serialized, 0, config.SpillThreshold.Key(), "1")
 	j.options.Types = []*columnar.Type{columnar.Int}
-	j.table = &columnar.Batch{Columns: []*columnar.Vector{columnar.Of(nil, columnar.Int, new(columnar.Arena).Sequence(0, 5000))}, Len: 5000}
+	j.table = &columnar.Batch{Columns: []*columnar.Vector{columnar.Of(nil, columnar.Int, new(columnar.Arena).Sequence(0, 20_000))}, Len: 20_000}
 	j.batches, j.options.Partitions = vectortest.New(1).Batches(j.table, 500), 100_000
 	var disk shuffletest.Disk
 	if _, err := j.run(t, &disk); err != nil || disk.MostOpen.Load() == 0 || disk.MostOpen.Load() > int64(2*j.writers) {

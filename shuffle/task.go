@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
@@ -26,6 +27,8 @@ type task struct {
 	resident *memory.Reservation
 	pieces   []*piece // the index, in the order written; only the writer touches it
 	sealed   []*piece // not yet reserved
+	written  int32    // blocks so far
+	tidied   int      // the length of the index when it was last tidied
 	// spilling is held for reading by each spill, and for writing to change or close the file.
 	spilling sync.RWMutex
 
@@ -64,9 +67,10 @@ func (t *task) seal(partition int, b block) { t.sealRun(partition, 0, b) }
 
 func (t *task) sealRun(partition int, run int32, b block) {
 	p := &piece{
-		task: t, partition: partition, run: run, sequence: int32(len(t.pieces)),
+		task: t, partition: partition, run: run, sequence: t.written,
 		rows: int64(b.rows), bytes: int64(t.shuffle.layout.usedBytes(&b)), block: b,
 	}
+	t.written++
 	t.pieces, t.sealed = append(t.pieces, p), append(t.sealed, p)
 }
 
@@ -87,13 +91,16 @@ func (t *task) settle() error {
 	var bytes int64
 	t.mu.Lock()
 	for _, p := range t.sealed {
-		bytes += p.block.size()
+		bytes += p.footprint()
 		heap.Push(&t.queue, p)
 	}
 	t.mu.Unlock()
 	t.sealed = t.sealed[:0]
 	return t.resident.Grow(bytes)
 }
+
+// footprint is the memory of a piece that has its block.
+func (p *piece) footprint() int64 { return p.block.size() + int64(unsafe.Sizeof(*p)) }
 
 // pin keeps the piece's block in memory until unpin. It reports false if the rows are only on disk.
 func (p *piece) pin() (block, bool) {
@@ -120,8 +127,8 @@ func (p *piece) location() (extent, bool) {
 func (p *piece) update(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if change(); p.evicted && p.users == 0 {
-		p.task.resident.Shrink(p.block.size())
+	if change(); p.evicted && p.users == 0 && p.block.data != nil {
+		p.task.resident.Shrink(p.footprint())
 		p.block.free()
 	}
 }
@@ -184,20 +191,29 @@ func (t *task) claim() (pieces []*piece, file *dataFile, err error) {
 	return pieces, t.file, nil
 }
 
-// finish returns the task's index, after merging its spills if they left partitions in crumbs.
-func (t *task) finish() ([]*piece, error) {
+// tidy keeps the index of a shuffle with very many partitions from growing with every spill.
+func (t *task) tidy() error {
+	const manyPieces, growth = 1 << 14, 4
+	if len(t.pieces) < max(manyPieces, growth*t.tidied) {
+		return nil
+	}
+	defer func() { t.tidied = len(t.pieces) }()
+	return t.mergeIfScattered()
+}
+
+// mergeIfScattered merges the spills if they have left partitions in crumbs. Otherwise the file reads
+// well as it is, and merging would only write it twice.
+func (t *task) mergeIfScattered() error {
 	t.spilling.Lock()
 	defer t.spilling.Unlock()
 	spilled := 0
 	for _, p := range t.pieces {
 		spilled += columnar.Bit(p.evicted)
 	}
-	if t.spills > 1 && spilled > 0 && t.file.size.Load()/int64(spilled) < smallExtent {
-		if err := t.mergeSpills(); err != nil {
-			return nil, err
-		}
+	if t.spills < 2 || spilled == 0 || t.file.size.Load()/int64(spilled) >= smallExtent {
+		return nil
 	}
-	return slices.Clone(t.pieces), nil
+	return t.mergeSpills()
 }
 
 // mergeSpills rewrites the data file in order of partition, copying frames as they are, so that a

@@ -52,9 +52,7 @@ func (w *Writer) write(a *columnar.Arena, batch *columnar.Batch, ids []int32, pa
 	if batch.Len == 0 {
 		return nil
 	}
-	if a != nil {
-		defer a.Release(a.Mark())
-	}
+	defer a.Release(a.Mark())
 	if ids != nil {
 		ids = ids[:batch.Len]
 	}
@@ -65,7 +63,10 @@ func (w *Writer) write(a *columnar.Arena, batch *columnar.Batch, ids []int32, pa
 	if err := w.pending.Resize(w.buffer.size()); err != nil {
 		return err
 	}
-	return w.task.settle()
+	if err := w.task.settle(); err != nil {
+		return err
+	}
+	return w.task.tidy()
 }
 
 func (w *Writer) flush() error {
@@ -82,7 +83,9 @@ func (w *Writer) Close() error {
 	if err := w.flush(); err != nil {
 		return err
 	}
-	pieces, err := w.task.finish()
-	w.shuffle.publish(pieces)
-	return err
+	if err := w.task.mergeIfScattered(); err != nil {
+		return err
+	}
+	w.shuffle.publish(w.task.pieces)
+	return nil
 }

@@ -4,7 +4,7 @@ package exchange
 import (
 	"cmp"
 	"errors"
-"fmt"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
@@ -87,7 +87,7 @@ func (r *Repartition) fillRanges(t *exec.Task, out *shuffle.Shuffle) error {
 	if err := buffer.All().Sample(sample, min(mostSamples, samplesPerRange*out.Partitions())); err != nil {
 		return err
 	}
-	ranges, writers := sample.Partitioner(new(columnar.Arena), out.Partitions(), false), t.NewWriters(out)
+	ranges, writers := sample.Partitioner(nil, out.Partitions(), false), t.NewWriters(out)
 	if err := t.Drain(writers.Sink(ranges.Partition), buffer.All()); err != nil {
 		return err
 	}

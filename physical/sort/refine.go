@@ -12,6 +12,8 @@ const (
 	rangeRows = 32 << 10
 	// largeRows is the size up to which one worker sorts a range sooner than all could split it.
 	largeRows = 256 << 10
+	// MostRowsAtOnce is what one worker sorts within the time in which a cancelled query must stop.
+	MostRowsAtOnce = 2 << 20
 	// leastBudget keeps a tiny memory budget from splitting ranges into single rows.
 	leastBudget     = 16 << 10
 	samplesPerRange = 16
@@ -84,7 +86,7 @@ func (s *Sorter) planSplits(ranges []keyRange) []split {
 		total += r.Rows
 	}
 	budget := max(leastBudget, s.task.Memory().Scope().WorkerBudget())
-	mostRows := max(largeRows, total/int64(4*s.task.Threads))
+	mostRows := min(max(largeRows, total/int64(4*s.task.Threads)), MostRowsAtOnce)
 	partitions := int64(shuffle.DefaultPartitions(s.task.Settings))
 	partRows := min(mostRows/2, max(rangeRows, total/partitions))
 	var splits []split
@@ -128,7 +130,7 @@ func (s *Sorter) redistribute(ranges []keyRange, splits []split) (*exec.Writers,
 	err = s.task.Parallel(len(morsels), func(w *exec.Worker, i int) error {
 		m := morsels[i]
 		defer m.Release()
-return s.task.EmitSection(w, m.Section, func(w *exec.Worker, batch *columnar.Batch) error {
+		return s.task.EmitSection(w, m.Section, func(w *exec.Worker, batch *columnar.Batch) error {
 			ids := m.ranges.Partition(w.Arena, batch)
 			for row := range ids {
 				ids[row] += int32(m.first)

@@ -17,13 +17,14 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/kernel"
 	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/sort"
 	"github.com/glintdf/glint/shuffle"
 )
 
 // A Window emits the first Passed columns of its input, and then one for each call.
 type Window struct {
 	exec.Unary
-	Passed int
+	Passed      int
 	PartitionBy []int
 	OrderBy     []rowkey.Order
 	Calls       []Call
@@ -114,9 +115,10 @@ func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 	}
 
 	budget, fairShare := t.Memory().Scope().WorkerBudget(), input.All().Rows/int64(t.Threads)
+	mostRows := min(max(sharedRows, fairShare+fairShare/2), sort.MostRowsAtOnce)
 	var small, large []shuffle.Section
 	for _, part := range input.Coalesced(morselRows, budget/2) {
-		if part.LoadBytes()+part.Rows*bytesPerRow > budget || part.Rows > max(sharedRows, fairShare+fairShare/2) {
+		if part.LoadBytes()+part.Rows*bytesPerRow > budget || part.Rows > mostRows {
 			large = append(large, part)
 		} else {
 			small = append(small, part)
