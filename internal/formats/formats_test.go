@@ -46,7 +46,7 @@ func TestMistakesSuggestTheRightName(t *testing.T) {
 		want                  string
 	}{
 		{"parqet", "compression", "zstd", "DATA_SOURCE_NOT_FOUND", "Did you mean `parquet`?"},
-		{"parquet", "compresion", "zstd", "INVALID_OPTIONS", "Did you mean `compression`?"},
+		{"parquet", "compress", "zstd", "INVALID_OPTIONS", "Did you mean `compression`?"},
 		{"parquet", "COMPRESSION", "lzo", "INVALID_OPTIONS", "snappy"},
 		{"parquet", "rowGroupRows", "0", "INVALID_OPTIONS", "from 1"},
 		{"parquet", "timeZone", "Mars", "INVALID_OPTIONS", "a region"},

@@ -131,7 +131,8 @@ func (l *listing) glob(matches []string, dir string, parts []string) ([]string, 
 		matches, err = l.glob(matches, dir, parts[1:])
 	}
 	for _, child := range children {
-		name, matched := child.Name(), false
+		var matched bool
+		name := child.Name()
 		if err != nil || hidden(name) && name[0] != parts[0][0] {
 			continue
 		}

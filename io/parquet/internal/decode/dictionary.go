@@ -40,8 +40,7 @@ func (d *dictionary) load(c *chunk) (*columnar.Vector, error) {
 		return nil, errors.New("the page needs a dictionary, and there is none")
 	}
 	header, leaf := &d.page.header, c.node.Leaf
-	if header.Encoding != format.Plain && header.Encoding != format.PlainDictionary || header.Values > 8*header.Uncompressed ||
-		leaf.Physical != format.Boolean && header.Values*max(leaf.Width, 4*columnar.Bit(leaf.Width == 0)) > header.Uncompressed {
+	if header.Encoding != format.Plain && header.Encoding != olderDictionary || header.Values > mostPlainValues(leaf, header.Uncompressed) {
 		return nil, errors.New("the dictionary's header is invalid")
 	}
 	isText := leaf.Type.Storage() == columnar.StoreView

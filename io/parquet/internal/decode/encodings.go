@@ -18,6 +18,8 @@ import (
 	"github.com/glintdf/glint/io/parquet/internal/schema"
 )
 
+const olderDictionary = format.PlainDictionary //nolint:staticcheck // deprecated, and still written
+
 func plainValues(leaf *schema.Leaf, data []byte) values {
 	switch leaf.Physical {
 	case format.Boolean:
@@ -29,6 +31,18 @@ func plainValues(leaf *schema.Leaf, data []byte) values {
 	}
 }
 
+// mostPlainValues returns how many values so many bytes can hold.
+func mostPlainValues(leaf *schema.Leaf, bytes int) int {
+	switch leaf.Physical {
+	case format.Boolean:
+		return 8 * bytes
+	case format.ByteArray:
+		return bytes / 4
+	default:
+		return bytes / leaf.Width
+	}
+}
+
 // openValues prepares the at most n values in data. Plain and dictionary pages
 // are read in place; parquet-go expands the other encodings whole.
 func (c *chunk) openValues(encoding format.Encoding, data []byte, n int) (values, error) {
@@ -36,7 +50,7 @@ func (c *chunk) openValues(encoding format.Encoding, data []byte, n int) (values
 	switch {
 	case encoding == format.Plain || len(data) == 0: // a page of nulls may hold nothing at all
 		return plainValues(leaf, data), nil
-	case encoding == format.PlainDictionary || encoding == format.RLEDictionary:
+	case encoding == olderDictionary || encoding == format.RLEDictionary:
 		dictionary, err := c.dictionary.load(c)
 		if err == nil && data[0] > 32 {
 			err = fmt.Errorf("dictionary codes cannot have %d bits", data[0])
