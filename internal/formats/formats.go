@@ -32,6 +32,7 @@ var builtin = map[string]format{
 	"json":    {[]string{".json", ".jsonl", ".ndjson"}, json.NewFormat, json.NewEncoding},
 	"csv":     {[]string{".csv"}, csv.NewFormat, csv.NewEncoding},
 	"tsv":     {[]string{".tsv"}, csv.NewTSVFormat, csv.NewTSVEncoding},
+	"arrow":   {[]string{".arrow", ".arrows", ".feather", ".ipc"}, readArrow, writeArrow},
 }
 
 // Known reports whether a name, in any case, is that of a file format.

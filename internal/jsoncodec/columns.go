@@ -203,11 +203,7 @@ func (s *shredder) elements(a *columnar.Arena, n *node, t *columnar.Type, entrie
 	if t.Kind == columnar.KindArray {
 		return s.vector(a, n.element, t.Elem, n.entries.count, entries)
 	}
-	keyType := t.Key()
-	if keyType.IsNested() {
-		keyType = columnar.Void
-	}
-	keys, badKeys := s.scalars(a, n.keys, keyType, textcodec.Select(a, n.keys.cells[:n.entries.count], entries))
+	keys, badKeys := s.scalars(a, n.keys, t.Key(), textcodec.Select(a, n.keys.cells[:n.entries.count], entries))
 	values, badValues := s.vector(a, n.others, t.Value(), n.entries.count, entries)
 	return columnar.NewStruct(a, t.Elem, keys.Len, []*columnar.Vector{keys, values}), append(badKeys, badValues...)
 }

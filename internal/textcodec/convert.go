@@ -17,8 +17,8 @@ type Converter struct {
 	rejected []int32
 }
 
-// Convert returns the values of cells, which have no escapes left, as a vector of a
-// type that is not nested. Strings point into text. It also returns the rows that are
+// Convert returns the values of cells, which have no escapes left, as a flat
+// vector. Strings point into text. It also returns the rows that are
 // null for not being values of the type, valid until the next call.
 func (c *Converter) Convert(a *columnar.Arena, t *columnar.Type, text *Text, cells []Cell) (*columnar.Vector, []int32) {
 	c.text, c.typ, c.rejected = text.Bytes, t, c.rejected[:0]
@@ -57,7 +57,12 @@ func (c *Converter) Convert(a *columnar.Arena, t *columnar.Type, text *Text, cel
 	case columnar.KindDayTime:
 		v = convert(c, a, cells, c.interval)
 	default:
-		return columnar.Nulls(a, t, len(cells)), nil
+		for row, cell := range cells {
+			if cell.Kind() != Null {
+				c.rejected = append(c.rejected, int32(row))
+			}
+		}
+		v = columnar.Nulls(a, t, len(cells)).Flatten(a)
 	}
 	return v, c.rejected
 }

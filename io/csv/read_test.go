@@ -2,9 +2,11 @@ package csv_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	. "github.com/glintdf/glint/io/internal/formattest"
 )
@@ -144,7 +146,7 @@ func TestMalformedRecords(t *testing.T) {
 	}
 	dropped, request := 0, io.RequestAll(table.Schema()[1:])
 	request.Positions, request.Malformed = []int{1}, func(n int) { dropped += n }
-	if lines, err := Scan(table, request); err != nil || fmt.Sprint(lines, dropped) != "[x] 4" {
+	if lines, err := vectortest.Read(table, request); err != nil || fmt.Sprint(lines, dropped) != "[x] 4" {
 		t.Errorf("column b alone: got %q with %d dropped, and %v", lines, dropped, err)
 	}
 }
@@ -171,4 +173,21 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	var file strings.Builder
+	r := rand.New(rand.NewPCG(1, 1))
+	for id := range 100_000 {
+		amount, note := fmt.Sprint(float64(r.IntN(1e5))/100), fmt.Sprint("ok ", r.IntN(1000))
+		if r.IntN(4) == 0 {
+			amount = ""
+		}
+		if r.IntN(10) == 0 {
+			note = `"said ""très bien"", twice"`
+		}
+		fmt.Fprintf(&file, "%d,2026-01-01 10:20:30,%s,%d,NO,https://shop.example/item/%d?ref=%08x,%s,%s\n",
+			id, "purchase"[r.IntN(5):], r.IntN(2e5), r.IntN(5e4), r.Uint32(), amount, note)
+	}
+	Benchmarks(b, "csv", file.String())
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	. "github.com/glintdf/glint/io/internal/formattest"
 )
@@ -149,7 +151,7 @@ func TestDroppedRecordsAreCountedWhateverIsSelected(t *testing.T) {
 	for want, request := range map[string]io.Request{"[1],[4]": io.RequestAll(table.Schema()[1:]), ",": io.RequestAll(nil)} {
 		dropped := 0
 		request.Positions, request.Malformed = slices.Repeat([]int{1}, len(request.Schema)), func(n int) { dropped += n }
-		if lines, err := Scan(table, request); err != nil || strings.Join(lines, ",") != want || dropped != 2 {
+		if lines, err := vectortest.Read(table, request); err != nil || strings.Join(lines, ",") != want || dropped != 2 {
 			t.Errorf("got %q with %d dropped and %v, want %s with 2", lines, dropped, err, want)
 		}
 	}
@@ -162,10 +164,10 @@ func TestScansOfSomeFields(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if lines, err := Scan(table, io.RequestAll(Schema(t, "s struct<y:bigint>"))); err != nil || strings.Join(lines, ",") != want {
+		if lines, err := vectortest.Read(table, io.RequestAll(Schema(t, "s struct<y:bigint>"))); err != nil || strings.Join(lines, ",") != want {
 			t.Errorf("got %q and %v, want %s", lines, err, want)
 		}
-		if lines, err := Scan(table, io.RequestAll(nil)); err != nil || len(lines) != strings.Count(want, ",")+1 {
+		if lines, err := vectortest.Read(table, io.RequestAll(nil)); err != nil || len(lines) != strings.Count(want, ",")+1 {
 			t.Errorf("counted %d rows of %s, and %v", len(lines), want, err)
 		}
 	}
@@ -185,4 +187,22 @@ func FuzzRead(f *testing.F) {
 			CheckAnyInput(t, "json", nil, options, file)
 		}
 	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	var file strings.Builder
+	r := rand.New(rand.NewPCG(1, 1))
+	for id := range 100_000 {
+		amount, note := fmt.Sprint(float64(r.IntN(1e5))/100), fmt.Sprint("ok ", r.IntN(1000))
+		if r.IntN(4) == 0 {
+			amount = "null"
+		}
+		if r.IntN(10) == 0 {
+			note = `said \"très bien\", twice`
+		}
+		fmt.Fprintf(&file, `{"id":%d,"at":"2026-01-01 10:20:30","kind":%q,"user":{"id":%d,"name":"user_%[3]d","country":"NO"},`+
+			`"url":"https://shop.example/item/%d?ref=%08x","amount":%s,"tags":[%s],"note":"%s"}`+"\n", id, "purchase"[r.IntN(5):],
+			r.IntN(2e5), r.IntN(5e4), r.Uint32(), amount, strings.TrimSuffix(strings.Repeat(`"tag12",`, r.IntN(4)), ","), note)
+	}
+	Benchmarks(b, "json", file.String())
 }

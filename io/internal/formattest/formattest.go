@@ -5,15 +5,18 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/display"
-	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/internal/textfile"
@@ -33,35 +36,9 @@ func Open(format string, schema columnar.Schema, options Options, contents ...st
 	return formats.Open(context.Background(), config.Defaults(), format, files.InFS(folder, "data"), schema, options)
 }
 
-// Lines returns each row of a batch as spark-sql prints it, with bars between the values.
-func Lines(batch *columnar.Batch) []string {
-	batch = batch.Dense(nil)
-	lines, values := make([]string, batch.Len), make([]string, len(batch.Columns))
-	for row := range lines {
-		for i, column := range batch.Columns {
-			values[i] = display.Hive.Text(column, row, temporal.UTC)
-		}
-		lines[row] = strings.Join(values, "|")
-	}
-	return lines
-}
-
-// Scan returns the [Lines] of the rows that a request gives.
-func Scan(table io.Table, request io.Request) (lines []string, err error) {
-	scan, err := table.Scan(context.Background(), request)
-	if err != nil {
-		return nil, err
-	}
-	err = io.ForEachBatch(scan, len(request.Schema), func(_ *columnar.Arena, batch *columnar.Batch) error {
-		lines = append(lines, Lines(batch)...)
-		return nil
-	})
-	return lines, err
-}
-
-// Describe returns a table's schema and then its [Lines], one to a line.
+// Describe returns a table's schema and then its rows, one to a line.
 func Describe(table io.Table) (string, error) {
-	lines, err := Scan(table, io.RequestAll(table.Schema()))
+	lines, err := vectortest.Read(table, io.RequestAll(table.Schema()))
 	return strings.Join(append([]string{table.Schema().String()}, lines...), "\n"), err
 }
 
@@ -137,27 +114,12 @@ func CheckAnyInput(t *testing.T, format string, schema columnar.Schema, options 
 	})
 }
 
-// WriteTo writes batches to a sink, each as a run of its own.
-func WriteTo(sink io.Sink, schema columnar.Schema, batches ...*columnar.Batch) error {
-	transaction, err := sink.Begin(context.Background(), schema)
-	if err != nil {
-		return err
-	}
-	encoder, a := transaction.NewEncoder(), new(columnar.Arena)
-	for _, batch := range batches {
-		if err := errors.Join(encoder.Append(a, batch), encoder.Seal(a), encoder.Flush()); err != nil {
-			return errors.Join(err, transaction.Abort())
-		}
-	}
-	return transaction.Commit()
-}
-
 // Write returns the file that holds the batches.
 func Write(format string, options Options, schema columnar.Schema, batches ...*columnar.Batch) (string, error) {
 	var file bytes.Buffer
 	sink, err := formats.Sink(config.Defaults(), format, files.Target{Writer: &file}, options)
 	if err == nil {
-		err = WriteTo(sink, schema, batches...)
+		err = vectortest.Write(sink, schema, batches...)
 	}
 	return file.String(), err
 }
@@ -181,4 +143,66 @@ func Rows(t testing.TB, schema columnar.Schema, lines string) *columnar.Batch {
 		t.Fatal(err)
 	}
 	return rows.Finish()
+}
+
+// RoundTrip holds that random rows of the columns come back as they were written, read with their schema.
+func RoundTrip(t *testing.T, r *rand.Rand, format string, schema columnar.Schema, write, read Options) {
+	t.Helper()
+	batches := []*columnar.Batch{vectortest.Batch(r, schema, r.IntN(150)), vectortest.Batch(r, schema, 70).Slice(nil, 3, 69)}
+	file, err := Write(format, write, schema, batches...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := strings.Join(slices.Concat([]string{schema.String()}, vectortest.Rows(batches[0]), vectortest.Rows(batches[1])), "\n")
+	if got, err := Read(format, schema, read, file); err != nil || got != want {
+		t.Fatalf("with %v, got %v and\n%.900s\nwant\n%.900s", write, err, got, want)
+	}
+}
+
+// Append adds a batch to a file with the given name and content, and returns the new content.
+func Append(t *testing.T, name, content string, schema columnar.Schema, batch *columnar.Batch) (string, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	sink, err := formats.Sink(config.Defaults(), "", files.Target{Path: path, Mode: io.Append}, nil)
+	if err == nil {
+		err = vectortest.Write(sink, schema, batch)
+	}
+	after, readErr := os.ReadFile(path)
+	return string(after), errors.Join(err, readErr)
+}
+
+// Benchmarks times inference, and a scan of the first column and of all, for one file.
+func Benchmarks(b *testing.B, format, file string) {
+	table, err := Open(format, nil, nil, file)
+	if err != nil {
+		b.Fatal(err)
+	}
+	source, settings := files.InFS(fstest.MapFS{"a": {Data: []byte(file)}}, "a"), config.Defaults().MustWith("glint.threads", "1")
+	scan := func(schema columnar.Schema, visit func(*columnar.Arena, *columnar.Batch) error) error {
+		scan, err := table.Scan(b.Context(), io.RequestAll(schema))
+		if err != nil {
+			return err
+		}
+		return io.ForEachBatch(scan, len(schema), visit)
+	}
+	discard := func(*columnar.Arena, *columnar.Batch) error { return nil }
+	run := func(name string, step func() error) {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(file)))
+			for b.Loop() {
+				if err := step(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+	run("infer", func() error {
+		_, err := formats.Open(b.Context(), settings, format, source, nil, nil)
+		return err
+	})
+	run("first", func() error { return scan(table.Schema()[:1], discard) })
+	run("all", func() error { return scan(table.Schema(), discard) })
 }

@@ -92,13 +92,7 @@ func fromInterval(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*c
 func fromFloat16(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
 	out := columnar.Alloc[float32](a, raw.Len)
 	for i, v := range columnar.Values[columnar.View](raw) {
-		half := uint32(v.Head >> 32)
-		sign, magnitude := half&0x8000<<16, half&0x7fff<<13
-		if half&0x7c00 == 0x7c00 { // infinity or NaN
-			out[i] = math.Float32frombits(sign | 0x7f80_0000 | magnitude)
-		} else { // scaling moves the exponent's bias, and is right for subnormals too
-			out[i] = math.Float32frombits(sign|magnitude) * 0x1p112
-		}
+		out[i] = columnar.FromFloat16(uint16(v.Head >> 32))
 	}
 	return columnar.Of(a, t, out), nil
 }

@@ -1,0 +1,226 @@
+package ipc
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/apache/arrow/go/v15/arrow/ipc"
+	"github.com/apache/arrow/go/v15/arrow/memory"
+	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/glintdf/glint/io/files"
+)
+
+// maxDepth is as deep as Arrow's reader lets types nest.
+const maxDepth = 64
+
+// The places of fields in the tables of Arrow's Message.fbs, Schema.fbs and File.fbs.
+const (
+	messageVersion, messageKind, messageHeader, messageFields = 0, 1, 2, 5
+	batchRows, batchBufferCounts                              = 0, 4
+	dictionaryBatch                                           = 1
+	schemaFields, schemaMetadata                              = 1, 2
+	fieldKind, fieldChildren, fieldMetadata                   = 2, 5, 6
+	footerSchema, footerDictionaries, footerBatches           = 1, 2, 3
+)
+
+var (
+	errCutOff  = errors.New("it is cut off, or is not an Arrow file or stream")
+	errDamaged = errors.New("its Arrow metadata is damaged")
+)
+
+// An index lists the messages of a file or stream, so that workers can read any batch.
+// Making it checks the counts by which Arrow's reader would allocate unchecked.
+type index struct {
+	schema []byte
+	// messages are the dictionaries and batches, each dictionary before the batches that use it.
+	messages []message
+	rows     int64
+}
+
+type message struct {
+	meta         []byte
+	body, size   int64 // the offset and length of the body
+	isDictionary bool
+	rows         int64
+}
+
+// recoverDamage, when deferred, turns the panics that damage causes in Arrow's code into an error.
+func recoverDamage(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("its Arrow data is damaged: %v", cause)
+	}
+}
+
+func readAt(file files.File, offset, size int64) ([]byte, error) {
+	if offset < 0 || size < 0 || size > file.Size-offset {
+		return nil, errCutOff
+	}
+	data := make([]byte, size)
+	if n, err := file.ReadAt(data, offset); n < len(data) {
+		return nil, err
+	}
+	return data, nil
+}
+
+func readIndex(ctx context.Context, file files.File) (x index, err error) {
+	defer recoverDamage(&err)
+	start, err := readAt(file, 0, int64(len(ipc.Magic)))
+	if err != nil {
+		return x, err
+	}
+	if bytes.Equal(start, ipc.Magic) {
+		err = x.readFooter(ctx, file)
+	} else {
+		for offset := int64(0); err == nil && offset >= 0 && offset < file.Size; {
+			offset, err = x.add(ctx, file, offset)
+		}
+	}
+	if err == nil && x.schema == nil {
+		err = errCutOff
+	}
+	return x, err
+}
+
+func (x *index) readFooter(ctx context.Context, file files.File) error {
+	const blockSize = 24
+	trailer := int64(4 + len(ipc.Magic))
+	end, err := readAt(file, file.Size-trailer, trailer)
+	if err != nil || !bytes.HasSuffix(end, ipc.Magic) {
+		return errCutOff
+	}
+	size := int64(binary.LittleEndian.Uint32(end))
+	data, err := readAt(file, file.Size-trailer-size, size)
+	if err != nil {
+		return err
+	}
+	footer := root(data)
+	if err := x.setSchema(schemaMessage(footer)); err != nil {
+		return err
+	}
+	for _, field := range []int{footerDictionaries, footerBatches} {
+		first, count := footer.vector(field)
+		for i := range count {
+			if _, err := x.add(ctx, file, footer.GetInt64(first+i*blockSize)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// schemaMessage wraps a footer's schema as the message that would start a stream.
+func schemaMessage(footer table) []byte {
+	b := flatbuffers.NewBuilder(len(footer.Bytes))
+	start := b.CreateByteVector(footer.Bytes) - flatbuffers.SizeUOffsetT
+	b.StartObject(messageFields)
+	b.PrependInt16Slot(messageVersion, footer.GetInt16Slot(slot(messageVersion), 0), 0)
+	b.PrependByteSlot(messageKind, byte(ipc.MessageSchema), 0)
+	b.PrependUOffsetTSlot(messageHeader, start-footer.child(footerSchema).Pos, 0)
+	b.Finish(b.EndObject())
+	return b.FinishedBytes()
+}
+
+// add notes the message at an offset. It returns that of the next, or -1 at the end of a stream.
+func (x *index) add(ctx context.Context, file files.File, offset int64) (next int64, err error) {
+	size := int64(-1)
+	for range 2 { // since Arrow 0.15, a marker precedes the size
+		if size == -1 {
+			word, err := readAt(file, offset, 4)
+			if err != nil {
+				return 0, err
+			}
+			offset, size = offset+4, int64(int32(binary.LittleEndian.Uint32(word)))
+		}
+	}
+	if size == 0 {
+		return -1, nil
+	}
+	meta, err := readAt(file, offset, size)
+	if err != nil {
+		return 0, err
+	}
+	parsed := ipc.NewMessage(memory.NewBufferBytes(meta), memory.NewBufferBytes(nil))
+	m := message{meta: meta, body: offset + size, size: parsed.BodyLen(), isDictionary: parsed.Type() == ipc.MessageDictionaryBatch}
+	switch header := root(meta).child(messageHeader); {
+	case m.size < 0 || m.size > file.Size-m.body:
+		return 0, errCutOff
+	case x.schema == nil && parsed.Type() == ipc.MessageSchema:
+		return m.body + m.size, x.setSchema(meta)
+	case m.isDictionary:
+		_, err = checkBatch(header.child(dictionaryBatch))
+	case parsed.Type() == ipc.MessageRecordBatch:
+		m.rows, err = checkBatch(header)
+	default:
+		err = errDamaged
+	}
+	x.messages, x.rows = append(x.messages, m), x.rows+m.rows
+	return m.body + m.size, errors.Join(err, ctx.Err())
+}
+
+func checkBatch(batch table) (rows int64, err error) {
+	first, count := batch.vector(batchBufferCounts)
+	for i := range count {
+		if batch.GetUint64(first+8*i) > uint64(len(batch.Bytes)) {
+			return 0, errDamaged
+		}
+	}
+	if rows = batch.GetInt64Slot(slot(batchRows), 0); rows < 0 {
+		return 0, errDamaged
+	}
+	return rows, nil
+}
+
+func (x *index) setSchema(meta []byte) error {
+	x.schema = meta
+	budget := len(meta)
+	return checkFields(root(meta).child(messageHeader), schemaFields, schemaMetadata, 0, &budget)
+}
+
+// checkFields holds a schema to no more fields and metadata entries than it has bytes.
+func checkFields(parent table, fields, metadata, depth int, budget *int) error {
+	const unionKind = 14
+	first, count := parent.vector(fields)
+	_, entries := parent.vector(metadata)
+	if *budget -= int(count) + int(entries); *budget < 0 {
+		return errDamaged
+	}
+	if depth > maxDepth {
+		return fmt.Errorf("its types are nested more than %d deep", maxDepth)
+	}
+	for i := range count {
+		field := table{flatbuffers.Table{Bytes: parent.Bytes, Pos: parent.Indirect(first + i*flatbuffers.SizeUOffsetT)}}
+		if field.GetByteSlot(slot(fieldKind), 0) == unionKind {
+			return errors.New("it has a column of a union type, which no type can hold")
+		}
+		if err := checkFields(field, fieldChildren, fieldMetadata, depth+1, budget); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A table is a FlatBuffers table. Its methods panic where it points outside its bytes.
+type table struct{ flatbuffers.Table }
+
+func root(data []byte) table {
+	return table{flatbuffers.Table{Bytes: data, Pos: flatbuffers.GetUOffsetT(data)}}
+}
+
+func slot(field int) flatbuffers.VOffsetT { return flatbuffers.VOffsetT(4 + 2*field) }
+
+func (t table) child(field int) (child table) {
+	t.Union(&child.Table, flatbuffers.UOffsetT(t.Offset(slot(field))))
+	return child
+}
+
+func (t table) vector(field int) (first, count flatbuffers.UOffsetT) {
+	offset := flatbuffers.UOffsetT(t.Offset(slot(field)))
+	if offset == 0 {
+		return 0, 0
+	}
+	return t.Vector(offset), flatbuffers.UOffsetT(t.VectorLen(offset))
+}
