@@ -250,6 +250,11 @@ func RPad(str ColumnOrName, lenArg ColumnOrName, pad ...ColumnOrValue) Column {
 	return builtin("rpad", "nnv", append([]any{str, lenArg}, pad...)...)
 }
 
+// RandStr is SQL's randstr(length[, seed]). A random string of digits and ASCII letters.
+func RandStr(length ColumnOrName, seed ...ColumnOrName) Column {
+	return builtin("randstr", "nn", append([]any{length}, seed...)...)
+}
+
 // Instr is SQL's instr(str, substr). The position, from 1, where substr first occurs in str, or 0.
 func Instr(str ColumnOrName, substr ColumnOrValue) Column {
 	return builtin("instr", "nv", str, substr)
@@ -1230,6 +1235,11 @@ func SortArray(array ColumnOrName, ascending ...ColumnOrName) Column {
 	return builtin("sort_array", "nn", append([]any{array}, ascending...)...)
 }
 
+// Shuffle is SQL's shuffle(array[, seed]). The elements in a random order.
+func Shuffle(array ColumnOrName, seed ...ColumnOrName) Column {
+	return builtin("shuffle", "nn", append([]any{array}, seed...)...)
+}
+
 // Map is SQL's map([key][, value...]). A map of the values, each after its key.
 func Map(optional ...ColumnOrName) Column {
 	return builtin("map", "nn", optional...)
@@ -1369,6 +1379,114 @@ func Stack(n ColumnOrName, value ColumnOrName, more ...ColumnOrName) Column {
 	return builtin("stack", "nn", append([]any{n, value}, more...)...)
 }
 
+// CRC32 is SQL's crc32(bin). The CRC-32 of the bytes.
+func CRC32(bin ColumnOrName) Column {
+	return builtin("crc32", "n", bin)
+}
+
+// MD5 is SQL's md5(bin). The MD5 digest of the bytes, in hexadecimal.
+func MD5(bin ColumnOrName) Column {
+	return builtin("md5", "n", bin)
+}
+
+// SHA1 is SQL's sha1(bin). The SHA-1 digest of the bytes, in hexadecimal.
+func SHA1(bin ColumnOrName) Column {
+	return builtin("sha1", "n", bin)
+}
+
+// SHA2 is SQL's sha2(bin, bits). The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal; null for any
+// other length.
+func SHA2(bin ColumnOrName, bits ColumnOrName) Column {
+	return builtin("sha2", "nn", bin, bits)
+}
+
+// Murmur3Hash is SQL's hash(value...). Spark's 32-bit Murmur3 hash of the values.
+func Murmur3Hash(value ColumnOrName, more ...ColumnOrName) Column {
+	return builtin("hash", "n", append([]any{value}, more...)...)
+}
+
+// XXHash64 is SQL's xxhash64(value...). Spark's 64-bit xxHash of the values.
+func XXHash64(value ColumnOrName, more ...ColumnOrName) Column {
+	return builtin("xxhash64", "n", append([]any{value}, more...)...)
+}
+
+// ParseURL is SQL's parse_url(url, part[, key]). One part of a URL, not decoded: 'PROTOCOL', 'AUTHORITY', 'USERINFO',
+// 'HOST', 'FILE', 'PATH', 'QUERY' or 'REF'. With 'QUERY' and a key, that parameter's value.
+func ParseURL(url ColumnOrName, part ColumnOrValue, key ...ColumnOrValue) Column {
+	return builtin("parse_url", "nvv", append([]any{url, part}, key...)...)
+}
+
+// TryParseURL is SQL's try_parse_url(url, part[, key]). As parse_url, but null for an invalid URL.
+func TryParseURL(url ColumnOrName, part ColumnOrValue, key ...ColumnOrValue) Column {
+	return builtin("try_parse_url", "nvv", append([]any{url, part}, key...)...)
+}
+
+// URLEncode is SQL's url_encode(str). The string as a form sends it: + for a space, and %XX for each byte other than
+// letters, digits and . - * _.
+func URLEncode(str ColumnOrName) Column {
+	return builtin("url_encode", "n", str)
+}
+
+// URLDecode is SQL's url_decode(str). The string that url_encode's result stands for.
+func URLDecode(str ColumnOrName) Column {
+	return builtin("url_decode", "n", str)
+}
+
+// TryURLDecode is SQL's try_url_decode(str). As url_decode, but null for a % without two hexadecimal digits.
+func TryURLDecode(str ColumnOrName) Column {
+	return builtin("try_url_decode", "n", str)
+}
+
+// FromJSON is SQL's from_json(str, schema[, options]). The struct, array or map that JSON text stands for. What does
+// not fit is null, unless the option mode is FAILFAST.
+func FromJSON(str ColumnOrName, schema ColumnOrValue, options ...ColumnOrValue) Column {
+	return builtin("from_json", "nvv", append([]any{str, schema}, options...)...)
+}
+
+// ToJSON is SQL's to_json(value[, options]). A struct, array or map as JSON text. Null fields are left out, unless the
+// option ignoreNullFields is false.
+func ToJSON(value ColumnOrName, options ...ColumnOrValue) Column {
+	return builtin("to_json", "nv", append([]any{value}, options...)...)
+}
+
+// SchemaOfJSON is SQL's schema_of_json(json[, options]). The type of a constant JSON text, as from_json takes it.
+func SchemaOfJSON(json ColumnOrValue, options ...ColumnOrValue) Column {
+	return builtin("schema_of_json", "vv", append([]any{json}, options...)...)
+}
+
+// GetJSONObject is SQL's get_json_object(json, path). The part of a JSON text at a path of $, .name, ['name'], [index]
+// and [*]; null if there is none or either is malformed.
+func GetJSONObject(json ColumnOrName, path ColumnOrValue) Column {
+	return builtin("get_json_object", "nv", json, path)
+}
+
+// JSONTuple is SQL's json_tuple(json, key...). One row with the value of each key of a JSON object, as text.
+func JSONTuple(json ColumnOrName, key ColumnOrValue, more ...ColumnOrValue) Column {
+	return builtin("json_tuple", "nv", append([]any{json, key}, more...)...)
+}
+
+// JSONArrayLength is SQL's json_array_length(json). The number of elements of a JSON array, or null for any other
+// text.
+func JSONArrayLength(json ColumnOrName) Column {
+	return builtin("json_array_length", "n", json)
+}
+
+// JSONObjectKeys is SQL's json_object_keys(json). The keys of a JSON object, or null for any other text.
+func JSONObjectKeys(json ColumnOrName) Column {
+	return builtin("json_object_keys", "n", json)
+}
+
+// FromCSV is SQL's from_csv(str, schema[, options]). The struct that a CSV record stands for. A field that does not
+// fit is null, unless the option mode is FAILFAST.
+func FromCSV(str ColumnOrName, schema ColumnOrValue, options ...ColumnOrValue) Column {
+	return builtin("from_csv", "nvv", append([]any{str, schema}, options...)...)
+}
+
+// ToCSV is SQL's to_csv(value[, options]). A struct as a CSV record.
+func ToCSV(value ColumnOrName, options ...ColumnOrValue) Column {
+	return builtin("to_csv", "nv", append([]any{value}, options...)...)
+}
+
 // Count is SQL's count([col...]). The number of rows in which no argument is null. count(*) counts every row.
 func Count(col ...ColumnOrName) Column {
 	return builtin("count", "n", col...)
@@ -1434,6 +1552,179 @@ func Last(col ColumnOrName, ignoreNulls ...ColumnOrName) Column {
 // null.
 func AnyValue(col ColumnOrName, ignoreNulls ...ColumnOrName) Column {
 	return builtin("any_value", "nn", append([]any{col}, ignoreNulls...)...)
+}
+
+// MaxBy is SQL's max_by(col, key). The value in a row with the largest key that is not null.
+func MaxBy(col ColumnOrName, key ColumnOrValue) Column {
+	return builtin("max_by", "nv", col, key)
+}
+
+// MinBy is SQL's min_by(col, key). The value in a row with the smallest key that is not null.
+func MinBy(col ColumnOrName, key ColumnOrValue) Column {
+	return builtin("min_by", "nv", col, key)
+}
+
+// BitAnd is SQL's bit_and(col). The bitwise AND of the values that are not null.
+func BitAnd(col ColumnOrName) Column {
+	return builtin("bit_and", "n", col)
+}
+
+// BitOr is SQL's bit_or(col). The bitwise OR of the values that are not null.
+func BitOr(col ColumnOrName) Column {
+	return builtin("bit_or", "n", col)
+}
+
+// BitXor is SQL's bit_xor(col). The bitwise exclusive OR of the values that are not null.
+func BitXor(col ColumnOrName) Column {
+	return builtin("bit_xor", "n", col)
+}
+
+// VarSamp is SQL's var_samp(col). The variance of a sample, or null for fewer than two values.
+func VarSamp(col ColumnOrName) Column {
+	return builtin("var_samp", "n", col)
+}
+
+// VarPop is SQL's var_pop(col). The variance of a whole population.
+func VarPop(col ColumnOrName) Column {
+	return builtin("var_pop", "n", col)
+}
+
+// StddevSamp is SQL's stddev_samp(col). The standard deviation of a sample, or null for fewer than two values.
+func StddevSamp(col ColumnOrName) Column {
+	return builtin("stddev_samp", "n", col)
+}
+
+// StddevPop is SQL's stddev_pop(col). The standard deviation of a whole population.
+func StddevPop(col ColumnOrName) Column {
+	return builtin("stddev_pop", "n", col)
+}
+
+// Skewness is SQL's skewness(col). The skewness of a population, or null if its values are all the same.
+func Skewness(col ColumnOrName) Column {
+	return builtin("skewness", "n", col)
+}
+
+// Kurtosis is SQL's kurtosis(col). The excess kurtosis of a population, or null if its values are all the same.
+func Kurtosis(col ColumnOrName) Column {
+	return builtin("kurtosis", "n", col)
+}
+
+// Corr is SQL's corr(y, x). Pearson's coefficient of correlation, over the rows where neither column is null.
+func Corr(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("corr", "nn", y, x)
+}
+
+// CovarSamp is SQL's covar_samp(y, x). The covariance of a sample, or null for fewer than two pairs.
+func CovarSamp(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("covar_samp", "nn", y, x)
+}
+
+// CovarPop is SQL's covar_pop(y, x). The covariance of a whole population.
+func CovarPop(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("covar_pop", "nn", y, x)
+}
+
+// RegrSlope is SQL's regr_slope(y, x). The slope of the least-squares line of y on x, or null if x is constant.
+func RegrSlope(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("regr_slope", "nn", y, x)
+}
+
+// RegrIntercept is SQL's regr_intercept(y, x). The value at x = 0 of the least-squares line, or null if x is constant.
+func RegrIntercept(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("regr_intercept", "nn", y, x)
+}
+
+// RegrR2 is SQL's regr_r2(y, x). The share of y's variance that the least-squares line explains, or null if x is
+// constant.
+func RegrR2(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("regr_r2", "nn", y, x)
+}
+
+// RegrSxx is SQL's regr_sxx(y, x). The sum of the squares of x's deviations, over the rows where neither is null.
+func RegrSxx(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("regr_sxx", "nn", y, x)
+}
+
+// RegrSyy is SQL's regr_syy(y, x). The sum of the squares of y's deviations, over the rows where neither is null.
+func RegrSyy(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("regr_syy", "nn", y, x)
+}
+
+// RegrSxy is SQL's regr_sxy(y, x). The sum of the products of x's and y's deviations.
+func RegrSxy(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("regr_sxy", "nn", y, x)
+}
+
+// RegrCount is SQL's regr_count(y, x). The number of rows where neither column is null.
+func RegrCount(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("regr_count", "nn", y, x)
+}
+
+// RegrAvgx is SQL's regr_avgx(y, x). The mean of x over the rows where neither column is null.
+func RegrAvgx(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("regr_avgx", "nn", y, x)
+}
+
+// RegrAvgy is SQL's regr_avgy(y, x). The mean of y over the rows where neither column is null.
+func RegrAvgy(y ColumnOrName, x ColumnOrName) Column {
+	return builtin("regr_avgy", "nn", y, x)
+}
+
+// Median is SQL's median(col). The middle value, or the mean of the two in the middle.
+func Median(col ColumnOrName) Column {
+	return builtin("median", "n", col)
+}
+
+// Percentile is SQL's percentile(col, fraction[, frequency]). The exact value at a fraction, or an array of fractions,
+// of the way through the sorted values, interpolated between neighbours.
+func Percentile(col ColumnOrName, fraction ColumnOrName, frequency ...ColumnOrName) Column {
+	return builtin("percentile", "nnn", append([]any{col, fraction}, frequency...)...)
+}
+
+// PercentileCont is SQL's percentile_cont(fraction). As percentile, of the values and in the order that WITHIN GROUP
+// gives.
+func PercentileCont(fraction ColumnOrName) Column {
+	return builtin("percentile_cont", "n", fraction)
+}
+
+// PercentileDisc is SQL's percentile_disc(fraction). The first value, in the order that WITHIN GROUP gives, that at
+// least a fraction of the values come up to.
+func PercentileDisc(fraction ColumnOrName) Column {
+	return builtin("percentile_disc", "n", fraction)
+}
+
+// ApproxPercentile is SQL's approx_percentile(col, fraction[, accuracy]). A value whose rank is within 1/accuracy, by
+// default 1/10000, of a fraction of the values; or one for each of an array of fractions.
+func ApproxPercentile(col ColumnOrName, fraction ColumnOrName, accuracy ...ColumnOrName) Column {
+	return builtin("approx_percentile", "nnn", append([]any{col, fraction}, accuracy...)...)
+}
+
+// ApproxCountDistinct is SQL's approx_count_distinct(col[, relativeSD]). An estimate by HyperLogLog of the number of
+// distinct values, with a relative standard deviation of by default 0.05.
+func ApproxCountDistinct(col ColumnOrName, relativeSD ...ColumnOrName) Column {
+	return builtin("approx_count_distinct", "nn", append([]any{col}, relativeSD...)...)
+}
+
+// CollectList is SQL's collect_list(col). The values that are not null, as an array.
+func CollectList(col ColumnOrName) Column {
+	return builtin("collect_list", "n", col)
+}
+
+// CollectSet is SQL's collect_set(col). The distinct values that are not null, as an array in no particular order.
+func CollectSet(col ColumnOrName) Column {
+	return builtin("collect_set", "n", col)
+}
+
+// ListAgg is SQL's listagg(col[, separator]). The values that are not null as one string, with a separator between
+// them, in the order that WITHIN GROUP gives.
+func ListAgg(col ColumnOrName, separator ...ColumnOrValue) Column {
+	return builtin("listagg", "nv", append([]any{col}, separator...)...)
+}
+
+// Mode is SQL's mode([col][, deterministic]). The most frequent value that is not null. Of several it is the smallest,
+// or with mode() WITHIN GROUP (ORDER BY col) the first.
+func Mode(optional ...ColumnOrName) Column {
+	return builtin("mode", "nn", optional...)
 }
 
 // RowNumber is SQL's row_number(). The row's position in its partition, from 1.

@@ -9,6 +9,7 @@ import (
 	"github.com/glintdf/glint/expr/function/arithmetic"
 	"github.com/glintdf/glint/expr/function/bitwise"
 	"github.com/glintdf/glint/expr/function/cast"
+	"github.com/glintdf/glint/expr/function/codec"
 	"github.com/glintdf/glint/expr/function/conditional"
 	"github.com/glintdf/glint/expr/function/datetime"
 	"github.com/glintdf/glint/expr/function/hashing"
@@ -43,6 +44,8 @@ var Families = []function.Family{
 	nested.Generators,
 	hashing.Family,
 	url.Family,
+	codec.JSON,
+	codec.CSV,
 	aggregate.Family,
 	window.Family,
 }

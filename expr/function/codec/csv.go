@@ -1,0 +1,55 @@
+package codec
+
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/internal/csvcodec"
+	"github.com/glintdf/glint/internal/textcodec"
+	"github.com/glintdf/glint/io"
+)
+
+var fromCSV = &function.Func{
+	Name:    "from_csv",
+	Params:  readParams,
+	Doc:     "The struct that a CSV record stands for. A field that does not fit is null, unless the option mode is FAILFAST.",
+	Example: function.Example{SQL: "from_csv('1;a', 'id INT, tag STRING', map('sep', ';'))", Want: `{"id":1,"tag":"a"}`},
+	Bind: func(s *function.Site) expr.Expr {
+		t := schemaOf(s)
+		if t.Kind != columnar.KindStruct {
+			return s.Fail("INVALID_SCHEMA.NON_STRUCT_TYPE", "The schema of from_csv must list fields, not be %s.", t)
+		}
+		if err := csvcodec.CheckSchema(t.Fields); err != nil {
+			return s.Refuse(err)
+		}
+		var options csvcodec.Options
+		var tolerance textcodec.Tolerance
+		variant := readOptions(s, 2, func(o *io.Options) {
+			options, tolerance = csvcodec.ReadOptions(o, temporal.ZoneOf(s.Zone), csvcodec.FromCSV), readTolerance(o)
+		})
+		return bindDecoder(s, t, variant, func() decoder { return csvcodec.NewTextDecoder(t, options, tolerance) })
+	},
+}
+
+var toCSV = &function.Func{
+	Name:    "to_csv",
+	Params:  writeParams,
+	Doc:     "A struct as a CSV record.",
+	Example: function.Example{SQL: "to_csv(struct(1, 'a,b'))", Want: `1,"a,b"`},
+	Bind: func(s *function.Site) expr.Expr {
+		t := s.Args[0].Type()
+		if t.Kind != columnar.KindStruct {
+			return s.Mismatch("it takes a struct, not %s", t)
+		}
+		var options csvcodec.Options
+		variant := readOptions(s, 1, func(o *io.Options) { options = csvcodec.ReadOptions(o, temporal.ZoneOf(s.Zone), csvcodec.ToCSV) })
+		return bindEncoder(s, variant, func() encoder {
+			e := csvcodec.NewEncoder(t.Fields, options, false)
+			return func(a *columnar.Arena, values *columnar.Vector) func([]byte, int) []byte {
+				e.Bind(a, values.Children)
+				return e.Append
+			}
+		})
+	},
+}

@@ -1,0 +1,105 @@
+package codec
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/internal/jsoncodec"
+	"github.com/glintdf/glint/internal/textcodec"
+	"github.com/glintdf/glint/io"
+)
+
+var fromJSON = &function.Func{
+	Name:    "from_json",
+	Params:  readParams,
+	Doc:     "The struct, array or map that JSON text stands for. What does not fit is null, unless the option mode is FAILFAST.",
+	Example: function.Example{SQL: `from_json('{"id": 1, "tags": ["a"]}', 'id INT, tags ARRAY<STRING>')`, Want: `{"id":1,"tags":["a"]}`},
+	Bind: func(s *function.Site) expr.Expr {
+		t := schemaOf(s)
+		hasOtherKeys := func(t *columnar.Type) bool { return t.Kind == columnar.KindMap && t.Key().Kind != columnar.KindString }
+		if !t.IsNested() || t.Contains(hasOtherKeys) {
+			return s.Mismatch("the schema must be a struct, an array or a map with string keys, not %s", t)
+		}
+		var options jsoncodec.Options
+		var tolerance textcodec.Tolerance
+		variant := readOptions(s, 2, func(o *io.Options) {
+			options, tolerance = jsoncodec.ReadOptions(o, temporal.ZoneOf(s.Zone)), readTolerance(o)
+		})
+		return bindDecoder(s, t, variant, func() decoder { return jsoncodec.NewTextDecoder(t, options, tolerance) })
+	},
+}
+
+func jsonOptions(s *function.Site) (options jsoncodec.Options, variant string) {
+	variant = readOptions(s, 1, func(o *io.Options) { options = jsoncodec.ReadOptions(o, temporal.ZoneOf(s.Zone)) })
+	return options, variant
+}
+
+var toJSON = &function.Func{
+	Name:    "to_json",
+	Params:  writeParams,
+	Doc:     "A struct, array or map as JSON text. Null fields are left out, unless the option ignoreNullFields is false.",
+	Example: function.Example{SQL: "to_json(struct(1 AS id, array('a') AS tags))", Want: `{"id":1,"tags":["a"]}`},
+	Bind: func(s *function.Site) expr.Expr {
+		t := s.Args[0].Type()
+		if !t.IsNested() {
+			return s.Mismatch("it takes a struct, array or map, not %s", t)
+		}
+		options, variant := jsonOptions(s)
+		return bindEncoder(s, variant, func() encoder {
+			e := jsoncodec.NewEncoder(t, options, false)
+			return func(a *columnar.Arena, values *columnar.Vector) func([]byte, int) []byte {
+				e.Bind(a, values)
+				return e.Append
+			}
+		})
+	},
+}
+
+var schemaOfJSON = &function.Func{
+	Name:    "schema_of_json",
+	Params:  []function.Param{function.String("json"), optionsParam},
+	Doc:     "The type of a constant JSON text, as from_json takes it.",
+	Example: function.Example{SQL: `schema_of_json('{"ids": [1]}')`, Want: "STRUCT<ids: ARRAY<BIGINT>>"},
+	Bind: func(s *function.Site) expr.Expr {
+		text := s.Constant(s.Args[0])
+		if text.IsNull(0) {
+			return s.Mismatch("the text cannot be null")
+		}
+		options, _ := jsonOptions(s)
+		t, err := jsoncodec.InferText(text.Text(0), options)
+		if err != nil {
+			return s.Refuse(err)
+		}
+		return expr.StringLiteral(spell(t))
+	},
+}
+
+// spell writes an inferred type as SQL.
+func spell(t *columnar.Type) string {
+	switch t.Kind {
+	case columnar.KindArray:
+		return "ARRAY<" + spell(t.Elem) + ">"
+	case columnar.KindStruct:
+		fields := make([]string, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = quoteIfNeeded(field.Name) + ": " + spell(field.Type)
+		}
+		return "STRUCT<" + strings.Join(fields, ", ") + ">"
+	default:
+		return strings.ToUpper(t.String())
+	}
+}
+
+func quoteIfNeeded(name string) string {
+	special := func(r rune) bool {
+		return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}
+	if name == "" || unicode.IsDigit(rune(name[0])) || strings.ContainsFunc(name, special) {
+		return "`" + strings.ReplaceAll(name, "`", "``") + "`"
+	}
+	return name
+}
