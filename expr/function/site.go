@@ -63,7 +63,11 @@ func (s *Site) Call(name string, args ...expr.Expr) expr.Expr {
 // convert checks the number of arguments and casts each as its parameter says.
 func (s *Site) convert(args []expr.Expr) []expr.Expr {
 	params := s.Func.Params
-	tooFew := len(args) < len(params) && !params[len(args)].Omissible
+	required := 0
+	for _, p := range params {
+		required += columnar.Bit(!p.Omissible)
+	}
+	tooFew := len(args) < required
 	tooMany := len(args) > len(params) && (len(params) == 0 || !params[len(params)-1].Repeated)
 	if tooFew || tooMany {
 		s.Fail(sqlerr.WrongNumArgs, "%s cannot take %d arguments.", s.Func.Usage(), len(args))

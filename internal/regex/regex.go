@@ -61,6 +61,11 @@ func Compile(pattern string) (*Regex, error) {
 // Groups returns the number of capturing groups.
 func (r *Regex) Groups() int { return r.groups }
 
+// IsLiteral reports whether the pattern matches its Required text and nothing else.
+func (r *Regex) IsLiteral() bool {
+	return len(r.program) == 2 && r.program[0].op == opLiteral && r.required == r.prefix
+}
+
 // Required returns a text, perhaps empty, that is worth searching for first,
 // because every match contains it.
 func (r *Regex) Required() string {

@@ -7,7 +7,7 @@ import (
 	"github.com/glintdf/glint/expr/kernel"
 )
 
-var oneInteger = []function.Param{function.Matching("col", "an integer", (*columnar.Type).IsInteger, columnar.BigInt)}
+var oneInteger = []function.Param{function.Matching("col", "an integer", (*columnar.Type).IsInteger, columnar.Int)}
 
 var bitAnd = &function.Func{
 	Name:    "bit_and",

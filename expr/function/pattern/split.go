@@ -4,6 +4,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/function/internal/texts"
 	"github.com/glintdf/glint/expr/kernel"
 	"github.com/glintdf/glint/internal/regex"
 )
@@ -21,15 +22,29 @@ var split = &function.Func{
 
 func splitAtMatches(s search) *columnar.Vector {
 	patterns, limits := s.Texts(1), kernel.Values[int32](s.Call, 2)
+	var marks *texts.Marks
+	if m, err := s.matchers.get(patterns.At(0)); err == nil && s.IsConstant(1) && m.IsLiteral() {
+		marks = texts.NewLayout(s.Arena, s.Arg(0)).Search(m.Required())
+	}
 	return s.collect(func(parts []columnar.View, row int, m *regex.Matcher) []columnar.View {
-		size, done := s.in.Views[row].Len(), 0
-		for left := int(limits[row]) - 1; left != 0 && m.Next(); {
+		text, done := s.in.Text(row), 0
+		for left := int(limits[row]) - 1; left != 0; {
+			from, to := -1, 0
+			if marks != nil {
+				from = marks.Index(row, text, done)
+				to = from + len(m.Required())
+			} else if m.Next() {
+				from, to = m.Span(0)
+			}
+			if from < 0 {
+				break
+			}
 			// No empty part precedes an empty match, nor follows the empty pattern's last.
-			if from, to := m.Span(0); to > 0 && (from < size || patterns.At(row) != "") {
+			if to > 0 && (from < len(text) || patterns.At(row) != "") {
 				parts, done, left = append(parts, s.in.Part(row, done, from)), to, left-1
 			}
 		}
-		return append(parts, s.in.Part(row, done, size))
+		return append(parts, s.in.Part(row, done, len(text)))
 	})
 }
 

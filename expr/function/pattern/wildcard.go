@@ -164,7 +164,31 @@ func startingLike(a *columnar.Arena, v *columnar.Vector, prefix string) []int32 
 func (w *wildcard) matchAll(a *columnar.Arena, out []bool, v *columnar.Vector) {
 	clear(out)
 	views := columnar.Values[columnar.View](v)
-	for _, row := range w.candidates(a, v) {
-		out[row] = w.matches(views[row].Text(v.Buffers))
+	switch text, pieces := w.loneText(); {
+	case text != "" && pieces == 2:
+		for row := range out {
+			s := views[row].Text(v.Buffers)
+			out[row] = s != "" && s[len(s)-1] == text[len(text)-1] && strings.HasSuffix(s, text)
+		}
+	case text != "" && pieces == 3:
+		marks := texts.NewLayout(a, v).Search(text)
+		for _, row := range marks.Rows(nil) {
+			out[row] = marks.Index(int(row), views[row].Text(v.Buffers), 0) >= 0
+		}
+	default:
+		for _, row := range w.candidates(a, v) {
+			out[row] = w.matches(views[row].Text(v.Buffers))
+		}
 	}
+}
+
+// loneText returns the text of a pattern that is %text or %text%, and its number of pieces.
+func (w *wildcard) loneText() (text string, pieces int) {
+	for i, p := range w.pieces {
+		if len(p) > 1 || p[0].any > 0 || (p[0].text != "") != (i == 1) {
+			return "", 0
+		}
+		text += p[0].text
+	}
+	return text, len(w.pieces)
 }

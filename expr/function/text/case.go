@@ -1,7 +1,6 @@
 package text
 
 import (
-	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 
@@ -37,11 +36,11 @@ var lower = &function.Func{
 // and then redoes the rows that are not ASCII by Unicode's rules.
 func recase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) *kernel.Scalar {
 	return &kernel.Scalar{Nulls: kernel.MaskNulls, Infallible: true, New: func() kernel.Func {
-		caser := newCaser(language.Und)
+		caser, letters := newCaser(language.Und), alphabetFrom(first)
 		return func(c *kernel.Call) *columnar.Vector {
 			v := c.Arg(0)
 			out, views := kernel.Result[columnar.View](c)
-			if flipShortASCII(views, columnar.Values[columnar.View](v), first) {
+			if letters.flipShortASCII(views, columnar.Values[columnar.View](v)) {
 				return out
 			}
 			layout := texts.NewLayout(c.Arena, v)
@@ -49,7 +48,7 @@ func recase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser
 				c.Err = texts.ErrTooLong
 				return v
 			}
-			flipped := flipRegions(c.Arena, layout, first)
+			flipped := letters.flipRegions(c.Arena, layout)
 			for i, view := range columnar.Values[columnar.View](v) {
 				views[i] = columnar.ViewOf(flipped, 0, int(layout.Starts[i]), view.Len())
 			}
@@ -65,34 +64,41 @@ func recase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser
 	}}
 }
 
-// flipLetters flips the case of the bytes of w that are among the 26 from first on.
-func flipLetters(w uint64, first byte) uint64 {
+// An alphabet is 26 letters, as what to add to each byte of a word so that its
+// high bit tells whether it is at least the first, and past the last.
+type alphabet struct{ first, past uint64 }
+
+func alphabetFrom(first byte) alphabet {
 	const ones = 0x0101010101010101
-	fromFirst := w&^texts.HighBits + ones*uint64(0x80-first)
-	pastLast := w&^texts.HighBits + ones*uint64(0x80-26-first)
-	return w ^ (fromFirst&^pastLast&^w&texts.HighBits)>>2
+	return alphabet{ones * uint64(0x80-first), ones * uint64(0x80-26-first)}
+}
+
+// flip changes the case of the bytes of w that are in the alphabet.
+func (l alphabet) flip(w uint64) uint64 {
+	low := w &^ texts.HighBits
+	return w ^ ((low+l.first)&^((low+l.past)|w)&texts.HighBits)>>2
 }
 
 // flipShortASCII gives up at the first string that is long or not ASCII.
-func flipShortASCII(out, views []columnar.View, first byte) bool {
+func (l alphabet) flipShortASCII(out, views []columnar.View) bool {
 	for i, view := range views[:len(out)] {
 		if view.Len() > columnar.MaxInline || (view.Head|view.Tail)&texts.HighBits != 0 {
 			return false
 		}
-		out[i] = columnar.View{Head: flipLetters(view.Head, first), Tail: flipLetters(view.Tail, first)}
+		out[i] = columnar.View{Head: l.flip(view.Head), Tail: l.flip(view.Tail)}
 	}
 	return true
 }
 
-func flipRegions(a *columnar.Arena, layout *texts.Layout, first byte) []byte {
-	flipped := columnar.Alloc[byte](a, layout.Size)
-	at := 0
+func (l alphabet) flipRegions(a *columnar.Arena, layout *texts.Layout) []byte {
+	words := columnar.Alloc[uint64](a, layout.Size/8)
+	flipped, at := columnar.Of(a, columnar.BigInt, words).Data, 0
 	for _, region := range layout.Regions {
 		copy(flipped[at:], region)
 		at += texts.Padded(region)
 	}
-	for rest := flipped; len(rest) >= 8; rest = rest[8:] {
-		binary.LittleEndian.PutUint64(rest, flipLetters(binary.LittleEndian.Uint64(rest), first))
+	for i, w := range words {
+		words[i] = l.flip(w)
 	}
 	return flipped
 }

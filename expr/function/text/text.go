@@ -8,7 +8,6 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/internal/texts"
-	"github.com/glintdf/glint/sqlerr"
 )
 
 // Family lists the string functions.
@@ -77,8 +76,4 @@ func (u unit) skip(s string, n int) int {
 		return min(max(n, 0), len(s))
 	}
 	return texts.Skip(s, n)
-}
-
-func tooFewArguments(s *function.Site) expr.Expr {
-	return s.Fail(sqlerr.WrongNumArgs, "%s cannot take %d arguments.", s.Func.Usage(), len(s.Args))
 }

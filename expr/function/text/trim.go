@@ -58,13 +58,9 @@ func bindTrim(leading, trailing bool) func(*function.Site) expr.Expr {
 		})
 	})
 	return func(s *function.Site) expr.Expr {
-		switch len(s.Args) {
-		case 0:
-			return tooFewArguments(s)
-		case 1:
+		if len(s.Args) == 1 {
 			return s.Apply(columnar.String, k, s.Args[0], expr.StringLiteral(" "))
-		default:
-			return s.Apply(columnar.String, k, s.Args[1], s.Args[0])
 		}
+		return s.Apply(columnar.String, k, s.Args[1], s.Args[0])
 	}
 }
