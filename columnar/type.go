@@ -85,6 +85,12 @@ var (
 	DayTime      = Interval(Day, Second)
 )
 
+// CalendarInterval is the interval that mixes months, days and time. Engines and
+// formats see only a struct; its units set it apart from one.
+var CalendarInterval = &Type{
+	Kind: KindStruct, From: Year, To: Second, Fields: Schema{{"months", Int}, {"days", Int}, {"microseconds", BigInt}},
+}
+
 // Decimal returns the type of numbers with precision digits, scale of them
 // after the point.
 func Decimal(precision, scale int) *Type {
@@ -166,6 +172,9 @@ func (t *Type) String() string {
 	case KindMap:
 		return "map<" + t.Key().String() + "," + t.Value().String() + ">"
 	case KindStruct:
+		if t.Equal(CalendarInterval) {
+			return "interval"
+		}
 		return "struct<" + t.Fields.join(":", ",") + ">"
 	default:
 		return kinds[t.Kind].name

@@ -783,10 +783,9 @@ func Extract(field ColumnOrValue, source ColumnOrName) Column {
 	return builtin("extract", "vn", field, source)
 }
 
-// DateAdd is SQL's date_add(date, days[, timestamp]). The date so many days later. With three arguments it is
-// timestampadd.
-func DateAdd(date ColumnOrName, days ColumnOrName, timestamp ...ColumnOrName) Column {
-	return builtin("date_add", "nnn", append([]any{date, days}, timestamp...)...)
+// DateAdd is SQL's date_add(date, days). The date so many days later. In SQL, with a unit first, it is timestampadd.
+func DateAdd(date ColumnOrName, days ColumnOrName) Column {
+	return builtin("date_add", "nn", date, days)
 }
 
 // DateSub is SQL's date_sub(date, days). The date so many days earlier.
@@ -817,10 +816,9 @@ func NextDay(date ColumnOrName, weekday ColumnOrValue) Column {
 	return builtin("next_day", "nv", date, weekday)
 }
 
-// DateDiff is SQL's datediff(end, start[, timestamp]). The days from start to end. With three arguments it is
-// timestampdiff.
-func DateDiff(end ColumnOrName, start ColumnOrName, timestamp ...ColumnOrName) Column {
-	return builtin("datediff", "nnn", append([]any{end, start}, timestamp...)...)
+// DateDiff is SQL's datediff(end, start). The days from start to end. In SQL, with a unit first, it is timestampdiff.
+func DateDiff(end ColumnOrName, start ColumnOrName) Column {
+	return builtin("datediff", "nn", end, start)
 }
 
 // TimestampDiff is SQL's timestampdiff(unit, start, end). How many whole units lie between two timestamps on the
@@ -852,40 +850,40 @@ func MakeDate(year ColumnOrName, month ColumnOrName, day ColumnOrName) Column {
 	return builtin("make_date", "nnn", year, month, day)
 }
 
-// MakeTimestamp is SQL's make_timestamp(year, month, day, hour, minute, seconds[, zone]). The timestamp with the given
-// fields, in the given time zone or else the session's.
-func MakeTimestamp(year ColumnOrName, month ColumnOrName, day ColumnOrName, hour ColumnOrName, minute ColumnOrName, seconds ColumnOrName, zone ...ColumnOrValue) Column {
-	return builtin("make_timestamp", "nnnnnnv", append([]any{year, month, day, hour, minute, seconds}, zone...)...)
+// MakeTimestamp is SQL's make_timestamp(year[, month][, day][, hour][, minute][, seconds][, zone]). The timestamp with
+// the six given fields, in the given time zone or else the session's, or at the start of a date.
+func MakeTimestamp(year ColumnOrName, optional ...ColumnOrValue) Column {
+	return builtin("make_timestamp", "nnnnnnv", append([]any{year}, optional...)...)
 }
 
-// MakeTimestampLTZ is SQL's make_timestamp_ltz(year, month, day, hour, minute, seconds[, zone]). The timestamp with
-// the given fields, in the given time zone or else the session's.
-func MakeTimestampLTZ(year ColumnOrName, month ColumnOrName, day ColumnOrName, hour ColumnOrName, minute ColumnOrName, seconds ColumnOrName, zone ...ColumnOrValue) Column {
-	return builtin("make_timestamp_ltz", "nnnnnnv", append([]any{year, month, day, hour, minute, seconds}, zone...)...)
+// MakeTimestampLTZ is SQL's make_timestamp_ltz(year[, month][, day][, hour][, minute][, seconds][, zone]). The
+// timestamp with the six given fields, in the given time zone or else the session's, or at the start of a date.
+func MakeTimestampLTZ(year ColumnOrName, optional ...ColumnOrValue) Column {
+	return builtin("make_timestamp_ltz", "nnnnnnv", append([]any{year}, optional...)...)
 }
 
-// MakeTimestampNTZ is SQL's make_timestamp_ntz(year, month, day, hour, minute, seconds). The timestamp_ntz with the
-// given fields.
-func MakeTimestampNTZ(year ColumnOrName, month ColumnOrName, day ColumnOrName, hour ColumnOrName, minute ColumnOrName, seconds ColumnOrName) Column {
-	return builtin("make_timestamp_ntz", "nnnnnn", year, month, day, hour, minute, seconds)
+// MakeTimestampNTZ is SQL's make_timestamp_ntz(year[, month][, day][, hour][, minute][, seconds]). The timestamp_ntz
+// with the six given fields, or at the start of a date.
+func MakeTimestampNTZ(year ColumnOrName, optional ...ColumnOrName) Column {
+	return builtin("make_timestamp_ntz", "nnnnnn", append([]any{year}, optional...)...)
 }
 
-// TryMakeTimestamp is SQL's try_make_timestamp(year, month, day, hour, minute, seconds[, zone]). Like make_timestamp,
-// but null for a value that is not valid.
-func TryMakeTimestamp(year ColumnOrName, month ColumnOrName, day ColumnOrName, hour ColumnOrName, minute ColumnOrName, seconds ColumnOrName, zone ...ColumnOrValue) Column {
-	return builtin("try_make_timestamp", "nnnnnnv", append([]any{year, month, day, hour, minute, seconds}, zone...)...)
+// TryMakeTimestamp is SQL's try_make_timestamp(year[, month][, day][, hour][, minute][, seconds][, zone]). Like
+// make_timestamp, but null for a value that is not valid.
+func TryMakeTimestamp(year ColumnOrName, optional ...ColumnOrValue) Column {
+	return builtin("try_make_timestamp", "nnnnnnv", append([]any{year}, optional...)...)
 }
 
-// TryMakeTimestampLTZ is SQL's try_make_timestamp_ltz(year, month, day, hour, minute, seconds[, zone]). Like
+// TryMakeTimestampLTZ is SQL's try_make_timestamp_ltz(year[, month][, day][, hour][, minute][, seconds][, zone]). Like
 // make_timestamp_ltz, but null for a value that is not valid.
-func TryMakeTimestampLTZ(year ColumnOrName, month ColumnOrName, day ColumnOrName, hour ColumnOrName, minute ColumnOrName, seconds ColumnOrName, zone ...ColumnOrValue) Column {
-	return builtin("try_make_timestamp_ltz", "nnnnnnv", append([]any{year, month, day, hour, minute, seconds}, zone...)...)
+func TryMakeTimestampLTZ(year ColumnOrName, optional ...ColumnOrValue) Column {
+	return builtin("try_make_timestamp_ltz", "nnnnnnv", append([]any{year}, optional...)...)
 }
 
-// TryMakeTimestampNTZ is SQL's try_make_timestamp_ntz(year, month, day, hour, minute, seconds). Like
+// TryMakeTimestampNTZ is SQL's try_make_timestamp_ntz(year[, month][, day][, hour][, minute][, seconds]). Like
 // make_timestamp_ntz, but null for a value that is not valid.
-func TryMakeTimestampNTZ(year ColumnOrName, month ColumnOrName, day ColumnOrName, hour ColumnOrName, minute ColumnOrName, seconds ColumnOrName) Column {
-	return builtin("try_make_timestamp_ntz", "nnnnnn", year, month, day, hour, minute, seconds)
+func TryMakeTimestampNTZ(year ColumnOrName, optional ...ColumnOrName) Column {
+	return builtin("try_make_timestamp_ntz", "nnnnnn", append([]any{year}, optional...)...)
 }
 
 // MakeYMInterval is SQL's make_ym_interval([years][, months]). The interval of so many years and months.
@@ -897,6 +895,12 @@ func MakeYMInterval(optional ...ColumnOrName) Column {
 // hours, minutes and seconds.
 func MakeDTInterval(optional ...ColumnOrName) Column {
 	return builtin("make_dt_interval", "nnnn", optional...)
+}
+
+// MakeInterval is SQL's make_interval([years][, months][, weeks][, days][, hours][, minutes][, seconds]). An interval
+// that mixes months, days and time, to add to or subtract from a date or timestamp.
+func MakeInterval(optional ...ColumnOrName) Column {
+	return builtin("make_interval", "nnnnnnn", optional...)
 }
 
 // UnixDate is SQL's unix_date(date). The days from 1970-01-01 to a date.
@@ -1013,6 +1017,13 @@ func ToUnixTimestamp(text ColumnOrName, pattern ...ColumnOrValue) Column {
 // at which the query began.
 func UnixTimestamp(optional ...ColumnOrValue) Column {
 	return builtin("unix_timestamp", "nv", optional...)
+}
+
+// TimeWindow is SQL's window(timestamp, length[, slide][, offset]). Repeats the row for each time window that holds
+// the timestamp, as a struct named window with start and end. Windows begin every slide (by default their length),
+// counted from the offset after 1970 began in UTC.
+func TimeWindow(timestamp ColumnOrName, length ColumnOrValue, optional ...ColumnOrValue) Column {
+	return builtin("window", "nvvv", append([]any{timestamp, length}, optional...)...)
 }
 
 // ToNumber is SQL's to_number(text, format). Reads a decimal in a constant format: 9 or 0 for a digit, , or G between

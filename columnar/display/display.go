@@ -131,6 +131,9 @@ func (s Style) appendMap(dst []byte, v *columnar.Vector, row int, zone *temporal
 }
 
 func (s Style) appendStruct(dst []byte, v *columnar.Vector, row int, zone *temporal.Zone) []byte {
+	if parts := v.Children; v.Type.Equal(columnar.CalendarInterval) {
+		return temporal.Period{Months: int32(parts[0].Int64(row)), Days: int32(parts[1].Int64(row)), Micros: parts[2].Int64(row)}.Append(dst)
+	}
 	dst = append(dst, '{')
 	for i, field := range v.Children {
 		dst = s.appendComma(dst, i)

@@ -180,5 +180,27 @@ func (s *scanner) periodTerm() (Unit, decimal.Int128) {
 	return Second, decimal.Int128{}
 }
 
+// Append appends the amounts that are not zero: 1 years 2 days 0.5 seconds.
+func (p Period) Append(dst []byte) []byte {
+	start, micros := len(dst), p.Micros%MicrosPerMinute
+	amounts := [...]int64{
+		Year: int64(p.Months / 12), Month: int64(p.Months % 12), Day: int64(p.Days),
+		Hour: p.Micros / MicrosPerHour, Minute: p.Micros % MicrosPerHour / MicrosPerMinute,
+	}
+	for unit, name := range [...]string{" years ", " months ", " days ", " hours ", " minutes "} {
+		if amounts[unit] != 0 {
+			dst = append(strconv.AppendInt(dst, amounts[unit], 10), name...)
+		}
+	}
+	if micros == 0 && len(dst) > start {
+		return dst[:len(dst)-1]
+	}
+	if micros < 0 {
+		dst, micros = append(dst, '-'), -micros
+	}
+	dst = appendFraction(strconv.AppendInt(dst, micros/MicrosPerSecond, 10), int(micros%MicrosPerSecond))
+	return append(dst, " seconds"...)
+}
+
 // DayTime returns the days and microseconds together, and whether they fit an int64.
 func (p Period) DayTime() (int64, bool) { return LocalTime(p.Days, p.Micros) }

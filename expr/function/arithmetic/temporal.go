@@ -35,6 +35,8 @@ func addTemporal(s *function.Site) expr.Expr {
 		x, y = y, x
 	}
 	switch {
+	case y.Type().Equal(columnar.CalendarInterval):
+		return s.Call("add_calendar_interval", x, y)
 	case isVoid(y) && x.Type().IsDatetime():
 		return move(s, x, s.Cast(y, columnar.DayTime))
 	case isDate(x) && y.Type().IsInteger():
@@ -52,6 +54,8 @@ func subtractTemporal(s *function.Site) expr.Expr {
 		return s.Call("time_between", s.Cast(y, common), s.Cast(x, common))
 	case isDate(x) && y.Type().IsInteger():
 		return s.Call("date_sub", x, y)
+	case y.Type().Equal(columnar.CalendarInterval):
+		return s.Call("subtract_calendar_interval", x, y)
 	case y.Type().IsInterval():
 		return move(s, x, s.Call("negative", y))
 	}

@@ -118,8 +118,10 @@ func parseFloat(text []byte, bitSize int) (float64, bool) {
 	if last := text[len(text)-1] | 0x20; last == 'f' || last == 'd' {
 		text = text[:len(text)-1]
 	}
-	if bytes.IndexByte(text, '_') >= 0 {
-		return 0, false
+	for _, c := range text { // this also spares most bad text the error that strconv allocates
+		if c < '+' || c == '_' || c == ',' || c == ':' {
+			return 0, false
+		}
 	}
 	f, err := strconv.ParseFloat(columnar.AsText(text), bitSize)
 	return f, err == nil || math.IsInf(f, 0)

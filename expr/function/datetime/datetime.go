@@ -15,7 +15,9 @@ import (
 )
 
 // Family holds the datetime functions.
-var Family = function.Family{Name: "datetime", Funcs: slices.Concat(current, fields, moves, differences, truncations, makers, epochs, zones, texts)}
+var Family = function.Family{Name: "datetime", Funcs: slices.Concat(
+	current, fields, moves, differences, truncations, makers, calendarIntervals, epochs, zones, texts, timeWindows,
+)}
 
 func date(name string) function.Param      { return function.Typed(name, columnar.Date) }
 func timestamp(name string) function.Param { return function.Typed(name, columnar.Timestamp) }

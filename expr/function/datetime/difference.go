@@ -13,19 +13,9 @@ import (
 
 var differences = []*function.Func{
 	{
-		Name: "datediff", Aliases: []string{"date_diff"},
-		Params:  []function.Param{function.Any("end"), function.Any("start"), function.Any("timestamp").Optional()},
-		Doc:     "The days from start to end. With three arguments it is timestampdiff.",
+		Name: "datediff", Aliases: []string{"date_diff"}, Params: []function.Param{date("end"), date("start")},
+		Doc:     "The days from start to end. In SQL, with a unit first, it is timestampdiff.",
 		Example: function.Example{SQL: "datediff('2024-03-01', '2024-02-01')", Want: "29"},
-		Bind: func(s *function.Site) expr.Expr {
-			if len(s.Args) == 3 {
-				return s.Call("timestampdiff", s.Args...)
-			}
-			return s.Call("days_since", s.Args...)
-		},
-	},
-	{
-		Name: "days_since", Params: []function.Param{date("end"), date("start")},
 		Bind: func(s *function.Site) expr.Expr {
 			return s.Call("-", s.Call("unix_date", s.Args[0]), s.Call("unix_date", s.Args[1]))
 		},
@@ -55,7 +45,7 @@ func elapsed(start, end int64) (int64, bool) {
 func bindTimeBetween(s *function.Site) expr.Expr {
 	start, end := s.Args[0], s.Args[1]
 	if start.Type().Kind == columnar.KindDate {
-		return s.Cast(s.Call("days_since", end, start), columnar.Interval(columnar.Day, columnar.Day))
+		return s.Cast(s.Call("datediff", end, start), columnar.Interval(columnar.Day, columnar.Day))
 	}
 	return s.Apply(columnar.DayTime, loop.Checked2(elapsed, outOfRange), s.Cast(start, columnar.TimestampNTZ), s.Cast(end, columnar.TimestampNTZ))
 }

@@ -14,18 +14,10 @@ import (
 
 var moves = []*function.Func{
 	{
-		Name: "date_add", Aliases: []string{"dateadd"},
-		Params:  []function.Param{function.Any("date"), function.Any("days"), function.Any("timestamp").Optional()},
-		Doc:     "The date so many days later. With three arguments it is timestampadd.",
+		Name: "date_add", Aliases: []string{"dateadd"}, Params: dateAndDays, Bind: movesDays(1),
+		Doc:     "The date so many days later. In SQL, with a unit first, it is timestampadd.",
 		Example: function.Example{SQL: "date_add('2024-02-28', 2)", Want: "2024-03-01"},
-		Bind: func(s *function.Site) expr.Expr {
-			if len(s.Args) == 3 {
-				return s.Call("timestampadd", s.Args...)
-			}
-			return s.Call("add_days", s.Args...)
-		},
 	},
-	{Name: "add_days", Params: dateAndDays, Bind: movesDays(1)},
 	{
 		Name: "date_sub", Params: dateAndDays, Bind: movesDays(-1),
 		Doc:     "The date so many days earlier.",
@@ -101,7 +93,7 @@ func bindAddInterval(s *function.Site) expr.Expr {
 		case columnar.Year, columnar.Month:
 			return s.Apply(columnar.Date, loop.Checked2(temporal.AddMonths, outOfRange), x, interval)
 		case columnar.Day:
-			return s.Call("add_days", x, s.Cast(interval, columnar.Int))
+			return s.Call("date_add", x, s.Cast(interval, columnar.Int))
 		default:
 			x = s.Cast(x, columnar.Timestamp)
 		}

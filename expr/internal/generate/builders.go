@@ -23,11 +23,11 @@ var valueParams = strings.Fields(`
 	pairDelimiter part path pattern regexp replacement schema search separator substr to unit weekday zone
 	upperChar lowerChar digitChar otherChar
 	array_append.value array_contains.value array_insert.value array_position.value array_prepend.value array_remove.value
-	aggregate.start if.then if.otherwise nullif.y nvl2.present nvl2.absent schema_of_json.json`)
+	window.length window.slide window.offset aggregate.start if.then if.otherwise nullif.y nvl2.present nvl2.absent schema_of_json.json`)
 
 // spellings are the Go names of the words that are not simply capitalized.
 var spellings = func() map[string]string {
-	table := map[string]string{"aggregate": "Reduce", "hash": "Murmur3Hash"} // Aggregate and Hash serve trees.
+	table := map[string]string{"aggregate": "Reduce", "hash": "Murmur3Hash", "window": "TimeWindow"} // The plain names are taken.
 	for word := range strings.FieldsSeq(`ASCII CRC32 CSV DT ID JSON LTZ MD5 NTZ SHA SHA1 SHA2 URL UTC UTF8 UUID WS YM XXHash64
 		DateDiff DayName DayOfWeek DayOfYear ForAll InitCap IsNaN ListAgg LocalTimestamp LPad LTrim MonthName NullIf NullIfZero
 		PosExplode RandStr RPad RTrim BTrim ShiftLeft ShiftRight ShiftRightUnsigned TimestampAdd TimestampDiff TypeOf UnixTime
