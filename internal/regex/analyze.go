@@ -1,7 +1,5 @@
 package regex
 
-import "unicode/utf8"
-
 type byteSet [4]uint64
 
 var allBytes = byteSet{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
@@ -17,23 +15,13 @@ func (s *byteSet) overlaps(other byteSet) bool {
 	return s[0]&other[0]|s[1]&other[1]|s[2]&other[2]|s[3]&other[3] != 0
 }
 
-func (c *class) firstBytes() byteSet {
-	var set byteSet
-	for b, member := range c.ascii {
-		if member || b >= utf8.RuneSelf && c.wide != nil {
-			set.add(byte(b))
-		}
-	}
-	return set
-}
-
 // analyze finds what lets the matcher skip work that is bound to fail.
 func (r *Regex) analyze() {
 	for r.spreadFirstBytes() {
 	}
 	for pc := range r.program {
 		// What follows a run cannot start with a character that the run gives back.
-		if in := &r.program[pc]; in.op == opRun && !r.program[in.next].first.overlaps(in.class.firstBytes()) {
+		if in := &r.program[pc]; in.op == opRun && !r.program[in.next].first.overlaps(in.class.first) {
 			in.possessive = true
 		}
 	}
@@ -60,7 +48,7 @@ func (r *Regex) spreadFirstBytes() (changed bool) {
 		case opLiteral:
 			first.add(in.text[0])
 		case opRun:
-			if first = in.class.firstBytes(); in.min == 0 {
+			if first = in.class.first; in.min == 0 {
 				first = first.or(r.program[in.next].first)
 			}
 		case opSplit, opProgress:

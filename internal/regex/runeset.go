@@ -104,6 +104,7 @@ func (s runeSet) contains(r rune) bool {
 type class struct {
 	ascii [256]bool // false from utf8.RuneSelf on, which saves the scan a test
 	wide  runeSet   // the whole set, if it has more than ASCII
+	first byteSet   // has every byte that a member can start with
 }
 
 func newClass(set runeSet) *class {
@@ -111,9 +112,10 @@ func newClass(set runeSet) *class {
 	for _, span := range set {
 		for r := span.lo; r <= min(span.hi, unicode.MaxASCII); r++ {
 			c.ascii[r] = true
+			c.first.add(byte(r))
 		}
 		if span.hi > unicode.MaxASCII {
-			c.wide = set
+			c.wide, c.first[2], c.first[3] = set, allBytes[2], allBytes[3]
 		}
 	}
 	return c
