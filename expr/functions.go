@@ -1738,6 +1738,17 @@ func Mode(optional ...ColumnOrName) Column {
 	return builtin("mode", "nn", optional...)
 }
 
+// Grouping is SQL's grouping(key). 1 if the key is absent from the row's grouping set, else 0.
+func Grouping(key ColumnOrValue) Column {
+	return builtin("grouping", "v", key)
+}
+
+// GroupingID is SQL's grouping_id([key...]). The value of grouping for every key, as the bits of one number. The first
+// key's is the highest.
+func GroupingID(key ...ColumnOrValue) Column {
+	return builtin("grouping_id", "v", key...)
+}
+
 // RowNumber is SQL's row_number(). The row's position in its partition, from 1.
 func RowNumber() Column {
 	return builtin("row_number", "n")

@@ -7,7 +7,6 @@ package sql
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"github.com/glintdf/glint/expr"
@@ -46,19 +45,41 @@ func ParseExpr(text string, options Options) (expr.Expr, error) {
 	return parse(text, options, (*parser).selectItem)
 }
 
-// Split cuts a script at its semicolons. It returns the statements that one
-// ends, and the text after the last. It leaves out what is only comments.
-func Split(script string) (statements []string, rest string) {
-	start := len(script)
+// A Piece is one statement of a script.
+type Piece struct {
+	Text   string
+	Offset int
+}
+
+// Split cuts a script at its semicolons. It leaves out what is only comments.
+func Split(script string) (pieces []Piece) {
+	start, end := len(script), 0
+	flush := func() {
+		if start < end {
+			pieces = append(pieces, Piece{script[start:end], start})
+		}
+		start = len(script)
+	}
 	for token := range lex.Tokens(script) {
-		if token.Key != ";" {
-			start = min(start, token.Offset)
-		} else if start < token.Offset {
-			statements = append(statements, strings.TrimSpace(script[start:token.Offset]))
-			start = len(script)
+		if token.Key == ";" {
+			flush()
+		} else {
+			start, end = min(start, token.Offset), token.Offset+len(token.Text)
 		}
 	}
-	return statements, script[start:]
+	flush()
+	return pieces
+}
+
+// Complete returns the length of a script up to the end of its last statement that
+// a semicolon closes.
+func Complete(script string) (length int) {
+	for token := range lex.Tokens(script) {
+		if token.Key == ";" {
+			length = token.Offset + 1
+		}
+	}
+	return length
 }
 
 type parser struct {

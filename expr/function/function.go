@@ -24,6 +24,8 @@ type Func struct {
 	// one is internal: rewrites may call it, but listings leave it out.
 	Doc     string
 	Example Example
+	// IsAggregate says that the arguments are evaluated for each row of a group.
+	IsAggregate bool
 	// Bind returns the expression that computes a call: a kernel applied to the
 	// arguments, or a rewrite in terms of other functions.
 	Bind func(s *Site) expr.Expr
@@ -37,6 +39,14 @@ type Example struct{ SQL, Want string }
 // Returns is the Bind of a function with one result type and one kernel.
 func Returns(t *columnar.Type, k *kernel.Scalar) func(*Site) expr.Expr {
 	return func(s *Site) expr.Expr { return s.Apply(t, k, s.Args...) }
+}
+
+// Aggregates marks functions as aggregates, and returns them.
+func Aggregates(funcs ...*Func) []*Func {
+	for _, f := range funcs {
+		f.IsAggregate = true
+	}
+	return funcs
 }
 
 // Usage spells the signature: "substr(str, pos[, len])".

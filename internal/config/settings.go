@@ -29,6 +29,8 @@ var (
 		"Time zone of timestamps: a region such as `Europe/Paris`, or an offset such as `+08:00`.")
 	DoubleQuotedIdentifiers = declare("spark.sql.ansi.doubleQuotedIdentifiers", "false", boolean,
 		"Whether text in double quotes is an identifier rather than a string.")
+	RecursionLevels = declare("spark.sql.cteRecursionLevelLimit", "100", integer(1, math.MaxInt32),
+		"Most rounds of a recursive common table expression.")
 	_ = declare("spark.sql.ansi.enabled", "true", oneOf("true"),
 		"Glint runs only in ANSI mode.")
 	_ = declare("spark.sql.caseSensitive", "false", oneOf("false"),

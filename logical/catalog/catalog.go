@@ -28,6 +28,9 @@ type View struct {
 	pinned map[string]*View
 }
 
+// Pins reports whether the view, which may be nil, has pinned the view of a name.
+func (v *View) Pins(name string) bool { return v != nil && v.pinned[strings.ToLower(name)] != nil }
+
 // A Catalog is safe for concurrent use.
 type Catalog struct {
 	mu        sync.RWMutex
@@ -58,7 +61,7 @@ func (c *Catalog) AddFunctions(funcs ...*function.Func) {
 // within is nil. It returns nil if there is none.
 func (c *Catalog) View(name string, within *View) *View {
 	name = strings.ToLower(name)
-	if within != nil && within.pinned[name] != nil {
+	if within.Pins(name) {
 		return within.pinned[name]
 	}
 	c.mu.RLock()

@@ -8,14 +8,14 @@ import (
 )
 
 // Family lists the aggregate functions.
-var Family = function.Family{Name: "agg", Funcs: []*function.Func{
+var Family = function.Family{Name: "agg", Funcs: function.Aggregates(
 	count, countIf, countNulls, sum, trySum, avg, tryAvg, averageOf,
 	minimum, maximum, boolAnd, boolOr, first, last, anyValue, maxBy, minBy, bitAnd, bitOr, bitXor,
 	varSamp, varPop, stddevSamp, stddevPop, skewness, kurtosis,
 	corr, covarSamp, covarPop, regrSlope, regrIntercept, regrR2, regrSxx, regrSyy, regrSxy, regrCount, regrAvgX, regrAvgY,
 	median, percentile, percentileCont, percentileDisc, approxPercentile, approxCountDistinct,
-	collectList, collectSet, listagg, mode,
-}}
+	collectList, collectSet, listagg, mode, grouping, groupingID,
+)}
 
 // presence tracks which groups have been given a value. Once they all have, it
 // costs nothing.

@@ -128,3 +128,20 @@ func Implicit(from, to *columnar.Type) bool {
 			from.IsNumeric() && to.IsNumeric() || from.IsDatetime() && to.IsDatetime()
 	}
 }
+
+// WithNamesOf returns t with the field names of model, where both have the same shape.
+func WithNamesOf(model, t *columnar.Type) *columnar.Type {
+	switch {
+	case t.Kind != model.Kind || len(t.Fields) != len(model.Fields):
+		return t
+	case t.Kind == columnar.KindArray:
+		return columnar.Array(WithNamesOf(model.Elem, t.Elem))
+	case t.Kind == columnar.KindStruct:
+		fields := make(columnar.Schema, len(t.Fields))
+		for i, field := range model.Fields {
+			fields[i] = columnar.Field{Name: field.Name, Type: WithNamesOf(field.Type, t.Fields[i].Type)}
+		}
+		return columnar.Struct(fields...)
+	}
+	return t
+}

@@ -105,7 +105,7 @@ func unify(s *function.Site, values []expr.Expr) []expr.Expr {
 	for i, value := range values {
 		literal, isLiteral := value.(*expr.Literal)
 		if common == nil {
-			types[i] = withNamesOf(types[0], types[i])
+			types[i] = coerce.WithNamesOf(types[0], types[i])
 		} else if common.Kind == columnar.KindDecimal && isLiteral && types[i].IsInteger() && !literal.IsNull() {
 			types[i] = columnar.Decimal(loop.Int128At(literal.Value, 0).Digits(), 0)
 		}
@@ -118,23 +118,6 @@ func unify(s *function.Site, values []expr.Expr) []expr.Expr {
 		unified[i] = s.Cast(value, common)
 	}
 	return unified
-}
-
-// withNamesOf returns t with the field names of model, where both have the same shape.
-func withNamesOf(model, t *columnar.Type) *columnar.Type {
-	switch {
-	case t.Kind != model.Kind || len(t.Fields) != len(model.Fields):
-		return t
-	case t.Kind == columnar.KindArray:
-		return columnar.Array(withNamesOf(model.Elem, t.Elem))
-	case t.Kind == columnar.KindStruct:
-		fields := make(columnar.Schema, len(t.Fields))
-		for i, field := range model.Fields {
-			fields[i] = columnar.Field{Name: field.Name, Type: withNamesOf(field.Type, t.Fields[i].Type)}
-		}
-		return columnar.Struct(fields...)
-	}
-	return t
 }
 
 func nullTest(wantNull bool) *kernel.Scalar {

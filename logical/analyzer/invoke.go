@@ -1,0 +1,142 @@
+package analyzer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/tree"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// invoke resolves a call's parts, and has the function's declaration bind them.
+func (r *resolver) invoke(call *expr.Invoke) expr.Expr {
+	declared := r.Binder.Registry.Lookup(call.Name)
+	if declared == nil {
+		return r.call(call.Name) // the binder words the error
+	}
+	isAggregate := declared.IsAggregate && call.Over == nil
+	inner, firstUse := r, len(r.outerUses)
+	if isAggregate && r.grouping != nil {
+		inner = r.searching(r.columnsIn(r.grouping.input))
+	}
+	resolved := inner.parts(call)
+	if isAggregate {
+		r.checkAggregate(resolved)
+	}
+	bound, err := r.Binder.Bind(resolved, inner.lambda)
+	r.refuse(err)
+	if windowed, ok := bound.(*expr.Windowed); ok && call.Over != nil && call.Over.Frame != nil {
+		r.checkFrame(windowed)
+	}
+	if declared.Name == inputFileName {
+		return r.inputFileName()
+	}
+	if isAggregate && len(r.outerUses) > firstUse {
+		return r.outerAggregate(bound, firstUse)
+	}
+	return bound
+}
+
+// searching returns a resolver that looks in one more namespace first.
+func (r *resolver) searching(first namespace) *resolver {
+	inner := *r
+	inner.names = append([]namespace{first}, r.names...)
+	return &inner
+}
+
+// parts resolves all of a call but its lambdas, whose types the function decides.
+func (r *resolver) parts(call *expr.Invoke) *expr.Invoke {
+	resolved := *call
+	resolved.Args = make([]expr.Expr, 0, len(call.Args))
+	for _, arg := range call.Args {
+		resolved.Args = r.appendArgument(resolved.Args, call, r.unfolded(arg))
+	}
+	resolved.WithinGroup = r.sortKeys(call.WithinGroup)
+	if call.Filter != nil {
+		resolved.Filter = r.predicate(r.value(call.Filter), "INVALID_AGGREGATE_FILTER.NOT_BOOLEAN")
+	}
+	if call.Over != nil {
+		resolved.Over = r.windowSpec(call.Over)
+	}
+	return &resolved
+}
+
+func (r *resolver) appendArgument(args []expr.Expr, call *expr.Invoke, arg expr.Expr) []expr.Expr {
+	named := func(e expr.Expr, name string) expr.Expr {
+		if call.Name == "struct" && name != "" {
+			return &expr.Alias{Input: e, Name: name}
+		}
+		return e
+	}
+	switch arg := arg.(type) {
+	case *expr.Lambda:
+		return append(args, arg)
+	case *expr.Alias:
+		return append(args, named(r.value(arg), arg.Name))
+	case *expr.Name:
+		return append(args, named(r.value(arg), arg.Parts[len(arg.Parts)-1]))
+	case *expr.Star:
+		if call.Name == "count" && len(call.Args) == 1 && !call.Distinct && len(arg.Except) == 0 {
+			return append(args, r.countedStar(arg))
+		}
+		for _, item := range r.star(arg) {
+			args = append(args, named(item.value, item.name))
+		}
+		return args
+	default:
+		return append(args, r.value(arg))
+	}
+}
+
+func (r *resolver) countedStar(star *expr.Star) expr.Expr {
+	if len(star.Qualifier) > 0 {
+		r.fail("INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT", "count(%s) is not allowed. Use count(*), or list the columns.", star)
+	}
+	r.spellings[star] = "1"
+	return expr.IntLiteral(columnar.Int, 1)
+}
+
+func (r *resolver) checkAggregate(call *expr.Invoke) {
+	for _, part := range call.Children() {
+		switch used := expr.References(part); {
+		case part == call.Filter:
+			r.requireScalar(part, "INVALID_AGGREGATE_FILTER", "FILTER")
+		case aggregates(part):
+			r.fail("NESTED_AGGREGATE_FUNCTION", "The argument of %s is itself an aggregate. Compute that in a subquery.", call.Name)
+		case contains[*expr.Windowed](part):
+			r.fail("INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC", "The argument of %s is a window function. Compute that in a subquery.", call.Name)
+		case slices.ContainsFunc(r.params, func(p *expr.Attribute) bool { return used[p.ID] }):
+			r.fail(sqlerr.Unsupported, "%s cannot aggregate the parameter of a lambda.", call.Name)
+		}
+	}
+}
+
+// lambda is the function.LambdaResolver of this clause.
+func (r *resolver) lambda(lambda *expr.Lambda, types []*columnar.Type) (*expr.Lambda, error) {
+	params := make([]*expr.Attribute, len(lambda.Params))
+	for i, p := range lambda.Params {
+		if slices.ContainsFunc(params[:i], func(q *expr.Attribute) bool { return strings.EqualFold(p.Name, q.Name) }) {
+			r.fail("INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES", "The lambda has two parameters named `%s`.", p.Name)
+		}
+		params[i] = expr.NewAttribute(p.Name, types[i])
+	}
+	inner := *r
+	inner.params = slices.Concat(r.params, params)
+	return &expr.Lambda{Params: params, Body: inner.value(lambda.Body)}, nil
+}
+
+func (r *resolver) sortKeys(keys []*expr.SortKey) []*expr.SortKey {
+	keys, _ = tree.Map(keys, func(key *expr.SortKey) *expr.SortKey { return r.ordered(key, r.value(key.Input)) })
+	return keys
+}
+
+// ordered returns a key with the direction of an unresolved one.
+func (a *analyzer) ordered(key *expr.SortKey, value expr.Expr) *expr.SortKey {
+	if !value.Type().IsOrderable() {
+		a.enter(exprOrigin(key))
+		a.fail(sqlerr.DatatypeMismatch+".INVALID_ORDERING_TYPE", "Values of type %s have no order.", value.Type())
+	}
+	return &expr.SortKey{Input: value, Descending: key.Descending, NullsFirst: key.NullsFirst}
+}
