@@ -169,25 +169,25 @@ func (g *Generator) String() string {
 	return callText(name, g.Children())
 }
 
-// A Grouping tells which keys are absent from the row's grouping set. The analyzer
+// A GroupingBits tells which keys are absent from the row's grouping set. The analyzer
 // replaces it with arithmetic on the set's ID.
-type Grouping struct {
+type GroupingBits struct {
 	Args []Expr
 	// AllKeys asks for one bit for each key, rather than for that of the argument.
 	AllKeys bool
 }
 
-func (g *Grouping) Children() []Expr              { return g.Args }
-func (g *Grouping) WithChildren(args []Expr) Expr { return &Grouping{args, g.AllKeys} }
+func (g *GroupingBits) Children() []Expr              { return g.Args }
+func (g *GroupingBits) WithChildren(args []Expr) Expr { return &GroupingBits{args, g.AllKeys} }
 
-func (g *Grouping) Type() *columnar.Type {
+func (g *GroupingBits) Type() *columnar.Type {
 	if g.AllKeys {
 		return columnar.BigInt
 	}
 	return columnar.TinyInt
 }
 
-func (g *Grouping) String() string {
+func (g *GroupingBits) String() string {
 	if g.AllKeys {
 		return callText("grouping_id", g.Args)
 	}

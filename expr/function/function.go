@@ -13,6 +13,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // A Func declares a function.
@@ -95,6 +96,14 @@ func (r *Registry) With(funcs ...*Func) *Registry {
 
 // Lookup returns the function with a name in any letter case, or nil.
 func (r *Registry) Lookup(name string) *Func { return r.byName[strings.ToLower(name)] }
+
+// Find is Lookup for a function that must exist.
+func (r *Registry) Find(name string) (*Func, error) {
+	if f := r.Lookup(name); f != nil {
+		return f, nil
+	}
+	return nil, sqlerr.New(sqlerr.UnresolvedRoutine, "There is no function named `%s`.%s", name, sqlerr.Suggest(name, r.Names()))
+}
 
 // Names returns the sorted names and aliases of the documented functions.
 func (r *Registry) Names() []string {

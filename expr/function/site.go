@@ -51,8 +51,9 @@ func (s *Site) Mismatch(format string, args ...any) expr.Expr {
 // FILTER and OVER.
 func (s *Site) Call(name string, args ...expr.Expr) expr.Expr {
 	site := *s
-	if site.Func = s.Registry.Lookup(name); site.Func == nil {
-		return s.Fail(sqlerr.UnresolvedRoutine, "There is no function named `%s`.%s", name, sqlerr.Suggest(name, s.Registry.Names()))
+	var err error
+	if site.Func, err = s.Registry.Find(name); err != nil {
+		return s.Refuse(err)
 	}
 	if site.Args = site.convert(args); s.Failed() {
 		return expr.Null(columnar.Void)

@@ -31,6 +31,9 @@ type Env struct {
 	Open func(context.Context, *logical.Read) (io.Table, error)
 	// Collect runs a resolved plan. Only a pivot without a list of values needs it.
 	Collect func(context.Context, logical.Plan) (*columnar.Batch, error)
+	// Defining, unless nil, is the view that the plan is about to become. The plan
+	// must not read the view that it replaces.
+	Defining *catalog.View
 	// Before are rules for the unresolved plan, and After for the resolved one.
 	Before, After []logical.Rule
 	// Trace is as in logical.Executor.
@@ -39,17 +42,7 @@ type Env struct {
 
 // Analyze returns the resolved form of a plan.
 func Analyze(ctx context.Context, plan logical.Plan, env Env) (logical.Plan, error) {
-	return run(ctx, plan, env, nil)
-}
-
-// AnalyzeView is Analyze for a view that is about to be defined. It refuses one
-// that would come to read itself.
-func AnalyzeView(ctx context.Context, view *catalog.View, env Env) (logical.Plan, error) {
-	return run(ctx, view.Plan, env, view)
-}
-
-func run(ctx context.Context, plan logical.Plan, env Env, view *catalog.View) (logical.Plan, error) {
-	resolve := func(p logical.Plan) (logical.Plan, error) { return newAnalyzer(ctx, env).resolve(p, view) }
+	resolve := func(p logical.Plan) (logical.Plan, error) { return newAnalyzer(ctx, env).resolve(p) }
 	executor := logical.Executor{Trace: env.Trace, Batches: []logical.Batch{
 		{Name: "before resolution", FixedPoint: true, Rules: env.Before},
 		{Name: "resolution", Rules: []logical.Rule{{Name: "resolve", Apply: resolve}}},
@@ -99,7 +92,7 @@ func newAnalyzer(ctx context.Context, env Env) *analyzer {
 // abandoned carries an error from refuse up to resolve.
 type abandoned struct{ error }
 
-func (a *analyzer) resolve(p logical.Plan, view *catalog.View) (_ logical.Plan, err error) {
+func (a *analyzer) resolve(p logical.Plan) (_ logical.Plan, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			failure, ok := cause.(abandoned)
@@ -109,9 +102,9 @@ func (a *analyzer) resolve(p logical.Plan, view *catalog.View) (_ logical.Plan, 
 			err = failure.error
 		}
 	}()
-	root := scope{analyzer: a, defining: view}
-	if view != nil {
-		root.views = []*catalog.View{view}
+	root := scope{analyzer: a}
+	if a.Defining != nil {
+		root.views = []*catalog.View{a.Defining}
 	}
 	return a.withShared(root.plan(p).exact()), nil
 }

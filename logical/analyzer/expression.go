@@ -188,7 +188,7 @@ func contains[N expr.Expr](e expr.Expr) bool {
 
 // aggregates reports whether e needs an aggregation beneath it.
 func aggregates(e expr.Expr) bool {
-	return contains[*expr.Aggregate](e) || contains[*expr.Grouping](e)
+	return contains[*expr.Aggregate](e) || contains[*expr.GroupingBits](e)
 }
 
 // scalar resolves an expression in a clause that sees one row at a time.
@@ -201,7 +201,7 @@ func (r *resolver) scalar(e expr.Expr, clause string) expr.Expr {
 
 func (a *analyzer) requireScalar(e expr.Expr, condition sqlerr.Condition, clause string) {
 	switch {
-	case contains[*expr.Grouping](e):
+	case contains[*expr.GroupingBits](e):
 		a.noGroupingSets()
 	case contains[*expr.Aggregate](e):
 		a.fail(condition, "%s cannot contain an aggregate function.", clause)

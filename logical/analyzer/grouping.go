@@ -122,7 +122,7 @@ func (a *analyzer) tryLift(g *grouping, e expr.Expr) (lifted expr.Expr, loose *e
 		switch e := e.(type) {
 		case *expr.Aggregate:
 			return a.result(g, e)
-		case *expr.Grouping:
+		case *expr.GroupingBits:
 			return a.groupingBits(g, e)
 		case *expr.Attribute:
 			if g.inputs[e.ID] && loose == nil {

@@ -100,7 +100,7 @@ func (a *analyzer) addTotal(t *grandTotals, computed *expr.Alias) *expr.Alias {
 }
 
 // groupingBits reads grouping(key) or grouping_id(keys) from the set's ID.
-func (a *analyzer) groupingBits(g *grouping, call *expr.Grouping) expr.Expr {
+func (a *analyzer) groupingBits(g *grouping, call *expr.GroupingBits) expr.Expr {
 	if g.setID == nil {
 		a.noGroupingSets()
 	}

@@ -12,10 +12,8 @@ import (
 
 // invoke resolves a call's parts, and has the function's declaration bind them.
 func (r *resolver) invoke(call *expr.Invoke) expr.Expr {
-	declared := r.Binder.Registry.Lookup(call.Name)
-	if declared == nil {
-		return r.call(call.Name) // the binder words the error
-	}
+	declared, err := r.Binder.Registry.Find(call.Name)
+	r.refuse(err)
 	isAggregate := declared.IsAggregate && call.Over == nil
 	inner, firstUse := r, len(r.outerUses)
 	if isAggregate && r.grouping != nil {

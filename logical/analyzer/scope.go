@@ -10,11 +10,10 @@ import (
 // A scope is what surrounds a node. It is passed down by value.
 type scope struct {
 	*analyzer
-	outer    *enclosing
-	common   *commonTable // the innermost one defined
-	views    []*catalog.View
-	defining *catalog.View
-	hints    map[string]logical.JoinStrategy // by table name in lower case
+	outer  *enclosing
+	common *commonTable // the innermost one defined
+	views  []*catalog.View
+	hints  map[string]logical.JoinStrategy // by table name in lower case
 }
 
 // plan resolves a node and all beneath it.

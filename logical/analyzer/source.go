@@ -35,11 +35,11 @@ func (s scope) named(parts []string) *relation {
 	if view == nil || len(parts) > 1 {
 		s.refuse(s.Catalog.NotFound(name, common...))
 	}
-	replaced := s.defining != nil && strings.EqualFold(name, s.defining.Name) && !within.Pins(name)
+	replaced := s.Defining != nil && strings.EqualFold(name, s.Defining.Name) && !within.Pins(name)
 	if replaced || slices.Contains(s.views, view) {
 		s.fail("RECURSIVE_VIEW", "The view `%s` would read itself.", view.Name)
 	}
-	inner := scope{analyzer: s.analyzer, views: append(slices.Clip(s.views), view), defining: s.defining}
+	inner := scope{analyzer: s.analyzer, views: append(slices.Clip(s.views), view)}
 	return s.qualified(inner.plan(view.Plan), name)
 }
 
