@@ -1,0 +1,81 @@
+package frame
+
+import (
+	"context"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/logical/statement"
+)
+
+// analyze starts every action.
+func (df *DataFrame) analyze(ctx context.Context) (*engine.Query, error) {
+	if df.err != nil {
+		return nil, df.err
+	}
+	return df.session.engine.Analyze(ctx, df.plan)
+}
+
+// Schema returns the names and types of the columns. It opens the frame's files but computes no rows.
+func (df *DataFrame) Schema(ctx context.Context) (columnar.Schema, error) {
+	q, err := df.analyze(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return q.Schema(), nil
+}
+
+// Count returns the number of rows.
+func (df *DataFrame) Count(ctx context.Context) (int64, error) {
+	var counts []int64
+	if err := df.Agg(countRows()).Collect(ctx, &counts); err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}
+
+// Run computes every value of every row and keeps none. It serves to find a query's errors, or its time.
+func (df *DataFrame) Run(ctx context.Context) error {
+	q, err := df.analyze(ctx)
+	if err != nil {
+		return err
+	}
+	return q.Discard()
+}
+
+// Explain returns the plan at each stage: as written, analyzed, optimized and physical.
+func (df *DataFrame) Explain(ctx context.Context) (string, error) {
+	return df.explain(ctx, statement.Extended)
+}
+
+// ExplainAnalyze runs the query, and returns its physical plan with each operator's rows, time, peak memory and
+// spilled bytes.
+func (df *DataFrame) ExplainAnalyze(ctx context.Context) (string, error) {
+	return df.explain(ctx, statement.Analyze)
+}
+
+func (df *DataFrame) explain(ctx context.Context, mode statement.ExplainMode) (string, error) {
+	q, err := df.analyze(ctx)
+	if err != nil {
+		return "", err
+	}
+	return q.Explain(mode)
+}
+
+// CreateTempView lets the session's SQL, and Table, read the frame under a name that is not yet taken.
+func (df *DataFrame) CreateTempView(ctx context.Context, name string) error {
+	return df.createView(ctx, name, false)
+}
+
+// CreateOrReplaceTempView is CreateTempView, replacing any view of that name.
+func (df *DataFrame) CreateOrReplaceTempView(ctx context.Context, name string) error {
+	return df.createView(ctx, name, true)
+}
+
+func (df *DataFrame) createView(ctx context.Context, name string, replace bool) error {
+	if _, err := df.analyze(ctx); err != nil {
+		return err
+	}
+	catalog := df.session.engine.Catalog
+	return catalog.CreateView(catalog.Pin(name, df.plan), replace)
+}

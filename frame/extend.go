@@ -1,0 +1,46 @@
+package frame
+
+import (
+	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/physical"
+	"github.com/glintdf/glint/sql"
+)
+
+// extension makes an option of a change that cannot fail.
+func extension(change func(*engine.Engine)) Option {
+	return Option{func(e *engine.Engine) error {
+		change(e)
+		return nil
+	}}
+}
+
+// Parser replaces the parser behind Session.SQL. It may hand what it does not know to sql.Parse.
+func Parser(parse func(text string, options sql.Options) (logical.Plan, error)) Option {
+	return extension(func(e *engine.Engine) { e.Parse = parse })
+}
+
+// ResolutionRule adds a rule that sees each plan as it was written, before names and types are resolved.
+func ResolutionRule(rule logical.Rule) Option {
+	return extension(func(e *engine.Engine) { e.UnresolvedRules = append(e.UnresolvedRules, rule) })
+}
+
+// AnalyzerRule adds a rule that sees each plan once it is resolved. It may rewrite the plan, or refuse it.
+func AnalyzerRule(rule logical.Rule) Option {
+	return extension(func(e *engine.Engine) { e.ResolvedRules = append(e.ResolvedRules, rule) })
+}
+
+// OptimizerRule adds a rule that runs among the optimizer's own, until none changes the plan.
+func OptimizerRule(rule logical.Rule) Option {
+	return extension(func(e *engine.Engine) { e.OptimizerRules = append(e.OptimizerRules, rule) })
+}
+
+// PlannerStrategy adds a way to turn logical nodes into operators, which is tried before the built-in ones.
+func PlannerStrategy(strategy physical.Strategy) Option {
+	return extension(func(e *engine.Engine) { e.Strategies = append(e.Strategies, strategy) })
+}
+
+// TraceRules has trace called each time a rule changes a plan.
+func TraceRules(trace func(batch, rule string, before, after logical.Plan)) Option {
+	return extension(func(e *engine.Engine) { e.Trace = trace })
+}

@@ -1,0 +1,64 @@
+package frame
+
+import (
+	"strconv"
+	"sync"
+
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/engine"
+)
+
+// A Session holds settings, views and functions, and the memory that its queries share. It is safe for concurrent use.
+type Session struct{ engine *engine.Engine }
+
+// An Option configures a new session.
+type Option struct{ apply func(*engine.Engine) error }
+
+// NewSession returns a session with the given options.
+func NewSession(options ...Option) (*Session, error) {
+	s := &Session{engine.New()}
+	for _, option := range options {
+		if option.apply == nil {
+			continue
+		}
+		if err := option.apply(s.engine); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+var defaultSession = sync.OnceValue(func() *Session { return &Session{engine.New()} })
+
+// Default returns the session that this package's functions use.
+func Default() *Session { return defaultSession() }
+
+// Config gives a setting its value, as SET does. docs/settings.md lists the keys.
+func Config(key, value string) Option {
+	return Option{func(e *engine.Engine) error { return e.Set(key, value) }}
+}
+
+// MemoryLimit bounds the bytes that the session's queries hold together; they spill the rest to disk. The default is
+// 60% of the container's or the machine's memory.
+func MemoryLimit(bytes int64) Option {
+	return Config(config.MemoryLimit.Key(), strconv.FormatInt(bytes, 10))
+}
+
+// Threads bounds the workers of each query. The default is GOMAXPROCS.
+func Threads(n int) Option { return Config(config.Threads.Key(), strconv.Itoa(n)) }
+
+// SpillDir names the folder for spill files. The default is the system's temporary folder.
+func SpillDir(dir string) Option { return Config(config.SpillDir.Key(), dir) }
+
+// TimeZone names the zone in which timestamps are read and shown, such as "Europe/Paris". The default is UTC.
+func TimeZone(name string) Option { return Config(config.TimeZone.Key(), name) }
+
+// Set changes a setting for the actions that start afterwards.
+func (s *Session) Set(key, value string) error { return s.engine.Set(key, value) }
+
+// Setting returns the value of a setting, and whether there is one with that key.
+func (s *Session) Setting(key string) (string, bool) { return s.engine.Settings().Lookup(key) }
+
+// Close cancels the session's running queries and waits until they have released their memory and files. Later
+// actions fail.
+func (s *Session) Close() error { return s.engine.Close() }

@@ -1,0 +1,75 @@
+package frame
+
+import (
+	"context"
+	dbsql "database/sql"
+	"sync"
+
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// SQL is Session.SQL in the default session.
+func SQL(text string, args ...any) *DataFrame { return Default().step().sql(text, args) }
+
+// SQL returns the frame of a query in Spark SQL. The arguments are the values of its ? markers in order, or, made by
+// database/sql's Named, of its :name markers. They are bound as values, never spliced into the text.
+//
+// A statement such as SET runs at its frame's first action; Exec runs it at once.
+func (s *Session) SQL(text string, args ...any) *DataFrame { return s.step().sql(text, args) }
+
+func (s *step) sql(text string, args []any) *DataFrame {
+	options := s.session.engine.ParserOptions()
+	for _, arg := range args {
+		named, ok := arg.(dbsql.NamedArg)
+		if !ok {
+			options.Positional = append(options.Positional, s.value(arg))
+			continue
+		}
+		if options.Named == nil {
+			options.Named = map[string]expr.Expr{}
+		}
+		options.Named[named.Name] = s.value(named.Value)
+	}
+	plan, err := s.session.engine.ParseSQL(text, options)
+	s.check(err)
+	if command, ok := plan.(*logical.Command); ok {
+		plan = &logical.Read{Format: command.String(), Open: s.session.runOnce(command.Statement, s.origin), Origin: s.origin}
+	}
+	return s.frame(plan)
+}
+
+// runOnce returns the opener of a statement's result, which runs the statement until it has once succeeded.
+func (s *Session) runOnce(statement logical.Statement, origin *sqlerr.Origin) func(context.Context) (io.Table, error) {
+	var mu sync.Mutex
+	var result io.Table
+	return func(ctx context.Context) (io.Table, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if result == nil {
+			table, err := s.engine.RunStatement(ctx, statement)
+			if err != nil {
+				return nil, sqlerr.At(origin, err)
+			}
+			result = table
+		}
+		return result, nil
+	}
+}
+
+// Exec runs a SQL statement, or a query for its effects. The arguments are as for SQL.
+func (s *Session) Exec(ctx context.Context, text string, args ...any) error {
+	return s.step().sql(text, args).Run(ctx)
+}
+
+// Table returns the frame of the view that has this name when an action runs.
+func (s *Session) Table(name string) *DataFrame {
+	step := s.step()
+	relation := &logical.Relation{Name: []string{name}, Origin: step.origin}
+	if parsed, ok := expr.ParseName(name, nil).(*expr.Name); ok {
+		relation.Name = parsed.Parts
+	}
+	return step.frame(relation)
+}

@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/physical/exec"
+)
+
+// A Cursor turns the engine's pushing of batches into a pull. The query runs in the background, at most two
+// batches ahead of the reader.
+type Cursor[T any] struct {
+	values chan T
+	cancel context.CancelFunc
+	err    error // set before values is closed
+}
+
+// NewCursor starts a query. Convert sees each batch in order, and returns a value that shares no memory with it.
+func NewCursor[T any](q *Query, convert func(*columnar.Batch) (T, error)) *Cursor[T] {
+	c := &Cursor[T]{values: make(chan T, 1)}
+	q.ctx, c.cancel = context.WithCancel(q.ctx)
+	go func() {
+		defer close(c.values)
+		c.err = q.run(func(t *exec.Task) error {
+			return t.InOrder(q.physical, func(w *exec.Worker, batch *columnar.Batch) error {
+				value, err := convert(batch.Dense(w.Arena))
+				if err != nil {
+					return err
+				}
+				select {
+				case c.values <- value:
+					return nil
+				case <-t.Context.Done():
+					return t.Context.Err()
+				}
+			})
+		})
+	}()
+	return c
+}
+
+// Next returns the next value. At the end it returns false, and the query's error.
+func (c *Cursor[T]) Next() (value T, ok bool, err error) {
+	if value, ok = <-c.values; !ok {
+		err = c.err
+	}
+	return value, ok, err
+}
+
+// Close ends the query and waits until it has let go of everything.
+func (c *Cursor[T]) Close() {
+	c.cancel()
+	for range c.values {
+		continue
+	}
+}

@@ -1,0 +1,100 @@
+// Package engine takes a plan through the analyzer, the optimizer and the planner, and runs it. It is all that lies
+// behind a frame.Session.
+package engine
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/glintdf/glint/expr/function/builtin"
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/logical/catalog"
+	"github.com/glintdf/glint/physical"
+	"github.com/glintdf/glint/sql"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// An Engine is one session's state. Its methods are safe for concurrent use; its fields are set before any is called.
+type Engine struct {
+	Catalog *catalog.Catalog
+	Pool    *memory.Pool
+
+	// Parse reads a query or a statement.
+	Parse func(text string, options sql.Options) (logical.Plan, error)
+	// UnresolvedRules run before analysis, ResolvedRules after it, and OptimizerRules among the optimizer's own.
+	UnresolvedRules, ResolvedRules, OptimizerRules []logical.Rule
+	Strategies                                     []physical.Strategy
+	// Trace and OnProgress may be nil.
+	Trace      func(batch, rule string, before, after logical.Plan)
+	OnProgress func(Progress)
+
+	settings atomic.Pointer[config.Settings]
+
+	mu      sync.Mutex // orders changes of settings, and the start of a query against Close
+	closed  context.Context
+	close   context.CancelFunc
+	running sync.WaitGroup
+}
+
+// New returns an engine with the default settings and the built-in functions.
+func New() *Engine {
+	e := &Engine{Catalog: catalog.New(builtin.Registry()), Pool: new(memory.Pool), Parse: sql.Parse}
+	e.settings.Store(config.Defaults())
+	e.closed, e.close = context.WithCancel(context.Background())
+	return e
+}
+
+// Settings returns the settings that a query starting now gets.
+func (e *Engine) Settings() *config.Settings { return e.settings.Load() }
+
+// UpdateSettings replaces the settings with what change makes of them, unless it fails.
+func (e *Engine) UpdateSettings(change func(*config.Settings) (*config.Settings, error)) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	changed, err := change(e.Settings())
+	if err == nil {
+		e.settings.Store(changed)
+	}
+	return err
+}
+
+// Set changes one setting.
+func (e *Engine) Set(key, value string) error {
+	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) { return s.With(key, value) })
+}
+
+var errClosed = sqlerr.New("INVALID_HANDLE.SESSION_CLOSED", "The session is closed.")
+
+// Close cancels the running queries and waits for them.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	e.close()
+	e.mu.Unlock()
+	e.running.Wait()
+	return nil
+}
+
+// whileOpen calls run with a context that Close cancels.
+func (e *Engine) whileOpen(ctx context.Context, run func(context.Context) error) error {
+	e.mu.Lock()
+	open := e.closed.Err() == nil
+	if open {
+		e.running.Add(1)
+		defer e.running.Done()
+	}
+	e.mu.Unlock()
+	if !open {
+		return errClosed
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(e.closed, cancel)()
+	err := run(ctx)
+	if err != nil && e.closed.Err() != nil {
+		return errClosed
+	}
+	return err
+}

@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/physical/exec"
+)
+
+// run plans the query, and has consume run the plan as its task's input.
+func (q *Query) run(consume func(t *exec.Task) error) error {
+	return q.engine.whileOpen(q.ctx, func(ctx context.Context) error {
+		if err := q.plan(ctx); err != nil {
+			return err
+		}
+		q.execution = exec.NewQuery(ctx, q.settings, q.engine.Pool)
+		q.execution.Timed = q.timed
+		if q.engine.OnProgress != nil {
+			defer watch(q.execution, q.engine.OnProgress)()
+		}
+		return q.execution.Run(consume)
+	})
+}
+
+// Discard computes every row and keeps none.
+func (q *Query) Discard() error {
+	return q.run(func(t *exec.Task) error {
+		return t.Input(q.physical, func(w *exec.Worker, batch *columnar.Batch) error {
+			batch.Dense(w.Arena) // A selection only promises its rows.
+			return nil
+		})
+	})
+}
+
+// ForEachBatch calls visit with one batch at a time, in order, on the query's workers.
+func (q *Query) ForEachBatch(visit func(*columnar.Batch) error) error {
+	return q.run(func(t *exec.Task) error {
+		return t.InOrder(q.physical, func(w *exec.Worker, batch *columnar.Batch) error { return visit(batch.Dense(w.Arena)) })
+	})
+}
+
+// Collect returns all the rows, as frozen batches.
+func (q *Query) Collect() (batches []*columnar.Batch, err error) {
+	err = q.run(func(t *exec.Task) error {
+		return t.Encode(q.physical, func() io.Encoder { return &collector{all: &batches} })
+	})
+	return batches, err
+}
+
+// A collector is the encoder that copies batches.
+type collector struct {
+	run []*columnar.Batch
+	all *[]*columnar.Batch
+}
+
+func (c *collector) Append(_ *columnar.Arena, batch *columnar.Batch) error {
+	c.run = append(c.run, batch.Clone())
+	return nil
+}
+
+func (c *collector) Seal(*columnar.Arena) error { return nil }
+
+func (c *collector) Flush() error {
+	*c.all, c.run = append(*c.all, c.run...), nil
+	return nil
+}
+
+// Size is 0 because collected rows are the program's memory and not the query's.
+func (c *collector) Size() int64 { return 0 }
+
+// A Destination is where to write, as files in a format.
+type Destination struct {
+	Format  string
+	Options map[string]string
+	Target  files.Target
+}
+
+// Write writes the rows to files.
+func (q *Query) Write(to Destination) error {
+	sink, err := formats.Sink(q.settings, to.Format, to.Target, to.Options)
+	if err != nil {
+		return err
+	}
+	return q.WriteSink(sink)
+}
+
+// WriteSink writes the rows to a sink, in one transaction.
+func (q *Query) WriteSink(sink io.Sink) error {
+	return q.run(func(t *exec.Task) (err error) {
+		transaction, err := sink.Begin(t.Context, q.Schema())
+		if err != nil {
+			return err
+		}
+		complete := false
+		defer func() {
+			if !complete { // also after a panic
+				err = errors.Join(err, transaction.Abort())
+			}
+		}()
+		if err := t.Encode(q.physical, transaction.NewEncoder); err != nil {
+			return err
+		}
+		complete = true
+		return transaction.Commit()
+	})
+}
