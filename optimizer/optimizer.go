@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/optimizer/cost"
 	"github.com/glintdf/glint/optimizer/decorrelate"
+	"github.com/glintdf/glint/optimizer/grouping"
 	"github.com/glintdf/glint/optimizer/joinorder"
 	"github.com/glintdf/glint/optimizer/prune"
 	"github.com/glintdf/glint/optimizer/pushdown"
@@ -74,6 +75,7 @@ func (o *Optimizer) batches() []logical.Batch {
 		o.rule("simplify joins", rewrite.Bottom(o.simplifyJoins)),
 		o.rule("propagate empty", rewrite.Bottom(propagateEmpty)),
 		o.rule("merge unions", rewrite.Bottom(mergeUnions)),
+		o.rule("drop group keys", rewrite.Bottom(grouping.DropKeys)),
 		o.rule("drop sorts", rewrite.Bottom(dropSorts)),
 		o.rule("push limits", pushdown.Limits),
 		merge,
@@ -89,9 +91,23 @@ func (o *Optimizer) batches() []logical.Batch {
 			o.rule("narrow definitions", func(p logical.Plan) logical.Plan { return share.NarrowDefinitions(o.inferFilters, p) }),
 		),
 		normalize,
-		once("order", pruneColumns, o.costed("order joins", joinorder.Reorder)),
-		once("finish",
+		once("joins",
+			pruneColumns,
+			o.costed("share repeated plans", share.Repeats),
+			hoistLets,
+			o.costed("compare with extremes", func(m *cost.Model, p logical.Plan) logical.Plan {
+				return grouping.CompareWithExtremes(o.builder, m, p)
+			}),
+			o.costed("order joins", joinorder.Reorder),
+		),
+		once("aggregates",
+			o.rule("cascade grouping sets", rewrite.Bottom(grouping.Cascade)),
+			pruneColumns,
 			merge,
+			o.costed("spare duplicates", grouping.SpareDuplicates),
+			o.costed("aggregate before joins", grouping.BeforeJoins),
+		),
+		once("finish",
 			simplifyExpressions,
 			o.rule("top-k", rewrite.Bottom(topK)),
 			o.rule("top-k per group", rewrite.Bottom(topKPerGroup)),

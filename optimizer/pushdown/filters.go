@@ -147,7 +147,7 @@ func passageOf(p logical.Plan) *passage {
 		return &passage{columns: expr.IDs(p.Children()[0].Output())}
 	case *logical.Window:
 		keys := expr.Unaliased(n.Items[0]).(*expr.Windowed).Over.PartitionBy
-		columns := expr.References(rewrite.Where(keys, isColumn)...)
+		columns := expr.References(rewrite.Where(keys, rewrite.IsColumn)...)
 		return &passage{columns: columns}
 	case *logical.Expand:
 		through := &passage{expr.IDSet{}, rewrite.Substitution{}}
@@ -159,9 +159,4 @@ func passageOf(p logical.Plan) *passage {
 		return through
 	}
 	return nil
-}
-
-func isColumn(e expr.Expr) bool {
-	_, ok := e.(*expr.Attribute)
-	return ok
 }

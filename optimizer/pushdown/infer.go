@@ -26,7 +26,7 @@ type facts map[expr.ID][]*expr.Call
 // learn records those terms that test a column against a constant.
 func (f facts) learn(terms ...expr.Expr) {
 	for _, term := range terms {
-		if test, _ := rewrite.AsConstantTest(term); test != nil && isColumn(test.Args[0]) {
+		if test, _ := rewrite.AsConstantTest(term); test != nil && rewrite.IsColumn(test.Args[0]) {
 			id := rewrite.ID(test.Args[0])
 			f[id] = append(f[id], test)
 		}
@@ -72,7 +72,7 @@ func spread(p logical.Plan) (logical.Plan, facts) {
 
 func renamed(known facts, items []expr.Expr) facts {
 	for _, item := range items {
-		if source := expr.Unaliased(item); source != item && isColumn(source) {
+		if source := expr.Unaliased(item); source != item && rewrite.IsColumn(source) {
 			known.carry(known[rewrite.ID(source)], expr.Output(item))
 		}
 	}
@@ -110,7 +110,7 @@ func copyAcross(condition []expr.Expr, sides [2]*side) {
 func exchange(condition []expr.Expr, sides [2]*side, known [2]facts) {
 	for _, term := range condition {
 		equality := rewrite.AsCall(term, "=", "<=>")
-		if equality == nil || !isColumn(equality.Args[0]) || !isColumn(equality.Args[1]) {
+		if equality == nil || !rewrite.IsColumn(equality.Args[0]) || !rewrite.IsColumn(equality.Args[1]) {
 			continue
 		}
 		for i, s := range sides {

@@ -144,3 +144,36 @@ func Implied(e expr.Expr, columns expr.IDSet) expr.Expr {
 	}
 	return expr.Conjunction(terms...)
 }
+
+// IsColumn reports whether e is a bare column.
+func IsColumn(e expr.Expr) bool {
+	_, ok := e.(*expr.Attribute)
+	return ok
+}
+
+// IndexOf returns the distinct expressions of a list.
+func IndexOf(list []expr.Expr) *expr.Index {
+	index := &expr.Index{}
+	for _, e := range list {
+		index.Add(e)
+	}
+	return index
+}
+
+// Common returns the expressions of the first list that all the others have too.
+func Common(lists [][]expr.Expr) []expr.Expr {
+	common := lists[0]
+	for _, list := range lists[1:] {
+		if len(common) == 0 {
+			break
+		}
+		index := IndexOf(list)
+		common = Where(common, func(e expr.Expr) bool { return index.Find(e) >= 0 })
+	}
+	return common
+}
+
+// Without returns the expressions of a list that are not in the index.
+func Without(list []expr.Expr, index *expr.Index) []expr.Expr {
+	return Where(list, func(e expr.Expr) bool { return index.Find(e) < 0 })
+}

@@ -170,3 +170,11 @@ func Within(lets []*logical.Let, body logical.Plan) logical.Plan {
 	}
 	return body
 }
+
+// Replace returns root with one of its nodes exchanged for another plan.
+func Replace(root, old, replacement logical.Plan) logical.Plan {
+	if root == old {
+		return replacement
+	}
+	return logical.MapChildren(root, func(child logical.Plan) logical.Plan { return Replace(child, old, replacement) })
+}

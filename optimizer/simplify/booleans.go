@@ -94,25 +94,17 @@ func factorDisjunction(j *expr.Junction) expr.Expr {
 	if !j.Or {
 		return j
 	}
-	common := expr.Conjuncts(j.Terms[0])
-	for _, term := range j.Terms[1:] {
-		required := indexOf(expr.Conjuncts(term))
-		common = rewrite.Where(common, func(factor expr.Expr) bool { return required.Find(factor) >= 0 && !expr.CanFail(factor) })
-		if len(common) == 0 {
-			return j
-		}
+	terms := make([][]expr.Expr, len(j.Terms))
+	for i, term := range j.Terms {
+		terms[i] = expr.Conjuncts(term)
 	}
-	factors := indexOf(common)
-	rest, _ := tree.Map(j.Terms, func(term expr.Expr) expr.Expr {
-		return junction(false, rewrite.Where(expr.Conjuncts(term), func(e expr.Expr) bool { return factors.Find(e) < 0 }))
-	})
-	return junction(false, append(common, junction(true, rest)))
-}
-
-func indexOf(list []expr.Expr) *expr.Index {
-	index := &expr.Index{}
-	for _, e := range list {
-		index.Add(e)
+	common := rewrite.Where(rewrite.Common(terms), func(factor expr.Expr) bool { return !expr.CanFail(factor) })
+	if len(common) == 0 {
+		return j
 	}
-	return index
+	factors, rest := rewrite.IndexOf(common), make([]expr.Expr, len(terms))
+	for i, term := range terms {
+		rest[i] = junction(false, rewrite.Without(term, factors))
+	}
+	return expr.Conjunction(junction(false, common), junction(true, rest))
 }

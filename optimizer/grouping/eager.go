@@ -1,0 +1,191 @@
+package grouping
+
+import (
+	"slices"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/optimizer/cost"
+	"github.com/glintdf/glint/optimizer/rewrite"
+)
+
+// BeforeJoins aggregates one side of a join first, where the estimates say that the
+// join and the final grouping then see far fewer rows.
+//
+//	Aggregate [c.name] sum(o.x) (Join c o)  =>  Aggregate [c.name] merge (Join c (Aggregate [o.c] partial sum(o.x) o))
+func BeforeJoins(model *cost.Model, root logical.Plan) logical.Plan {
+	return rewrite.Bottom(func(a *logical.Aggregate) logical.Plan {
+		if _, ok := a.Input.(*logical.Join); !ok || len(a.Keys) == 0 || !rewrite.AllFunctions(a.Aggregates, canMove) {
+			return a
+		}
+		e := newEager(model, a)
+		e.explore(a.Input, model.Rows(a.Input), model.Rows(a.Input)*groupingCost(model, a.Input, a.Keys, len(a.Aggregates)))
+		if e.best == nil {
+			return a
+		}
+		return e.apply()
+	})(root)
+}
+
+func canMove(f *expr.Aggregate) bool { return canStage(f) && !rewrite.NeedsGuard(f) }
+
+// An eager is the search for where to start one aggregate.
+type eager struct {
+	model     *cost.Model
+	aggregate *logical.Aggregate
+	// functions have any condition on their argument moved into their Filter.
+	functions []*expr.Aggregate
+	// arguments are what those read, filters aside.
+	arguments expr.IDSet
+	// above are the columns that keys, filters and the joins passed so far read.
+	above expr.IDSet
+
+	best   logical.Plan
+	keys   []expr.Expr
+	saving float64
+}
+
+func newEager(model *cost.Model, a *logical.Aggregate) *eager {
+	e := &eager{model: model, aggregate: a, arguments: expr.IDSet{}, above: expr.References(a.Keys...)}
+	for _, item := range a.Aggregates {
+		f := conditionAsFilter(rewrite.Function(item))
+		for _, arg := range f.Args {
+			e.arguments.AddReferences(arg)
+		}
+		e.above.AddReferences(f.Filter)
+		e.functions = append(e.functions, f)
+	}
+	return e
+}
+
+// conditionAsFilter lets the condition and the value come from different tables.
+//
+//	sum(CASE WHEN c THEN x END)  =>  sum(x) FILTER (WHERE c)
+func conditionAsFilter(f *expr.Aggregate) *expr.Aggregate {
+	if len(f.Args) != 1 || f.Kernel.SeesNulls || f.Filter != nil {
+		return f
+	}
+	choice, ok := f.Args[0].(*expr.Case)
+	if !ok || len(choice.Args) != 3 || !rewrite.IsNull(choice.Default()) || expr.CanFail(choice.Args[1]) {
+		return f
+	}
+	filtered := *f
+	filtered.Args, filtered.Filter = choice.Args[1:2], choice.Args[0]
+	return &filtered
+}
+
+// Costs for each row, in units of about one probe of a table that is in the cache.
+const (
+	probeCost    = 1.0
+	functionCost = 0.4
+	keyCost      = 0.4
+	// longKeyCost is that of text with too many values to be grouped by its codes.
+	longKeyCost = 2.0
+	fewValues   = 1000
+	// missCost is that of a table with more than cachedGroups.
+	missCost     = 2.0
+	cachedGroups = 50_000
+	// groupCost is paid for each group: merging it across workers, and emitting it.
+	groupCost = 6.0
+	// margin is how many times its cost an early aggregate must be expected to save.
+	margin = 1.25
+)
+
+func groupingCost(model *cost.Model, input logical.Plan, keys []expr.Expr, functions int) float64 {
+	total := probeCost + functionCost*float64(functions)
+	for _, key := range keys {
+		if key.Type().Storage() == columnar.StoreView && model.Distinct(input, key) > fewValues {
+			total += longKeyCost
+		} else {
+			total += keyCost
+		}
+	}
+	if model.Groups(input, keys) > cachedGroups {
+		total += missCost
+	}
+	return total
+}
+
+// explore considers the sides of a join. Run-time filters let through at most
+// reaching rows of it, and its rows cost work further up.
+func (e *eager) explore(p logical.Plan, reaching, work float64) {
+	join, ok := p.(*logical.Join)
+	if !ok || rewrite.HasHint(join) || rewrite.IsPinned(join.Condition) {
+		return
+	}
+	side := e.sideWithArguments(join)
+	if side == nil {
+		return
+	}
+	e.above.AddReferences(join.Condition)
+	reaching = min(reaching, e.model.Rows(side))
+	work += probeCost * reaching
+	keys := expr.List(rewrite.Where(side.Output(), func(column *expr.Attribute) bool { return e.above[column.ID] }))
+	if len(keys) > 0 && len(rewrite.Where(keys, keepsValues)) == len(keys) {
+		share := e.model.Groups(side, keys) / e.model.Rows(side)
+		spent := reaching * (groupingCost(e.model, side, keys, len(e.partials().Items)) + share*groupCost)
+		if saving := (1-share)*work - margin*spent; saving > e.saving {
+			e.best, e.keys, e.saving = side, keys, saving
+		}
+	}
+	e.explore(side, reaching, work)
+}
+
+// sideWithArguments returns the side of a join on which the functions can start, or nil.
+func (e *eager) sideWithArguments(j *logical.Join) logical.Plan {
+	has := func(side logical.Plan) bool {
+		columns := expr.IDs(side.Output())
+		for id := range e.arguments {
+			if !columns[id] {
+				return false
+			}
+		}
+		return true
+	}
+	left, right := rewrite.Unpadded(j.Type)
+	right = right || j.Type == logical.LeftJoin && !slices.ContainsFunc(e.functions, countsPadding)
+	switch left, right = left && has(j.Left), right && has(j.Right); {
+	case left && (!right || e.model.Rows(j.Left) >= e.model.Rows(j.Right)):
+		return j.Left
+	case right:
+		return j.Right
+	default:
+		return nil
+	}
+}
+
+// countsPadding reports whether a row of nulls may have an effect on the function.
+func countsPadding(f *expr.Aggregate) bool {
+	return f.Kernel.SeesNulls || !slices.ContainsFunc(f.Args, rewrite.IsColumn)
+}
+
+// partials returns the first stages, of which functions that differ only in their filter share one.
+func (e *eager) partials() *expr.Index {
+	index := &expr.Index{}
+	for _, f := range e.functions {
+		index.Add(unfiltered(f))
+	}
+	return index
+}
+
+func unfiltered(f *expr.Aggregate) *expr.Aggregate {
+	all := *f
+	all.Filter = nil
+	return &all
+}
+
+func (e *eager) apply() logical.Plan {
+	partials := e.partials()
+	early := &logical.Aggregate{Keys: e.keys, Input: e.best}
+	for _, f := range partials.Items {
+		early.Aggregates = append(early.Aggregates, expr.NewAlias(partial(f.(*expr.Aggregate)), "state"))
+	}
+	final := &logical.Aggregate{Keys: e.aggregate.Keys, Input: rewrite.Replace(e.aggregate.Input, e.best, early)}
+	for i, f := range e.functions {
+		merged := merge(f, expr.Output(early.Aggregates[partials.Find(unfiltered(f))]))
+		merged.Filter = f.Filter
+		final.Aggregates = append(final.Aggregates, rewrite.As(merged, expr.Output(e.aggregate.Aggregates[i])))
+	}
+	return final
+}
