@@ -68,6 +68,7 @@ func (o *Optimizer) batches() []logical.Batch {
 	simplifyExpressions := o.rule("simplify expressions", o.simplifier.Plan)
 	pruneColumns := o.rule("prune columns", prune.Columns)
 	hoistLets := o.rule("hoist definitions", share.Hoist)
+	inlineCheap := o.rule("inline cheap definitions", share.InlineCheap)
 	merge := o.rule("merge projections", rewrite.Bottom(mergeProjections))
 	normalize := logical.Batch{Name: "normalize", FixedPoint: true, Rules: append([]logical.Rule{
 		o.rule("reduce outer joins", o.reduceOuterJoins),
@@ -83,7 +84,7 @@ func (o *Optimizer) batches() []logical.Batch {
 	}, o.extra...)}
 	return []logical.Batch{
 		// Simplifying first uncovers the equalities that decorrelate cheaply.
-		once("subqueries", simplifyExpressions, unnest, hoistLets, o.rule("inline cheap definitions", share.InlineCheap), pruneColumns),
+		once("subqueries", simplifyExpressions, unnest, hoistLets, inlineCheap, pruneColumns),
 		normalize,
 		once("infer",
 			o.costed("inline large definitions", share.InlineLarge),
@@ -95,6 +96,8 @@ func (o *Optimizer) batches() []logical.Batch {
 			pruneColumns,
 			o.costed("share repeated plans", share.Repeats),
 			hoistLets,
+			inlineCheap,
+			simplifyExpressions,
 			o.costed("compare with extremes", func(m *cost.Model, p logical.Plan) logical.Plan {
 				return grouping.CompareWithExtremes(o.builder, m, p)
 			}),

@@ -70,13 +70,21 @@ func gather(p logical.Plan, candidates *[]candidate) uint64 {
 	case *logical.Ref:
 		return uint64(n.ID)
 	case *logical.Aggregate:
-		if rewrite.Has[*logical.Join](n.Input) {
+		if isJoin(n.Input) {
 			*candidates = append(*candidates, candidate{n.Input, shape})
 		}
 		shape = columnar.HashWord(shape + uint64(len(n.Keys)))
 		*candidates = append(*candidates, candidate{p, shape})
 	}
 	return shape
+}
+
+// isJoin reports whether p is a join, perhaps under filters and projections.
+func isJoin(p logical.Plan) bool {
+	for is[*logical.Filter](p) || is[*logical.Project](p) {
+		p = p.Children()[0]
+	}
+	return is[*logical.Join](p)
 }
 
 // pays reports whether holding the rows of p costs less than making them again.
