@@ -1,0 +1,73 @@
+package optimizer_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/glintdf/glint/logical"
+)
+
+var update = flag.Bool("update", false, "write the plans in testdata, for review")
+
+// newShop defines a star: sales and returns, around items, customers and days.
+func newShop(t testing.TB, seed int) *session {
+	s := newSession(t, seed)
+	s.define("sales", s.numbers(14, "ticket", "item", "customer", "day", "amount"), 10_000_000, 1_000_000, 20_000, 100_000, 1000, 5000)
+	s.define("returns", s.numbers(6, "ticket", "item", "refund"), 500_000, 400_000, 20_000, 5000)
+	s.define("items", s.numbers(6, "i", "brand", "price"), 20_000, 20_000, 500, 1000)
+	s.define("customers", "SELECT c, concat('n', name) AS name, city FROM ("+s.numbers(6, "c", "name", "city")+")", 100_000, 100_000, 90_000, 50)
+	s.define("days", s.numbers(5, "d", "year", "weekday"), 70_000, 70_000, 200, 7)
+	s.define("notes", "SELECT * FROM VALUES (1, '12'), (2, 'x'), (3, '0'), (0, NULL) AS t(id, text)", 1000, 1000, 1000)
+	s.define("events", `SELECT 1 AS id, named_struct('name', 'a', 'home', named_struct('city', 'x', 'zip', 7), 'age', 3) AS who,
+		array(named_struct('sku', 'k', 'n', 2), NULL) AS cart`, 1000, 1000, 1000, 1000)
+	return s
+}
+
+// TestPlans checks the files in testdata. Blank lines separate their cases, each a
+// query, a line of dashes, and the optimized plan.
+func TestPlans(t *testing.T) {
+	const divider = "\n----\n"
+	paths, _ := filepath.Glob("testdata/*.txt")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			s := newShop(t, 1)
+			text, err := os.ReadFile(path)
+			s.check(err)
+			cases := strings.Split(strings.TrimSpace(string(text)), "\n\n")
+			for i, c := range cases {
+				query, want, _ := strings.Cut(c, divider)
+				s.expect(query, s.rows(query, false))
+				got := readable(s.optimized)
+				if cases[i] = query + divider + got; got != want && !*update {
+					t.Errorf("%s\ngot\n%s\nwant\n%s", query, got, want)
+				}
+			}
+			if *update {
+				s.check(os.WriteFile(path, []byte(strings.Join(cases, "\n\n")+"\n"), 0o644))
+			}
+		})
+	}
+}
+
+var columnID = regexp.MustCompile(`(\w*)#\d+`)
+
+// readable draws a plan without IDs. Columns that share a name are numbered.
+func readable(p logical.Plan) string {
+	seen := map[string][]string{}
+	return columnID.ReplaceAllStringFunc(strings.TrimSpace(logical.Format(p)), func(column string) string {
+		name, _, _ := strings.Cut(column, "#")
+		if !slices.Contains(seen[name], column) {
+			seen[name] = append(seen[name], column)
+		}
+		if i := slices.Index(seen[name], column); i > 0 {
+			return fmt.Sprintf("%s#%d", name, i+1)
+		}
+		return name
+	})
+}
