@@ -48,7 +48,8 @@ func (r renewal) plan(p Plan) Plan {
 	case *Union:
 		p = with(n, func(n *Union) { n.Columns = r.columns(n.Columns) })
 	case *Expand:
-		p = with(n, func(n *Expand) { n.Columns = r.columns(n.Columns) })
+		// Its columns may have the IDs of its input's, so they are renewed last.
+		return with(r.beneath(n).(*Expand), func(n *Expand) { n.Columns = r.columns(n.Columns) })
 	case *Generate:
 		p = with(n, func(n *Generate) { n.Generated = r.columns(n.Generated) })
 	case *Join:
@@ -56,6 +57,11 @@ func (r renewal) plan(p Plan) Plan {
 			p = with(n, func(n *Join) { n.Mark = r.column(n.Mark) })
 		}
 	}
+	return r.beneath(p)
+}
+
+// beneath renews a node's children and then its expressions.
+func (r renewal) beneath(p Plan) Plan {
 	return MapChildren(p, r.plan).MapExprs(func(e expr.Expr) expr.Expr { return expr.TransformUp(e, r.expr) })
 }
 

@@ -56,7 +56,7 @@ func newSession(t testing.TB, seed int) *session {
 		s.optimized = after
 		if batch != "resolution" {
 			if err := checkRewrite(before, after); err != nil {
-				t.Errorf("after %q: %v\n%s\n%s", rule, err, logical.Format(before), logical.Format(after))
+				t.Fatalf("after %q: %v\n%s\n%s", rule, err, logical.Format(before), logical.Format(after))
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
 )
 
@@ -59,13 +60,21 @@ var columnID = regexp.MustCompile(`(\w*)#\d+`)
 
 // readable draws a plan without IDs. Columns that share a name are numbered.
 func readable(p logical.Plan) string {
+	text := logical.Format(p)
+	for _, scan := range tree.Collect[*logical.Scan](p) {
+		for _, column := range scan.Columns {
+			if column.DataType.IsNested() {
+				text += fmt.Sprintf("where %s is %s\n", column, column.DataType)
+			}
+		}
+	}
 	seen := map[string][]string{}
-	return columnID.ReplaceAllStringFunc(strings.TrimSpace(logical.Format(p)), func(column string) string {
+	return columnID.ReplaceAllStringFunc(strings.TrimSpace(text), func(column string) string {
 		name, _, _ := strings.Cut(column, "#")
 		if !slices.Contains(seen[name], column) {
 			seen[name] = append(seen[name], column)
 		}
-		if i := slices.Index(seen[name], column); i > 0 {
+		if i := slices.Index(seen[name], column); i > 0 && name != "" {
 			return fmt.Sprintf("%s#%d", name, i+1)
 		}
 		return name

@@ -32,7 +32,10 @@ func (o *Optimizer) simplifyJoins(p logical.Plan) logical.Plan {
 			for _, term := range expr.Conjuncts(n.Condition) {
 				if kind, constants := o.decidedBy(term, join); constants != nil {
 					tested := rewrite.Retyped(join, kind)
+					// The projection takes over the IDs of the right side.
 					tested.Mark = nil
+					tested.Right, _ = logical.Renew(join.Right)
+					tested.Condition = rewrite.Pairing(join.Right.Output(), tested.Right.Output()).Apply(join.Condition)
 					return n.WithChildren([]logical.Plan{constants.Project(join.Output(), tested)})
 				}
 			}

@@ -63,8 +63,9 @@ func unnestJoin(b *rewrite.Builder, original *logical.Join) logical.Plan {
 	if join.Condition != nil {
 		join.Condition = attachToSides(join.Condition, left, right)
 	}
-	join.Left, join.Right = left.finish(), right.finish()
-	return rewrite.Select(original.Output(), unnest(b, rewrite.Filter(above, &join)))
+	join.Left, join.Right = left.plan, right.finish()
+	left.plan = unnest(b, rewrite.Filter(above, &join)) // a lateral side may read the left's Lets
+	return rewrite.Select(original.Output(), left.finish())
 }
 
 // attachToSides computes each subquery of a join's condition on the side that it reads.
@@ -82,7 +83,7 @@ func attachToSides(condition expr.Expr, left, right *outer) expr.Expr {
 			side.Fail(sqlerr.At(subquery.Origin, sqlerr.New(
 				"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION",
 				"A subquery in the condition of an outer, semi or anti join cannot refer to both sides.")))
-			return e
+			return expr.Null(e.Type())
 		}
 		return side.value(e)
 	})

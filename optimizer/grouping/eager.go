@@ -120,7 +120,9 @@ func (e *eager) explore(p logical.Plan, reaching, work float64) {
 	}
 	e.above.AddReferences(join.Condition)
 	reaching = min(reaching, e.model.Rows(side))
-	work += probeCost * reaching
+	if work += probeCost * reaching; min(e.model.Rows(join.Left), e.model.Rows(join.Right)) > cachedGroups {
+		work += missCost * reaching
+	}
 	keys := expr.List(rewrite.Where(side.Output(), func(column *expr.Attribute) bool { return e.above[column.ID] }))
 	if len(keys) > 0 && len(rewrite.Where(keys, keepsValues)) == len(keys) {
 		share := e.model.Groups(side, keys) / e.model.Rows(side)
