@@ -29,6 +29,17 @@ func ViewOf(buffer []byte, index, offset, n int) View {
 	return View{head & mask.Head, binary.LittleEndian.Uint64(bytes[4:]) & mask.Tail}
 }
 
+// PaddedViewOf is ViewOf for the first buffer, which must go on for MaxInline bytes
+// from offset. It inlines, and has no branch on the length.
+func PaddedViewOf(buffer []byte, offset, n int) View {
+	bytes, mask := (*[MaxInline]byte)(buffer[offset:]), &inlineMasks[min(n, MaxInline)]
+	tail := binary.LittleEndian.Uint64(bytes[4:]) & mask.Tail
+	if n > MaxInline {
+		tail = uint64(offset) << 32
+	}
+	return View{(uint64(n) | uint64(binary.LittleEndian.Uint32(bytes[:]))<<32) & mask.Head, tail}
+}
+
 // inlineMasks[n] keeps the length and the first n bytes of a view.
 var inlineMasks = func() (masks [MaxInline + 1]View) {
 	for n := range masks {

@@ -57,7 +57,7 @@ func (d *Decoder) Column(a *columnar.Arena, i int, rows []int32) (*columnar.Vect
 		return columnar.Nulls(a, column.Type, n), nil
 	}
 	cells := textcodec.Select(a, d.columns[column.Index][:n], rows)
-	d.settle(cells)
+	d.settle(column.Index, cells)
 	d.converter.Formats, d.converter.Order = d.layout.Formats, column.InTable.order()
 	if possible := column.InTable.possible(); possible != 0 && possible&asPattern == 0 && column.Type.Equal(column.InTable.Type()) {
 		d.converter.Date, d.converter.Timestamp = nil, nil // the patterns are for other columns

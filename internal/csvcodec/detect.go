@@ -31,6 +31,10 @@ type Hints struct {
 	Schema columnar.Schema
 	// DetectEscape allows the backslash before quotes that Spark writes.
 	DetectEscape bool
+	// DetectSpacing allows a space after every separator.
+	DetectSpacing bool
+	// SkipRows is the number of lines to pass over first.
+	SkipRows int
 }
 
 // A Head is what the start of a file shows.
@@ -63,10 +67,14 @@ type sampleRow struct {
 // are. Unless the text is whole, its last record may be cut off. It reports whether there was enough to go by.
 func Detect(text []byte, whole bool, options Options, hints Hints) (head Head, enough bool) {
 	start := 0
-	if line, _, found := bytes.Cut(text, []byte("\n")); found && bytes.HasPrefix(line, []byte("sep=")) {
-		if separator := bytes.TrimSuffix(line[len("sep="):], []byte("\r")); len(separator) == 1 && separator[0] > 0 && separator[0] != options.Quote && separator[0] != '\r' {
-			options.Separator, start = cmp.Or(options.Separator, string(separator)), len(line)+1 // as Excel understands it
+	for range hints.SkipRows {
+		line, _, found := bytes.Cut(text[start:], []byte("\n"))
+		if start += len(line) + columnar.Bit(found); !found {
+			break
 		}
+	}
+	if line, _, found := bytes.Cut(text[start:], []byte("\n")); found && isSeparatorHint(line, options.Quote) {
+		options.Separator, start = cmp.Or(options.Separator, string(line[len("sep=")])), start+len(line)+1
 	}
 	s := bestSample(text[start:], whole, options, hints)
 	options.Dialect = s.Dialect
@@ -79,6 +87,8 @@ func Detect(text []byte, whole bool, options Options, hints Hints) (head Head, e
 	if first > 0 {
 		head.Start += rows[0].start
 	}
+	head.TrimLeading = head.TrimLeading || hints.DetectSpacing && s.width > 1 && len(rows) > 1 && s.everyField(rows, s.isSpaced)
+	head.QuotedEmptyIsNull = options.Null == "" && len(rows) > 1 && s.everyField(rows, s.isQuoted)
 	if hints.Header != nil && *hints.Header || hints.Header == nil && s.isHeader(rows, hints.Schema) {
 		head.Names, head.Start, rows = s.texts(rows[0]), start+rows[0].end, rows[1:]
 		head.Width, head.Required = len(head.Names), len(head.Names)
@@ -91,6 +101,12 @@ func Detect(text []byte, whole bool, options Options, hints Hints) (head Head, e
 	head.Evidence = s.evidence(rows, head.Width)
 	SettleNumbers(head.Evidence, &options)
 	return head, whole || len(s.rows) > 2
+}
+
+// isSeparatorHint reports whether a line names the separator, as Excel allows: sep=;
+func isSeparatorHint(line []byte, quote byte) bool {
+	separator, found := bytes.CutPrefix(bytes.TrimSuffix(line, []byte("\r")), []byte("sep="))
+	return found && len(separator) == 1 && (separator[0] == '\t' || int8(separator[0]) >= ' ') && separator[0] != quote
 }
 
 func bestSample(text []byte, whole bool, options Options, hints Hints) (best *sample) {
@@ -157,6 +173,28 @@ func (s *sample) score() float64 {
 	return float64(s.matches) / float64(len(s.rows)+s.broken)
 }
 
+func (s *sample) everyField(rows []sampleRow, test func(i int, cell textcodec.Cell) bool) bool {
+	for _, row := range rows {
+		for i, cell := range row.cells {
+			if !test(i, cell) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *sample) isQuoted(_ int, cell textcodec.Cell) bool { return s.quoted(cell) }
+
+// isSpaced reports whether a space follows the separator before a field, if there is one.
+func (s *sample) isSpaced(i int, cell textcodec.Cell) bool {
+	first := cell.Start()
+	if s.quoted(cell) {
+		first -= len(` "`)
+	}
+	return i == 0 || cell.Kind() == textcodec.Null || s.text.Bytes[first] == ' '
+}
+
 func (s *sample) texts(row sampleRow) []string {
 	texts := make([]string, len(row.cells))
 	for i, cell := range row.cells {
@@ -169,7 +207,7 @@ func (s *sample) evidence(rows []sampleRow, width int) []Evidence {
 	columns := make([]Evidence, width)
 	for _, row := range rows {
 		for i, cell := range row.cells[:min(width, len(row.cells))] {
-			if text := bytes.Trim(cell.In(s.text.Bytes), " \t"); len(row.cells) >= min(width, s.width) && string(text) != s.options.Null && columns[i].possible() != 0 {
+			if text := bytes.Trim(cell.In(s.text.Bytes), " \t"); (len(rows) == 1 || len(row.cells) >= min(width, s.width)) && string(text) != s.options.Null && columns[i].possible() != 0 {
 				columns[i].add(text, s.options)
 			}
 		}
@@ -181,7 +219,7 @@ func (s *sample) evidence(rows []sampleRow, width int) []Evidence {
 // it has text above a column of such values.
 func (s *sample) compareFirst(rows []sampleRow) (typed, textOverTyped bool) {
 	width := len(rows[0].cells)
-	top := (&sample{splitter: s.splitter, options: s.options}).evidence(rows[:1], width)
+	top := s.evidence(rows[:1], width)
 	for i, below := range s.evidence(rows[1:], width) {
 		_, isNumeral := readNumeral(rows[0].cells[i].In(s.text.Bytes), '.')
 		isText := top[i].possible() == 0 && !isNumeral
@@ -198,13 +236,8 @@ func (s *sample) isHeader(rows []sampleRow, schema columnar.Schema) bool {
 	}
 	texts := s.texts(rows[0])
 	named := slices.ContainsFunc(MatchNames(schema, texts), func(i int) bool { return i >= 0 })
-	// Text that is not a name may be a bad value, so every field that has a type must have it.
-	for i, field := range schema[:min(len(schema), len(texts))] {
-		if field.Type.Kind != columnar.KindString && texts[i] == "" {
-			return named
-		}
-	}
-	return named || !typed && textOverTyped && slices.ContainsFunc(schema, func(f columnar.Field) bool { return f.Type.Kind != columnar.KindString })
+	hasType := slices.ContainsFunc(schema, func(f columnar.Field) bool { return f.Type.Kind != columnar.KindString })
+	return named || hasType && textOverTyped && !typed && !slices.Contains(texts, "")
 }
 
 // titleRows counts the rows above the header. A row is a title only if it is plainly
@@ -224,7 +257,8 @@ func (s *sample) titleRows(hints Hints) int {
 		return 0
 	}
 	typed, textOverTyped := s.compareFirst(s.rows[n:])
-	setApart := s.rows[n].start > s.rows[n-1].end // by an empty row
+	setApart := s.rows[n].start > s.rows[n-1].end // by an empty row, or by being a comment
+	setApart = setApart || s.text.Bytes[s.rows[n-1].start] == '#'
 	wordy := slices.ContainsFunc(s.rows[:n], func(row sampleRow) bool { return filled(row) > 1 })
 	if textOverTyped && (!typed || setApart) || !typed && (setApart || !wordy && n+1 < len(s.rows) && s.width > 2) {
 		return n

@@ -202,16 +202,11 @@ func (e *Evidence) addDate(text []byte, o *Options) (fits readings) {
 		}
 	}
 	for reading, order := range [...]textcodec.DateOrder{textcodec.DayFirst, textcodec.MonthFirst} {
-		t, ok := textcodec.ParseDateTime(text, order)
-		if !ok {
-			continue
-		}
-		first := countDigits(text)
-		if e.hasTime = e.hasTime || t.HasTime; first == 4 {
-			return asDayFirst | asMonthFirst
-		}
-		if e.yearLast = true; order == textcodec.DayFirst || text[first] != '.' {
-			fits |= asDayFirst << reading
+		if t, usedOrder, ok := textcodec.ParseDateTime(text, order); ok {
+			if e.hasTime = e.hasTime || t.HasTime; !usedOrder {
+				return asDayFirst | asMonthFirst
+			}
+			fits, e.yearLast = fits|asDayFirst<<reading, true
 		}
 	}
 	return fits
@@ -323,7 +318,7 @@ func (in *Inferrer) Observe(data []byte, tolerant bool) *textcodec.Fault {
 				for _, fault := range faults {
 					cells[fault.Row] = 0
 				}
-				in.settle(cells)
+				in.settle(i, cells)
 				in.Columns[i].observe(&in.text, cells, &in.layout.Options)
 			}
 		}

@@ -18,13 +18,16 @@ const (
 type numeral struct {
 	whole, scale       int // digits before and after the decimal separator
 	fraction, exponent bool
-	grouped            bool
+	grouped            bool // or otherwise in need of toPlain
 	paddedWithZeros    bool
 }
 
 // groupMarks may stand between groups of three digits, as may the point or comma
 // that is not the decimal separator.
 var groupMarks = [][]byte{[]byte(" "), []byte("\u00a0"), []byte("\u202f"), []byte("'")}
+
+// minusSign is what spreadsheets write in some languages.
+const minusSign = "\u2212"
 
 func countDigits(text []byte) int {
 	n := 0
@@ -43,7 +46,10 @@ func cutSign(text []byte) []byte {
 
 // readNumeral reports whether text is a number with the given decimal separator.
 func readNumeral(text []byte, point byte) (n numeral, ok bool) {
-	text = cutSign(text)
+	text, n.grouped = bytes.CutPrefix(text, []byte(minusSign))
+	if !n.grouped {
+		text = cutSign(text)
+	}
 	n.whole = countDigits(text)
 	leadingZero := n.whole > 0 && text[0] == '0'
 	n.paddedWithZeros, text = leadingZero && n.whole > 1, text[n.whole:]
@@ -79,6 +85,9 @@ func (from notation) toPlain(text []byte) ([]byte, bool) {
 		return text, len(text) == 0 || slices.Contains(nonFinite, string(text))
 	}
 	out := text[:0]
+	if rest, negative := bytes.CutPrefix(text, []byte(minusSign)); negative {
+		out, text = append(out, '-'), rest
+	}
 	for _, c := range text {
 		if c == point {
 			out = append(out, '.')

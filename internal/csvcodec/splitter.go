@@ -16,9 +16,9 @@ type splitter struct {
 
 	// separator and lineEnd are the bytes that end a field with no more ado, or -1.
 	separator, lineEnd int
-	hasEscapes         bool // some cell is Escaped
-	unclosed           bool // the text has ended inside quotes
-	notUTF8            int  // where the record has an invalid byte, or -1
+	escaped            []bool // which of the columns have an Escaped cell
+	unclosed           bool   // the text has ended inside quotes
+	notUTF8            int    // where the record has an invalid byte, or -1
 
 	fault textcodec.Fault
 }
@@ -116,12 +116,15 @@ func (s *splitter) record(columns [][]textcodec.Cell, row int) (fields int, ok b
 			continue
 		} else if c == lineEnd {
 			columns[min(fields, last)][row], s.pos = cell, end+1
-			return fields + 1, s.notUTF8 < 0 || s.fail(s.notUTF8, textcodec.NotUTF8)
+			return fields + 1, s.wasText()
 		}
 		var next ending
-		if columns[min(fields, last)][row], pos, next = s.field(pos); next != moreFields {
+		if cell, pos, next = s.field(pos); cell.Kind() == textcodec.Escaped && fields < last {
+			s.escaped[fields] = true
+		}
+		if columns[min(fields, last)][row] = cell; next != moreFields {
 			s.pos = pos
-			return fields + 1, next == endOfRecord && (s.notUTF8 < 0 || s.fail(s.notUTF8, textcodec.NotUTF8))
+			return fields + 1, next == endOfRecord && s.wasText()
 		}
 	}
 }
@@ -133,9 +136,19 @@ func (s *splitter) fields(dst []textcodec.Cell) (_ []textcodec.Cell, ok bool) {
 		var cell textcodec.Cell
 		cell, s.pos, next = s.field(s.pos)
 		if dst = append(dst, cell); next != moreFields {
-			return dst, next == endOfRecord && (s.notUTF8 < 0 || s.fail(s.notUTF8, textcodec.NotUTF8))
+			return dst, next == endOfRecord && s.wasText()
 		}
 	}
+}
+
+// wasText reports whether the record that has just ended is free of bytes that text does not have.
+func (s *splitter) wasText() bool { return s.notUTF8 < 0 || s.failNotText() }
+
+func (s *splitter) failNotText() bool {
+	if s.text.Bytes[s.notUTF8] == 0 {
+		return s.fail(s.notUTF8, "there is a zero byte; if the file is UTF-16, say so with the option encoding")
+	}
+	return s.fail(s.notUTF8, textcodec.NotUTF8)
 }
 
 func (s *splitter) fail(pos int, cause string) bool {
@@ -231,7 +244,7 @@ func (s *splitter) closingQuote(pos int, oneLine bool) (end int, kind textcodec.
 		case pos == len(s.text.Bytes), oneLine && (c == '\n' || c == '\r'), c == 0 && s.Lenient:
 			return pos, kind, false
 		case s.isEscape(c, t.At(pos+1)):
-			pos, kind, s.hasEscapes = pos+2, textcodec.Escaped, true
+			pos, kind = pos+2, textcodec.Escaped
 		case c == s.Quote:
 			return pos, kind, true
 		default:
@@ -246,6 +259,11 @@ func (s *splitter) isEscape(c, next byte) bool {
 		return next == c && (s.Escape == 0 || !s.Lenient)
 	}
 	return c == s.Escape && c != 0 && (next == s.Quote || next == c)
+}
+
+// quoted reports whether a field was in quotes.
+func (s *splitter) quoted(cell textcodec.Cell) bool {
+	return s.Quote != 0 && cell.Start() > 0 && s.text.Bytes[cell.Start()-1] == s.Quote
 }
 
 // unescape rewrites an Escaped cell in place.

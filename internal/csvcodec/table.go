@@ -12,6 +12,8 @@ type Layout struct {
 	Options
 	// Records have from Required to Width fields, and after those only empty ones.
 	Width, Required int
+	// QuotedEmptyIsNull suits files that quote every field, and so have no other way to write null.
+	QuotedEmptyIsNull bool
 }
 
 // A table splits a batch of records into cells, for the fields that are kept.
@@ -26,11 +28,14 @@ type table struct {
 }
 
 func newTable(layout Layout, kept []int) table {
-	return table{splitter: newSplitter(layout.Dialect), layout: layout, columns: make([][]textcodec.Cell, layout.Width+1), kept: kept}
+	t := table{splitter: newSplitter(layout.Dialect), layout: layout, columns: make([][]textcodec.Cell, layout.Width+1), kept: kept}
+	t.escaped = make([]bool, layout.Width)
+	return t
 }
 
 func (t *table) startBatch(rows int) {
-	t.records, t.faults, t.hasEscapes = t.records[:0], t.faults[:0], false
+	t.records, t.faults = t.records[:0], t.faults[:0]
+	clear(t.escaped)
 	if rows <= len(t.columns[0]) {
 		return
 	}
@@ -74,7 +79,7 @@ func (t *table) irregular(start, row, fields int, ok bool) {
 		}
 	}
 	if ok && (fields < t.layout.Required || fields > t.layout.Width && t.hasExtraValue(start)) {
-		ok = t.fail(start, fmt.Sprintf("expected %d fields separated by %q, found %d", t.layout.Width, t.Separator, fields))
+		ok = t.fail(start, fmt.Sprintf("expected %d fields separated by %q, found %d; see the options sep and skipRows", t.layout.Width, t.Separator, fields))
 	}
 	if !ok {
 		t.fault.Row = row
@@ -98,25 +103,20 @@ func (t *table) Record(row int) textcodec.Cell {
 	return t.records[row].Cut(n)
 }
 
-// settle resolves the escapes in cells, and makes those null that stand for null.
-func (t *table) settle(cells []textcodec.Cell) {
-	if t.hasEscapes {
+// settle resolves the escapes in cells of a field, and makes those null that stand for null.
+func (t *table) settle(field int, cells []textcodec.Cell) {
+	if t.escaped[field] {
 		for i, cell := range cells {
 			if cell.Kind() == textcodec.Escaped {
 				cells[i] = t.unescape(cell)
 			}
 		}
 	}
-	if null := t.layout.Null; null != "" || t.Lenient {
+	if null, evenQuoted := t.layout.Null, t.Lenient || t.layout.QuotedEmptyIsNull; null != "" || evenQuoted {
 		for i, cell := range cells {
-			if string(cell.In(t.text.Bytes)) == null && !t.isQuotedText(cell) {
+			if string(cell.In(t.text.Bytes)) == null && (evenQuoted || !t.quoted(cell)) {
 				cells[i] = 0
 			}
 		}
 	}
-}
-
-// isQuotedText reports whether quotes keep a cell from standing for null.
-func (t *table) isQuotedText(cell textcodec.Cell) bool {
-	return !t.Lenient && cell.Start() > 0 && t.text.Bytes[cell.Start()-1] == t.Quote
 }

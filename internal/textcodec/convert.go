@@ -70,19 +70,22 @@ func (c *Converter) Convert(a *columnar.Arena, t *columnar.Type, text *Text, cel
 // convert calls parse through a pointer, which costs nothing: no parser is small enough to inline.
 func convert[T columnar.Fixed](c *Converter, a *columnar.Arena, cells []Cell, parse func([]byte) (T, bool)) *columnar.Vector {
 	v := columnar.New(a, c.typ, len(cells))
-	v.Valid = Validity(a, cells)
-	out, text := columnar.Values[T](v)[:len(cells)], c.text
+	out, text, anyNull := columnar.Values[T](v)[:len(cells)], c.text, false
 	clear(out)
 	for i, cell := range cells {
 		if cell.Kind() == Null {
-			continue
-		}
-		if value, ok := parse(cell.In(text)); ok {
+			anyNull = true
+		} else if value, ok := parse(cell.In(text)); ok {
 			out[i] = value
 		} else {
-			v.SetNull(a, i)
 			c.rejected = append(c.rejected, int32(i))
 		}
+	}
+	if anyNull {
+		v.Valid = Validity(a, cells)
+	}
+	for _, row := range c.rejected {
+		v.SetNull(a, int(row))
 	}
 	return v
 }
@@ -107,10 +110,14 @@ func Validity(a *columnar.Arena, cells []Cell) columnar.Bitmap {
 func (c *Converter) views(a *columnar.Arena, cells []Cell) *columnar.Vector {
 	v := columnar.New(a, c.typ, len(cells))
 	text := c.text[:len(c.text)+Padding]
-	v.Valid, v.Buffers = Validity(a, cells), [][]byte{text}
-	out := columnar.Values[columnar.View](v)[:len(cells)]
+	v.Buffers = [][]byte{text}
+	out, nulls := columnar.Values[columnar.View](v)[:len(cells)], uint64(0)
 	for i, cell := range cells {
-		out[i] = columnar.ViewOf(text, 0, cell.Start(), cell.End()-cell.Start())
+		nulls |= uint64(cell.Kind()) - 1
+		out[i] = columnar.PaddedViewOf(text, cell.Start(), cell.End()-cell.Start())
+	}
+	if nulls>>63 != 0 {
+		v.Valid = Validity(a, cells)
 	}
 	return v
 }
@@ -147,7 +154,7 @@ func (c *Converter) date(text []byte) (int32, bool) {
 	if local, _, _, ok := ParseISO(text); ok {
 		return temporal.DateOf(local), true
 	}
-	if t, ok := ParseDateTime(text, c.Order); ok {
+	if t, _, ok := ParseDateTime(text, c.Order); ok {
 		return temporal.DateOf(t.Local), true
 	}
 	return temporal.ParseDate(text)
@@ -176,7 +183,7 @@ func (c *Converter) dateTime(text []byte, pattern *temporal.Pattern) (temporal.D
 	if pattern != nil {
 		return pattern.Parse(text)
 	}
-	if t, ok := ParseDateTime(text, c.Order); ok {
+	if t, _, ok := ParseDateTime(text, c.Order); ok {
 		return t, true
 	}
 	t, ok := temporal.ParseDateTime(text)

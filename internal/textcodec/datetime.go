@@ -3,6 +3,7 @@ package textcodec
 import (
 	"bytes"
 	"encoding/binary"
+	"strings"
 
 	"github.com/glintdf/glint/columnar/temporal"
 )
@@ -54,44 +55,70 @@ func ParseISO(text []byte) (local int64, hasTime, utc, ok bool) {
 	return local + timeOfDay, true, utc, ok && (utc || len(text) == 0)
 }
 
-// ParseDateTime reads a whole date with a four-digit year, its parts between dashes,
-// slashes or points: the year first, or else in the given order. A time may follow, also with AM or PM.
-func ParseDateTime(text []byte, order DateOrder) (temporal.DateTime, bool) {
-	var parts [3][]byte
-	rest, separator := text, byte(0)
-	for i := range parts {
-		n := 0
-		for n < len(rest) && rest[n]-'0' < 10 {
-			n++
+var months = strings.Fields("january february march april may june july august september october november december")
+
+// cutDatePart returns the digits that start text, or the number of the month that it names in English.
+func cutDatePart(text []byte) (part, rest []byte, named bool) {
+	n := 0
+	for n < len(text) && text[n]-'0' < 10 {
+		n++
+	}
+	if n > 0 {
+		return text[:n], text[n:], false
+	}
+	for n < len(text) && text[n]|0x20-'a' < 26 {
+		n++
+	}
+	for i, month := range months {
+		if (n == 3 || n == len(month)) && strings.EqualFold(string(text[:n]), month[:n]) {
+			return []byte("010203040506070809101112")[2*i : 2*i+2], text[n:], true
 		}
-		if parts[i], rest = rest[:n], rest[n:]; i == len(parts)-1 {
-			break
+	}
+	return nil, text, false
+}
+
+// ParseDateTime reads a whole date with a four-digit year, and perhaps a time, also with AM
+// or PM. The order counts only for numbers that end in the year, such as 01/02/2024,
+// which it reports; those with points always start with the day.
+func ParseDateTime(text []byte, order DateOrder) (t temporal.DateTime, usedOrder, ok bool) {
+	separator := func(text []byte) (separator string, rest []byte) {
+		for _, separator := range []string{"-", "/", ".", ", ", " "} {
+			if rest, found := bytes.CutPrefix(text, []byte(separator)); found {
+				return separator, rest
+			}
 		}
-		if len(rest) == 0 || rest[0] != '-' && rest[0] != '/' && rest[0] != '.' || i > 0 && rest[0] != separator {
-			return temporal.DateTime{}, false
-		}
-		separator, rest = rest[0], rest[1:]
+		return "", nil
 	}
-	year, month, day := parts[0], parts[1], parts[2]
-	if len(year) == 4 {
-		order = YearFirst
+	first, rest, firstNamed := cutDatePart(text)
+	before, rest := separator(rest)
+	second, rest, secondNamed := cutDatePart(rest)
+	after, rest := separator(rest)
+	third, clock, thirdNamed := cutDatePart(rest)
+
+	year, month, day := third, second, first
+	switch {
+	case thirdNamed || firstNamed && secondNamed || len(clock) > 0 && !bytes.Contains(clock, []byte(":")):
+		return t, false, false
+	case firstNamed:
+		month, day = first, second
+	case !secondNamed && (before != after || strings.HasSuffix(before, " ")):
+		return t, false, false
+	case len(first) == 4:
+		year, day = first, third
+	case secondNamed || before == ".":
+	case order == YearFirst:
+		return t, true, false
+	case order == MonthFirst:
+		month, day, usedOrder = first, second, true
+	default:
+		usedOrder = true
 	}
-	switch order {
-	case DayFirst:
-		year, day = day, year
-	case MonthFirst:
-		year, month, day = day, year, month
-	case YearFirst:
-	}
-	if len(year) != 4 || len(rest) > 0 && !bytes.Contains(rest, []byte(":")) {
-		return temporal.DateTime{}, false
-	}
-	if order == YearFirst && separator == '-' && text[len(text)-1]|0x20 != 'm' {
-		return temporal.ParseDateTime(text)
+	if len(year) != 4 {
+		return t, false, false
 	}
 	var buffer [48]byte
-	iso := append(append(append(append(append(buffer[:0], year...), '-'), month...), '-'), day...)
-	return parseClock(iso, rest)
+	t, ok = parseClock(append(append(append(append(append(buffer[:0], year...), '-'), month...), '-'), day...), clock)
+	return t, usedOrder, ok
 }
 
 // parseClock reads an ISO date followed by a time on a clock of 12 or 24 hours.

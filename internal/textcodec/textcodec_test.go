@@ -66,7 +66,7 @@ func FuzzValues(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		checkNumber(t, text)
 		checkISO(t, text)
-		if got, ok := ParseDateTime(padded(text), DayFirst); ok && !got.HasDate {
+		if got, _, ok := ParseDateTime(padded(text), DayFirst); ok && !got.HasDate {
 			t.Fatalf("%q has no date", text)
 		}
 	})

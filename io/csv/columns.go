@@ -19,7 +19,7 @@ func (f *format) Merge(parts []files.Part) (columnar.Schema, error) {
 			p.columns[i].InTable = evidence[i]
 		}
 	}
-	return schema, nil
+	return schema, textfile.RequireColumns(schema)
 }
 
 func (f *format) merge(parts []files.Part) (schema columnar.Schema, evidence []csvcodec.Evidence) {

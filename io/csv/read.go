@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -42,9 +43,13 @@ func newFormat(options *io.Options, zone *temporal.Zone, separator string) *form
 	options.OneOf("lineSep", "", "\n", "\r\n", "\r")
 	options.Lookup("compression") // the file's first bytes tell
 	_, escapeGiven := options.Lookup("escape")
+	hints := csvcodec.Hints{
+		Header: optional("header"), SkipRows: options.Int("skipRows", 0, 0, math.MaxInt32),
+		DetectEscape: !escapeGiven, DetectSpacing: optional("ignoreLeadingWhiteSpace") == nil,
+	}
 	return &format{
 		options:       csvcodec.ReadOptions(options, zone, csvcodec.Dialect{Separator: separator}),
-		hints:         csvcodec.Hints{Header: optional("header"), DetectEscape: !escapeGiven},
+		hints:         hints,
 		tolerance:     textfile.ReadTolerance(options),
 		charset:       textfile.ReadEncoding(options),
 		inferTypes:    options.Bool("inferSchema", true),

@@ -122,7 +122,8 @@ func (f *format) Merge(parts []files.Part) (columnar.Schema, error) {
 		shape.Merge(&p.shape, i)
 		malformed += p.malformed
 	}
-	return textfile.WithCorruptColumn(shape.Schema(f.Options), f.tolerance, malformed), nil
+	schema := textfile.WithCorruptColumn(shape.Schema(f.Options), f.tolerance, malformed)
+	return schema, textfile.RequireColumns(schema)
 }
 
 func (p *part) Schema() columnar.Schema {

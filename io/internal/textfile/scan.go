@@ -8,6 +8,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // A Decoder turns a chunk into batches of some columns.
@@ -180,6 +181,14 @@ func WithCorruptColumn(schema columnar.Schema, tolerance textcodec.Tolerance, ma
 		return schema
 	}
 	return append(schema, columnar.Field{Name: tolerance.CorruptColumn, Type: columnar.String})
+}
+
+// RequireColumns refuses an inferred schema that is empty, as a failed export leaves it.
+func RequireColumns(schema columnar.Schema) error {
+	if len(schema) == 0 {
+		return sqlerr.New("UNABLE_TO_INFER_SCHEMA", "The files are empty, or have no fields to take a schema from. Give a schema to read them.")
+	}
+	return nil
 }
 
 // ReadTolerance reads the options for malformed records in files, which by default are errors.
