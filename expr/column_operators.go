@@ -162,7 +162,8 @@ func (c Column) extendCase(method string, origin *sqlerr.Origin, args ...any) Co
 	if !ok || open.Name != "when" || len(open.Args)%2 == 1 {
 		return Column{invalid(origin, sqlerr.New(invalidUse, "%s must follow When.", method))}
 	}
-	return Column{open.WithChildren(slices.Concat(open.Args, invoke("when", origin, byValue, args...).node.Children()))}
+	added := invoke("when", origin, byValue, args...).node.Children()
+	return Column{&Invoke{Name: "when", Args: slices.Concat(open.Args, added), Origin: open.Origin}}
 }
 
 // CountDistinct counts the distinct combinations of the columns in which none is null.

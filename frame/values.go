@@ -37,7 +37,7 @@ func (s *Session) FromColumns(namesAndSlices ...any) *DataFrame {
 // Range returns the numbers from start to end-1, in a column named id.
 func (s *Session) Range(start, end int64) *DataFrame { return s.step().sequence(start, end) }
 
-// FromTable reads a data source of the program's own. The name shows in plans.
+// FromTable reads a table of package sqldb, or a data source of the program's own. The name shows in plans.
 func (s *Session) FromTable(name string, table io.Table) *DataFrame {
 	return s.FromPlan(logical.NewScan(name, table))
 }

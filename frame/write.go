@@ -82,7 +82,7 @@ func (w Writer) write(ctx context.Context, format string) error {
 	return q.Write(w.to)
 }
 
-// WriteSink writes the rows to a sink of the program's own.
+// WriteSink writes the rows to a database table of package sqldb, or to a sink of the program's own.
 func (df *DataFrame) WriteSink(ctx context.Context, sink io.Sink) error {
 	q, err := df.analyze(ctx)
 	if err != nil {

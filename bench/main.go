@@ -1,0 +1,79 @@
+// Command bench times Glint beside DuckDB, and optionally Polars, on the same files and threads, and checks that
+// Glint's answers are DuckDB's. See docs/benchmarks.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+)
+
+type options struct {
+	data, scratch string
+	scale         float64
+	queries       string
+	runs, threads int
+	settings      []string
+	python        string
+	glintOnly     bool
+	check         bool
+	uncached      bool
+	plans         bool
+	cpuProfile    string
+	worker        string
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.data, "data", "data", "`folder` of the tables; missing ones are generated")
+	flag.StringVar(&o.scratch, "scratch", os.TempDir(), "`folder` for spills and written files")
+	flag.Float64Var(&o.scale, "scale", 1, "scale `factor` of tpch and tpcds")
+	flag.StringVar(&o.queries, "q", "", "comma-separated `names` of the queries to run, such as q1,q6 (default all)")
+	flag.IntVar(&o.runs, "runs", 3, "runs of each query; the fastest counts")
+	flag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "threads for each engine")
+	flag.Func("conf", "a Glint setting, as `key=value`; may be repeated", func(setting string) error {
+		o.settings = append(o.settings, setting)
+		return nil
+	})
+	flag.StringVar(&o.python, "polars", "", "also time Polars, through this `python`")
+	flag.BoolVar(&o.glintOnly, "glint", false, "time only Glint, and check nothing")
+	flag.BoolVar(&o.check, "check", true, "compare Glint's answers with DuckDB's")
+	flag.BoolVar(&o.uncached, "uncached", false, "scan the files of groupby and join instead of caching them")
+	flag.BoolVar(&o.plans, "plans", false, "print the plans, with each operator's rows and time")
+	flag.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile of Glint's runs to this `file`; implies -glint")
+	flag.StringVar(&o.worker, "worker", "", "serve as the child process of this `engine` (used by the spill suites)")
+	flag.Usage = func() {
+		fmt.Fprintf(os.Stderr, "usage: bench [flags] SUITE...\n\nSuites: %s\n\n", strings.Join(suiteNames, ", "))
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	if flag.NArg() == 0 || o.runs < 1 || o.threads < 1 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := runSuites(flag.Args(), o); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func runSuites(names []string, o options) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if o.scratch, err = os.MkdirTemp(o.scratch, "glint-bench"); err != nil {
+		return err
+	}
+	defer removeAll(o.scratch)
+	runtime.GOMAXPROCS(o.threads) // The collector gets no more cores than the engines do.
+	o.glintOnly = o.glintOnly || o.cpuProfile != ""
+	o.check = o.check && !o.glintOnly
+	for _, name := range names {
+		err = errors.Join(err, runSuite(ctx, name, o))
+	}
+	return err
+}

@@ -1,0 +1,195 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"runtime/pprof"
+	"time"
+)
+
+// An engine is one of the systems under test.
+type engine interface {
+	// prepare does what is not to be timed. It leaves parsing and planning to each run.
+	prepare(ctx context.Context, q query) (run, error)
+	Close() error
+}
+
+// A run executes a query once, computing every value of its result.
+type run func() (time.Duration, error)
+
+func timed(execute func() error) run {
+	return func() (time.Duration, error) {
+		start := time.Now()
+		err := execute()
+		return time.Since(start), err
+	}
+}
+
+// A measurement is how one engine did on one query.
+type measurement struct {
+	elapsed time.Duration
+	mib     int // peak memory under a memory limit, or the size of the written file
+	err     error
+}
+
+// A contest runs one suite on all chosen engines.
+type contest struct {
+	options
+	name    string
+	suite   *suite
+	glint   *glint
+	duckDB  *duckDB
+	names   []string // Glint first
+	engines map[string]engine
+}
+
+func runSuite(ctx context.Context, name string, o options) error {
+	s, err := loadSuite(ctx, name, o)
+	if err != nil {
+		return err
+	}
+	c := &contest{options: o, name: name, suite: s, engines: map[string]engine{}}
+	defer c.Close()
+	if err := c.open(ctx); err != nil {
+		return err
+	}
+	if o.worker != "" {
+		return serve(ctx, c.engines[o.worker], s)
+	}
+	if o.cpuProfile != "" {
+		profile, err := os.Create(o.cpuProfile)
+		if err != nil {
+			return err
+		}
+		defer profile.Close()
+		if err := pprof.StartCPUProfile(profile); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+
+	report := newReport(os.Stdout, name, c.names, s)
+	for _, q := range s.Queries {
+		results := make([]measurement, len(c.names))
+		for i, name := range c.names {
+			results[i] = c.measure(ctx, name, q)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		var wrong error
+		if o.check && results[0].err == nil {
+			wrong = c.verify(ctx, q)
+		}
+		report.add(q, results, wrong)
+		if o.plans {
+			c.printPlans(ctx, q)
+		}
+	}
+	return report.finish()
+}
+
+func (c *contest) open(ctx context.Context) (err error) {
+	add := func(name string, e engine) { c.names, c.engines[name] = append(c.names, name), e }
+	if c.worker != "duckdb" {
+		if c.glint, err = openGlint(ctx, c.suite, c.settings); err != nil {
+			return err
+		}
+		add("glint", c.glint)
+	}
+	if c.glintOnly || c.worker == "glint" {
+		return nil
+	}
+	limit := 0 // The DuckDB that checks answers needs no limit.
+	if c.worker != "" {
+		limit = c.suite.MemoryMiB
+	}
+	if c.duckDB, err = openDuckDB(ctx, c.suite, limit); err != nil {
+		return err
+	}
+	add("duckdb", c.duckDB)
+	if c.python != "" && c.suite.MemoryMiB == 0 { // Polars has no memory limit.
+		polars, err := startPolars(ctx, c.python, c.suite)
+		if err != nil {
+			return err
+		}
+		add("polars", polars)
+	}
+	return nil
+}
+
+func (c *contest) Close() (err error) {
+	for _, e := range c.engines {
+		err = errors.Join(err, e.Close())
+	}
+	return err
+}
+
+func (c *contest) measure(ctx context.Context, name string, q query) measurement {
+	if c.suite.MemoryMiB > 0 && c.cpuProfile == "" {
+		return c.measureApart(ctx, name, q)
+	}
+	m := c.fastest(ctx, c.engines[name], q)
+	if q.Format != "" && m.err == nil {
+		var info os.FileInfo
+		if info, m.err = os.Stat(c.suite.output(name, q)); m.err == nil {
+			m.mib = int(info.Size() >> 20)
+		}
+	}
+	return m
+}
+
+func (c *contest) measureApart(ctx context.Context, name string, q query) measurement {
+	w, err := startSelf(ctx, name, c.name, c.options)
+	if err != nil {
+		return measurement{err: err}
+	}
+	defer w.Close()
+	m := c.fastest(ctx, w, q)
+	if m.err == nil {
+		m.mib, m.err = w.peakMiB()
+	}
+	return m
+}
+
+func (c *contest) fastest(ctx context.Context, e engine, q query) measurement {
+	run, err := e.prepare(ctx, q)
+	if err != nil {
+		return measurement{err: err}
+	}
+	runtime.GC() // No engine pays for an earlier query's garbage.
+	best := time.Duration(math.MaxInt64)
+	for range c.runs {
+		elapsed, err := run()
+		if err != nil {
+			return measurement{err: err}
+		}
+		best = min(best, elapsed)
+	}
+	return measurement{elapsed: best}
+}
+
+func (c *contest) verify(ctx context.Context, q query) error {
+	file, err := c.glint.answer(ctx, q)
+	if err != nil {
+		return err
+	}
+	return c.duckDB.check(ctx, q, file)
+}
+
+func (c *contest) printPlans(ctx context.Context, q query) {
+	show := func(plan string, err error) {
+		if err != nil {
+			plan = err.Error()
+		}
+		fmt.Printf("\n%s\n", plan)
+	}
+	show(c.glint.explain(ctx, q))
+	if c.duckDB != nil {
+		show(c.duckDB.explain(ctx, q))
+	}
+}
