@@ -116,13 +116,13 @@ func groupBySorting(a *columnar.Arena, b *pagedBuffer, t *table) error {
 
 // eachPartition visits the ranges of rows, ordered by id, that share an id.
 func eachPartition(ids, rows []int32, visit func(partition, from, to int) error) error {
-	for from, to := 0, 0; from < len(rows); from = to {
+	for from := 0; from < len(rows); {
 		id := ids[rows[from]]
 		count, _ := slices.BinarySearchFunc(rows[from:], id, func(row, id int32) int { return 2*columnar.Bit(ids[row] > id) - 1 })
-		to = from + count
-		if err := visit(int(id), from, to); err != nil {
+		if err := visit(int(id), from, from+count); err != nil {
 			return err
 		}
+		from += count
 	}
 	return nil
 }

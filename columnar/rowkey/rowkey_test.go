@@ -3,7 +3,7 @@ package rowkey_test
 import (
 	"fmt"
 	"slices"
-"strings"
+	"strings"
 	"testing"
 
 	"github.com/glintdf/glint/columnar"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
-"slices"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -22,7 +22,7 @@ type Scope struct {
 
 	mu           sync.Mutex
 	reservations map[*Reservation]struct{}
-	cleanups map[*func() error]struct{}
+	cleanups     map[*func() error]struct{}
 }
 
 // NewScope starts a query. The pool takes its limit from the settings of its newest query.
@@ -31,7 +31,7 @@ func (p *Pool) NewScope(ctx context.Context, settings *config.Settings) *Scope {
 		pool: p, ctx: ctx, settings: settings,
 		threshold:    config.SpillThreshold.Get(settings),
 		reservations: map[*Reservation]struct{}{},
-		cleanups: map[*func() error]struct{}{},
+		cleanups:     map[*func() error]struct{}{},
 	}
 	p.limit.Store(config.MemoryLimit.Get(settings))
 	p.mu.Lock()
