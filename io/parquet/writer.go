@@ -92,8 +92,9 @@ func (w *writer) closePending() {
 	}
 }
 
-// encodeQueued encodes the groups that no worker has taken.
-func (w *writer) encodeQueued() error {
+// encodeQueued encodes the groups that no worker has taken, and may keep their
+// memory for the next ones.
+func (w *writer) encodeQueued(recycle bool) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for {
@@ -101,8 +102,13 @@ func (w *writer) encodeQueued() error {
 		if i < 0 {
 			return nil
 		}
+		raw := w.queue[i].raw
 		if err := w.encodeUnlocked(w.queue[i]); err != nil {
 			return err
+		}
+		if recycle {
+			raw.reset()
+			w.idle.Put(raw)
 		}
 	}
 }
@@ -117,8 +123,6 @@ func (w *writer) encodeUnlocked(q *queued) (err error) {
 		q.groups = groups
 	}()
 	groups, err = w.encode(raw)
-	raw.reset()
-	w.idle.Put(raw)
 	return err
 }
 
@@ -157,7 +161,7 @@ func (w *writer) Held() (bytes int64) {
 // Drain implements files.Holding.
 func (w *writer) Drain() error {
 	w.closePending()
-	if err := w.encodeQueued(); err != nil {
+	if err := w.encodeQueued(false); err != nil {
 		return err
 	}
 	return w.writeReady()
@@ -187,7 +191,7 @@ func (e *encoder) Size() int64 { return e.run.bytes }
 
 func (e *encoder) Seal(*columnar.Arena) (err error) {
 	w := e.writer
-	if err := w.encodeQueued(); err != nil {
+	if err := w.encodeQueued(true); err != nil {
 		return err
 	}
 	if e.run.rows.Len > w.groupRows/2 || e.run.bytes > groupBytes/2 {
