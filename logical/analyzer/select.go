@@ -36,6 +36,7 @@ type selection struct {
 
 // selectFrom resolves a select list. Group is nil without GROUP BY and HAVING.
 func (s scope) selectFrom(input *relation, list []expr.Expr, group *logical.Group) *relation {
+	input, list, group = s.withTimeWindow(input, list, group)
 	b := &selection{scope: s, plan: input.plan, byID: map[expr.ID]*item{}}
 	r := s.resolver(input)
 	r.names = append(r.names, b.lateralAlias)
