@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/table"
 )
@@ -77,18 +76,5 @@ func (df *DataFrame) head(ctx context.Context, n int) (head table.Table, err err
 		return head, err
 	}
 	batches, err := q.Collect()
-	zone := temporal.ZoneOf(q.Zone())
-	for i, field := range q.Schema() {
-		column := table.Column{Name: field.Name, Type: field.Type.String(), AlignRight: field.Type.IsNumeric()}
-		for _, batch := range batches {
-			for row := range batch.Len {
-				column.Cells = append(column.Cells, display.Show.Text(batch.Columns[i], row, zone))
-			}
-		}
-		if n > 0 && len(column.Cells) > n {
-			column.Cells, head.More = column.Cells[:n], true
-		}
-		head.Columns = append(head.Columns, column)
-	}
-	return head, err
+	return table.Of(q.Schema(), batches, temporal.ZoneOf(q.Zone()), n), err
 }

@@ -32,6 +32,7 @@ type Engine struct {
 	OnProgress func(Progress)
 
 	settings atomic.Pointer[config.Settings]
+	initial  *config.Settings // what RESET returns to, unless nil
 
 	mu      sync.Mutex // orders changes of settings, and the start of a query against Close
 	closed  context.Context

@@ -29,6 +29,7 @@ type Query struct {
 	ctx      context.Context
 	settings *config.Settings
 	binder   *function.Binder
+	view     *catalog.View
 
 	unresolved, analyzed, optimized logical.Plan
 	physical                        exec.Node
@@ -38,7 +39,12 @@ type Query struct {
 
 // Analyze opens a plan's tables and resolves its names and types.
 func (e *Engine) Analyze(ctx context.Context, plan logical.Plan) (*Query, error) {
-	q := &Query{engine: e, ctx: ctx, settings: e.Settings(), unresolved: plan}
+	return e.analyze(ctx, plan, nil)
+}
+
+// analyze takes the plan as that of a view being defined, unless view is nil.
+func (e *Engine) analyze(ctx context.Context, plan logical.Plan, view *catalog.View) (*Query, error) {
+	q := &Query{engine: e, ctx: ctx, settings: e.Settings(), unresolved: plan, view: view}
 	q.binder = &function.Binder{
 		Registry: e.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: catalog.DefaultDatabase, Evaluate: eval.Constant,
 	}
@@ -53,7 +59,7 @@ func (q *Query) analyze(ctx context.Context) (err error) {
 	e := q.engine
 	q.analyzed, err = analyzer.Analyze(ctx, q.unresolved, analyzer.Env{
 		Catalog: e.Catalog, Binder: q.binder, Settings: q.settings, Open: q.open, Collect: q.collectSubquery,
-		IsFormat: formats.Known, Before: e.UnresolvedRules, After: e.ResolvedRules, Trace: e.Trace,
+		IsFormat: formats.Known, Before: e.UnresolvedRules, After: e.ResolvedRules, Trace: e.Trace, Defining: q.view,
 	})
 	return err
 }
