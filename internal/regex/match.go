@@ -49,10 +49,10 @@ func (m *Matcher) Span(group int) (from, to int) {
 // Next finds the next match. As in Java, an empty match may directly follow
 // another match.
 func (m *Matcher) Next() bool {
-	for i := range m.positions {
-		m.positions[i] = -1
-	}
 	for start := m.candidate(m.resume); start >= 0 && m.err == nil; start = m.candidate(m.after(start)) {
+		for i := range m.positions {
+			m.positions[i] = -1
+		}
 		end := m.run(start)
 		if end < 0 {
 			continue
@@ -123,7 +123,12 @@ func (m *Matcher) run(at int) int {
 			ok = at < len(text) && text[at] == in.text[0] && (len(in.text) == 1 || strings.HasPrefix(text[at:], in.text))
 			at += len(in.text)
 		case opRun:
-			at, ok = m.takeRun(in, at)
+			if in.possessive && in.max == unbounded && in.min <= 1 && len(m.visited) == 0 { // the commonest run
+				end := in.class.skipAll(text, at)
+				at, ok, m.budget = end, end-at >= in.min, m.budget-(end-at)
+			} else {
+				at, ok = m.takeRun(in, at)
+			}
 		case opSplit:
 			if at < len(text) && !program[pc].first.has(text[at]) && len(m.visited) == 0 {
 				pc = in.other
@@ -131,14 +136,16 @@ func (m *Matcher) run(at int) int {
 				m.choices = append(m.choices, choice{int32(in.other), int32(at), int32(at)})
 			}
 		case opSave:
-			m.choices = append(m.choices, choice{pc: ^int32(in.register), at: int32(m.positions[in.register])})
+			if len(m.choices) > 0 {
+				m.choices = append(m.choices, choice{pc: ^int32(in.register), at: int32(m.positions[in.register])})
+			}
 			m.positions[in.register] = at
 		case opProgress:
 			if m.positions[in.register] == at {
 				pc = in.other
 			}
 		case opAssert:
-			ok = in.assertion.holds(text, at)
+			ok = at == 0 && in.assertion.kind == textStart || in.assertion.holds(text, at)
 		case opMatch:
 			return at
 		case opJump:

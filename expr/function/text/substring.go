@@ -26,34 +26,38 @@ var substring = &function.Func{
 func substrings(c *kernel.Call) *columnar.Vector {
 	in, u := texts.NewSlicer(c.Arg(0)), unitOf(c.Type)
 	out, parts := kernel.Result[columnar.View](c)
-	if c.IsConstant(1) && c.IsConstant(2) && cutHeads(parts, in.Views, c.Args[1].Int64(0), c.Args[2].Int64(0)) {
+	if c.IsConstant(1) && c.IsConstant(2) && c.Args[1].Int64(0) >= 0 && cutViews(parts, in.Views, c.Args[1].Int64(0), c.Args[2].Int64(0)) {
 		return out
 	}
 	positions, lengths := kernel.Values[int32](c, 1), kernel.Values[int32](c, 2)
-	for i, view := range in.Views {
-		shortASCII := view.Len() <= columnar.MaxInline && (view.Head|view.Tail)&texts.HighBits == 0
-		from, to := unit{u.bytes || shortASCII}.span(in.Text(i), int(positions[i]), int(lengths[i]))
+	for i := range parts {
+		from, to := u.span(in.Text(i), int(positions[i]), int(lengths[i]))
 		parts[i] = in.Part(i, from, to)
 	}
 	return in.Vector(c.Arena, c.Type, parts)
 }
 
-// cutHeads cuts substrings out of the four bytes that every view holds, never
-// touching a buffer. It reports whether they all lay there, as ASCII.
-func cutHeads(out, views []columnar.View, pos, n int64) bool {
-	from := max(pos-1, 0)
-	to := from + max(n, 0)
-	if pos < 0 || to > 4 {
-		return false
+// cutViews cuts substrings out of the bytes that the views themselves hold, by
+// shifting, and never touches a buffer. It gives up at the first that lies
+// elsewhere, or among bytes that are not ASCII.
+func cutViews(out, views []columnar.View, pos, n int64) bool {
+	const prefixBytes = 4
+	from := min(max(pos-1, 0), columnar.MaxInline)
+	to := min(from+max(n, 0), columnar.MaxInline)
+	longest := columnar.MaxInline
+	if to <= prefixBytes {
+		longest = math.MaxInt32
 	}
-	var seen uint64
-	kept, shift := uint64(1)<<(8*to)-1, uint(8*from)&63
+	keptLow, keptHigh, shift := uint64(1)<<(8*to)-1, uint64(1)<<(8*max(to-8, 0))-1, uint(8*from)
 	for i, view := range views[:len(out)] {
-		bytes := view.Head >> 32 & kept
-		seen |= bytes
-		out[i] = columnar.View{Head: uint64(max(min(int64(view.Len()), to)-from, 0)) | bytes>>shift<<32}
+		low, high := (view.Head>>32|view.Tail<<32)&keptLow, view.Tail>>32&keptHigh
+		if view.Len() > longest || (low|high)&texts.HighBits != 0 {
+			return false
+		}
+		low, high = low>>shift|high<<(64-shift)|high>>(shift-64), high>>shift
+		out[i] = columnar.View{Head: uint64(max(min(int64(view.Len()), to)-from, 0)) | low<<32, Tail: low>>32 | high<<32}
 	}
-	return seen&texts.HighBits == 0
+	return true
 }
 
 // span returns the bytes that substring(s, pos, n) takes.

@@ -46,6 +46,24 @@ func TestBandedDistanceAgreesWithFullTable(t *testing.T) {
 	}
 }
 
+func TestCutViewsAgreesWithSlicing(t *testing.T) {
+	const letters = "abcdefghijklmnop"
+	for size := range len(letters) {
+		v := columnar.TextScalar(columnar.String, letters[:size])
+		for from := range len(letters) {
+			for n := range len(letters) {
+				var got [1]columnar.View
+				want := letters[min(from, size):min(from+n, size)]
+				if cut := cutViews(got[:], columnar.Values[columnar.View](v), int64(from+1), int64(n)); cut && got[0] != columnar.InlineView(want) {
+					t.Fatalf("%d from %d of %d letters: got %q", n, from, size, got[0].Text(nil))
+				} else if !cut && (size <= columnar.MaxInline || from+n <= 4) {
+					t.Fatalf("%d from %d of %d letters lie in the view", n, from, size)
+				}
+			}
+		}
+	}
+}
+
 func FuzzFormats(f *testing.F) {
 	f.Add("%2$(,010.2f %<.3g %1$#x %-5S%%", -1234.5)
 	f.Add("'#'$#,##0.0#E00%;(#)", 0.00125)
