@@ -56,7 +56,7 @@ func (v conversion) structs() *kernel.Scalar {
 // convertChild runs a kernel over the rows of a child vector that are not null. Under try_cast a failure nulls only the child.
 func convertChild(outer *kernel.Call, k *kernel.Scalar, child *columnar.Vector, to *columnar.Type) *columnar.Vector {
 	a := outer.Arena
-	if valid := child.Validity(a); valid != nil {
+	if valid := child.Validity(a); valid != nil && valid.Count(child.Len) < child.Len {
 		rows := valid.Indices(a, child.Len, true)
 		present := convertChild(outer, k, child.Take(a, rows), to)
 		return columnar.Interleave(a, to, child.Len, []*columnar.Vector{present}, [][]int32{rows})
