@@ -35,10 +35,7 @@ func Lit(value any) Column { return Column{ToValue(value, sqlerr.Caller(1))} }
 // SQL returns an expression written in Spark SQL, such as "price * (1 - discount) AS net".
 func SQL(text string) Column {
 	origin := sqlerr.Caller(1)
-	return Column{&Deferred{Text: text, Build: func(p Parser, _ []Expr) (Expr, error) {
-		e, err := p.ParseExpr(text)
-		return e, sqlerr.At(origin, err)
-	}}}
+	return Column{&Deferred{Text: text, Build: func(p Parser, _ []Expr) (Expr, error) { return p.ParseExpr(text, origin) }}}
 }
 
 // Func calls a function by name, such as one that the program has registered.

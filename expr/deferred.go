@@ -12,7 +12,7 @@ const invalidUse sqlerr.Condition = "INVALID_PARAMETER_VALUE"
 
 // A Parser reads pieces of SQL.
 type Parser interface {
-	ParseExpr(text string) (Expr, error)
+	ParseExpr(text string, call *sqlerr.Origin) (Expr, error)
 	ParseType(text string) (*columnar.Type, error)
 }
 

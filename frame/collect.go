@@ -1,9 +1,7 @@
 package frame
 
 import (
-	"cmp"
 	"context"
-	"iter"
 	"reflect"
 
 	"github.com/glintdf/glint/columnar"
@@ -48,60 +46,6 @@ func (df *DataFrame) decoding(ctx context.Context, row reflect.Type) (*engine.Qu
 	}
 	decoder, err := govalue.NewRowDecoder(q.Schema(), row, q.Zone())
 	return q, decoder, err
-}
-
-// Rows streams the rows in bounded memory, as values of any type that Collect takes. An error ends the sequence, and
-// leaving the loop ends the query.
-func Rows[T any](ctx context.Context, df *DataFrame) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		err := df.decodeBatches(ctx, reflect.TypeFor[T](), func(rows reflect.Value) bool {
-			for _, row := range rows.Interface().([]T) {
-				if !yield(row, nil) {
-					return false
-				}
-			}
-			return true
-		})
-		if err != nil {
-			yield(*new(T), err)
-		}
-	}
-}
-
-// ForEach is Rows without generics, for notebooks: it calls visit, a func(row T) error, until that fails.
-func (df *DataFrame) ForEach(ctx context.Context, visit any) error {
-	f := reflect.ValueOf(visit)
-	if f.Kind() != reflect.Func || f.IsNil() || f.Type().NumIn() != 1 || f.Type().NumOut() != 1 || f.Type().Out(0) != reflect.TypeFor[error]() {
-		return sqlerr.At(sqlerr.Caller(1), sqlerr.New(invalidUse, "ForEach needs a func(row T) error, not a %T.", visit))
-	}
-	var failure error
-	err := df.decodeBatches(ctx, f.Type().In(0), func(rows reflect.Value) bool {
-		for i := 0; i < rows.Len() && failure == nil; i++ {
-			failure, _ = f.Call([]reflect.Value{rows.Index(i)})[0].Interface().(error)
-		}
-		return failure == nil
-	})
-	return cmp.Or(failure, err)
-}
-
-// decodeBatches hands each batch to visit as a new slice of rows, until it returns false.
-func (df *DataFrame) decodeBatches(ctx context.Context, row reflect.Type, visit func(rows reflect.Value) bool) error {
-	q, decoder, err := df.decoding(ctx, row)
-	if err != nil {
-		return err
-	}
-	seen := 0
-	cursor := engine.NewCursor(q, func(batch *columnar.Batch) (reflect.Value, error) {
-		rows := govalue.MakeSlice(row, batch.Len)
-		seen += batch.Len
-		return rows, decoder.Decode(batch, rows, seen-batch.Len)
-	})
-	defer cursor.Close()
-	for {
-		if rows, ok, err := cursor.Next(); !ok || !visit(rows) {
-			return err
-		}
-	}
 }
 
 // ForEachBatch calls visit with the rows in the engine's own form: in order, one batch at a time, on the query's

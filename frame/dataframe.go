@@ -120,8 +120,7 @@ func (s *step) selected(arg any) expr.Expr {
 		if isDottedName(text) {
 			return expr.ParseName(text, s.origin), nil
 		}
-		e, err := s.session.engine.ParseExpr(text)
-		return e, sqlerr.At(s.origin, err)
+		return s.session.engine.ParseExpr(text, s.origin)
 	}}
 }
 

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"context"
 	dbsql "database/sql"
 	"sync"
@@ -8,7 +9,6 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/sqlerr"
 )
 
 // SQL is Session.SQL in the default session.
@@ -34,15 +34,15 @@ func (s *step) sql(text string, args []any) *DataFrame {
 		options.Named[named.Name] = s.value(named.Value)
 	}
 	plan, err := s.session.engine.ParseSQL(text, options)
-	s.check(err)
+	s.err = cmp.Or(s.err, err) // The position in the text says enough.
 	if command, ok := plan.(*logical.Command); ok {
-		plan = &logical.Read{Format: command.String(), Open: s.session.runOnce(command.Statement, s.origin), Origin: s.origin}
+		plan = &logical.Read{Format: command.String(), Open: s.session.runOnce(command.Statement)}
 	}
 	return s.frame(plan)
 }
 
 // runOnce returns the opener of a statement's result, which runs the statement until it has once succeeded.
-func (s *Session) runOnce(statement logical.Statement, origin *sqlerr.Origin) func(context.Context) (io.Table, error) {
+func (s *Session) runOnce(statement logical.Statement) func(context.Context) (io.Table, error) {
 	var mu sync.Mutex
 	var result io.Table
 	return func(ctx context.Context) (io.Table, error) {
@@ -51,7 +51,7 @@ func (s *Session) runOnce(statement logical.Statement, origin *sqlerr.Origin) fu
 		if result == nil {
 			table, err := s.engine.RunStatement(ctx, statement)
 			if err != nil {
-				return nil, sqlerr.At(origin, err)
+				return nil, err
 			}
 			result = table
 		}

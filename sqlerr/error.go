@@ -70,10 +70,16 @@ func (e *Error) Is(target error) bool {
 }
 
 // At gives err an origin, unless it has one: the innermost is the most precise.
+// A position in SQL does gain the Go call.
 func At(origin *Origin, err error) error {
 	e, ok := errors.AsType[*Error](err)
-	if !ok || origin == nil || e.Origin != nil {
+	if !ok || origin == nil {
 		return err
+	}
+	if e.Origin != nil {
+		if origin = e.Origin.From(origin); origin == e.Origin {
+			return err
+		}
 	}
 	return &Error{Condition: e.Condition, Cause: e.Cause, Origin: origin}
 }

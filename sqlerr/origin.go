@@ -8,7 +8,7 @@ import (
 )
 
 // An Origin is the place that a plan node or expression came from: a position
-// in SQL text, or a call in a Go program.
+// in SQL text, a call in a Go program, or a position in SQL that such a call gave.
 type Origin struct {
 	sql    string
 	offset int
@@ -27,12 +27,28 @@ func Caller(skip int) *Origin {
 	return &Origin{pc: pc[0]}
 }
 
-// String names the file and line, or shows the SQL line with a caret.
-func (o *Origin) String() string {
-	if o.pc != 0 {
-		frame, _ := runtime.CallersFrames([]uintptr{o.pc}).Next()
-		return fmt.Sprintf("at %s:%d", frame.File, frame.Line)
+// From returns a position in SQL together with the Go call, unless nil, that gave the SQL.
+func (o *Origin) From(call *Origin) *Origin {
+	if call == nil || call.pc == 0 || o.pc != 0 {
+		return o
 	}
+	return &Origin{sql: o.sql, offset: o.offset, pc: call.pc}
+}
+
+// String shows the SQL line with a caret, and names the Go file and line.
+func (o *Origin) String() string {
+	if o.pc == 0 {
+		return o.inSQL()
+	}
+	frame, _ := runtime.CallersFrames([]uintptr{o.pc}).Next()
+	call := fmt.Sprintf("at %s:%d", frame.File, frame.Line)
+	if o.sql == "" {
+		return call
+	}
+	return o.inSQL() + "\n" + call
+}
+
+func (o *Origin) inSQL() string {
 	const context = 60 // characters shown on each side of the caret
 	before := o.sql[:o.offset]
 	line := strings.Count(before, "\n") + 1

@@ -23,8 +23,11 @@ func (e *Engine) ParseSQL(text string, options sql.Options) (_ logical.Plan, err
 }
 
 // ParseExpr implements expr.Parser.
-func (e *Engine) ParseExpr(text string) (expr.Expr, error) {
-	return sql.ParseExpr(text, e.ParserOptions())
+func (e *Engine) ParseExpr(text string, call *sqlerr.Origin) (expr.Expr, error) {
+	options := e.ParserOptions()
+	options.Origin = call
+	parsed, err := sql.ParseExpr(text, options)
+	return parsed, sqlerr.At(call, err)
 }
 
 // ParseType implements expr.Parser.

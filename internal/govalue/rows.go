@@ -3,6 +3,7 @@ package govalue
 import (
 	"cmp"
 	"context"
+	"database/sql/driver"
 	"reflect"
 	"sync"
 	"sync/atomic"
@@ -23,8 +24,8 @@ type RowDecoder struct {
 // columns by name; a map from the columns' names; a []any; or, if there is one column, whatever holds its values.
 func NewRowDecoder(schema columnar.Schema, to reflect.Type, zone *time.Location) (*RowDecoder, error) {
 	d, row := decoding{zone}, columnar.Struct(schema...)
-	if to == reflect.TypeFor[[]any]() {
-		decode, err := d.tuple(schema)
+	if to == reflect.TypeFor[[]any]() || to == reflect.TypeFor[[]driver.Value]() {
+		decode, err := d.tuple(schema, to.Elem())
 		return &RowDecoder{schema, to, decode}, err
 	}
 	decode, err := d.compile(row, to)
@@ -51,12 +52,12 @@ func (d *RowDecoder) Decode(batch *columnar.Batch, slice reflect.Value, firstRow
 	return Within(d.decode(a, rows, elements(slice)), "", firstRow)
 }
 
-// tuple decodes each row as a []any.
-func (d decoding) tuple(schema columnar.Schema) (decodeFunc, error) {
+// tuple decodes each row as a slice of cell, an empty interface.
+func (d decoding) tuple(schema columnar.Schema, cell reflect.Type) (decodeFunc, error) {
 	width, columns := len(schema), make([]decodeFunc, len(schema))
 	for i, f := range schema {
 		var err error
-		if columns[i], err = d.compile(f.Type, anyType); err != nil {
+		if columns[i], err = d.compile(f.Type, cell); err != nil {
 			return nil, inField(err, f.Name)
 		}
 	}

@@ -13,6 +13,9 @@ const MaxDepth = 1000
 // A Cursor is a parser's position in the tokens of one text. Its methods abandon
 // the parse at the first error, so that a grammar reads without error checks.
 type Cursor struct {
+	// Caller, unless nil, is the Go call that gave the text.
+	Caller *sqlerr.Origin
+
 	text    string
 	tokens  []Token
 	closing map[int]int // from each opening parenthesis to its mate
@@ -191,7 +194,7 @@ func (c *Cursor) tooDeep(at Token) {
 func (c *Cursor) Leave() { c.depth-- }
 
 // Origin returns the place of a token.
-func (c *Cursor) Origin(t Token) *sqlerr.Origin { return sqlerr.InSQL(c.text, t.Offset) }
+func (c *Cursor) Origin(t Token) *sqlerr.Origin { return sqlerr.InSQL(c.text, t.Offset).From(c.Caller) }
 
 // Expected abandons the parse, saying what should have stood here.
 func (c *Cursor) Expected(what string) {
