@@ -21,8 +21,8 @@ type Options struct {
 	QuotedNames bool
 	// Zone is that of timestamp literals. Nil means UTC.
 	Zone *time.Location
-	// Origin, unless nil, is the Go call that gave the text, for errors to name too.
-	Origin *sqlerr.Origin
+	// Call, unless nil, is the Go call that gave the text, for errors to name too.
+	Call *sqlerr.Origin
 	// Positional are the values of the ? markers, and Named those of :name markers.
 	Positional []expr.Expr
 	Named      map[string]expr.Expr
@@ -96,7 +96,7 @@ type parser struct {
 func parse[T any](text string, options Options, grammar func(*parser) T) (T, error) {
 	options.Zone = cmp.Or(options.Zone, time.UTC)
 	return lex.Parse(text, options.QuotedNames, func(c *lex.Cursor) T {
-		c.Caller = options.Origin
+		c.Caller = options.Call
 		p := &parser{Cursor: c, Options: options}
 		result := grammar(p)
 		p.bindWindows(0, nil)

@@ -25,7 +25,7 @@ func (e *Engine) ParseSQL(text string, options sql.Options) (_ logical.Plan, err
 // ParseExpr implements expr.Parser.
 func (e *Engine) ParseExpr(text string, call *sqlerr.Origin) (expr.Expr, error) {
 	options := e.ParserOptions()
-	options.Origin = call
+	options.Call = call
 	parsed, err := sql.ParseExpr(text, options)
 	return parsed, sqlerr.At(call, err)
 }
