@@ -85,8 +85,8 @@ func (b Bitmap) take(a *Arena, rows []int32) Bitmap {
 	return out
 }
 
-// slice returns bits from to to.
-func (b Bitmap) slice(a *Arena, from, to int) Bitmap {
+// Slice returns bits from to to-1; of nil, nil.
+func (b Bitmap) Slice(a *Arena, from, to int) Bitmap {
 	if b == nil {
 		return nil
 	}

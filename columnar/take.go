@@ -97,7 +97,7 @@ func (v *Vector) Slice(a *Arena, from, to int) *Vector {
 	}
 	out := v.alias(a)
 	out.Len = to - from
-	out.Valid = v.Valid.slice(a, from, to)
+	out.Valid = v.Valid.Slice(a, from, to)
 	switch {
 	case v.Form == Constant:
 	case v.Form == Dictionary:

@@ -46,7 +46,7 @@ func (p *pass) newAggregator() *aggregator {
 func (g *aggregator) begin(p *pass) { g.pass, g.rows, g.bypass = p, 0, 0 }
 
 func (g *aggregator) release() {
-	g.table.groups.free()
+	g.table.groups.Free()
 	g.reserved.Release()
 }
 
@@ -124,7 +124,7 @@ func (g *aggregator) spill() error {
 	if err := g.flush(); err != nil {
 		return err
 	}
-	g.table.groups.free()
+	g.table.groups.Free()
 	g.table = g.pass.newTable()
 	return g.reserved.Resize(0)
 }

@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/grouping"
 	"github.com/glintdf/glint/expr/kernel"
 )
 
@@ -53,24 +54,24 @@ func (l *layout) keysOf(a *columnar.Arena, batch *columnar.Batch) *columnar.Batc
 // A table holds groups and their accumulators.
 type table struct {
 	*layout
-	groups       *groups
+	groups       *grouping.Table
 	accumulators []kernel.Accumulator
 	// sorted promises that rows arrive in order of key.
 	sorted bool
 }
 
 func (l *layout) newTable() *table {
-	t := &table{layout: l, groups: newGroups(l.keys)}
+	t := &table{layout: l, groups: grouping.NewTable(l.keys)}
 	for _, k := range l.kernels {
 		t.accumulators = append(t.accumulators, k.New())
 	}
 	return t
 }
 
-func (t *table) len() int { return t.groups.len() }
+func (t *table) len() int { return t.groups.Len() }
 
 func (t *table) size() int64 {
-	size := t.groups.size()
+	size := t.groups.Size()
 	for _, acc := range t.accumulators {
 		size += acc.Size()
 	}
@@ -78,7 +79,7 @@ func (t *table) size() int64 {
 }
 
 func (t *table) reset() {
-	t.groups.reset()
+	t.groups.Reset()
 	for _, acc := range t.accumulators {
 		acc.Resize(0)
 	}
@@ -87,9 +88,9 @@ func (t *table) reset() {
 // locate returns the group of each row of a batch without a selection.
 func (t *table) locate(a *columnar.Arena, batch *columnar.Batch) (numbers []int32) {
 	if keys := t.keysOf(a, batch); t.sorted {
-		numbers = t.groups.findSorted(a, keys)
+		numbers = t.groups.FindSorted(a, keys)
 	} else {
-		numbers = t.groups.find(a, keys)
+		numbers = t.groups.Find(a, keys)
 	}
 	for _, acc := range t.accumulators {
 		acc.Resize(t.len())
@@ -134,7 +135,7 @@ func (t *table) merge(a *columnar.Arena, numbers []int32, states []*columnar.Vec
 
 // states returns the keys and partial results of groups from to to-1.
 func (t *table) states(a *columnar.Arena, from, to int) *columnar.Batch {
-	batch := t.groups.keys.Batch(a).Slice(a, from, to)
+	batch := t.groups.Keys(a).Slice(a, from, to)
 	for _, acc := range t.accumulators {
 		batch.Columns = append(batch.Columns, acc.State(a, from, to)...)
 	}
@@ -157,7 +158,7 @@ func (t *table) eachStates(a *columnar.Arena, use func(*columnar.Batch) error) e
 
 // results returns the keys and final results of groups from to to-1.
 func (t *table) results(a *columnar.Arena, from, to int) (*columnar.Batch, error) {
-	batch := t.groups.keys.Batch(a).Slice(a, from, to)
+	batch := t.groups.Keys(a).Slice(a, from, to)
 	for i, key := range batch.Columns {
 		switch key.Type.Storage() {
 		case columnar.StoreFloat32:

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/grouping"
 	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/internal/memory"
-	"github.com/glintdf/glint/physical/aggregate"
 	"github.com/glintdf/glint/physical/exec"
 )
 
@@ -41,7 +41,7 @@ func (n *Window) feed(t *exec.Task, sink exec.Sink) error {
 type pruner struct {
 	*Window
 	distinct   bool // only different keys count
-	partitions aggregate.Numbering
+	partitions *grouping.Table
 	best       []uint64 // Top for each partition, in ascending order; nil before the first batch
 	reserved   *memory.Reservation
 }
@@ -53,7 +53,7 @@ func (p *pruner) survivors(a *columnar.Arena, batch *columnar.Batch) []int32 {
 		for i, key := range keys.Columns {
 			types[i] = key.Type
 		}
-		p.partitions = aggregate.NewNumbering(types)
+		p.partitions = grouping.NewTable(types)
 	}
 	partitions, known := p.partitions.Find(a, keys), len(p.best)
 	p.best = memory.Extend(p.best, p.partitions.Len()*top-known)[:p.partitions.Len()*top]
@@ -95,6 +95,6 @@ func (p *pruner) admit(best []uint64, summary uint64) bool {
 // forget is how a pruner spills: it only lets more rows through.
 func (p *pruner) forget() error {
 	memory.Free(p.best)
-	p.partitions, p.best = aggregate.Numbering{}, nil
+	p.partitions, p.best = nil, nil
 	return p.reserved.Resize(0)
 }

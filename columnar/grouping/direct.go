@@ -1,4 +1,4 @@
-package aggregate
+package grouping
 
 import (
 	"math"
@@ -38,8 +38,8 @@ type axis struct {
 
 func (d *directMap) reset() { *d = directMap{numbers: d.numbers} }
 
-// find is groups.find, but returns nil if the keys do not suit it.
-func (d *directMap) find(a *columnar.Arena, g *groups, keys *columnar.Batch) []int32 {
+// find is Table.Find, but returns nil if the keys do not suit it.
+func (d *directMap) find(a *columnar.Arena, g *Table, keys *columnar.Batch) []int32 {
 	d.budget += cellsPerRow * keys.Len
 	if d.gaveUp || !d.fit(a, keys) || !d.current && !d.layOut(a, g) {
 		return nil
@@ -50,7 +50,7 @@ func (d *directMap) find(a *columnar.Arena, g *groups, keys *columnar.Batch) []i
 		return numbers
 	}
 	// Number the first row of each unknown cell as a new group, for now.
-	firsts, next := columnar.Alloc[int32](a, len(cells))[:0], int32(g.len())
+	firsts, next := columnar.Alloc[int32](a, len(cells))[:0], int32(g.Len())
 	for i, cell := range cells {
 		if d.numbers[cell] < 0 {
 			d.numbers[cell] = next + int32(len(firsts))
@@ -126,7 +126,7 @@ func (x axis) covering(lo, hi int64) axis {
 }
 
 // layOut sizes the map for the axes, unless that is too large or not yet worth it.
-func (d *directMap) layOut(a *columnar.Arena, g *groups) bool {
+func (d *directMap) layOut(a *columnar.Arena, g *Table) bool {
 	cells := 1
 	for _, x := range d.axes {
 		if cells *= x.size; cells > min(maxCells, d.budget) {

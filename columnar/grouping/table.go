@@ -1,4 +1,6 @@
-package aggregate
+// Package grouping numbers distinct keys. Aggregates, windows and dictionaries
+// stand on it.
+package grouping
 
 import (
 	"math/bits"
@@ -7,12 +9,12 @@ import (
 	"github.com/glintdf/glint/internal/memory"
 )
 
-// groups numbers the distinct keys that it is shown, from 0.
+// A Table numbers the distinct keys that it is shown, from 0.
 //
 // Its hash table is open-addressed. A slot holds the top half of a key's hash and
 // its number plus one. A batch is first matched by hash alone; the keys are then
 // checked a column at a time, and the rare row that differs is looked up again.
-type groups struct {
+type Table struct {
 	keys  *columnar.BatchBuilder
 	slots []uint64
 	// hashed counts the keys in slots. Those that came by way of direct are
@@ -27,18 +29,24 @@ const (
 	cachedSlots = 1 << 16
 )
 
-func newGroups(types []*columnar.Type) *groups {
-	return &groups{keys: columnar.NewBatchBuilder(types)}
+// NewTable returns an empty table of keys with the given columns.
+func NewTable(types []*columnar.Type) *Table {
+	return &Table{keys: columnar.NewBatchBuilder(types)}
 }
 
-func (g *groups) len() int { return g.keys.Len }
+// Len returns the number of keys.
+func (g *Table) Len() int { return g.keys.Len }
 
-func (g *groups) size() int64 {
+// Keys returns the keys in order of number. They are valid until the table changes.
+func (g *Table) Keys(a *columnar.Arena) *columnar.Batch { return g.keys.Batch(a) }
+
+// Size returns the bytes held.
+func (g *Table) Size() int64 {
 	return g.keys.Size() + memory.SizeOf(g.slots) + memory.SizeOf(g.direct.numbers)
 }
 
-// reset forgets every key and keeps the memory.
-func (g *groups) reset() {
+// Reset forgets every key and keeps the memory.
+func (g *Table) Reset() {
 	if g.hashed > 0 {
 		clear(g.slots)
 	}
@@ -47,15 +55,16 @@ func (g *groups) reset() {
 	g.direct.reset()
 }
 
-// free gives up the memory that can be recycled. The groups are no longer used.
-func (g *groups) free() {
+// Free gives up the memory that can be recycled. The table is no longer used.
+func (g *Table) Free() {
 	memory.Free(g.slots)
 	memory.Free(g.direct.numbers)
 	g.slots, g.direct.numbers = nil, nil
 }
 
-// find returns the number of each row's key, adding the keys that are new.
-func (g *groups) find(a *columnar.Arena, keys *columnar.Batch) []int32 {
+// Find returns the number of each row's key, adding the keys that are new. The
+// batch has no selection, and Find may replace its columns with flat ones.
+func (g *Table) Find(a *columnar.Arena, keys *columnar.Batch) []int32 {
 	if len(keys.Columns) == 0 {
 		g.keys.Len = 1
 		return columnar.Zeros[int32](a, keys.Len)
@@ -66,25 +75,25 @@ func (g *groups) find(a *columnar.Arena, keys *columnar.Batch) []int32 {
 	return g.findByHash(a, keys)
 }
 
-// findSorted is find for rows that arrive in order of key.
-func (g *groups) findSorted(a *columnar.Arena, keys *columnar.Batch) []int32 {
+// FindSorted is Find for rows that arrive in order of key.
+func (g *Table) FindSorted(a *columnar.Arena, keys *columnar.Batch) []int32 {
 	n := keys.Len
 	repeats := columnar.EqualRows(a, keys.Slice(a, 1, n).Columns, keys.Slice(a, 0, n-1).Columns, n-1)
 	numbers, fresh := columnar.Alloc[int32](a, n), columnar.Alloc[int32](a, n)[:0]
-	if g.len() == 0 || !g.holds(a, g.len()-1, keys, 0) {
+	if g.Len() == 0 || !g.holds(a, g.Len()-1, keys, 0) {
 		fresh = append(fresh, 0)
 	}
 	for i := range numbers {
 		if i > 0 && !repeats[i-1] {
 			fresh = append(fresh, int32(i))
 		}
-		numbers[i] = int32(g.len() + len(fresh) - 1)
+		numbers[i] = int32(g.Len() + len(fresh) - 1)
 	}
 	g.keys.Append(keys.Select(a, fresh))
 	return numbers
 }
 
-func (g *groups) findByHash(a *columnar.Arena, keys *columnar.Batch) []int32 {
+func (g *Table) findByHash(a *columnar.Arena, keys *columnar.Batch) []int32 {
 	g.makeRoom(a, keys.Len)
 	hashes := columnar.Hash(a, keys.Columns, keys.Len)
 	numbers, fresh := g.matchHashes(a, hashes)
@@ -96,13 +105,13 @@ func (g *groups) findByHash(a *columnar.Arena, keys *columnar.Batch) []int32 {
 			numbers[row] = g.findOne(a, keys, row, hashes[row])
 		}
 	}
-	g.hashed = g.len()
+	g.hashed = g.Len()
 	return numbers
 }
 
 // matchHashes gives each row the number of the first slot with its hash, or else
 // the next free number. It also returns the rows that got a new one.
-func (g *groups) matchHashes(a *columnar.Arena, hashes []uint64) (numbers, fresh []int32) {
+func (g *Table) matchHashes(a *columnar.Arena, hashes []uint64) (numbers, fresh []int32) {
 	slots, shift, mask := g.slots, g.shift(), uint64(len(g.slots)-1)
 	numbers, fresh = columnar.Alloc[int32](a, len(hashes))[:len(hashes)], columnar.Alloc[int32](a, len(hashes))[:0]
 	if len(slots) > cachedSlots {
@@ -111,7 +120,7 @@ func (g *groups) matchHashes(a *columnar.Arena, hashes []uint64) (numbers, fresh
 			numbers[i] = int32(slots[hash>>shift])
 		}
 	}
-	count := uint64(g.len())
+	count := uint64(g.Len())
 	for i, hash := range hashes {
 		at := hash >> shift
 		for slots[at] != 0 && (slots[at]^hash)&tagMask != 0 {
@@ -127,7 +136,7 @@ func (g *groups) matchHashes(a *columnar.Arena, hashes []uint64) (numbers, fresh
 	return numbers, fresh
 }
 
-func (g *groups) findOne(a *columnar.Arena, keys *columnar.Batch, row int32, hash uint64) int32 {
+func (g *Table) findOne(a *columnar.Arena, keys *columnar.Batch, row int32, hash uint64) int32 {
 	at := hash >> g.shift()
 	for ; g.slots[at] != 0; at = (at + 1) & uint64(len(g.slots)-1) {
 		if number := int32(g.slots[at]) - 1; (g.slots[at]^hash)&tagMask == 0 && g.holds(a, int(number), keys, int(row)) {
@@ -135,12 +144,12 @@ func (g *groups) findOne(a *columnar.Arena, keys *columnar.Batch, row int32, has
 		}
 	}
 	g.keys.Append(keys.Select(a, []int32{row}))
-	g.slots[at] = hash&tagMask | uint64(g.len())
-	return int32(g.len() - 1)
+	g.slots[at] = hash&tagMask | uint64(g.Len())
+	return int32(g.Len() - 1)
 }
 
 // holds reports whether a group's key is that of a row.
-func (g *groups) holds(a *columnar.Arena, number int, keys *columnar.Batch, row int) bool {
+func (g *Table) holds(a *columnar.Arena, number int, keys *columnar.Batch, row int) bool {
 	defer a.Release(a.Mark())
 	for i, stored := range g.keys.Columns {
 		if columnar.Compare(stored.Vector(a), number, keys.Columns[i], row) != 0 {
@@ -150,12 +159,12 @@ func (g *groups) holds(a *columnar.Arena, number int, keys *columnar.Batch, row 
 	return true
 }
 
-func (g *groups) shift() uint { return uint(bits.LeadingZeros64(uint64(len(g.slots)-1))) & 63 }
+func (g *Table) shift() uint { return uint(bits.LeadingZeros64(uint64(len(g.slots)-1))) & 63 }
 
 // makeRoom brings the table up to date, and keeps it at most half full after n
 // more keys. A slot's place follows from its tag, so growing hashes nothing again.
-func (g *groups) makeRoom(a *columnar.Arena, n int) {
-	if need := 2 * (g.len() + n); need > len(g.slots) {
+func (g *Table) makeRoom(a *columnar.Arena, n int) {
+	if need := 2 * (g.Len() + n); need > len(g.slots) {
 		old := g.slots
 		g.slots = memory.Alloc[uint64](1 << bits.Len(uint(need)))
 		clear(g.slots)
@@ -167,9 +176,9 @@ func (g *groups) makeRoom(a *columnar.Arena, n int) {
 		memory.Free(old)
 	}
 	const step = 4096
-	for g.hashed < g.len() {
+	for g.hashed < g.Len() {
 		mark := a.Mark()
-		keys := g.keys.Batch(a).Slice(a, g.hashed, min(g.hashed+step, g.len()))
+		keys := g.keys.Batch(a).Slice(a, g.hashed, min(g.hashed+step, g.Len()))
 		for _, hash := range columnar.Hash(a, keys.Columns, keys.Len) {
 			g.hashed++
 			g.place(hash&tagMask | uint64(g.hashed))
@@ -178,7 +187,7 @@ func (g *groups) makeRoom(a *columnar.Arena, n int) {
 	}
 }
 
-func (g *groups) place(slot uint64) {
+func (g *Table) place(slot uint64) {
 	at := slot >> g.shift()
 	for g.slots[at] != 0 {
 		at = (at + 1) & uint64(len(g.slots)-1)

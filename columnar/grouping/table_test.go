@@ -1,4 +1,4 @@
-package aggregate
+package grouping
 
 import (
 	"math/rand/v2"
@@ -33,7 +33,7 @@ func TestGroupsAsKeysChangeCharacter(t *testing.T) {
 	for seed := range uint64(100) {
 		r, a := rand.New(rand.NewPCG(seed, 0)), new(columnar.Arena)
 		types := []*columnar.Type{columnar.BigInt, columnar.Boolean, columnar.String}[:1+r.IntN(3)]
-		g, lo, model := newGroups(types), int64(0), numbering{}
+		g, lo, model := NewTable(types), int64(0), numbering{}
 		dictionary := vectortest.Vector(r, columnar.String, 5).Clone()
 		for range 20 {
 			n := 1 + r.IntN(300)
@@ -48,10 +48,10 @@ func TestGroupsAsKeysChangeCharacter(t *testing.T) {
 			}
 			columns := []*columnar.Vector{integers, vectortest.Vector(r, columnar.Boolean, n), columnar.NewDictionary(nil, dictionary, codes)}
 			keys := &columnar.Batch{Columns: columns[:len(types)], Len: n}
-			model.check(t, vectortest.Rows(keys), g.find(a, keys))
+			model.check(t, vectortest.Rows(keys), g.Find(a, keys))
 		}
-		if g.len() != len(model.byKey) {
-			t.Fatalf("seed %d: %d groups, want %d", seed, g.len(), len(model.byKey))
+		if g.Len() != len(model.byKey) {
+			t.Fatalf("seed %d: %d groups, want %d", seed, g.Len(), len(model.byKey))
 		}
 	}
 }
@@ -65,7 +65,7 @@ func TestGroupsWhoseHashesCollide(t *testing.T) {
 		}
 		byTag[tag] = x
 	}
-	g, model := newGroups([]*columnar.Type{columnar.BigInt}), numbering{}
+	g, model := NewTable([]*columnar.Type{columnar.BigInt}), numbering{}
 	keys := &columnar.Batch{Columns: []*columnar.Vector{columnar.Of(nil, columnar.BigInt, colliding)}, Len: len(colliding)}
 	for range 2 {
 		model.check(t, vectortest.Rows(keys), g.findByHash(new(columnar.Arena), keys))
