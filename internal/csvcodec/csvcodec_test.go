@@ -19,7 +19,7 @@ func TestSkippingFamiliarValuesChangesNoEvidence(t *testing.T) {
 	options := ReadOptions(io.NewOptions(nil), temporal.UTC, Dialect{Separator: ";"})
 	rapid.Check(t, func(t *rapid.T) {
 		pattern := rapid.SampledFrom([]string{
-			`-?[1-9][0-9]{0,19}`, `-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,4})?`, `[1-9][0-9]{0,3}(,[0-9]{2,3})?`, `[0-9]{0,2}[.,]?[0-9]{0,3}`,
+			`-?[1-9][0-9]{0,19}`, `[01]\.0{0,3}[0-9]{15,18}`, `-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,4})?`, `[1-9][0-9]{0,3}(,[0-9]{2,3})?`, `[0-9]{0,2}[.,]?[0-9]{0,3}`,
 			`2024-0[12]-[0-3]1( 10:00:00)?|31/01/2024`,
 		}).Draw(t, "pattern")
 		values := rapid.SliceOfN(rapid.StringMatching(pattern), 1, 30).Draw(t, "values")

@@ -39,14 +39,15 @@ type Evidence struct {
 type numberTraits struct {
 	numeral
 	beyondInt, beyondBigInt bool
-	beyondDouble            bool // an integer that a double would change
+	beyondDouble            bool // a double would change the whole part
+	long                    bool // a fraction with more digits than any double prints with
 }
 
 func (t *numberTraits) merge(u numberTraits) {
 	t.whole, t.scale = max(t.whole, u.whole), max(t.scale, u.scale)
 	t.fraction, t.exponent, t.grouped = t.fraction || u.fraction, t.exponent || u.exponent, t.grouped || u.grouped
 	t.beyondInt, t.beyondBigInt = t.beyondInt || u.beyondInt, t.beyondBigInt || u.beyondBigInt
-	t.beyondDouble = t.beyondDouble || u.beyondDouble
+	t.beyondDouble, t.long = t.beyondDouble || u.beyondDouble, t.long || u.long
 }
 
 // Merge adds the evidence of other values.
@@ -68,6 +69,9 @@ const (
 	doubleDigits = 15
 	bigIntDigits = 18
 )
+
+// printedDigits always tell two doubles apart.
+const printedDigits = 17
 
 // observe takes in a column. Most values are like earlier ones, which a few word
 // operations show; only the others are examined.
@@ -110,7 +114,10 @@ func (e *Evidence) familiarNumbers(t textcodec.View, cells []textcodec.Cell) int
 	} else if known.beyondInt {
 		limit = doubleDigits
 	}
-	limit = min(limit, known.whole)
+	limit, longest := min(limit, known.whole), printedDigits+len(".")
+	if known.long {
+		longest = math.MaxInt
+	}
 	for i, cell := range cells {
 		start, end := cell.Start(), cell.End()
 		if start == end {
@@ -120,7 +127,7 @@ func (e *Evidence) familiarNumbers(t textcodec.View, cells []textcodec.Cell) int
 		pos := t.SkipDigits(start)
 		whole := pos - start
 		if uint(whole-1) >= uint(limit) || t.At(start) == '0' && whole > 1 ||
-			pos != end && (t.At(pos) != point || uint(end-pos-2) >= uint(known.scale) || t.SkipDigits(pos+1) != end) {
+			pos != end && (t.At(pos) != point || uint(end-pos-2) >= uint(known.scale) || end-start > longest || t.SkipDigits(pos+1) != end) {
 			return i
 		}
 	}
@@ -164,7 +171,8 @@ func (e *Evidence) addNumber(text []byte, o *Options) (fits readings) {
 			ok = !math.IsInf(f, 0)
 		case n.fraction || n.grouped:
 			traits.beyondInt, traits.beyondBigInt = n.whole > intDigits, n.whole > bigIntDigits
-			traits.beyondDouble = n.whole > doubleDigits && (n.grouped || text[len(text)-1] != '0')
+			digits := significantDigits(text)
+			traits.beyondDouble, traits.long = n.whole > doubleDigits && (digits > doubleDigits || !n.fraction), digits > printedDigits
 		default:
 			x, small := textcodec.ParseInt(text)
 			traits.beyondInt, traits.beyondBigInt = !small || int64(int32(x)) != x, !small
@@ -264,10 +272,10 @@ func (t numberTraits) typ() *columnar.Type {
 		return columnar.Int
 	case integral && !t.beyondBigInt:
 		return columnar.BigInt
+	case (t.beyondDouble || t.long) && !t.exponent && t.whole+t.scale <= columnar.MaxPrecision:
+		return columnar.Decimal(t.whole+t.scale, t.scale)
 	case !t.beyondDouble:
 		return columnar.Double
-	case !t.exponent && t.whole+t.scale <= columnar.MaxPrecision:
-		return columnar.Decimal(t.whole+t.scale, t.scale)
 	}
 	return columnar.String
 }

@@ -37,6 +37,16 @@ func countDigits(text []byte) int {
 	return n
 }
 
+// significantDigits counts from the first digit that is not zero to the last.
+func significantDigits(text []byte) (n int) {
+	for _, c := range bytes.TrimFunc(text, func(r rune) bool { return r < '1' || r > '9' }) {
+		if c-'0' < 10 {
+			n++
+		}
+	}
+	return n
+}
+
 func cutSign(text []byte) []byte {
 	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
 		return text[1:]

@@ -102,7 +102,7 @@ func (e *edge) matchesHead(a, b uint64) bool {
 
 // matchesTail reports whether the text at pos, whose head matches, goes on as the edge does.
 func (e *edge) matchesTail(text []byte, pos int) bool {
-	return e.size <= headBytes || bytes.HasPrefix(text[pos+headBytes:], e.tail)
+	return e.size <= headBytes || bytes.HasPrefix(text[min(pos+headBytes, len(text)):], e.tail)
 }
 
 // learn replaces the older edge.

@@ -31,7 +31,7 @@ func (s *scanner) fail(pos int, cause string) int {
 
 func (s *scanner) expected(pos int, what string) int {
 	rest := s.text.Bytes[pos:]
-	if len(rest) == 0 || s.oneLine && (rest[0] == '\n' || bytes.HasPrefix(rest, []byte("\r\n"))) {
+	if len(rest) == 0 || rest[0] == 0 || s.oneLine && (rest[0] == '\n' || bytes.HasPrefix(rest, []byte("\r\n"))) {
 		return s.fail(pos, "the record is cut off: expected "+what)
 	}
 	found, _ := utf8.DecodeRune(rest)

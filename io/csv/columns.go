@@ -77,13 +77,16 @@ func (p *part) bind(schema columnar.Schema, places []int) {
 	}
 }
 
-// bindGiven matches a stated schema to the header by name if either has all the names
-// of the other. Otherwise, as in Spark, the schema renames the columns in order.
+// bindGiven matches a stated schema to the header by name. But if the schema has names
+// that the header lacks and moves none that it has, it renames the columns in order, as in Spark.
 func (p *part) bindGiven() {
 	stored := p.stored()
 	places := csvcodec.MatchNames(stored, p.Names)
-	matched := len(slices.DeleteFunc(slices.Clone(places), func(place int) bool { return place < 0 }))
-	if p.byPosition || p.Names == nil || matched < min(len(stored), p.Required) {
+	matched, moved := 0, false
+	for i, place := range places {
+		matched, moved = matched+columnar.Bit(place >= 0), moved || place >= 0 && place != i
+	}
+	if p.byPosition || p.Names == nil || !moved && matched < min(len(stored), p.Required) {
 		for i := range places {
 			places[i] = i
 		}

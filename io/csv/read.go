@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -91,7 +92,9 @@ func (f *format) Inspect(ctx context.Context, file files.File, given columnar.Sc
 	if err != nil {
 		return nil, err
 	}
+	// A row of only separators is a gap in a spreadsheet, but a row of nulls in what an engine wrote.
 	p := &part{format: f, given: given}
+	p.SkipEmptyRows = given == nil && !strings.HasPrefix(path.Base(file.Name), "part-")
 	if err := p.detect(ctx, content); err != nil {
 		return nil, content.Locate(ctx, err)
 	}
@@ -112,7 +115,7 @@ func (p *part) stored() columnar.Schema {
 
 func (p *part) detect(ctx context.Context, content *textfile.Content) error {
 	options, hints := p.options, p.hints
-	if options.SkipEmptyRows, hints.Schema = p.given == nil, p.stored(); p.skipEmptyRows != nil {
+	if options.SkipEmptyRows, hints.Schema = p.SkipEmptyRows, p.stored(); p.skipEmptyRows != nil {
 		options.SkipEmptyRows = *p.skipEmptyRows
 	}
 	text, err := content.Head(ctx, 0, func(text []byte, whole bool) (enough bool) {
@@ -121,6 +124,9 @@ func (p *part) detect(ctx context.Context, content *textfile.Content) error {
 	})
 	if err != nil {
 		return err
+	}
+	if p.Width == 0 && len(text) == textfile.MaxHeadBytes {
+		return fmt.Errorf("its first record is longer than %d MiB, or has a quote that is never closed", len(text)>>20)
 	}
 	if p.Width > csvcodec.MaxColumns {
 		return fmt.Errorf("it has more than %d columns", csvcodec.MaxColumns)

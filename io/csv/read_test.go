@@ -5,9 +5,13 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/csv"
+	"github.com/glintdf/glint/io/files"
 	. "github.com/glintdf/glint/io/internal/formattest"
 )
 
@@ -33,6 +37,8 @@ func TestTypes(t *testing.T) {
 		column(",", "decimal(20,0)", "1", "12345678901234567891"),
 		column(",", "decimal(21,1)", "2.5", "12345678901234567891=12345678901234567891.0"),
 		column(",", "decimal(18,1)", "0.5", "12345678901234567=12345678901234567.0"),
+		column(",", "decimal(20,19)", "0.5=0.5000000000000000000", "1.2345678901234567891"),
+		column(",", "double", "0.00012345678901234567=1.2345678901234567E-4", "0.30000000000000004", "1.50000000000000000000=1.5"),
 		column(",", "string", "1e5", "12345678901234567891"),
 		column(",", "int", "-2147483648", " 7 =7", "=NULL", `""=NULL`, `"3"`, "+4=4"),
 		column(",", "bigint", "1111111111", "2147483648", "-9223372036854775808"),
@@ -124,6 +130,7 @@ func TestHeaders(t *testing.T) {
 		{Name: "an empty file", File: "\n", Error: "UNABLE_TO_INFER_SCHEMA"},
 		{Name: "missing and repeated", File: ",a,a\n1,2,3", Want: "_c0 int, a1 int, a2 int\n1|2|3"},
 		{Name: "a schema by name", File: "x,y,z\n1,2,3", Schema: "Y int, x string", Want: "Y int, x string\n2|1"},
+		{Name: "a schema with some of the names", File: "x,y\n1,2", Schema: "y int, z int", Want: "y int, z int\n2|NULL"},
 		{Name: "a schema that renames", File: "x,y\n1,2", Schema: "a int, b int", Want: "a int, b int\n1|2"},
 		{Name: "a schema and no header", File: "x,y\n,", Schema: "a string, b string", Want: "a string, b string\nx|y\nNULL|NULL"},
 	})
@@ -164,6 +171,9 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed, uint8(0))
 		f.Add(seed, uint8(15))
 	}
+	for i, soup := range Soups(300, ",", ",", ";", "\n", "\n", "\r", `"`, `"`, `\`, " ", "#", "1", "0", ".", "-", "e", "é", "1/2/2024", "2024-01-31", "true", "NaN", "234") {
+		f.Add(soup, uint8(i))
+	}
 	given := Schema(f, "a decimal(5,2), b timestamp, _corrupt_record string")
 	f.Fuzz(func(t *testing.T, file string, flags uint8) {
 		options := Options{"mode": []string{"FAILFAST", "PERMISSIVE"}[flags&1], "ignoreTrailingWhiteSpace": fmt.Sprint(flags&2 != 0)}
@@ -198,4 +208,15 @@ func BenchmarkRead(b *testing.B) {
 			id, "purchase"[r.IntN(5):], r.IntN(2e5), r.IntN(5e4), r.Uint32(), amount, note)
 	}
 	Benchmarks(b, "csv", file.String())
+}
+
+func TestRowsOfNullsStayInAnEnginesParts(t *testing.T) {
+	folder := fstest.MapFS{"t/part-00000.csv": {Data: []byte("a,b\n1,2\n,\n")}}
+	table, err := files.Open(t.Context(), csv.NewFormat(io.NewOptions(nil), temporal.UTC), files.InFS(folder, "t"), files.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Describe(table); err != nil || got != "a int, b int\n1|2\nNULL|NULL" {
+		t.Errorf("got %q and %v", got, err)
+	}
 }

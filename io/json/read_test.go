@@ -178,6 +178,9 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed, uint8(0))
 		f.Add(seed, uint8(7))
 	}
+	for i, soup := range Soups(300, `{"a":`, `{"t":[`, `{"m":{`, `"x":`, "{", "}", "}", "}\n", "[", "]", ",", "\n", "1", `"`, `"\n"`, "'", "null", "//", "/*", "*/", "{}") {
+		f.Add(soup, uint8(i))
+	}
 	given := Schema(f, "a int, t array<struct<x:string>>, m map<string,timestamp>, _corrupt_record string")
 	f.Fuzz(func(t *testing.T, file string, flags uint8) {
 		options := Options{"mode": []string{"FAILFAST", "PERMISSIVE"}[flags&1], "allowComments": fmt.Sprint(flags&2 != 0)}

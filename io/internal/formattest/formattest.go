@@ -101,6 +101,17 @@ func Run(t *testing.T, format string, cases []Case) {
 	}
 }
 
+// Soups returns n seeded texts made of the tokens, for a fuzz target to start from.
+func Soups(n int, tokens ...string) []string {
+	r, soups := rand.New(rand.NewPCG(1, 2)), make([]string, n)
+	for i := range soups {
+		for range r.IntN(25) {
+			soups[i] += tokens[r.IntN(len(tokens))]
+		}
+	}
+	return soups
+}
+
 // CheckAnyInput holds for every file: reading it does not panic, and the result
 // does not depend on where it is cut into chunks.
 func CheckAnyInput(t *testing.T, format string, schema columnar.Schema, options Options, content string) {

@@ -25,8 +25,11 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// headBytes is how much of a file decides its layout or dialect.
-const headBytes = 64 << 10
+// How much of a file decides its layout or dialect: usually, and at most.
+const (
+	headBytes    = 64 << 10
+	MaxHeadBytes = 32 << 20
+)
 
 // ReadEncoding reads Spark's option for the character set. It returns nil for UTF-8.
 func ReadEncoding(options *io.Options) encoding.Encoding {
@@ -166,7 +169,7 @@ func fill(r stdio.Reader, buffer []byte) (n int, ended bool, err error) {
 }
 
 // Head shows the text from an offset on to detect, and then more of it for as long as
-// that reports too little. Whole means that no text follows. It returns what it last showed.
+// that reports too little, up to a limit. Whole means that no text follows. It returns what it last showed.
 func (c *Content) Head(ctx context.Context, offset int64, detect func(head []byte, whole bool) (enough bool)) (head []byte, err error) {
 	r, err := c.from(ctx, offset)
 	if err != nil {
@@ -176,14 +179,14 @@ func (c *Content) Head(ctx context.Context, offset int64, detect func(head []byt
 	if c.Seekable() {
 		size = int(min(headBytes, c.file.Size+1))
 	}
-	for ; size <= textcodec.MaxRecordBytes; size *= 8 {
+	for ; size <= MaxHeadBytes; size *= 8 {
 		longer := make([]byte, size, size+textcodec.Padding)
 		n, whole, err := fill(r, longer[copy(longer, head):])
 		if head = longer[:len(head)+n]; err != nil || detect(head, whole) || whole {
 			return head, err
 		}
 	}
-	return nil, tooLong(offset)
+	return head, nil
 }
 
 // A Malformed is a fault at an offset of a file's text.
