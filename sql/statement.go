@@ -14,8 +14,8 @@ import (
 
 // otherStatements begin statements of Spark's that Glint does not run.
 var otherStatements = []string{
-	"ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DECLARE", "DELETE", "EXECUTE", "GRANT",
-	"LIST", "LOAD", "MERGE", "MSCK", "REFRESH", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UNCACHE", "UPDATE",
+	"ADD", "ALTER", "ANALYZE", "BEGIN", "CALL", "COMMENT", "COMMIT", "DECLARE", "DELETE", "EXECUTE", "GRANT",
+	"LIST", "LOAD", "MERGE", "MSCK", "REFRESH", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UPDATE",
 }
 
 func (p *parser) statement() logical.Plan {
@@ -25,6 +25,12 @@ func (p *parser) statement() logical.Plan {
 		s = p.createView()
 	case p.Is("DROP"):
 		s = p.dropView()
+	case p.Accept("CACHE"):
+		s = p.cache()
+	case p.Accept("UNCACHE", "TABLE"):
+		s = &statement.Uncache{IfExists: p.Accept("IF", "EXISTS"), Table: p.relation()}
+	case p.Accept("CLEAR", "CACHE"):
+		s = &statement.Uncache{}
 	case p.Is("SHOW"):
 		s = p.show()
 	case p.Accept("SET"):
@@ -164,6 +170,19 @@ func (p *parser) dropView() logical.Statement {
 		p.onlyForm("DROP VIEW", "VIEW")
 	}
 	return &statement.DropView{IfExists: p.Accept("IF", "EXISTS"), Name: p.viewName()}
+}
+
+// cache reads: [LAZY] TABLE name [[AS] query]
+func (p *parser) cache() logical.Statement {
+	s := &statement.Cache{Lazy: p.Accept("LAZY")}
+	p.Expect("TABLE")
+	if s.Table = p.relation(); p.Is("OPTIONS") {
+		p.Unsupported("A storage level")
+	}
+	if p.Accept("AS") || p.atQuery(0) {
+		s.Query = p.query()
+	}
+	return s
 }
 
 func (p *parser) set() logical.Statement {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/glintdf/glint/expr/function/builtin"
+	"github.com/glintdf/glint/internal/cache"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/logical"
@@ -21,6 +22,7 @@ import (
 type Engine struct {
 	Catalog *catalog.Catalog
 	Pool    *memory.Pool
+	Cache   *cache.Registry
 
 	// Parse reads a query or a statement.
 	Parse func(text string, options sql.Options) (logical.Plan, error)
@@ -42,7 +44,7 @@ type Engine struct {
 
 // New returns an engine with the default settings and the built-in functions.
 func New() *Engine {
-	e := &Engine{Catalog: catalog.New(builtin.Registry()), Pool: new(memory.Pool), Parse: sql.Parse}
+	e := &Engine{Catalog: catalog.New(builtin.Registry()), Pool: new(memory.Pool), Cache: new(cache.Registry), Parse: sql.Parse}
 	e.settings.Store(config.Defaults())
 	e.closed, e.close = context.WithCancel(context.Background())
 	return e
@@ -69,13 +71,13 @@ func (e *Engine) Set(key, value string) error {
 
 var errClosed = sqlerr.New("INVALID_HANDLE.SESSION_CLOSED", "The session is closed.")
 
-// Close cancels the running queries and waits for them.
+// Close cancels the running queries and waits for them, then frees the cache.
 func (e *Engine) Close() error {
 	e.mu.Lock()
 	e.close()
 	e.mu.Unlock()
 	e.running.Wait()
-	return nil
+	return e.clearCache()
 }
 
 // whileOpen calls run with a context that Close cancels.

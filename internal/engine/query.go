@@ -30,6 +30,7 @@ type Query struct {
 	settings *config.Settings
 	binder   *function.Binder
 	view     *catalog.View
+	caching
 
 	unresolved, analyzed, optimized logical.Plan
 	physical                        exec.Node
@@ -45,10 +46,21 @@ func (e *Engine) Analyze(ctx context.Context, plan logical.Plan) (*Query, error)
 // analyze takes the plan as that of a view being defined, unless view is nil.
 func (e *Engine) analyze(ctx context.Context, plan logical.Plan, view *catalog.View) (*Query, error) {
 	q := &Query{engine: e, ctx: ctx, settings: e.Settings(), unresolved: plan, view: view}
+	return q, q.start()
+}
+
+func (q *Query) start() error {
+	e := q.engine
 	q.binder = &function.Binder{
 		Registry: e.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: catalog.DefaultDatabase, Evaluate: eval.Constant,
 	}
-	return q, e.whileOpen(ctx, q.analyze)
+	err := e.whileOpen(q.ctx, q.analyze)
+	if err != nil && len(q.cached) > 0 {
+		// Kept rows lack the columns that their plan dropped, which ORDER BY may still name.
+		q.caching = caching{filling: q.filling, disabled: true}
+		return e.whileOpen(q.ctx, q.analyze)
+	}
+	return err
 }
 
 func (q *Query) analyze(ctx context.Context) (err error) {
@@ -60,6 +72,7 @@ func (q *Query) analyze(ctx context.Context) (err error) {
 	q.analyzed, err = analyzer.Analyze(ctx, q.unresolved, analyzer.Env{
 		Catalog: e.Catalog, Binder: q.binder, Settings: q.settings, Open: q.open, Collect: q.collectSubquery,
 		IsFormat: formats.Known, Before: e.UnresolvedRules, After: e.ResolvedRules, Trace: e.Trace, Defining: q.view,
+		Cached: q.cacheLookup(), Inputs: q.recordInputs(),
 	})
 	return err
 }
@@ -73,7 +86,7 @@ func (q *Query) open(ctx context.Context, read *logical.Read) (io.Table, error) 
 
 // collectSubquery runs a plan that the analysis of this query depends on.
 func (q *Query) collectSubquery(ctx context.Context, resolved logical.Plan) (*columnar.Batch, error) {
-	inner := &Query{engine: q.engine, ctx: ctx, settings: q.settings, binder: q.binder, analyzed: resolved}
+	inner := &Query{engine: q.engine, ctx: ctx, settings: q.settings, binder: q.binder, analyzed: resolved, caching: q.caching}
 	rows := columnar.NewBatchBuilder(inner.Schema().Types())
 	err := inner.ForEachBatch(func(batch *columnar.Batch) error {
 		rows.Append(batch)

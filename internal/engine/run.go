@@ -13,7 +13,13 @@ import (
 
 // run plans the query, and has consume run the plan as its task's input.
 func (q *Query) run(consume func(t *exec.Task) error) error {
-	return q.engine.whileOpen(q.ctx, func(ctx context.Context) error {
+	return q.engine.whileOpen(q.ctx, func(ctx context.Context) (err error) {
+		for _, table := range q.cached {
+			defer exec.CloseInto(&err, table)
+			if err := table.Acquire(ctx); err != nil {
+				return err
+			}
+		}
 		if err := q.plan(ctx); err != nil {
 			return err
 		}
@@ -30,7 +36,9 @@ func (q *Query) run(consume func(t *exec.Task) error) error {
 func (q *Query) Discard() error {
 	return q.run(func(t *exec.Task) error {
 		return t.Input(q.physical, func(w *exec.Worker, batch *columnar.Batch) error {
-			batch.Dense(w.Arena) // A selection only promises its rows.
+			for i := range batch.Columns {
+				batch.Column(w.Arena, i).Flatten(w.Arena) // Selections and dictionaries only promise their values.
+			}
 			return nil
 		})
 	})
@@ -85,11 +93,13 @@ func (q *Query) Write(to Destination) error {
 	if err != nil {
 		return err
 	}
-	return q.WriteSink(sink)
+	return q.engine.afterWrite(q.write(sink), to.Target.Path)
 }
 
 // WriteSink writes the rows to a sink, in one transaction.
-func (q *Query) WriteSink(sink io.Sink) error {
+func (q *Query) WriteSink(sink io.Sink) error { return q.engine.afterWrite(q.write(sink), anywhere) }
+
+func (q *Query) write(sink io.Sink) error {
 	return q.run(func(t *exec.Task) (err error) {
 		transaction, err := sink.Begin(t.Context, q.Schema())
 		if err != nil {

@@ -32,10 +32,15 @@ func (e *Engine) RunStatement(ctx context.Context, s logical.Statement) (*memtab
 		view := &catalog.View{Name: s.Name, Plan: &logical.Alias{Columns: s.Columns, Input: s.Query}}
 		return none, e.CreateView(ctx, view, s.Replace)
 	case *statement.DropView:
+		old := e.Catalog.View(s.Name, nil)
 		if !e.Catalog.DropView(s.Name) && !s.IfExists {
 			return nil, e.Catalog.NotFound(s.Name)
 		}
-		return none, nil
+		return none, e.afterViewEnds(old)
+	case *statement.Cache:
+		return none, e.cacheTable(ctx, s)
+	case *statement.Uncache:
+		return none, e.uncacheTable(s)
 	case *statement.Set:
 		return settingsTable([]string{s.Key, s.Value}), e.Set(s.Key, s.Value)
 	case *statement.ShowSettings:
@@ -64,7 +69,11 @@ func (e *Engine) CreateView(ctx context.Context, view *catalog.View, replace boo
 	if _, err := e.analyze(ctx, view.Plan, view); err != nil {
 		return err
 	}
-	return e.Catalog.CreateView(view, replace)
+	old := e.Catalog.View(view.Name, nil)
+	if err := e.Catalog.CreateView(view, replace); err != nil {
+		return err
+	}
+	return e.afterViewEnds(old)
 }
 
 // textTable returns string columns. A row's missing cells are null.

@@ -34,6 +34,10 @@ type Env struct {
 	// Defining, unless nil, is the view that the plan is about to become. The plan
 	// must not read the view that it replaces.
 	Defining *catalog.View
+	// Cached, unless nil, returns the kept rows of an unresolved plan, or nil.
+	Cached func(logical.Plan) *Cached
+	// Inputs, unless nil, is told what the plan reads.
+	Inputs *Inputs
 	// Before are rules for the unresolved plan, and After for the resolved one.
 	Before, After []logical.Rule
 	// Trace is as in logical.Executor.

@@ -14,12 +14,14 @@ type scope struct {
 	common *commonTable // the innermost one defined
 	views  []*catalog.View
 	hints  map[string]logical.JoinStrategy // by table name in lower case
+	// replay, inside a cached plan, is what is left of its inputs.
+	replay *Inputs
 }
 
 // plan resolves a node and all beneath it.
 func (s scope) plan(p logical.Plan) *relation {
 	outer := s.enter(planOrigin(p))
-	r := s.node(p)
+	r := s.cachedOrNode(p)
 	s.leave(outer)
 	s.occurrences[p] = append(s.occurrences[p], r)
 	return r

@@ -39,7 +39,8 @@ func (s scope) named(parts []string) *relation {
 	if replaced || slices.Contains(s.views, view) {
 		s.fail("RECURSIVE_VIEW", "The view `%s` would read itself.", view.Name)
 	}
-	inner := scope{analyzer: s.analyzer, views: append(slices.Clip(s.views), view)}
+	s.noteView(view)
+	inner := scope{analyzer: s.analyzer, views: append(slices.Clip(s.views), view), replay: s.replay}
 	return s.qualified(inner.plan(view.Plan), name)
 }
 
@@ -51,11 +52,16 @@ type tableKey struct {
 
 func (s scope) read(n *logical.Read, key tableKey) *relation {
 	table := s.tables[key]
-	if table == nil {
+	if s.replay != nil {
+		table = replayed(s, &s.replay.Sources).Table
+	} else if table == nil {
 		var err error
 		table, err = s.Open(s.ctx, n)
 		s.refuse(err)
 		s.tables[key] = table
+	}
+	if s.Inputs != nil {
+		s.Inputs.Sources = append(s.Inputs.Sources, Source{n, table})
 	}
 	return s.stored(logical.NewScan(strings.TrimSpace(n.Format+" "+strings.Join(n.Paths, ", ")), table))
 }

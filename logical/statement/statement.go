@@ -28,6 +28,23 @@ type DropView struct {
 
 func (s *DropView) String() string { return "DropView " + s.Name }
 
+// Cache is CACHE TABLE. With a query, it also defines the view.
+type Cache struct {
+	Table *logical.Relation
+	Query logical.Plan
+	Lazy  bool
+}
+
+func (s *Cache) String() string { return "Cache " + s.Table.String() }
+
+// Uncache is UNCACHE TABLE or, without a table, CLEAR CACHE.
+type Uncache struct {
+	Table    *logical.Relation
+	IfExists bool
+}
+
+func (s *Uncache) String() string { return "Uncache" }
+
 // Set is SET key = value.
 type Set struct{ Key, Value string }
 

@@ -1,0 +1,19 @@
+package frame
+
+// Cache has the session keep the frame's rows, compressed, from the first action that computes them. Later frames that
+// contain this one read those rows. They count against the memory limit, move to disk under pressure, and are computed
+// anew after the session writes to a file that they came from. It returns the frame.
+func (df *DataFrame) Cache() *DataFrame {
+	if df.err == nil {
+		df.session.engine.CachePlan(df.plan)
+	}
+	return df
+}
+
+// Unpersist undoes Cache. The rows are freed once no running query reads them.
+func (df *DataFrame) Unpersist() error {
+	if df.err != nil {
+		return df.err
+	}
+	return df.session.engine.UncachePlan(df.plan)
+}

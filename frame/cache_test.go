@@ -1,0 +1,118 @@
+package frame_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/frame"
+)
+
+// cacheFixture is a session and a folder with the numbers 1 and 2 in a file.
+type cacheFixture struct {
+	*frame.Session
+	t      *testing.T
+	ctx    context.Context
+	folder string
+}
+
+func newCacheFixture(t *testing.T, options ...frame.Option) cacheFixture {
+	t.Helper()
+	s, err := frame.NewSession(options...)
+	f := cacheFixture{s, t, t.Context(), t.TempDir()}
+	f.must(err)
+	t.Cleanup(func() { f.must(s.Close()) })
+	f.rewrite(`{"n":1,"m":20}` + "\n" + `{"n":2,"m":10}`)
+	return f
+}
+
+func (f cacheFixture) must(err error) {
+	f.t.Helper()
+	if err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+// rewrite changes the file behind the session's back, which shows whether it is read again.
+func (f cacheFixture) rewrite(text string) {
+	f.must(os.WriteFile(filepath.Join(f.folder, "a.json"), []byte(text), 0o600))
+}
+
+func (f cacheFixture) expect(df *frame.DataFrame, want ...int64) {
+	f.t.Helper()
+	var got []int64
+	if f.must(df.Collect(f.ctx, &got)); !slices.Equal(got, want) {
+		f.t.Fatalf("got %v, want %v", got, want)
+	}
+}
+
+func TestCachedRowsServeLaterPlansUntilUnpersisted(t *testing.T) {
+	f := newCacheFixture(t)
+	read := func() *frame.DataFrame { return f.ReadJSON(f.folder).Filter(expr.Col("n").Gt(0)) }
+	cached := read().Cache()
+	f.expect(cached.Select("n"), 1, 2)
+	f.rewrite(`{"n":7}`)
+	f.expect(cached.As("l").Join(cached.As("r"), "n").Agg(expr.Sum("r.m")), 30)
+	f.expect(read().Select("n"), 1, 2)
+	f.expect(f.ReadJSON(f.folder).Select("n"), 7)
+	f.must(cached.Unpersist())
+	f.expect(cached.Select("n"), 7)
+}
+
+func TestOnlyAWriteToItsFilesInvalidatesACache(t *testing.T) {
+	f := newCacheFixture(t)
+	cached := f.ReadJSON(f.folder).Select("n").Cache()
+	doubled := cached.Select(expr.Col("n").Mul(2)).Cache()
+	f.expect(doubled, 2, 4)
+	f.rewrite(`{"n":7}`)
+	f.must(cached.Write().JSON(f.ctx, filepath.Join(t.TempDir(), "elsewhere.json")))
+	f.expect(doubled, 2, 4)
+	f.must(cached.Write().JSON(f.ctx, filepath.Join(f.folder, "b.json")))
+	f.expect(doubled, 14, 2, 4)
+}
+
+func TestCachingChangesNoMeaning(t *testing.T) {
+	f := newCacheFixture(t)
+	f.expect(f.ReadJSON(f.folder).Select("n").Cache().OrderBy("m"), 2, 1)
+
+	f.must(f.Exec(f.ctx, "CREATE TEMP VIEW v AS SELECT 1L AS n"))
+	plus := f.Table("v").Select(expr.Col("n").Add(1)).Cache()
+	f.expect(plus, 2)
+	f.must(f.Exec(f.ctx, "CREATE OR REPLACE TEMP VIEW v AS SELECT 5L AS n"))
+	f.expect(plus, 6)
+
+	hour := f.SQL("SELECT bigint(hour(timestamp_seconds(0)))").Cache()
+	f.expect(hour, 0)
+	f.must(f.Exec(f.ctx, "SET TIME ZONE '+03:00'"))
+	f.expect(hour, 3)
+}
+
+func TestCacheTable(t *testing.T) {
+	f := newCacheFixture(t)
+	f.must(f.ReadJSON(f.folder).CreateTempView(f.ctx, "eager"))
+	f.must(f.Exec(f.ctx, "CACHE TABLE eager"))
+	f.must(f.Exec(f.ctx, "CACHE LAZY TABLE later AS SELECT n FROM json.`"+f.folder+"`"))
+	f.rewrite(`{"n":7}`)
+	both := f.SQL("WITH e AS (SELECT n FROM eager) SELECT * FROM e UNION ALL SELECT * FROM later")
+	f.expect(both, 1, 2, 7)
+	f.rewrite(`{"n":8}`)
+	f.must(f.Exec(f.ctx, "UNCACHE TABLE eager"))
+	f.expect(both, 8, 7)
+	f.must(f.Exec(f.ctx, "CLEAR CACHE"))
+	f.expect(both, 8, 8)
+}
+
+func TestACacheLargerThanMemoryMovesToDisk(t *testing.T) {
+	f := newCacheFixture(t, frame.MemoryLimit(16<<20), frame.Threads(2), frame.SpillDir(t.TempDir()))
+	const rows = 500_000 // of 64 bytes that do not compress
+	f.must(f.Exec(f.ctx, "CACHE TABLE big AS SELECT id, sha2(string(id), 256) AS s FROM range(?)", rows))
+	f.expect(f.SQL("SELECT count(*) FROM big WHERE s = sha2(string(id), 256)"), rows)
+	plan, err := f.SQL("SELECT s FROM big WHERE id = 123456").ExplainAnalyze(f.ctx)
+	if f.must(err); !strings.Contains(plan, "Scan cached big") || !strings.Contains(plan, "rows=1 ") {
+		t.Errorf("the cache was not read:\n%s", plan)
+	}
+}

@@ -1,0 +1,93 @@
+package cache
+
+import (
+	"slices"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/shuffle"
+)
+
+type scan struct {
+	*store
+	request io.Request
+	next    int
+	readers []*reader
+}
+
+func (s *scan) Morsels() int { return max(1, len(s.chunks)) }
+
+func (s *scan) NewReader() io.Reader {
+	return &reader{scan: s, opened: make([]opened, len(s.request.Positions))}
+}
+
+func (s *scan) Close() error {
+	for _, r := range s.readers {
+		r.unpin()
+	}
+	return nil
+}
+
+// A reader keeps the runs that it has touched in memory until its next chunk.
+type reader struct {
+	*scan
+	enlisted bool
+	chunk    int
+	from, to int
+	opened   []opened
+}
+
+type opened struct {
+	source *shuffle.Reader
+	bytes  []byte
+}
+
+func (r *reader) Claim() (bool, error) {
+	if r.unpin(); !r.enlisted {
+		r.enlisted, r.readers = true, append(r.readers, r)
+	}
+	predicates := r.request.Predicates()
+	for r.next < len(r.chunks) {
+		r.chunk, r.to = r.next, 0
+		r.next++
+		runs := r.chunks[r.chunk].runs
+		if !slices.ContainsFunc(predicates, func(p io.Predicate) bool { return !p.MayMatch(runs[r.request.Positions[p.Column]].zone) }) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func (r *reader) unpin() {
+	for _, o := range r.opened {
+		if o.source != nil {
+			o.source.Close()
+		}
+	}
+	clear(r.opened)
+}
+
+func (r *reader) Next(*columnar.Arena) (int, error) {
+	r.from, r.to = r.to, min(r.to+r.request.BatchRows, r.chunks[r.chunk].rows)
+	return r.to - r.from, nil
+}
+
+func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error) {
+	position, o := r.request.Positions[i], &r.opened[i]
+	if o.source == nil {
+		o.source = r.runs.Partition(r.partition(r.chunk, position)).Open()
+		stored, err := o.source.Next()
+		if err != nil {
+			return nil, err
+		}
+		o.bytes = columnar.AsBytes(stored.Columns[0].Text(0))
+	}
+	v := r.chunks[r.chunk].runs[position].Decode(a, o.bytes, r.from, r.to)
+	if selection != nil {
+		v = v.Take(a, selection)
+	}
+	return io.Prune(a, v, r.request.Schema[i].Type), nil
+}
+
+// Size is 0 because the shuffle counts the runs.
+func (r *reader) Size() int64 { return 0 }
