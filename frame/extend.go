@@ -25,7 +25,7 @@ func ResolutionRule(rule logical.Rule) Option {
 	return extension(func(e *engine.Engine) { e.UnresolvedRules = append(e.UnresolvedRules, rule) })
 }
 
-// AnalyzerRule adds a rule that sees each plan once it is resolved. It may rewrite the plan, or refuse it.
+// AnalyzerRule adds a rule that runs on each resolved plan until it changes nothing. It may also refuse the plan.
 func AnalyzerRule(rule logical.Rule) Option {
 	return extension(func(e *engine.Engine) { e.ResolvedRules = append(e.ResolvedRules, rule) })
 }

@@ -1,0 +1,11 @@
+package main
+
+func Example() {
+	main()
+	// Output:
+	// +-------+-------+------+
+	// | name  | email | peek |
+	// +-------+-------+------+
+	// | Amara | NULL  | NULL |
+	// +-------+-------+------+
+}

@@ -1,0 +1,12 @@
+package main
+
+func Example() {
+	main()
+	// Output:
+	// +----+
+	// | id |
+	// +----+
+	// |  0 |
+	// |  1 |
+	// +----+
+}

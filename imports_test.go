@@ -1,0 +1,89 @@
+package glint
+
+import (
+	"bytes"
+	"encoding/json"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/glintdf/glint/"
+
+// layers lists the folders from the bottom up. A package depends only on its own folder and on lower layers, also by
+// way of packages in internal. The longest match counts.
+var layers = [][]string{
+	{"sqlerr"},
+	{"columnar"},
+	{"sql/lex", "expr/function/coerce"},
+	{"sql/ddl"},
+	{"io", "shuffle"},
+	{"expr"},
+	{"logical"},
+	{"sql", "optimizer", "physical"},
+	{"frame"},
+	{"cmd", "examples"},
+}
+
+type goPackage struct {
+	ImportPath, Export string
+	Standard           bool
+	Deps, CgoFiles     []string
+}
+
+func goList(t *testing.T, args ...string) (packages []goPackage) {
+	t.Helper()
+	out, err := exec.Command("go", append([]string{"list", "-json=ImportPath,Export,Standard,Deps,CgoFiles"}, args...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		var p goPackage
+		if err := decoder.Decode(&p); err != nil {
+			t.Fatal(err)
+		}
+		packages = append(packages, p)
+	}
+	return packages
+}
+
+// layerOf returns no folder for a package that belongs to no layer.
+func layerOf(path string) (folder string, layer int) {
+	for i, folders := range layers {
+		for _, f := range folders {
+			if strings.HasPrefix(path+"/", module+f+"/") && len(f) > len(folder) {
+				folder, layer = f, i
+			}
+		}
+	}
+	return folder, layer
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	for _, p := range goList(t, "./...") {
+		folder, layer := layerOf(p.ImportPath)
+		if folder == "" {
+			if strings.HasPrefix(p.ImportPath, module) && !strings.HasPrefix(p.ImportPath, module+"internal/") {
+				t.Errorf("%s is in no layer", p.ImportPath)
+			}
+			continue
+		}
+		for _, dep := range p.Deps {
+			if other, otherLayer := layerOf(dep); other != "" && other != folder && otherLayer >= layer {
+				t.Errorf("%s depends on %s", p.ImportPath, dep)
+			}
+		}
+	}
+}
+
+func TestFrameLinksNothingHeavy(t *testing.T) {
+	// The last three are in the gophernotes kernel, which cannot load a plugin that has other versions of them.
+	unwanted := []string{"apache/thrift", "google.golang.org/grpc", "aws", "cloud.google.com", "go-runewidth", "uniseg", "peterh/liner"}
+	for _, p := range goList(t, "-deps", "./frame") {
+		isUnwanted := slices.ContainsFunc(unwanted, func(name string) bool { return strings.Contains(p.ImportPath, name) })
+		if isUnwanted || len(p.CgoFiles) > 0 && !p.Standard {
+			t.Errorf("frame links %s", p.ImportPath)
+		}
+	}
+}
