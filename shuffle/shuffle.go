@@ -97,9 +97,9 @@ func New(account *memory.Account, options Options) *Shuffle {
 		codec:      codecs[config.CompressionCodec.Get(settings)],
 		partitions: map[int]*Section{},
 	}
-	// The blocks that all workers have open take at most an eighth of the pool.
+	// The blocks that all workers have open take at most a sixteenth of the pool.
 	open := max(64, min(options.Partitions, config.BypassMergeThreshold.Get(settings))) * config.Threads.Get(settings)
-	s.blockBytes = int(max(minBlockBytes, min(maxBlockBytes, scope.Capacity()/8/int64(open))))
+	s.blockBytes = int(max(minBlockBytes, min(maxBlockBytes, scope.Capacity()/16/int64(open))))
 	s.withdraw = scope.OnClose(s.Close)
 	return s
 }

@@ -40,9 +40,11 @@ func (s Section) stream(windowSize int64) *stream {
 
 // next returns a block that is valid until recycle, or one of no rows at the end.
 func (s *stream) next() (block, error) {
-	if err := s.shuffle.account.Scope().Context().Err(); err != nil {
+	scope := s.shuffle.account.Scope()
+	if err := scope.Context().Err(); err != nil {
 		return block{}, err
 	}
+	scope.Pace()
 	for len(s.frames) == 0 {
 		if s.ahead == nil {
 			if len(s.pieces) == 0 {

@@ -9,72 +9,74 @@ import (
 	"time"
 )
 
-// governorPeriod is short enough that little can be allocated between two looks at the heap.
-const governorPeriod = 2 * time.Millisecond
+const (
+	// governorPeriod is short enough that little can be allocated between two looks at the heap.
+	governorPeriod = time.Millisecond
+	// minGarbage is the least garbage that is worth a collection.
+	minGarbage = 4 << 20
+)
 
 // A governor keeps garbage from taking the process past the limit. Left alone, Go lets the heap reach
-// twice its live size, and a library may not change that setting. The governor runs only from when a
-// quarter of the limit is reserved until the pool's last query ends.
+// twice its live size, and a library may not change that setting. The workers themselves run the
+// governor, because a goroutine of its own would wait for a processor while they allocate.
 type governor struct {
-	running atomic.Bool
-	mu      sync.Mutex
-	quit    chan struct{}
-	done    sync.WaitGroup
+	// active is set from when a quarter of the limit is reserved until the pool's last query ends.
+	active atomic.Bool
+	due    atomic.Int64 // since epoch
+	mu     sync.Mutex   // holds other workers back during a collection
 }
 
-func (g *governor) start(limit *atomic.Int64) {
-	if g.running.Load() {
+var epoch = time.Now()
+
+func (g *governor) pace(limit int64) {
+	if !g.active.Load() || !g.isDue() {
 		return
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.running.Swap(true) {
-		return
-	}
-	quit := make(chan struct{})
-	g.quit = quit
-	g.done.Go(func() {
-		ticker := time.NewTicker(governorPeriod)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-quit:
-				return
-			case <-ticker.C:
-				trimHeap(limit.Load())
-			}
-		}
-	})
-}
-
-func (g *governor) stop() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.running.Swap(false) {
-		close(g.quit)
-		g.done.Wait()
+	if g.isDue() {
+		trimHeap(limit)
+		g.due.Store(int64(time.Since(epoch) + governorPeriod))
 	}
 }
 
-// minGarbage is the least garbage that is worth a collection.
-const minGarbage = 8 << 20
+func (g *governor) isDue() bool { return int64(time.Since(epoch)) >= g.due.Load() }
 
-// trimHeap collects when the heap has passed the limit, and hands pages back to the system when free
-// ones have taken the process well past it. A host whose own heap dwarfs the limit is left to Go's
-// pacing, since each collection must then free as much as the host holds.
-func trimHeap(limit int64) {
-	samples := []metrics.Sample{
+type heapSizes struct {
+	live    int64 // at the last collection
+	objects int64 // live or not
+	free    int64 // but not returned to the system
+}
+
+func measureHeap() heapSizes {
+	samples := [...]metrics.Sample{
 		{Name: "/gc/heap/live:bytes"},
 		{Name: "/memory/classes/heap/objects:bytes"},
 		{Name: "/memory/classes/heap/free:bytes"},
 	}
-	metrics.Read(samples)
-	live, objects, free := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64()), int64(samples[2].Value.Uint64())
-	ceiling := max(limit, live+max(limit/16, live-limit, minGarbage))
-	switch {
-	case objects+free > ceiling+max(ceiling/8, minGarbage):
-		debug.FreeOSMemory()
-	case objects > ceiling:
+	metrics.Read(samples[:])
+	return heapSizes{int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64()), int64(samples[2].Value.Uint64())}
+}
+
+// ceiling is the size of heap at which to collect. A host whose own heap dwarfs the limit is in effect
+// left to Go's pacing, since each collection must then free about as much as the host holds.
+func (h heapSizes) ceiling(limit int64) int64 {
+	return max(limit, h.live+max(limit/16, h.live-limit, minGarbage))
+}
+
+// trimHeap collects when the heap has passed its ceiling, and hands pages back to the system when free
+// ones have taken the process well past it.
+func trimHeap(limit int64) {
+	heap := measureHeap()
+	if heap.objects > heap.ceiling(limit) {
 		runtime.GC()
+		// Recycled buffers and arenas that lie idle outlive one collection, but not two.
+		if heap = measureHeap(); heap.ceiling(limit) > limit {
+			runtime.GC()
+			heap = measureHeap()
+		}
+	}
+	if ceiling := heap.ceiling(limit); heap.objects+heap.free > ceiling+max(ceiling/16, minGarbage) {
+		debug.FreeOSMemory()
 	}
 }

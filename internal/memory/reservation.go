@@ -18,6 +18,7 @@ type Reservation struct {
 
 	mu       sync.Mutex
 	size     atomic.Int64
+	shrinks  atomic.Int64 // tells whether a spill achieved anything, even if the size has grown meanwhile
 	released bool
 }
 
@@ -65,6 +66,7 @@ func (r *Reservation) Grow(bytes int64) error {
 		return nil
 	}
 	scope := r.account.scope
+	scope.Pace()
 	if r.spill != nil && (r.Size() > scope.threshold || r.asked.Load()) {
 		r.asked.Store(false)
 		if err := r.spillUntil(func() bool { return r.Size() <= scope.threshold }); err != nil {
@@ -132,13 +134,16 @@ func (r *Reservation) add(bytes int64) {
 func (r *Reservation) record(bytes int64) {
 	scope := r.account.scope
 	r.size.Add(bytes)
+	if bytes < 0 {
+		r.shrinks.Add(1)
+	}
 	r.account.add(bytes)
 	if r.spill == nil {
 		scope.pinned.Add(bytes)
 	}
 	pool := scope.pool
-	if pool.used.Add(bytes) > pool.limit.Load()/4 && bytes > 0 {
-		pool.governor.start(&pool.limit)
+	if pool.used.Add(bytes) > pool.limit.Load()/4 && !pool.governor.active.Load() {
+		pool.governor.active.Store(true)
 	}
 }
 
@@ -150,8 +155,8 @@ func (r *Reservation) spillUntil(satisfied func() bool) error {
 		return r.spill()
 	}
 	for {
-		before := r.Size()
-		if err := r.spill(); err != nil || satisfied() || r.Size() >= before || r.Size() == 0 {
+		before := r.shrinks.Load()
+		if err := r.spill(); err != nil || satisfied() || r.shrinks.Load() == before || r.Size() == 0 {
 			return err
 		}
 	}

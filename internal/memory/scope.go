@@ -59,6 +59,10 @@ func (s *Scope) WorkerBudget() int64 {
 	return min(s.threshold, free/int64(2*config.Threads.Get(s.settings)))
 }
 
+// Pace collects garbage if that is about to take the process past the limit. Resize does so too; a loop
+// that reserves nothing calls Pace once a batch.
+func (s *Scope) Pace() { s.pool.governor.pace(s.pool.limit.Load()) }
+
 // OnClose registers a cleanup, such as the removal of spill files. It returns the way to withdraw it.
 func (s *Scope) OnClose(cleanup func() error) (withdraw func()) {
 	s.mu.Lock()
@@ -90,7 +94,7 @@ func (s *Scope) Close() error {
 	defer p.mu.Unlock()
 	p.scopes = slices.DeleteFunc(p.scopes, func(other *Scope) bool { return other == s })
 	if len(p.scopes) == 0 {
-		p.governor.stop()
+		p.governor.active.Store(false)
 	}
 	return err
 }
