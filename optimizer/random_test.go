@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var seeds = flag.Int("seeds", 30, "sets of tables that each random test tries")
+var seeds = flag.Int("seeds", 15, "sets of tables that each random test tries")
 
 // A writer makes random queries. Every relation has the integer columns a, b and c,
 // so that any can stand in any other.

@@ -85,8 +85,13 @@ func Inline(let *logical.Let) logical.Plan {
 			return p
 		}
 		copied, _ := logical.Renew(let.Definition)
-		return Pairing(ref.Columns, Pick(copied.Output(), ref.Positions)).Project(ref.Columns, copied)
+		return Resolve(ref, copied)
 	})
+}
+
+// Resolve returns what a Ref reads of a definition, under the Ref's IDs.
+func Resolve(ref *logical.Ref, definition logical.Plan) logical.Plan {
+	return Pairing(ref.Columns, Pick(definition.Output(), ref.Positions)).Project(ref.Columns, definition)
 }
 
 // Pick returns the items at the given positions.

@@ -46,29 +46,61 @@ func isHoisted(p logical.Plan) bool {
 // InlineCheap replaces the Refs to a definition with copies of it, if it is read at
 // most once or does no more than read tables.
 func InlineCheap(root logical.Plan) logical.Plan {
-	return rewrite.Bottom(func(let *logical.Let) logical.Plan {
-		if uses := countUses(let.Body, let.ID); uses == 0 || (uses == 1 || onlyReads(let.Definition)) && !rewrite.IsVolatile(let.Definition) {
-			return rewrite.Inline(let)
-		}
-		return let
-	})(root)
+	if !rewrite.Has[*logical.Let](root) {
+		return root
+	}
+	in := inliner{uses: map[expr.ID]int{}, definitions: map[expr.ID]logical.Plan{}}
+	in.count(root, 1)
+	return in.inline(root)
 }
 
-// countUses counts a Ref in a recursive step twice, since every round reads it.
-func countUses(p logical.Plan, id expr.ID) int {
-	uses := 0
+type inliner struct {
+	// uses counts how often each definition would be read, up to 2.
+	uses map[expr.ID]int
+	// definitions are those being inlined.
+	definitions map[expr.ID]logical.Plan
+}
+
+// count notes the Refs of a plan that runs so many times.
+func (in inliner) count(p logical.Plan, runs int) {
 	switch n := p.(type) {
 	case *logical.Ref:
-		if n.ID == id {
-			return 1
-		}
+		in.uses[n.ID] = min(in.uses[n.ID]+runs, 2)
 	case *logical.Recursion:
-		return countUses(n.Anchor, id) + 2*countUses(n.Step, id)
+		in.count(n.Anchor, runs)
+		in.count(n.Step, 2*runs)
+	case *logical.Let:
+		if in.count(n.Body, runs); onlyReads(n.Definition) {
+			in.count(n.Definition, in.uses[n.ID])
+		} else if in.uses[n.ID] > 0 {
+			in.count(n.Definition, runs)
+		}
+	default:
+		for _, child := range p.Children() {
+			in.count(child, runs)
+		}
 	}
-	for _, child := range p.Children() {
-		uses += countUses(child, id)
+}
+
+func (in inliner) inline(p logical.Plan) logical.Plan {
+	switch n := p.(type) {
+	case *logical.Let:
+		if in.uses[n.ID] == 0 {
+			return in.inline(n.Body)
+		}
+		if in.uses[n.ID] == 1 || onlyReads(n.Definition) {
+			in.definitions[n.ID] = in.inline(n.Definition)
+			return in.inline(n.Body)
+		}
+	case *logical.Ref:
+		if definition := in.definitions[n.ID]; definition != nil {
+			if in.uses[n.ID] > 1 {
+				definition, _ = logical.Renew(definition)
+			}
+			return rewrite.Resolve(n, definition)
+		}
 	}
-	return uses
+	return logical.MapChildren(p, in.inline)
 }
 
 // onlyReads reports whether p passes on the rows of one source as they are.
