@@ -112,6 +112,7 @@ func (o *Optimizer) batches() []logical.Batch {
 		),
 		once("finish",
 			simplifyExpressions,
+			o.rule("bound columns", rewrite.Bottom(o.boundColumns)),
 			o.rule("top-k", rewrite.Bottom(topK)),
 			o.rule("top-k per group", rewrite.Bottom(topKPerGroup)),
 			o.rule("project early", prune.Tightly),

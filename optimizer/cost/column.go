@@ -17,6 +17,8 @@ type Column struct {
 	// domain is how many values they were drawn from: filters on other columns
 	// lower Distinct, but not this.
 	domain float64
+	// guessed says that no statistics stand behind those two.
+	guessed bool
 	// low and high bound the values, if ranged.
 	low, high float64
 	ranged    bool
@@ -34,7 +36,7 @@ func unknownColumn(origin logical.Plan, rows float64, t *columnar.Type) *Column 
 	if t.Kind == columnar.KindBoolean {
 		distinct = 2
 	}
-	return &Column{Distinct: distinct, domain: distinct, origin: origin, size: rows, tuples: rows}
+	return &Column{Distinct: distinct, domain: distinct, guessed: true, origin: origin, size: rows, tuples: rows}
 }
 
 // thinned returns the column after a random share of its rows is kept.

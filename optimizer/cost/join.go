@@ -11,18 +11,38 @@ import (
 type Pair struct{ Left, Right *Column }
 
 // values returns how many values the equality's sides are spread over. Ordinarily
-// that is the larger domain. But a calendar spans far more days than the sales that
-// refer to it, and a few days picked from it are picked among those in use.
+// that is the larger domain.
 func (p Pair) values() float64 {
 	small, large := p.Left, p.Right
 	if large.Narrower(small) {
 		small, large = large, small
 	}
-	if large.Distinct <= small.domain {
+	switch {
+	case small.guessed && large.guessed: // most joins are on the key of the smaller table
+		return min(small.size, large.size)
+	case small.guessed:
+		return large.domain
+	case large.guessed:
 		return small.domain
+	}
+	inRange := small.domain
+	if small.ranged && large.ranged && large.low < large.high {
+		overlap := (min(small.high, large.high) - max(small.low, large.low)) / (large.high - large.low)
+		if overlap > nearly && small.domain > nearly*small.size {
+			return small.domain // a key that spans the other side is what that side refers to
+		}
+		inRange = max(inRange, large.domain*overlap)
+	}
+	// A calendar spans far more days than the sales that refer to it, and a few days
+	// picked from it are picked among those in use.
+	if large.Distinct <= inRange {
+		return inRange
 	}
 	return large.domain
 }
+
+// nearly is a share that counts as the whole.
+const nearly = 0.95
 
 // Narrower reports whether the column's values come from a smaller set than another's.
 func (c *Column) Narrower(other *Column) bool { return c.domain < other.domain }

@@ -1,6 +1,8 @@
 package cost
 
 import (
+	"maps"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
@@ -10,8 +12,10 @@ import (
 // The shares of rows taken to pass the tests that statistics say nothing about.
 const (
 	inequalityShare = 0.4
-	patternShare    = 0.1
-	unknownShare    = 0.5
+	// thresholdShare is for a bound on a computed value, as in HAVING, which mostly picks outliers.
+	thresholdShare = 0.2
+	patternShare   = 0.1
+	unknownShare   = 0.5
 	// rareShare is the least that any test is trusted to leave.
 	rareShare = 1e-9
 )
@@ -31,7 +35,9 @@ func (s *scope) selectivity(condition expr.Expr) float64 {
 }
 
 // aside is selectivity for a condition that the rows need not meet.
-func (s *scope) aside(condition expr.Expr) float64 { return s.Selectivity(condition, s.inputs...) }
+func (s *scope) aside(condition expr.Expr) float64 {
+	return (&scope{s.Model, s.inputs, maps.Clone(s.restricted)}).selectivity(condition)
+}
 
 func (s *scope) termSelectivity(term expr.Expr) float64 {
 	if test, constant := rewrite.AsConstantTest(term); test != nil {
@@ -89,6 +95,8 @@ func (c *Column) restrict(operator string, constant *columnar.Vector) float64 {
 		share, c.low, c.high = 1/c.Distinct, x, x
 	case numeric && c.ranged:
 		share = c.cut(operator, x)
+	case c.guessed:
+		share = thresholdShare
 	}
 	share = min(share, 1)
 	c.Distinct, c.domain, c.tuples = max(c.Distinct*share, 1), max(c.domain*share, 1), max(c.tuples*share, 1)

@@ -68,9 +68,9 @@ func (t *tables) column(scan *logical.Scan, i int) *Column {
 		column.low, column.high = low, high
 	}
 	if known.Distinct > 0 {
-		column.Distinct = min(float64(known.Distinct), table.rows)
+		column.Distinct, column.guessed = min(float64(known.Distinct), table.rows), false
 	} else if column.ranged && !known.Min.Type.IsFloating() {
-		column.Distinct = min(high-low+1, table.rows)
+		column.Distinct, column.guessed = min(high-low+1, table.rows), false
 	}
 	column.domain = column.Distinct
 	return column

@@ -11,17 +11,23 @@ import (
 )
 
 // BeforeJoins aggregates one side of a join first, where the estimates say that the
-// join and the final grouping then see far fewer rows.
+// join and the final grouping then see far fewer rows. Functions that differ only in
+// their conditions likewise start as one, grouped by what the conditions read.
 //
 //	Aggregate [c.name] sum(o.x) (Join c o)  =>  Aggregate [c.name] merge (Join c (Aggregate [o.c] partial sum(o.x) o))
 func BeforeJoins(model *cost.Model, root logical.Plan) logical.Plan {
 	return rewrite.Bottom(func(a *logical.Aggregate) logical.Plan {
-		if _, ok := a.Input.(*logical.Join); !ok || len(a.Keys) == 0 || !rewrite.AllFunctions(a.Aggregates, canMove) {
+		if !rewrite.AllFunctions(a.Aggregates, canMove) {
 			return a
 		}
 		e := newEager(model, a)
-		e.explore(a.Input, model.Rows(a.Input), model.Rows(a.Input)*groupingCost(model, a.Input, a.Keys, len(a.Aggregates)))
-		if e.best == nil {
+		if _, joins := a.Input.(*logical.Join); (!joins || len(a.Keys) == 0) && len(e.partials.Items) == len(e.functions) {
+			return a
+		}
+		rows := model.Rows(a.Input)
+		work := rows * groupingCost(model, a.Input, a.Keys, len(a.Aggregates))
+		e.consider(a.Input, rows, work)
+		if e.explore(a.Input, rows, work); e.best == nil {
 			return a
 		}
 		return e.apply()
@@ -36,7 +42,9 @@ type eager struct {
 	aggregate *logical.Aggregate
 	// functions have any condition on their argument moved into their Filter.
 	functions []*expr.Aggregate
-	// arguments are what those read, filters aside.
+	// partials are their first stages, without the filters.
+	partials expr.Index
+	// arguments are what those read.
 	arguments expr.IDSet
 	// above are the columns that keys, filters and the joins passed so far read.
 	above expr.IDSet
@@ -48,13 +56,23 @@ type eager struct {
 
 func newEager(model *cost.Model, a *logical.Aggregate) *eager {
 	e := &eager{model: model, aggregate: a, arguments: expr.IDSet{}, above: expr.References(a.Keys...)}
+	// A min or max of the smaller side of the join can wait for the final stage.
+	var foreign expr.IDSet
+	if join, ok := a.Input.(*logical.Join); ok && len(a.Keys) > 0 && !rewrite.AllFunctions(a.Aggregates, rewrite.IgnoresDuplicates) {
+		if foreign = expr.IDs(join.Right.Output()); model.Rows(join.Left) < model.Rows(join.Right) {
+			foreign = expr.IDs(join.Left.Output())
+		}
+	}
 	for _, item := range a.Aggregates {
 		f := conditionAsFilter(rewrite.Function(item))
-		for _, arg := range f.Args {
-			e.arguments.AddReferences(arg)
-		}
-		e.above.AddReferences(f.Filter)
 		e.functions = append(e.functions, f)
+		if !rewrite.IgnoresDuplicates(f) || !rewrite.Reads(f, foreign) {
+			e.partials.Add(unfiltered(f))
+			e.arguments.AddReferences(unfiltered(f))
+			e.above.AddReferences(f.Filter)
+		} else {
+			e.above.AddReferences(f)
+		}
 	}
 	return e
 }
@@ -81,7 +99,7 @@ const (
 	functionCost = 0.4
 	keyCost      = 0.4
 	// longKeyCost is that of text with too many values to be grouped by its codes.
-	longKeyCost = 2.0
+	longKeyCost = 3.0
 	fewValues   = 1000
 	// missCost is that of a table with more than cachedGroups.
 	missCost     = 2.0
@@ -123,15 +141,21 @@ func (e *eager) explore(p logical.Plan, reaching, work float64) {
 	if work += probeCost * reaching; min(e.model.Rows(join.Left), e.model.Rows(join.Right)) > cachedGroups {
 		work += missCost * reaching
 	}
-	keys := expr.List(rewrite.Where(side.Output(), func(column *expr.Attribute) bool { return e.above[column.ID] }))
-	if len(keys) > 0 && len(rewrite.Where(keys, keepsValues)) == len(keys) {
-		share := e.model.Groups(side, keys) / e.model.Rows(side)
-		spent := reaching * (groupingCost(e.model, side, keys, len(e.partials().Items)) + share*groupCost)
-		if saving := (1-share)*work - margin*spent; saving > e.saving {
-			e.best, e.keys, e.saving = side, keys, saving
-		}
-	}
+	e.consider(side, reaching, work)
 	e.explore(side, reaching, work)
+}
+
+// consider weighs starting the aggregate on the rows of p.
+func (e *eager) consider(p logical.Plan, reaching, work float64) {
+	keys := expr.List(rewrite.Where(p.Output(), func(column *expr.Attribute) bool { return e.above[column.ID] }))
+	if len(keys) == 0 || len(rewrite.Where(keys, keepsValues)) < len(keys) {
+		return
+	}
+	share := e.model.Groups(p, keys) / e.model.Rows(p)
+	spent := reaching * (groupingCost(e.model, p, keys, len(e.partials.Items)) + share*groupCost)
+	if saving := (1-share)*work - margin*spent; saving > e.saving {
+		e.best, e.keys, e.saving = p, keys, saving
+	}
 }
 
 // sideWithArguments returns the side of a join on which the functions can start, or nil.
@@ -162,15 +186,6 @@ func countsPadding(f *expr.Aggregate) bool {
 	return f.Kernel.SeesNulls || !slices.ContainsFunc(f.Args, rewrite.IsColumn)
 }
 
-// partials returns the first stages, of which functions that differ only in their filter share one.
-func (e *eager) partials() *expr.Index {
-	index := &expr.Index{}
-	for _, f := range e.functions {
-		index.Add(unfiltered(f))
-	}
-	return index
-}
-
 func unfiltered(f *expr.Aggregate) *expr.Aggregate {
 	all := *f
 	all.Filter = nil
@@ -178,16 +193,17 @@ func unfiltered(f *expr.Aggregate) *expr.Aggregate {
 }
 
 func (e *eager) apply() logical.Plan {
-	partials := e.partials()
 	early := &logical.Aggregate{Keys: e.keys, Input: e.best}
-	for _, f := range partials.Items {
+	for _, f := range e.partials.Items {
 		early.Aggregates = append(early.Aggregates, expr.NewAlias(partial(f.(*expr.Aggregate)), "state"))
 	}
 	final := &logical.Aggregate{Keys: e.aggregate.Keys, Input: rewrite.Replace(e.aggregate.Input, e.best, early)}
 	for i, f := range e.functions {
-		merged := merge(f, expr.Output(early.Aggregates[partials.Find(unfiltered(f))]))
-		merged.Filter = f.Filter
-		final.Aggregates = append(final.Aggregates, rewrite.As(merged, expr.Output(e.aggregate.Aggregates[i])))
+		if at := e.partials.Find(unfiltered(f)); at >= 0 {
+			merged := merge(f, expr.Output(early.Aggregates[at]))
+			f, merged.Filter = merged, f.Filter
+		}
+		final.Aggregates = append(final.Aggregates, rewrite.As(f, expr.Output(e.aggregate.Aggregates[i])))
 	}
 	return final
 }

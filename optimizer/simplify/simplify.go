@@ -72,7 +72,7 @@ func (s *Simplifier) step(e expr.Expr) expr.Expr {
 	case *expr.Call:
 		return firstChange(e, propagateNull, s.foldCall, s.negate, s.orientComparison, s.unwrapCast)
 	case *expr.Junction:
-		return firstChange(e, reduceJunction, factorDisjunction, s.gatherEqualities)
+		return firstChange(e, reduceJunction, factorDisjunction, s.gatherEqualities, mergeRanges)
 	case *expr.Case:
 		return reduceCase(e)
 	case *expr.FirstNonNull:
