@@ -28,6 +28,9 @@ func (r *resolver) invoke(call *expr.Invoke) expr.Expr {
 	if windowed, ok := bound.(*expr.Windowed); ok && call.Over != nil && call.Over.Frame != nil {
 		r.checkFrame(windowed)
 	}
+	if call.Filter != nil {
+		bound = expr.TransformUp(bound, r.guarded)
+	}
 	if declared.Name == inputFileName {
 		return r.inputFileName()
 	}
@@ -108,6 +111,25 @@ func (r *resolver) checkAggregate(call *expr.Invoke) {
 		case slices.ContainsFunc(r.params, func(p *expr.Attribute) bool { return used[p.ID] }):
 			r.fail(sqlerr.Unsupported, "%s cannot aggregate the parameter of a lambda.", call.Name)
 		}
+	}
+}
+
+// guarded keeps an aggregate's arguments from failing on the rows that its FILTER rejects.
+func (a *analyzer) guarded(e expr.Expr) expr.Expr {
+	switch e := e.(type) {
+	case *expr.Windowed:
+		return &expr.Windowed{Func: a.guarded(e.Func), Over: e.Over}
+	case *expr.Aggregate:
+		call := *e
+		call.Args, _ = tree.Map(e.Args, func(arg expr.Expr) expr.Expr {
+			if e.Filter == nil || !expr.CanFail(arg) || expr.IsFoldable(arg) {
+				return arg
+			}
+			return a.call("when", e.Filter, arg)
+		})
+		return &call
+	default:
+		return e
 	}
 }
 
