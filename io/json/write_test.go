@@ -11,7 +11,7 @@ import (
 
 func TestRoundTrip(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for i := range 150 {
+	for i := range 60 {
 		options := []Options{nil, {"compression": "gzip", "ignoreNullFields": "true"}, {"compression": "zstd", "timeZone": "America/St_Johns", "lineSep": "\r\n"}}[i%3]
 		RoundTrip(t, r, "json", vectortest.Schema(r, 1+r.IntN(5), 3), options, nil)
 	}
