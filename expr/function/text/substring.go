@@ -54,7 +54,9 @@ func cutViews(out, views []columnar.View, pos, n int64) bool {
 		if view.Len() > longest || (low|high)&texts.HighBits != 0 {
 			return false
 		}
-		low, high = low>>shift|high<<(64-shift)|high>>(shift-64), high>>shift
+		if shift > 0 {
+			low, high = low>>shift|high<<(64-shift)|high>>(shift-64), high>>shift
+		}
 		out[i] = columnar.View{Head: uint64(max(min(int64(view.Len()), to)-from, 0)) | low<<32, Tail: low>>32 | high<<32}
 	}
 	return true
