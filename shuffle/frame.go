@@ -28,20 +28,26 @@ var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc
 
 // A codec compresses whole blocks.
 type codec struct {
-	// compress writes into dst, which has the room that bound asks for. It may return src or nothing
+	// compress writes into dst, which has the room that frameBound allows. It may return src or nothing
 	// to decline.
 	compress func(dst, src []byte) []byte
 	// decompress fills dst exactly.
 	decompress func(dst, src []byte) error
 }
 
-func bound(size int) int { return size + size/4 + 64 }
+// frameBound returns the most room that a block of some size needs as a frame, with any codec.
+func frameBound(size int) int { return frameOverhead + size + size/4 + 64 }
+
+// lz4Compressors use the reference algorithm, which takes half the time of the package's own on columns.
+var lz4Compressors = sync.Pool{New: func() any { return &lz4.CompressorCCompat{} }}
 
 var codecs = map[string]codec{
 	"none": {compress: func(_, src []byte) []byte { return src }},
 	"lz4": {
 		compress: func(dst, src []byte) []byte {
-			n, _ := lz4.CompressBlock(src, dst, nil) // fails only for lack of room, returning 0
+			compressor := lz4Compressors.Get().(*lz4.CompressorCCompat)
+			defer lz4Compressors.Put(compressor)
+			n, _ := compressor.CompressBlock(src, dst) // fails only for lack of room, returning 0
 			return dst[:n]
 		},
 		decompress: func(dst, src []byte) error {
@@ -59,13 +65,12 @@ var codecs = map[string]codec{
 	},
 }
 
-// appendFrame appends a block's frame to a buffer from memory.Alloc.
+// appendFrame appends a block's frame to a buffer that has room for frameBound.
 func (s *Shuffle) appendFrame(frames []byte, b *block) []byte {
 	plain := memory.Alloc[byte](s.layout.usedBytes(b))
 	defer memory.Free(plain)
 	s.layout.compact(plain, b)
 
-	frames = memory.Extend(frames, frameOverhead+bound(len(plain)))
 	frame := frames[len(frames):cap(frames)]
 	stored := s.codec.compress(frame[frameOverhead:], plain)
 	if len(stored) == 0 || len(stored) >= len(plain) {

@@ -145,7 +145,11 @@ func (t *task) spill() error {
 		return err
 	}
 
-	var frames []byte
+	room := 0
+	for _, p := range pieces {
+		room += frameBound(int(p.bytes))
+	}
+	frames := memory.Alloc[byte](room)[:0]
 	extents := make([]extent, len(pieces))
 	for i, p := range pieces {
 		start := len(frames)
@@ -180,7 +184,7 @@ func (t *task) claim() (pieces []*piece, file *dataFile, err error) {
 			return nil, nil, err
 		}
 	}
-	quota := min(spillBytes, t.shuffle.account.Scope().Capacity()/64)
+	quota := min(spillBytes, t.shuffle.account.Scope().Capacity()/256)
 	for bytes := int64(0); bytes <= quota && len(t.queue) > 0; {
 		p := heap.Pop(&t.queue).(*piece)
 		if b, ok := p.pin(); ok {

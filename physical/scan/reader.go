@@ -46,7 +46,8 @@ func (r *reader) readMorsel(w *exec.Worker, sink exec.Sink) error {
 		}
 		batch, err := r.read(a, rows)
 		if err == nil {
-			err = r.reserved.Resize(r.source.Size())
+			// Giving back what the next morsel needs again would make others grow and spill in turn.
+			err = r.reserved.Resize(max(r.reserved.Size(), r.source.Size()))
 		}
 		if err == nil && batch != nil {
 			err = sink(w, batch)
