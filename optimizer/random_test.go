@@ -65,6 +65,8 @@ func (w *writer) test(from ...string) string {
 		return fmt.Sprintf("(%[1]s AND %[2]s OR NOT %[3]s AND %[1]s)", w.test(from...), w.test(from...), w.test(from...))
 	case 4:
 		return fmt.Sprintf("(%s %s)", w.value(from...), w.pick("IS NULL", "IS NOT NULL", "IN (0, 2L)", "NOT IN (1, 3)", "IN (1, NULL)"))
+	case 8:
+		return fmt.Sprintf("(%[1]s BETWEEN %[2]d AND %[3]d OR %[1]s BETWEEN %[4]d AND %[5]d)", w.column(from...), w.IntN(3), w.IntN(4), w.IntN(4), w.IntN(4))
 	case 5, 6, 7:
 		return fmt.Sprintf("(%s %s %s)", w.column(from...), w.pick("=", "<", ">=", "<>"), w.pick("1", "2", "2L", "1.5"))
 	default:
@@ -85,7 +87,7 @@ func (w *writer) items(from ...string) string {
 }
 
 func (w *writer) aggregate(from ...string) string {
-	return "int(" + strings.ReplaceAll(w.pick("count(*)", "count(@)", "sum(@)", "min(@)", "max(@)", "count(DISTINCT @)", "avg(@) * 60"), "@", w.value(from...)) + ")"
+	return "int(" + strings.ReplaceAll(w.pick("count(*)", "sum(@) FILTER (WHERE "+w.test(from...)+")", "count(@)", "sum(@)", "min(@)", "max(@)", "count(DISTINCT @)", "avg(@) * 60"), "@", w.value(from...)) + ")"
 }
 
 // from returns joined relations and their names. Conditions may read the outer ones.

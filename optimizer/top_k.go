@@ -17,11 +17,32 @@ func topK(limit *logical.Limit) logical.Plan {
 	if !ok || sort.WithinPartitions || limit.N == logical.NoLimit {
 		return limit
 	}
-	top := &logical.TopK{Keys: sort.Keys, N: pushdown.Reach(limit), Input: sort.Input}
+	top := pushTopK(&logical.TopK{Keys: sort.Keys, N: pushdown.Reach(limit), Input: sort.Input})
 	if limit.Offset == 0 {
 		return top
 	}
 	return limit.WithChildren([]logical.Plan{top})
+}
+
+// pushTopK picks the rows before a projection or a left join does its work on them.
+func pushTopK(top *logical.TopK) logical.Plan {
+	keys := rewrite.Together(top.Keys)
+	if expr.IsVolatile(keys) || rewrite.AnyExpr(top.Input, expr.IsVolatile) {
+		return top
+	}
+	switch n := top.Input.(type) {
+	case *logical.Project:
+		if !rewrite.Reads(keys, expr.IDs(expr.Outputs(rewrite.Where(n.Items, rewrite.Computes)))) {
+			below := top.MapExprs(rewrite.Definitions(n.Items).Apply).WithChildren(n.Children())
+			return n.WithChildren([]logical.Plan{pushTopK(below.(*logical.TopK))})
+		}
+	case *logical.Join:
+		if n.Type == logical.LeftJoin && expr.IDs(n.Left.Output()).Covers(keys) {
+			left := pushTopK(&logical.TopK{Keys: top.Keys, N: top.N, Input: n.Left})
+			return top.WithChildren([]logical.Plan{n.WithChildren([]logical.Plan{left, n.Right})})
+		}
+	}
+	return top
 }
 
 // topKPerGroup tells a window of ranks how many rows of each partition are wanted.

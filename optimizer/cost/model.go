@@ -4,6 +4,7 @@
 package cost
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -129,7 +130,7 @@ func (m *Model) count(p logical.Plan, restricted map[expr.ID]*Column) float64 {
 	for _, child := range p.Children() {
 		total += m.Rows(child)
 	}
-	return total
+	return cmp.Or(total, unknownRows)
 }
 
 // Groups returns the expected number of distinct combinations of keys among the

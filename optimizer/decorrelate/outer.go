@@ -32,7 +32,7 @@ func (o *outer) share(name string, definition logical.Plan) *logical.Let {
 
 // domain returns the distinct values that some outer columns take, under new IDs.
 func (o *outer) domain(columns []*expr.Attribute) logical.Plan {
-	if o.source == nil || !expr.IDs(o.sourceRef.Columns).Covers(&expr.Junction{Terms: expr.List(columns)}) {
+	if o.source == nil || !expr.IDs(o.sourceRef.Columns).Covers(rewrite.Together(columns)) {
 		definition, _ := logical.Renew(o.plan)
 		o.source = o.share("outer", definition)
 		o.sourceRef = rewrite.NewRef(o.source)

@@ -22,8 +22,8 @@ type graph struct {
 	// keyed those that it shares an equality with.
 	neighbours, keyed []set
 	dependents        set
-	// pairs is scratch space.
-	pairs []cost.Pair
+	// narrowest and largest are scratch space.
+	narrowest, largest []cost.Pair
 }
 
 // A class is expressions that are all equal. Any two can join their relations,
@@ -40,6 +40,7 @@ type member struct {
 	expr     expr.Expr
 	relation set
 	column   *cost.Column
+	rows     float64
 }
 
 // A predicate is a term that belongs to no class.
@@ -151,10 +152,11 @@ func (g *graph) settle(c *class) {
 	c.members = nil
 	for _, m := range all {
 		if c.relations.meets(m.relation) {
-			g.filter(m.relation, c.equate(c.narrowest(m.relation).expr, m.expr))
+			g.filter(m.relation, c.equate(c.best(m.relation, larger).expr, m.expr))
 			continue
 		}
-		m.column = g.model.Column(m.expr, g.relation(m.relation).plan)
+		plan := g.relation(m.relation).plan
+		m.column, m.rows = g.model.Column(m.expr, plan), g.model.Rows(plan)
 		c.members, c.relations = append(c.members, m), c.relations|m.relation
 	}
 	connect(g.neighbours, c.relations)
@@ -165,29 +167,27 @@ func (c *class) equate(left, right expr.Expr) expr.Expr {
 	return c.equality.WithChildren([]expr.Expr{left, right})
 }
 
-// narrowest returns the member, among some relations, that is drawn from the fewest
-// values. Once those relations are joined it describes all their members.
-func (c *class) narrowest(relations set) *member {
+// best returns the member, among some relations, that is better than the others.
+func (c *class) best(relations set, better func(a, b *member) bool) *member {
 	var best *member
 	for i := range c.members {
-		if m := &c.members[i]; relations.meets(m.relation) && (best == nil || m.column.Narrower(best.column)) {
+		if m := &c.members[i]; relations.meets(m.relation) && (best == nil || better(m, best)) {
 			best = m
 		}
 	}
 	return best
 }
 
-// largest returns the member of the largest of some relations, which is the one
-// that a run-time filter does the most good on.
-func (g *graph) largest(c *class, relations set) expr.Expr {
-	var best expr.Expr
-	most := 0.0
-	for _, m := range c.members {
-		if rows := g.model.Rows(g.relation(m.relation).plan); relations.meets(m.relation) && rows > most {
-			best, most = m.expr, rows
-		}
-	}
-	return best
+// narrower prefers the member that is drawn from the fewest values. Once their
+// relations are joined, that one describes them all.
+func narrower(a, b *member) bool { return a.column.Narrower(b.column) }
+
+// larger prefers the member of the largest relation, which is the one that a run-time
+// filter does the most good on.
+func larger(a, b *member) bool { return a.rows > b.rows }
+
+func (c *class) links(left, right *tree) bool {
+	return c.relations.meets(left.relations) && c.relations.meets(right.relations)
 }
 
 // becomesDue reports whether a predicate can first be tested when two trees are joined.
@@ -203,8 +203,8 @@ func (g *graph) build(t *tree) logical.Plan {
 	}
 	var terms []expr.Expr
 	for _, c := range g.classes {
-		if c.relations.meets(t.left.relations) && c.relations.meets(t.right.relations) {
-			terms = append(terms, c.equate(g.largest(c, t.left.relations), g.largest(c, t.right.relations)))
+		if c.links(t.left, t.right) {
+			terms = append(terms, c.equate(c.best(t.left.relations, larger).expr, c.best(t.right.relations, larger).expr))
 		}
 	}
 	for _, p := range g.predicates {

@@ -12,7 +12,8 @@ import (
 // A tree is one way to join some relations.
 type tree struct {
 	relations, neighbours, keyed set
-	rows, cost                   float64
+	// width is the bytes of a row, if no column were dropped.
+	rows, width, cost float64
 	// left and right are nil for a single relation.
 	left, right *tree
 	// dependent is that relation if it is still to be attached, and fanout then the
@@ -23,7 +24,9 @@ type tree struct {
 
 // The costs of a join for each row, relative to that of a row that it emits.
 const (
-	buildCost = 2
+	buildCost = 1.5
+	// byteCost is added to that for each byte of the row, which the table copies.
+	byteCost  = 0.02
 	probeCost = 1
 	// filteredCost is probeCost where a run-time filter turns the misses away in the scan.
 	filteredCost = 0.2
@@ -71,6 +74,7 @@ func (g *graph) component(reached set) set {
 func (g *graph) leaf(i int) *tree {
 	relation := g.relations[i]
 	t := &tree{relations: 1 << i, neighbours: g.neighbours[i], keyed: g.keyed[i], rows: g.model.Rows(relation.plan)}
+	t.width = g.model.Bytes(relation.plan) / t.rows
 	if relation.join != nil {
 		t.dependent, t.fanout = relation, g.model.Fanout(relation.join)
 	}
@@ -94,18 +98,23 @@ func (g *graph) rows(left, right *tree) float64 {
 	if right.dependent != nil {
 		rows = left.rows * right.fanout
 	}
-	g.pairs = g.pairs[:0]
+	g.narrowest, g.largest = g.narrowest[:0], g.largest[:0]
 	for _, c := range g.classes {
-		if c.relations.meets(left.relations) && c.relations.meets(right.relations) {
-			g.pairs = append(g.pairs, cost.Pair{Left: c.narrowest(left.relations).column, Right: c.narrowest(right.relations).column})
+		if c.links(left, right) {
+			g.narrowest = append(g.narrowest, cost.Pair{Left: c.best(left.relations, narrower).column, Right: c.best(right.relations, narrower).column})
+			g.largest = append(g.largest, cost.Pair{Left: c.best(left.relations, larger).column, Right: c.best(right.relations, larger).column})
 		}
+	}
+	agreeing := cost.KeySelectivity(g.narrowest)
+	if len(g.largest) > 1 { // only members of the same two tables can be seen to form one key
+		agreeing = max(agreeing, cost.KeySelectivity(g.largest))
 	}
 	for _, p := range g.predicates {
 		if p.becomesDue(left, right) {
 			rows *= p.share
 		}
 	}
-	return min(max(rows*cost.KeySelectivity(g.pairs), 1), cost.MaxRows)
+	return min(max(rows*agreeing, 1), cost.MaxRows)
 }
 
 // price returns the cost of a join that emits so many rows, its inputs included.
@@ -118,13 +127,16 @@ func price(left, right *tree, rows float64) float64 {
 	if right.dependent != nil && right.dependent.join.Type != logical.SemiJoin && right.rows < left.rows {
 		probe = probeCost
 	}
-	return total + buildCost*min(left.rows, right.rows) + probe*max(left.rows, right.rows)
+	built := func(build, other *tree) float64 {
+		return (buildCost+byteCost*build.width)*build.rows + probe*other.rows
+	}
+	return total + min(built(right, left), built(left, right))
 }
 
 func (g *graph) join(left, right *tree, rows float64) *tree {
 	return &tree{
 		relations: left.relations | right.relations, neighbours: left.neighbours | right.neighbours, keyed: left.keyed | right.keyed,
-		rows: rows, cost: price(left, right, rows), left: left, right: right,
+		rows: rows, width: left.width + right.width, cost: price(left, right, rows), left: left, right: right,
 	}
 }
 

@@ -83,8 +83,6 @@ func (r *pruner) prune(p logical.Plan) logical.Plan {
 		return r.union(n)
 	case *logical.Let:
 		return r.let(n)
-	case *logical.Recursion:
-		return logical.MapChildren(n, func(child logical.Plan) logical.Plan { return r.exactly(child.Output(), child) })
 	case *logical.Join:
 		if r.addsNothing(n) {
 			return r.prune(n.Left)
@@ -125,8 +123,11 @@ func (r *pruner) descend(p logical.Plan) logical.Plan {
 		return n
 	case *logical.Limit:
 		return logical.MapChildren(p, r.prune)
-	default:
+	case *logical.Filter, *logical.Join, *logical.Aggregate, *logical.Window, *logical.Expand, *logical.Generate,
+		*logical.Sort, *logical.TopK, *logical.Repartition:
 		return logical.MapChildren(p, r.input)
+	default: // a recursion, or a program's own node
+		return logical.MapChildren(p, func(child logical.Plan) logical.Plan { return r.exactly(child.Output(), child) })
 	}
 }
 

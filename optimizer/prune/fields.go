@@ -73,6 +73,9 @@ func (u *usage) narrow(t *columnar.Type) *columnar.Type {
 	}
 	var fields columnar.Schema
 	for i, f := range t.Fields {
+		if t.Fields.Index(f.Name) != i { // a table finds the wanted fields by name
+			return t
+		}
 		if read := u.fields[i]; read != nil {
 			fields = append(fields, columnar.Field{Name: f.Name, Type: read.narrow(f.Type)})
 		}
@@ -112,7 +115,8 @@ func (u usages) node(p logical.Plan) {
 		}
 	case *logical.Let:
 		u.whole(n.Definition.Output())
-	case *logical.Union, *logical.Recursion:
+	case *logical.Filter, *logical.Join, *logical.Aggregate, *logical.Window, *logical.Expand, *logical.Sort, *logical.TopK, *logical.Limit:
+	default: // takes its input's columns by position, or is a program's own node
 		for _, child := range p.Children() {
 			u.whole(child.Output())
 		}

@@ -106,7 +106,7 @@ func NeedsGuard(e expr.Expr) bool {
 
 func onlyOverflows(call *expr.Call) bool {
 	switch call.Name {
-	case "+", "-", "*", "negative", "abs", "round", "date_add", "date_sub":
+	case "+", "-", "*", "negative", "abs", "round", "average_of", "date_add", "date_sub":
 		return true
 	case "/", "%", "div":
 		_, constant := call.Args[1].(*expr.Literal)
@@ -150,6 +150,10 @@ func IsColumn(e expr.Expr) bool {
 	_, ok := e.(*expr.Attribute)
 	return ok
 }
+
+// Together returns a node with the given children, for asking about them all at once.
+// It is not for evaluating.
+func Together[E expr.Expr](list []E) expr.Expr { return &expr.Junction{Terms: expr.List(list)} }
 
 // IndexOf returns the distinct expressions of a list.
 func IndexOf(list []expr.Expr) *expr.Index {

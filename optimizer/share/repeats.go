@@ -69,6 +69,10 @@ func gather(p logical.Plan, candidates *[]candidate) uint64 {
 		return xxh3.HashString(n.Name)
 	case *logical.Ref:
 		return uint64(n.ID)
+	case *logical.Join:
+		if n.Condition != nil {
+			shape += expr.Hash(expr.TransformUp(n.Condition, anonymous))
+		}
 	case *logical.Aggregate:
 		if isJoin(n.Input) {
 			*candidates = append(*candidates, candidate{n.Input, shape})
@@ -77,6 +81,14 @@ func gather(p logical.Plan, candidates *[]candidate) uint64 {
 		*candidates = append(*candidates, candidate{p, shape})
 	}
 	return shape
+}
+
+// anonymous makes all columns hash alike.
+func anonymous(e expr.Expr) expr.Expr {
+	if column, ok := e.(*expr.Attribute); ok {
+		return &expr.Attribute{DataType: column.DataType}
+	}
+	return e
 }
 
 // isJoin reports whether p is a join, perhaps under filters and projections.
