@@ -105,7 +105,7 @@ var MySQL = &Dialect{
 var SQLite = &Dialect{
 	Quote: `"`, MaxParameters: 999, Limit: true,
 	Reads: changed(Standard.Reads, byName(map[*columnar.Type]string{
-		columnar.BigInt: "TINYINT,SMALLINT,INTEGER,INT", columnar.Double: "REAL,FLOAT,DECIMAL,NUMERIC",
+		columnar.BigInt: "TINYINT,SMALLINT,INTEGER,INT", columnar.Double: "REAL,FLOAT,DECIMAL,NUMERIC", anyDecimal: "DECIMAL_TEXT",
 	})),
 	Compares: []string{"SMALLINT", "INTEGER", "INT", "BIGINT", "VARCHAR", "TEXT"},
 	Writes: changed(Standard.Writes, map[columnar.Kind]string{
