@@ -59,7 +59,7 @@ func (d *Dictionary) Seal() (bytes int64, distinct int) {
 	if d == nil {
 		return 0, 0
 	}
-	d.values = d.table.Keys(nil).Columns[0].Slice(nil, 0, d.used).Clone()
+	d.values = d.table.Keys(nil, 0, d.used).Columns[0].Clone()
 	d.table.Free()
 	d.table = nil
 	return d.values.Size(), d.used * columnar.Bit(!d.full)

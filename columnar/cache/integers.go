@@ -26,6 +26,9 @@ func (e *encoder) integers(c *Column, v *columnar.Vector) {
 			values[row] = lo
 		}
 	}
+	if lo > 0 && bits.Len64(uint64(hi)) <= bits.Len64(uint64(hi-lo))+1 {
+		lo = 0 // costs at most a bit, and saves an addition
+	}
 	c.least, c.bits = lo, uint(max(1, bits.Len64(uint64(hi-lo))))
 	starts := columnar.Alloc[int32](a, v.Len+1)[:0]
 	for i, x := range values {

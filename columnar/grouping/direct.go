@@ -2,108 +2,58 @@ package grouping
 
 import (
 	"math"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
 )
 
-const (
-	// maxCells bounds a direct map at 16 MiB.
-	maxCells = 1 << 22
-	// cellsPerRow keeps the cost of clearing a map below that of hashing the rows.
-	cellsPerRow = 16
-)
-
-// A directMap finds a group without hashing when every key is a dictionary code
-// or an integer in a small range: the keys are coordinates in an array.
-//
-// With integers alone the map knows every group. A dictionary may hold a value
-// twice, and the next one has other codes, so with one the map is only a cache in
-// front of the hash table, and is emptied when the dictionary changes.
+// A directMap finds a group without hashing when every key is an integer in a
+// small range: the keys are coordinates in an array.
 type directMap struct {
 	axes    []axis
-	numbers []int32 // by cell; -1 if unknown
+	numbers []int32 // by cell; -1 if there is no such group
 	current bool    // numbers is laid out along axes
-	budget  int     // cells that the rows since the last layout have paid for
+	budget  int     // cells that the rows so far have paid for clearing
 	gaveUp  bool
 }
 
-// An axis gives the values of one key the coordinates 0 to size-1.
+// An axis gives the values of one key the coordinates 0 to size-1: their distance
+// from lo, with null after hi.
 type axis struct {
-	dictionary *columnar.Vector
-	// An integer's coordinate is its distance from lo; null follows hi.
 	lo, hi int64
 	size   int
 }
 
-func (d *directMap) reset() { *d = directMap{numbers: d.numbers} }
-
-// find is Table.Find, but returns nil if the keys do not suit it.
-func (d *directMap) find(a *columnar.Arena, g *Table, keys *columnar.Batch) []int32 {
+// find is Table.Find, but returns nil if the keys do not suit it. Until it gives
+// up, it must be shown every batch.
+func (d *directMap) find(a *columnar.Arena, stored *columnar.BatchBuilder, keys *columnar.Batch) []int32 {
 	d.budget += cellsPerRow * keys.Len
-	if d.gaveUp || !d.fit(a, keys) || !d.current && !d.layOut(a, g) {
+	if d.gaveUp || !d.fit(a, keys) || !d.current && !d.layOut(a, stored) {
 		return nil
 	}
-	cells := d.cells(a, keys)
-	numbers := columnar.Gather(a, d.numbers, cells)
-	if lo, _ := columnar.Of(a, columnar.Int, numbers).IntegerRange(a); lo >= 0 {
-		return numbers
-	}
-	// Number the first row of each unknown cell as a new group, for now.
-	firsts, next := columnar.Alloc[int32](a, len(cells))[:0], int32(g.Len())
-	for i, cell := range cells {
-		if d.numbers[cell] < 0 {
-			d.numbers[cell] = next + int32(len(firsts))
-			firsts = append(firsts, int32(i))
-		}
-	}
-	if unknown := keys.Select(a, firsts); d.knowsAll() {
-		g.keys.Append(unknown)
-	} else {
-		for i, number := range g.findByHash(a, unknown.Dense(a)) {
-			d.numbers[cells[firsts[i]]] = number
-		}
-	}
-	return columnar.Gather(a, d.numbers, cells)
+	return lookUp(a, d.numbers, d.cells(a, keys), stored.Len, func(firsts []int32) { stored.Append(keys.Select(a, firsts)) })
 }
 
-func (d *directMap) knowsAll() bool {
-	for _, x := range d.axes {
-		if x.dictionary != nil {
-			return false
-		}
-	}
-	return true
-}
-
-// fit changes the axes to cover a batch, and reports whether they can. It
-// flattens the integer keys in place.
+// fit grows the axes to cover a batch, and reports whether they can. It flattens
+// the keys in place.
 func (d *directMap) fit(a *columnar.Arena, keys *columnar.Batch) bool {
-	for len(d.axes) < len(keys.Columns) {
-		d.axes = append(d.axes, axis{lo: math.MaxInt64, hi: math.MinInt64, size: 1})
+	if d.axes == nil {
+		d.axes = slices.Repeat([]axis{{lo: math.MaxInt64, hi: math.MinInt64, size: 1}}, len(keys.Columns))
+		d.gaveUp = slices.ContainsFunc(keys.Columns, func(v *columnar.Vector) bool { return !isInteger(v) })
 	}
-	fits := true
-	for i, key := range keys.Columns {
-		x := d.axes[i]
-		switch storage := key.Type.Storage(); {
-		case storage.IsInteger() || storage == columnar.StoreBool:
-			if key = key.Flatten(a); storage == columnar.StoreBool {
-				keys.Columns[i], key = key, key.As(a, columnar.TinyInt)
-			} else {
-				keys.Columns[i] = key
-			}
-			x = x.covering(key.IntegerRange(a))
-			d.gaveUp = d.gaveUp || x.size > maxCells
-		case key.Form != columnar.Flat && key.Base.Frozen:
-			x = axis{dictionary: key.Base, size: key.Base.Len}
-		default:
-			fits = false
+	for i, cells := 0, 1; i < len(d.axes) && !d.gaveUp; i++ {
+		key := keys.Columns[i].Flatten(a)
+		if keys.Columns[i] = key; key.Type.Width() == 1 {
+			key = key.As(a, columnar.TinyInt)
 		}
-		if x != d.axes[i] {
+		if x := d.axes[i].covering(key.IntegerRange(a)); x != d.axes[i] {
 			d.axes[i], d.current = x, false
 		}
+		cells *= d.axes[i].size
+		d.gaveUp = cells > maxCells
 	}
-	return fits && !d.gaveUp
+	return !d.gaveUp
 }
 
 // covering returns an axis that also spans lo to hi. One that has to grow gets
@@ -116,77 +66,77 @@ func (x axis) covering(lo, hi int64) axis {
 	if uint64(grown.hi-grown.lo) >= maxCells || grown.lo < math.MinInt64/2 || grown.hi > math.MaxInt64/2 {
 		return grown
 	}
+	if grown.lo > 0 && grown.lo <= (grown.hi-grown.lo)/8 {
+		grown.lo = 0 // so that the values are the coordinates
+	}
 	if spare := int64(x.size / 2); hi > x.hi {
 		grown.hi += spare
 	} else {
-		grown.lo -= spare
+		grown.lo -= spare * int64(columnar.Bit(grown.lo != 0))
 	}
 	grown.size = int(grown.hi-grown.lo) + 2
 	return grown
 }
 
-// layOut sizes the map for the axes, unless that is too large or not yet worth it.
-func (d *directMap) layOut(a *columnar.Arena, g *Table) bool {
+// layOut sizes the map for the axes and enters the stored keys, unless that is
+// not yet worth it.
+func (d *directMap) layOut(a *columnar.Arena, stored *columnar.BatchBuilder) bool {
 	cells := 1
 	for _, x := range d.axes {
-		if cells *= x.size; cells > min(maxCells, d.budget) {
-			d.gaveUp = cells > maxCells && d.knowsAll()
-			return false
-		}
+		cells *= x.size
+	}
+	if d.current = cells <= d.budget; !d.current {
+		return false
 	}
 	d.numbers = memory.Extend(d.numbers[:0], cells)[:cells]
 	columnar.Fill(d.numbers, -1)
-	if d.current = true; d.knowsAll() {
-		defer a.Release(a.Mark())
-		for number, cell := range d.cells(a, g.keys.Batch(a)) {
-			d.numbers[cell] = int32(number)
+	const step = 4096
+	for from, mark := 0, a.Mark(); from < stored.Len; from += step {
+		for i, cell := range d.cells(a, stored.Batch(a).Slice(a, from, min(from+step, stored.Len))) {
+			d.numbers[cell] = int32(from + i)
 		}
-	} else {
-		d.budget -= cells
+		a.Release(mark)
 	}
 	return true
 }
 
 func (d *directMap) cells(a *columnar.Arena, keys *columnar.Batch) []int32 {
-	cells := d.axes[0].coordinates(a, keys.Columns[0])
+	first := keys.Columns[0]
+	var cells []int32
+	if first.Type.Width() == 4 && first.Valid == nil && d.axes[0].lo == 0 {
+		cells = columnar.Values[int32](first)
+	} else {
+		cells = d.axes[0].refine(a, columnar.Zeros[int32](a, keys.Len), first)
+	}
 	for i, x := range d.axes[1:] {
-		next, size := x.coordinates(a, keys.Columns[i+1])[:len(cells)], int32(x.size)
-		combined := columnar.Alloc[int32](a, len(cells))[:len(cells)]
-		for row, cell := range cells {
-			combined[row] = cell*size + next[row]
-		}
-		cells = combined
+		cells = x.refine(a, cells, keys.Columns[i+1])
 	}
 	return cells
 }
 
-func (x axis) coordinates(a *columnar.Arena, key *columnar.Vector) []int32 {
-	switch key.Form {
-	case columnar.Dictionary:
-		return key.Codes
-	case columnar.Constant:
-		return columnar.Zeros[int32](a, key.Len)
-	default:
-	}
-	out := columnar.Alloc[int32](a, key.Len)
+// refine returns the cells that a flat key picks within coarser ones.
+func (x axis) refine(a *columnar.Arena, coarse []int32, key *columnar.Vector) []int32 {
+	cells := columnar.Alloc[int32](a, len(coarse))
 	switch key.Type.Width() {
 	case 1:
-		subtract(out, columnar.Values[int8](key), x.lo)
+		refine(cells, coarse, columnar.Values[int8](key), x)
 	case 4:
-		subtract(out, columnar.Values[int32](key), x.lo)
+		refine(cells, coarse, columnar.Values[int32](key), x)
 	default:
-		subtract(out, key.Int64s(a), x.lo)
+		refine(cells, coarse, key.Int64s(a), x)
 	}
 	if key.Valid != nil {
 		for _, row := range key.Valid.Indices(a, key.Len, false) {
-			out[row] = int32(x.size - 1)
+			cells[row] = (coarse[row]+1)*int32(x.size) - 1
 		}
 	}
-	return out
+	return cells
 }
 
-func subtract[T columnar.Integer](out []int32, values []T, lo int64) {
-	for i, x := range values[:len(out)] {
-		out[i] = int32(x) - int32(lo)
+func refine[T columnar.Integer](cells, coarse []int32, values []T, x axis) {
+	size, lo := int32(x.size), int32(x.lo)
+	coarse, values = coarse[:len(cells)], values[:len(cells)]
+	for i := range cells {
+		cells[i] = coarse[i]*size + int32(values[i]) - lo
 	}
 }

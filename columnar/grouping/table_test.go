@@ -32,9 +32,11 @@ func (n *numbering) check(t *testing.T, keys []string, numbers []int32) {
 func TestGroupsAsKeysChangeCharacter(t *testing.T) {
 	for seed := range uint64(100) {
 		r, a := rand.New(rand.NewPCG(seed, 0)), new(columnar.Arena)
-		types := []*columnar.Type{columnar.BigInt, columnar.Boolean, columnar.String}[:1+r.IntN(3)]
+		types := []*columnar.Type{columnar.BigInt, columnar.Boolean, columnar.String, columnar.String, columnar.String}
+		from := r.IntN(len(types))
+		types = types[from:][:1+r.IntN(len(types)-from)]
 		g, lo, model := NewTable(types), int64(0), numbering{}
-		dictionary := vectortest.Vector(r, columnar.String, 5).Clone()
+		dictionary, other := vectortest.Vector(r, columnar.String, 5).Clone(), vectortest.Vector(r, columnar.String, 5).Clone()
 		for range 20 {
 			n := 1 + r.IntN(300)
 			lo += []int64{0, 3, -50, 700, 1 << 40}[min(r.IntN(5), r.IntN(5))]
@@ -46,9 +48,18 @@ func TestGroupsAsKeysChangeCharacter(t *testing.T) {
 			if r.IntN(4) == 0 {
 				dictionary = vectortest.Vector(r, columnar.String, 5).Clone()
 			}
-			columns := []*columnar.Vector{integers, vectortest.Vector(r, columnar.Boolean, n), columnar.NewDictionary(nil, dictionary, codes)}
-			keys := &columnar.Batch{Columns: columns[:len(types)], Len: n}
+			columns := []*columnar.Vector{integers, vectortest.Vector(r, columnar.Boolean, n), columnar.NewDictionary(nil, dictionary, codes),
+				columnar.NewDictionary(nil, other, codes), vectortest.Vector(r, columnar.String, 3).Repeat(nil, 0, n)}
+			if r.IntN(5) == 0 {
+				columns[3] = vectortest.Vector(r, columnar.String, n)
+			}
+			keys := &columnar.Batch{Columns: columns[from:][:len(types)], Len: n}
 			model.check(t, vectortest.Rows(keys), g.Find(a, keys))
+		}
+		for number, key := range vectortest.Rows(g.Keys(a, 0, g.Len())) {
+			if model.byKey[key] != int32(number) {
+				t.Fatalf("seed %d: key %d is %s", seed, number, key)
+			}
 		}
 		if g.Len() != len(model.byKey) {
 			t.Fatalf("seed %d: %d groups, want %d", seed, g.Len(), len(model.byKey))
@@ -68,6 +79,6 @@ func TestGroupsWhoseHashesCollide(t *testing.T) {
 	g, model := NewTable([]*columnar.Type{columnar.BigInt}), numbering{}
 	keys := &columnar.Batch{Columns: []*columnar.Vector{columnar.Of(nil, columnar.BigInt, colliding)}, Len: len(colliding)}
 	for range 2 {
-		model.check(t, vectortest.Rows(keys), g.findByHash(new(columnar.Arena), keys))
+		model.check(t, vectortest.Rows(keys), g.hashes.find(new(columnar.Arena), g.keys, keys))
 	}
 }

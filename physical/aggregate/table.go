@@ -135,7 +135,7 @@ func (t *table) merge(a *columnar.Arena, numbers []int32, states []*columnar.Vec
 
 // states returns the keys and partial results of groups from to to-1.
 func (t *table) states(a *columnar.Arena, from, to int) *columnar.Batch {
-	batch := t.groups.Keys(a).Slice(a, from, to)
+	batch := t.groups.Keys(a, from, to)
 	for _, acc := range t.accumulators {
 		batch.Columns = append(batch.Columns, acc.State(a, from, to)...)
 	}
@@ -158,7 +158,7 @@ func (t *table) eachStates(a *columnar.Arena, use func(*columnar.Batch) error) e
 
 // results returns the keys and final results of groups from to to-1.
 func (t *table) results(a *columnar.Arena, from, to int) (*columnar.Batch, error) {
-	batch := t.groups.Keys(a).Slice(a, from, to)
+	batch := t.groups.Keys(a, from, to)
 	for i, key := range batch.Columns {
 		switch key.Type.Storage() {
 		case columnar.StoreFloat32:

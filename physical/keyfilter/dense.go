@@ -9,7 +9,7 @@ import (
 // A Dense is a set of integers from a short range, as one bit for each.
 type Dense struct {
 	lo   int64
-	span uint64 // the first distance from lo that is out of range; its bit is off
+	span uint64 // the first distance from lo that is out of range
 	bits columnar.Bitmap
 	// before counts the members in earlier words. It is nil if the range has no gap.
 	before []int32
@@ -33,7 +33,7 @@ func NewDense(a *columnar.Arena, keys *columnar.Vector) *Dense {
 		return nil
 	}
 	d := &Dense{lo: lo, span: uint64(hi-lo) + 1}
-	d.bits = make(columnar.Bitmap, columnar.BitmapWords(int(d.span)+1))
+	d.bits = make(columnar.Bitmap, columnar.BitmapWords(int(d.span)))
 	if keys.Type.Storage() == columnar.StoreInt32 {
 		addAll(d, columnar.Values[int32](keys))
 	} else {
@@ -76,8 +76,10 @@ func (d *Dense) Select(a *columnar.Arena, v *columnar.Vector) []int32 {
 func contains[T int32 | int64](d *Dense, flags []bool, keys []T) {
 	set, lo, span := d.bits, d.lo, d.span
 	for i, key := range keys[:len(flags)] {
-		at := min(uint64(int64(key)-lo), span)
-		flags[i] = set[at>>6]>>(at&63)&1 != 0
+		// A mask and not min, which would compile to a branch since it feeds an address.
+		at := uint64(int64(key) - lo)
+		_, inRange := bits.Sub64(at, span, 0)
+		flags[i] = set[at>>6&-inRange]>>(at&63)&inRange != 0
 	}
 }
 
