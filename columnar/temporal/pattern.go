@@ -111,7 +111,7 @@ func (p *Pattern) reserveDigits() {
 	for i := len(p.items) - 1; i >= 0; i-- {
 		it := &p.items[i]
 		it.reserve = following
-		if it.isNumber() {
+		if it.hasFixedWidth() {
 			following += it.count
 		} else {
 			following = 0
@@ -119,8 +119,8 @@ func (p *Pattern) reserveDigits() {
 	}
 }
 
-func (it *item) isNumber() bool {
-	return strings.IndexByte("yDdhKkHmsSF", it.letter) >= 0 || it.count <= 2 && strings.IndexByte("MLQq", it.letter) >= 0
+func (it *item) hasFixedWidth() bool {
+	return it.letter == 'S' || it.letter == 'D' && it.count == 3 || it.count == 2 && strings.IndexByte("yMLdQqhKkHms", it.letter) >= 0
 }
 
 var (

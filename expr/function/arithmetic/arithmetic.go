@@ -2,12 +2,15 @@
 package arithmetic
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/coerce"
 	"github.com/glintdf/glint/expr/function/internal/loop"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -88,8 +91,22 @@ func try(name, operator, example string) *function.Func {
 		Name: name, Params: operands,
 		Doc:     "Like `x " + operator + " y`, but null where that is an error.",
 		Example: function.Example{SQL: name + "(" + example + ")", Want: "NULL"},
-		Bind:    func(s *function.Site) expr.Expr { return loop.Try(name, s.Call(operator, s.Args...)) },
+		Bind:    func(s *function.Site) expr.Expr { return loop.Try(name, lenientBelow(s, s.Call(operator, s.Args...))) },
 	}
+}
+
+// lenientBelow turns into nulls the failures of the casts and other steps between the arguments and e.
+func lenientBelow(s *function.Site, e expr.Expr) expr.Expr {
+	return tree.MapChildren(e, func(child expr.Expr) expr.Expr {
+		step, isCall := child.(*expr.Call)
+		if !isCall || slices.Contains(s.Args, child) {
+			return child
+		}
+		if child = lenientBelow(s, child); step.Kernel.Infallible {
+			return child
+		}
+		return loop.Try("try_"+step.Name, child)
+	})
 }
 
 // numbers brings both arguments to one numeric type, or to two decimal types. It reports whether they are numbers.
