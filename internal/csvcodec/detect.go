@@ -215,29 +215,48 @@ func (s *sample) evidence(rows []sampleRow, width int) []Evidence {
 	return columns
 }
 
-// compareFirst reports whether the first row has a value that is not text, and whether
-// it has text above a column of such values.
-func (s *sample) compareFirst(rows []sampleRow) (typed, textOverTyped bool) {
+// compareFirst reports whether the first row has a value that is not text, and whether it
+// stands out from the rows below: as text over numbers does, or as a run of years.
+func (s *sample) compareFirst(rows []sampleRow) (typed, standsOut bool) {
 	width := len(rows[0].cells)
 	top := s.evidence(rows[:1], width)
 	for i, below := range s.evidence(rows[1:], width) {
 		_, isNumeral := readNumeral(rows[0].cells[i].In(s.text.Bytes), '.')
-		isText := top[i].possible() == 0 && !isNumeral
-		typed = typed || !isText && !top[i].Empty()
-		textOverTyped = textOverTyped || isText && below.possible() != 0 && !below.Empty()
+		typed = typed || isNumeral || top[i].possible() != 0 && !top[i].Empty()
+		differs := top[i].possible()&below.possible() == 0 && !isNumeral
+		standsOut = standsOut || differs && below.possible() != 0 && !below.Empty()
 	}
-	return typed, textOverTyped
+	years := 0
+	for _, row := range rows {
+		years += columnar.Bit(s.hasSuccessiveYears(row))
+	}
+	return typed, standsOut || years == 1 && len(rows) > 1 && s.hasSuccessiveYears(rows[0])
+}
+
+func (s *sample) hasSuccessiveYears(row sampleRow) bool {
+	previous := int64(0)
+	for _, cell := range row.cells {
+		text := cell.In(s.text.Bytes)
+		year, ok := textcodec.ParseInt(text)
+		if !ok || len(text) != 4 || year < 1900 || year > 2100 {
+			year = 0
+		} else if year == previous+1 {
+			return true
+		}
+		previous = year
+	}
+	return false
 }
 
 func (s *sample) isHeader(rows []sampleRow, schema columnar.Schema) bool {
-	typed, textOverTyped := s.compareFirst(rows)
+	typed, standsOut := s.compareFirst(rows)
 	if schema == nil {
-		return textOverTyped || !typed
+		return standsOut || !typed
 	}
 	texts := s.texts(rows[0])
 	named := slices.ContainsFunc(MatchNames(schema, texts), func(i int) bool { return i >= 0 })
 	hasType := slices.ContainsFunc(schema, func(f columnar.Field) bool { return f.Type.Kind != columnar.KindString })
-	return named || hasType && textOverTyped && !typed && !slices.Contains(texts, "")
+	return named || hasType && standsOut && !typed && !slices.Contains(texts, "")
 }
 
 // titleRows counts the rows above the header. A row is a title only if it is plainly
@@ -256,11 +275,11 @@ func (s *sample) titleRows(hints Hints) int {
 	if n <= 0 {
 		return 0
 	}
-	typed, textOverTyped := s.compareFirst(s.rows[n:])
+	typed, standsOut := s.compareFirst(s.rows[n:])
 	setApart := s.rows[n].start > s.rows[n-1].end // by an empty row, or by being a comment
 	setApart = setApart || s.text.Bytes[s.rows[n-1].start] == '#'
 	wordy := slices.ContainsFunc(s.rows[:n], func(row sampleRow) bool { return filled(row) > 1 })
-	if textOverTyped && (!typed || setApart) || !typed && (setApart || !wordy && n+1 < len(s.rows) && s.width > 2) {
+	if standsOut && (!typed || setApart) || !typed && (setApart || !wordy && n+1 < len(s.rows) && s.width > 2) {
 		return n
 	}
 	return 0

@@ -63,14 +63,8 @@ func (s *splitter) more(width int) bool {
 		if s.Comment != 0 && data[end] == s.Comment {
 			end, isRow = s.endOfLine(end), false
 		}
-		for end < len(data) {
-			if s.separatorAt(end) {
-				end, isRow = end+len(s.Separator), true
-			} else if s.isBlank(data[end]) {
-				end++
-			} else {
-				break
-			}
+		for end = s.skipBlanks(end); s.separatorAt(end); isRow = true {
+			end = s.skipBlanks(end + len(s.Separator))
 		}
 		if end < len(data) && data[end] != '\n' && data[end] != '\r' || isRow && !s.SkipEmptyRows {
 			return true
@@ -132,10 +126,9 @@ func (s *splitter) record(columns [][]textcodec.Cell, row int) (fields int, ok b
 // fields returns all the cells of the record at pos.
 func (s *splitter) fields(dst []textcodec.Cell) (_ []textcodec.Cell, ok bool) {
 	s.notUTF8 = -1
-	for next := moreFields; ; {
-		var cell textcodec.Cell
-		cell, s.pos, next = s.field(s.pos)
-		if dst = append(dst, cell); next != moreFields {
+	for {
+		cell, after, next := s.field(s.pos)
+		if dst, s.pos = append(dst, cell), after; next != moreFields {
 			return dst, next == endOfRecord && s.wasText()
 		}
 	}

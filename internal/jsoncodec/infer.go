@@ -8,6 +8,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // An Inferrer learns the shape of every record that it is shown.
@@ -109,6 +110,24 @@ func (s *Shape) Merge(other *Shape, file int) {
 	for name, member := range other.members {
 		s.member(name).Merge(member, file)
 	}
+}
+
+// Check refuses a shape that merging has taken past [MaxPaths].
+func (s *Shape) Check() error {
+	if s.paths() > MaxPaths {
+		return sqlerr.New("UNABLE_TO_INFER_SCHEMA", "In the JSON files, %s.", tooManyPaths)
+	}
+	return nil
+}
+
+func (s *Shape) paths() (n int) {
+	if s.element != nil {
+		n = 1 + s.element.paths()
+	}
+	for _, member := range s.members {
+		n += 1 + member.paths()
+	}
+	return n
 }
 
 // Schema returns the columns of records with this shape, in the order in which they first appear.

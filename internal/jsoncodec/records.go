@@ -80,10 +80,8 @@ func (w *walker) recordEnd() int {
 		}
 		return len(w.text.Bytes)
 	}
-	if i := bytes.IndexByte(rest, '\n'); i >= 0 {
-		return w.pos + len(bytes.TrimSuffix(rest[:i], []byte("\r")))
-	}
-	return len(w.text.Bytes)
+	line, _, _ := bytes.Cut(rest, []byte("\n"))
+	return w.pos + len(bytes.TrimSuffix(line, []byte("\r")))
 }
 
 func (w *walker) faultIn(row int) textcodec.Fault {

@@ -15,6 +15,8 @@ const (
 	MaxPaths = 100_000 // distinct fields, at all depths together
 )
 
+var tooManyPaths = fmt.Sprintf("there are more than %d distinct fields; give a schema, with a MAP for objects whose keys are data", MaxPaths)
+
 // predictedPaths bounds the nodes made for fields that nobody wants, which only speed up skipping them.
 const predictedPaths = 10_000
 
@@ -256,7 +258,7 @@ func (s *scanner) addChild(parent *node, child **node, pos int) bool {
 		s.fail(pos, fmt.Sprintf("objects and arrays are nested more than %d deep", MaxDepth))
 		return false
 	case s.nodes >= MaxPaths:
-		s.fail(pos, fmt.Sprintf("there are more than %d distinct fields; give a schema, with a MAP for objects whose keys are data", MaxPaths))
+		s.fail(pos, tooManyPaths)
 		return false
 	}
 	s.nodes++

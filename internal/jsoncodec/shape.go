@@ -115,8 +115,8 @@ func (es *edges) learn(text []byte, to *node, closes textcodec.Kind) *edge {
 	words := func(b [headBytes]byte) [2]uint64 {
 		return [2]uint64{binary.LittleEndian.Uint64(b[:]), binary.LittleEndian.Uint64(b[8:])}
 	}
-	tail := append(es[1].tail[:0], text[n:]...)
+	spare := es[1].tail[:0]
 	es[1] = es[0]
-	es[0] = edge{head: words(head), mask: words(mask), size: len(text), to: to, closes: closes, tail: tail}
+	es[0] = edge{head: words(head), mask: words(mask), size: len(text), to: to, closes: closes, tail: append(spare, text[n:]...)}
 	return &es[0]
 }

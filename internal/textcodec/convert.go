@@ -1,6 +1,8 @@
 package textcodec
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
@@ -95,9 +97,8 @@ func Validity(a *columnar.Arena, cells []Cell) columnar.Bitmap {
 	valid, anyNull := columnar.Alloc[uint64](a, columnar.BitmapWords(len(cells))), false
 	for w := range valid {
 		var nulls uint64
-		part := cells[w*64 : min(w*64+64, len(cells))]
-		for i := len(part) - 1; i >= 0; i-- {
-			nulls = nulls<<1 | (uint64(part[i].Kind())-1)>>63
+		for _, cell := range slices.Backward(cells[w*64 : min(w*64+64, len(cells))]) {
+			nulls = nulls<<1 | (uint64(cell.Kind())-1)>>63
 		}
 		valid[w], anyNull = ^nulls, anyNull || nulls != 0
 	}

@@ -122,6 +122,9 @@ func (f *format) Merge(parts []files.Part) (columnar.Schema, error) {
 		shape.Merge(&p.shape, i)
 		malformed += p.malformed
 	}
+	if err := shape.Check(); err != nil {
+		return nil, err
+	}
 	schema := textfile.WithCorruptColumn(shape.Schema(f.Options), f.tolerance, malformed)
 	return schema, textfile.RequireColumns(schema)
 }

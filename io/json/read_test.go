@@ -120,11 +120,9 @@ func TestMalformedRecordsAreErrors(t *testing.T) {
 		fmt.Fprintf(&keys, "{\"k%d\":1}\n", i)
 	}
 	Run(t, "json", append(cases, Case{Name: "unknown option", File: "{}", Options: Options{"multilines": "true"}, Error: "multiLine"}))
-	InChunksOf(keys.Len(), func() {
-		if _, err := Open("json", nil, nil, keys.String()); err == nil || !strings.Contains(err.Error(), "more than 100000 distinct fields") {
-			t.Errorf("too many keys: got %v", err)
-		}
-	})
+	if _, err := Open("json", nil, nil, keys.String()); err == nil || !strings.Contains(err.Error(), "more than 100000 distinct fields") {
+		t.Errorf("too many keys: got %v", err)
+	}
 	if got, err := Read("json", Schema(t, "k100000 int"), nil, keys.String()); err != nil || !strings.HasSuffix(got, "NULL\n1") {
 		t.Errorf("many keys with a schema: got %v", err)
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -168,6 +169,51 @@ func RoundTrip(t *testing.T, r *rand.Rand, format string, schema columnar.Schema
 	if got, err := Read(format, schema, read, file); err != nil || got != want {
 		t.Fatalf("with %v, got %v and\n%.900s\nwant\n%.900s", write, err, got, want)
 	}
+	table, err := Open(format, schema, read, file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := strings.Split(want, "\n")[1:]
+	if err := checkSelections(r, table, all); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// checkSelections asks for random rows of small batches, as a filter does.
+func checkSelections(r *rand.Rand, table io.Table, all []string) error {
+	request := io.RequestAll(table.Schema())
+	request.BatchRows = 1 + r.IntN(70)
+	scan, err := table.Scan(context.Background(), request)
+	if err != nil {
+		return err
+	}
+	defer scan.Close()
+	for reader, n := scan.NewReader(), 0; len(all) > 0; all = all[n:] {
+		if n == 0 {
+			if claimed, err := reader.Claim(); !claimed {
+				return errors.Join(err, errors.New("rows are missing"))
+			}
+		}
+		if n, err = reader.Next(nil); err != nil {
+			return err
+		}
+		rows, want := []int32{}, []string{}
+		for row := range n {
+			if r.IntN(3) == 0 {
+				rows, want = append(rows, int32(row)), append(want, all[row])
+			}
+		}
+		batch := &columnar.Batch{Columns: make([]*columnar.Vector, len(request.Schema)), Len: len(rows)}
+		for i := 0; i < len(batch.Columns) && n > 0; i++ {
+			if batch.Columns[i], err = reader.Column(nil, i, rows); err != nil {
+				return err
+			}
+		}
+		if n > 0 && !slices.Equal(vectortest.Rows(batch), want) {
+			return fmt.Errorf("rows %v are %q, not %q", rows, vectortest.Rows(batch), want)
+		}
+	}
+	return nil
 }
 
 // Append adds a batch to a file with the given name and content, and returns the new content.
