@@ -106,6 +106,7 @@ func (o *Optimizer) batches() []logical.Batch {
 		),
 		once("aggregates",
 			o.rule("cascade grouping sets", rewrite.Bottom(grouping.Cascade)),
+			hoistLets,
 			pruneColumns,
 			merge,
 			o.costed("spare duplicates", grouping.SpareDuplicates),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/optimizer"
+	"github.com/glintdf/glint/optimizer/rewrite"
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -61,6 +63,27 @@ func TestErrorsAreKept(t *testing.T) {
 		if _, err := s.try(query, true); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %s", query, err, want)
 		}
+	}
+}
+
+// Coarse grouping sets merge the states of finer ones, which every function must allow.
+func TestEveryAggregateRollsUp(t *testing.T) {
+	s, tried := newSession(t, 1), 0
+	digits := regexp.MustCompile(`(\.\d{9})\d+`)
+	for _, name := range builtin.Registry().Names() {
+		example := builtin.Registry().Lookup(name).Example.SQL
+		if !strings.Contains(example, " FROM VALUES") || strings.Contains(example, " BY ") || !rewrite.Has[*logical.Aggregate](s.resolved("SELECT "+example)) {
+			continue
+		}
+		tried++
+		query := "SELECT " + example + ", VALUES (1, 1) AS keys(k1, k2) GROUP BY ROLLUP (k1, k2)"
+		got, want := fmt.Sprint(s.rows(query, true)), fmt.Sprint(s.rows(query, false))
+		if digits.ReplaceAllString(got, "$1") != digits.ReplaceAllString(want, "$1") {
+			t.Errorf("%s: got %s, want %s", query, got, want)
+		}
+	}
+	if tried < 20 {
+		t.Errorf("only %d functions were tried", tried)
 	}
 }
 

@@ -45,6 +45,10 @@ func TestPlans(t *testing.T) {
 				query, want, _ := strings.Cut(c, divider)
 				s.expect(query, s.rows(query, false))
 				got := readable(s.optimized)
+				again, err := newOptimizer(t.Context()).Optimize(s.optimized)
+				if s.check(err); !slices.Equal(operators(again), operators(s.optimized)) {
+					t.Errorf("%s\nis optimized to\n%s\nand that to\n%s", query, got, readable(again))
+				}
 				if cases[i] = query + divider + got; got != want && !*update {
 					t.Errorf("%s\ngot\n%s\nwant\n%s", query, got, want)
 				}
@@ -54,6 +58,18 @@ func TestPlans(t *testing.T) {
 			}
 		})
 	}
+}
+
+// operators lists what a plan does, whatever the order. Optimizing again must add
+// and remove nothing, though it may settle a near tie between join orders differently.
+func operators(root logical.Plan) (list []string) {
+	for p := range tree.All(root) {
+		if _, ok := p.(*logical.Project); !ok {
+			list = append(list, columnID.ReplaceAllString(p.String(), "$1"))
+		}
+	}
+	slices.Sort(list)
+	return list
 }
 
 var columnID = regexp.MustCompile(`(\w*)#\d+`)

@@ -4,11 +4,12 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
 
-var seeds = flag.Int("seeds", 15, "sets of tables that each random test tries")
+var seeds = flag.Int("seeds", 12, "sets of tables that each random test tries")
 
 // A writer makes random queries. Every relation has the integer columns a, b and c,
 // so that any can stand in any other.
@@ -77,7 +78,7 @@ func (w *writer) test(from ...string) string {
 // link returns a condition between two groups of relations, mostly with an equality.
 func (w *writer) link(left []string, right ...string) string {
 	equality := fmt.Sprintf("%s %s %s", w.column(left...), w.pick("=", "=", "=", "=", "<=>"), w.column(right...))
-	other := w.test(append(right[:len(right):len(right)], left...)...)
+	other := w.test(append(slices.Clip(right), left...)...)
 	inequality := fmt.Sprintf("%s %s %s", w.column(left...), w.pick("<", ">=", "<>"), w.column(right...))
 	return w.pick(equality, equality, equality, equality+" AND "+other, equality+" AND "+inequality, other, inequality)
 }

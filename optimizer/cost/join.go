@@ -34,11 +34,10 @@ func (p Pair) values() float64 {
 		inRange = max(inRange, large.domain*overlap)
 	}
 	// A calendar spans far more days than the sales that refer to it, and a few days
-	// picked from it are picked among those in use.
-	if large.Distinct <= inRange {
-		return inRange
-	}
-	return large.domain
+	// picked from it are picked among those in use. That soon stops being likely once
+	// more are picked than are in use.
+	excess := max(large.Distinct/inRange, 1)
+	return min(inRange*excess*excess*excess, large.domain)
 }
 
 // nearly is a share that counts as the whole.

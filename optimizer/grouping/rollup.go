@@ -74,7 +74,7 @@ type groupingSet struct {
 	// parent is the set that this one is computed from, and feeds says that it is one.
 	parent *groupingSet
 	feeds  bool
-	// let defines the set's keys, then its results, then, if it feeds, its states.
+	// let defines the set's keys, then its states if it feeds, and otherwise its results.
 	let *logical.Let
 }
 
@@ -135,18 +135,16 @@ func (c *cascade) plan(set *groupingSet, rows logical.Plan) {
 	if len(a.Keys) == 0 { // no rows must make no group
 		a.Keys = []expr.Expr{expr.NewAlias(expr.BoolLiteral(true), "total")}
 	}
-	var states []expr.Expr
 	for i, item := range c.functions {
 		f := rewrite.Function(item)
 		if set.parent != nil {
 			f = merge(f, columns[len(columns)-len(c.functions)+i])
 		}
-		a.Aggregates = append(a.Aggregates, expr.NewAlias(f, expr.Output(item).Name))
 		if set.feeds {
-			states = append(states, expr.NewAlias(partial(f), "state"))
+			f = partial(f)
 		}
+		a.Aggregates = append(a.Aggregates, expr.NewAlias(f, expr.Output(item).Name))
 	}
-	a.Aggregates = append(a.Aggregates, states...)
 	set.let = rewrite.NewLet("groups", a)
 }
 
@@ -165,6 +163,12 @@ func (c *cascade) results(set *groupingSet) logical.Plan {
 			items = append(items, expr.NewAlias(value, "constant"))
 		}
 	}
-	results := columns[max(bits.OnesCount64(set.keys), 1):][:len(c.functions)]
-	return rewrite.Project(append(items, expr.List(results)...), groups)
+	for i, column := range columns[len(columns)-len(c.functions):] {
+		if set.feeds {
+			items = append(items, expr.NewAlias(finish(rewrite.Function(c.functions[i]), column), column.Name))
+		} else {
+			items = append(items, column)
+		}
+	}
+	return rewrite.Project(items, groups)
 }

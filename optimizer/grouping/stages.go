@@ -39,6 +39,28 @@ func merge(f *expr.Aggregate, states expr.Expr) *expr.Aggregate {
 	return &expr.Aggregate{Name: "merge_" + f.Name, Args: []expr.Expr{states}, DataType: f.DataType, Kernel: merger, Variant: f.Variant}
 }
 
+// finish returns the result of f, given one state for each group.
+func finish(f *expr.Aggregate, states expr.Expr) expr.Expr {
+	finisher := &kernel.Scalar{New: func() kernel.Func {
+		merger := stateMerger{f.Kernel.New()}
+		return func(c *kernel.Call) *columnar.Vector {
+			merger.Resize(0)
+			merger.Resize(c.Len)
+			var results *columnar.Vector
+			err := merger.Update(c.Arena, c.Arena.Sequence(0, c.Len), c.Args)
+			if err == nil {
+				results, err = merger.Result(c.Arena, 0, c.Len)
+			}
+			if err != nil {
+				c.Fail(0, err)
+				return columnar.Nulls(c.Arena, c.Type, c.Len)
+			}
+			return results
+		}
+	}}
+	return &expr.Call{Name: "finish_" + f.Name, Args: []expr.Expr{states}, DataType: f.DataType, Kernel: finisher, Variant: f.Variant}
+}
+
 // A stateWriter has its state as its result.
 type stateWriter struct {
 	kernel.Accumulator
