@@ -1,6 +1,10 @@
 package columnar
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/glintdf/glint/internal/simd"
+)
 
 // A Bitmap is a sequence of bits in Arrow's order. Bits past its owner's length
 // mean nothing.
@@ -36,17 +40,11 @@ func (b Bitmap) Indices(a *Arena, n int, on bool) []int32 {
 	if !on {
 		flip = ^flip
 	}
-	out, count := Alloc[int32](a, BitmapWords(n)<<6), 0
-	for w, word := range b[:BitmapWords(n)] {
-		for word ^= flip; word != 0; word &= word - 1 {
-			out[count] = int32(w<<6 + bits.TrailingZeros64(word))
-			count++
-		}
+	out := simd.BitIndices(Alloc[int32](a, BitmapWords(n)<<6), b[:BitmapWords(n)], flip)
+	for len(out) > 0 && int(out[len(out)-1]) >= n {
+		out = out[:len(out)-1]
 	}
-	for count > 0 && int(out[count-1]) >= n {
-		count--
-	}
-	return out[:count]
+	return out
 }
 
 // And returns the intersection of two validity bitmaps of n rows, where nil
@@ -70,16 +68,8 @@ func (b Bitmap) take(a *Arena, rows []int32) Bitmap {
 	if b == nil {
 		return nil
 	}
-	out, count := Alloc[uint64](a, BitmapWords(len(rows))), 0
-	for w := range out {
-		var word uint64
-		for i, row := range rows[w<<6 : min(w<<6+64, len(rows))] {
-			word |= b[row>>6] >> (uint(row) & 63) & 1 << (uint(i) & 63)
-		}
-		out[w] = word
-		count += bits.OnesCount64(word)
-	}
-	if count == len(rows) {
+	out := Bitmap(Alloc[uint64](a, BitmapWords(len(rows))))
+	if simd.Members(out, rows, 0, b); out.Count(len(rows)) == len(rows) {
 		return nil
 	}
 	return out

@@ -2,7 +2,8 @@
 // the encoding that suits its values, and any slice of it decodes by itself.
 //
 //	integers, dates, narrow decimals   run length, bit packing or plain
-//	strings                            codes in the column's Dictionary, or bytes and offsets
+//	strings                            codes in the column's Dictionary; else plain views if
+//	                                   all are short, or bytes and offsets
 //	floats, wide decimals              plain
 //	nested values                      each part by these rules
 //
@@ -10,6 +11,7 @@
 package cache
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
@@ -40,7 +42,6 @@ type Column struct {
 	bits     uint
 	parts    []*Column
 	rows     int
-	longText bool // some string does not fit its view
 	// dictionary is that of a Coded run.
 	dictionary *Dictionary
 }
@@ -100,7 +101,7 @@ func (e *encoder) column(v *columnar.Vector) *Column {
 	switch storage := v.Type.Storage(); {
 	case storage.IsInteger() || storage == columnar.StoreBool:
 		e.integers(c, v)
-	case storage == columnar.StoreView:
+	case storage == columnar.StoreView && slices.ContainsFunc(columnar.Values[columnar.View](v), isLong):
 		e.text(c, v)
 	case storage == columnar.StoreList:
 		offsets := columnar.Alloc[int32](a, v.Len+1)
@@ -119,11 +120,12 @@ func (e *encoder) column(v *columnar.Vector) *Column {
 	return c
 }
 
+func isLong(view columnar.View) bool { return view.Len() > columnar.MaxInline }
+
 func (e *encoder) text(c *Column, v *columnar.Vector) {
 	views, offsets := columnar.Values[columnar.View](v), columnar.Zeros[int32](e.arena, v.Len+1)
 	for i, view := range views {
 		offsets[i+1] = offsets[i] + int32(view.Len())
-		c.longText = c.longText || view.Len() > columnar.MaxInline
 	}
 	var text []byte
 	c.data, text = reserve[byte](e, int(offsets[v.Len])+columnar.MaxInline) // so that ViewOf can always load a word
@@ -152,9 +154,7 @@ func (c *Column) Decode(a *columnar.Arena, bytes []byte, from, to int) *columnar
 			views[i] = columnar.ViewOf(text, 0, int(offsets[i]), int(offsets[i+1]-offsets[i]))
 		}
 		v = columnar.Of(a, c.typ, views)
-		if c.longText {
-			v.Buffers = [][]byte{text}
-		}
+		v.Buffers = [][]byte{text}
 	case List:
 		stored, offsets := c.parts[0].int32s(a, bytes, from, to+1), columnar.Alloc[int32](a, n+1)
 		for i := range offsets {

@@ -3,6 +3,7 @@
 package simd
 
 import (
+	"math"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -121,6 +122,26 @@ func lessBlocks[T Integer](out []bool, x, y []T) (done int) {
 		less32AVX2(&out[0], first[int32](x), first[int32](y), done)
 	} else if done = blocksOf[int64](x); done > 0 {
 		less64AVX2(&out[0], first[int64](x), first[int64](y), done)
+	}
+	return done
+}
+
+func membersBlocks[T int32 | int64](out []uint64, keys []T, lo T, set []uint64) (done int) {
+	if len(set) == 0 {
+		return 0
+	}
+	last := int32(min(64*len(set)-1, math.MaxInt32))
+	if done = blocksOf[int32](keys); done > 0 {
+		members32AVX2(&out[0], first[int32](keys), done, int32(lo), &set[0], last)
+	} else if done = blocksOf[int64](keys); done > 0 {
+		members64AVX2(&out[0], first[int64](keys), done, int64(lo), &set[0], last)
+	}
+	return done
+}
+
+func bitIndicesBlocks(dst []int32, words []uint64, flip uint64) (done bool) {
+	if done = wholeBlocks(len(dst)) > 0; done {
+		bitIndicesAVX2(&dst[0], &words[0], len(dst), flip)
 	}
 	return done
 }

@@ -18,3 +18,6 @@ func addBlocks[T Integer](_, _, _ []T) (done int, signs int64)             { ret
 func subtractBlocks[T Integer](_, _, _ []T) (done int, signs int64)        { return 0, 0 }
 func multiplyBlocks[T Integer](_, _, _ []T) (done int, xBits, yBits int64) { return 0, 0, 0 }
 func lessBlocks[T Integer](_ []bool, _, _ []T) (done int)                  { return 0 }
+
+func membersBlocks[T int32 | int64]([]uint64, []T, T, []uint64) (done int) { return 0 }
+func bitIndicesBlocks([]int32, []uint64, uint64) (done bool)               { return false }

@@ -8,6 +8,15 @@ package simd
 func trueIndicesAVX2(dst *int32, flags *bool, n int) int
 
 //go:noescape
+func bitIndicesAVX2(dst *int32, words *uint64, n int, flip uint64) int
+
+//go:noescape
+func members32AVX2(out *uint64, keys *int32, n int, lo int32, set *uint64, last int32)
+
+//go:noescape
+func members64AVX2(out *uint64, keys *int64, n int, lo int64, set *uint64, last int32)
+
+//go:noescape
 func between32AVX2(out *bool, x *int32, n int, lo int32, hi int32)
 
 //go:noescape

@@ -265,8 +265,8 @@ GLOBL positions<>(SB), RODATA|NOPTR, $2048
 // func trueIndicesAVX2(dst *int32, flags *bool, n int) int
 // Requires: AVX, AVX2, POPCNT
 TEXT ·trueIndicesAVX2(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         flags+8(FP), CX
+	MOVQ         flags+8(FP), AX
+	MOVQ         dst+0(FP), CX
 	MOVL         $0x00000008, DX
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
@@ -276,14 +276,15 @@ TEXT ·trueIndicesAVX2(SB), NOSPLIT, $0-32
 	MOVQ         n+16(FP), SI
 
 block:
-	VMOVDQU   (CX), Y2
+	VMOVDQU   (AX), Y2
 	VPSLLW    $0x07, Y2, Y2
 	VPMOVMSKB Y2, DI
+	ADDQ      $0x20, AX
 	MOVBQZX   DI, R8
 	SHRQ      $0x08, DI
 	VPMOVZXBD (DX)(R8*8), Y2
 	VPADDD    Y0, Y2, Y2
-	VMOVDQU   Y2, (AX)(BX*4)
+	VMOVDQU   Y2, (CX)(BX*4)
 	POPCNTQ   R8, R8
 	ADDQ      R8, BX
 	VPADDD    Y1, Y0, Y0
@@ -291,7 +292,7 @@ block:
 	SHRQ      $0x08, DI
 	VPMOVZXBD (DX)(R8*8), Y2
 	VPADDD    Y0, Y2, Y2
-	VMOVDQU   Y2, (AX)(BX*4)
+	VMOVDQU   Y2, (CX)(BX*4)
 	POPCNTQ   R8, R8
 	ADDQ      R8, BX
 	VPADDD    Y1, Y0, Y0
@@ -299,7 +300,7 @@ block:
 	SHRQ      $0x08, DI
 	VPMOVZXBD (DX)(R8*8), Y2
 	VPADDD    Y0, Y2, Y2
-	VMOVDQU   Y2, (AX)(BX*4)
+	VMOVDQU   Y2, (CX)(BX*4)
 	POPCNTQ   R8, R8
 	ADDQ      R8, BX
 	VPADDD    Y1, Y0, Y0
@@ -307,14 +308,245 @@ block:
 	SHRQ      $0x08, DI
 	VPMOVZXBD (DX)(R8*8), Y2
 	VPADDD    Y0, Y2, Y2
-	VMOVDQU   Y2, (AX)(BX*4)
+	VMOVDQU   Y2, (CX)(BX*4)
 	POPCNTQ   R8, R8
 	ADDQ      R8, BX
 	VPADDD    Y1, Y0, Y0
-	ADDQ      $0x20, CX
 	SUBQ      $0x20, SI
 	JG        block
 	MOVQ      BX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func bitIndicesAVX2(dst *int32, words *uint64, n int, flip uint64) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·bitIndicesAVX2(SB), NOSPLIT, $0-40
+	MOVQ         words+8(FP), AX
+	MOVQ         flip+24(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVL         $0x00000008, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	LEAQ         positions<>+0(SB), BX
+	XORQ         SI, SI
+	VPXOR        Y0, Y0, Y0
+	MOVQ         n+16(FP), DI
+
+block:
+	MOVL      (AX), R8
+	XORQ      CX, R8
+	ADDQ      $0x04, AX
+	MOVBQZX   R8, R9
+	SHRQ      $0x08, R8
+	VPMOVZXBD (BX)(R9*8), Y2
+	VPADDD    Y0, Y2, Y2
+	VMOVDQU   Y2, (DX)(SI*4)
+	POPCNTQ   R9, R9
+	ADDQ      R9, SI
+	VPADDD    Y1, Y0, Y0
+	MOVBQZX   R8, R9
+	SHRQ      $0x08, R8
+	VPMOVZXBD (BX)(R9*8), Y2
+	VPADDD    Y0, Y2, Y2
+	VMOVDQU   Y2, (DX)(SI*4)
+	POPCNTQ   R9, R9
+	ADDQ      R9, SI
+	VPADDD    Y1, Y0, Y0
+	MOVBQZX   R8, R9
+	SHRQ      $0x08, R8
+	VPMOVZXBD (BX)(R9*8), Y2
+	VPADDD    Y0, Y2, Y2
+	VMOVDQU   Y2, (DX)(SI*4)
+	POPCNTQ   R9, R9
+	ADDQ      R9, SI
+	VPADDD    Y1, Y0, Y0
+	MOVBQZX   R8, R9
+	SHRQ      $0x08, R8
+	VPMOVZXBD (BX)(R9*8), Y2
+	VPADDD    Y0, Y2, Y2
+	VMOVDQU   Y2, (DX)(SI*4)
+	POPCNTQ   R9, R9
+	ADDQ      R9, SI
+	VPADDD    Y1, Y0, Y0
+	SUBQ      $0x20, DI
+	JG        block
+	MOVQ      SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func members32AVX2(out *uint64, keys *int32, n int, lo int32, set *uint64, last int32)
+// Requires: AVX, AVX2
+TEXT ·members32AVX2(SB), NOSPLIT, $0-44
+	MOVQ         out+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	MOVQ         set+32(FP), DX
+	MOVLQSX      lo+24(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQSX      last+40(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x0000001f, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         n+16(FP), BX
+
+block:
+	VMOVDQU    (CX), Y3
+	VPSUBD     Y0, Y3, Y3
+	VPMINUD    Y1, Y3, Y4
+	VPCMPEQD   Y3, Y4, Y4
+	VPSRLD     $0x05, Y3, Y6
+	VPXOR      Y5, Y5, Y5
+	VPGATHERDD Y4, (DX)(Y6*4), Y5
+	VPANDN     Y2, Y3, Y3
+	VPSLLVD    Y3, Y5, Y5
+	VMOVMSKPS  Y5, SI
+	MOVB       SI, (AX)
+	VMOVDQU    32(CX), Y3
+	VPSUBD     Y0, Y3, Y3
+	VPMINUD    Y1, Y3, Y4
+	VPCMPEQD   Y3, Y4, Y4
+	VPSRLD     $0x05, Y3, Y6
+	VPXOR      Y5, Y5, Y5
+	VPGATHERDD Y4, (DX)(Y6*4), Y5
+	VPANDN     Y2, Y3, Y3
+	VPSLLVD    Y3, Y5, Y5
+	VMOVMSKPS  Y5, SI
+	MOVB       SI, 1(AX)
+	VMOVDQU    64(CX), Y3
+	VPSUBD     Y0, Y3, Y3
+	VPMINUD    Y1, Y3, Y4
+	VPCMPEQD   Y3, Y4, Y4
+	VPSRLD     $0x05, Y3, Y6
+	VPXOR      Y5, Y5, Y5
+	VPGATHERDD Y4, (DX)(Y6*4), Y5
+	VPANDN     Y2, Y3, Y3
+	VPSLLVD    Y3, Y5, Y5
+	VMOVMSKPS  Y5, SI
+	MOVB       SI, 2(AX)
+	VMOVDQU    96(CX), Y3
+	VPSUBD     Y0, Y3, Y3
+	VPMINUD    Y1, Y3, Y4
+	VPCMPEQD   Y3, Y4, Y4
+	VPSRLD     $0x05, Y3, Y6
+	VPXOR      Y5, Y5, Y5
+	VPGATHERDD Y4, (DX)(Y6*4), Y5
+	VPANDN     Y2, Y3, Y3
+	VPSLLVD    Y3, Y5, Y5
+	VMOVMSKPS  Y5, SI
+	MOVB       SI, 3(AX)
+	ADDQ       $0x04, AX
+	ADDQ       $0x00000080, CX
+	SUBQ       $0x20, BX
+	JG         block
+	VZEROUPPER
+	RET
+
+// func members64AVX2(out *uint64, keys *int64, n int, lo int64, set *uint64, last int32)
+// Requires: AVX, AVX2
+TEXT ·members64AVX2(SB), NOSPLIT, $0-44
+	MOVQ         out+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	MOVQ         set+32(FP), DX
+	MOVQ         lo+24(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVLQSX      last+40(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x0000001f, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         n+16(FP), BX
+
+block:
+	VMOVDQU    (CX), Y4
+	VMOVDQU    32(CX), Y5
+	VPSUBQ     Y0, Y4, Y4
+	VPSUBQ     Y0, Y5, Y5
+	VSHUFPS    $0xdd, Y5, Y4, Y6
+	VSHUFPS    $0x88, Y5, Y4, Y4
+	VPCMPEQD   Y3, Y6, Y6
+	VPCMPEQD   Y3, Y6, Y6
+	VPOR       Y6, Y4, Y4
+	VPERMQ     $0xd8, Y4, Y4
+	VPMINUD    Y1, Y4, Y5
+	VPCMPEQD   Y4, Y5, Y5
+	VPSRLD     $0x05, Y4, Y7
+	VPXOR      Y6, Y6, Y6
+	VPGATHERDD Y5, (DX)(Y7*4), Y6
+	VPANDN     Y2, Y4, Y4
+	VPSLLVD    Y4, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	MOVB       SI, (AX)
+	VMOVDQU    64(CX), Y4
+	VMOVDQU    96(CX), Y5
+	VPSUBQ     Y0, Y4, Y4
+	VPSUBQ     Y0, Y5, Y5
+	VSHUFPS    $0xdd, Y5, Y4, Y6
+	VSHUFPS    $0x88, Y5, Y4, Y4
+	VPCMPEQD   Y3, Y6, Y6
+	VPCMPEQD   Y3, Y6, Y6
+	VPOR       Y6, Y4, Y4
+	VPERMQ     $0xd8, Y4, Y4
+	VPMINUD    Y1, Y4, Y5
+	VPCMPEQD   Y4, Y5, Y5
+	VPSRLD     $0x05, Y4, Y7
+	VPXOR      Y6, Y6, Y6
+	VPGATHERDD Y5, (DX)(Y7*4), Y6
+	VPANDN     Y2, Y4, Y4
+	VPSLLVD    Y4, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	MOVB       SI, 1(AX)
+	VMOVDQU    128(CX), Y4
+	VMOVDQU    160(CX), Y5
+	VPSUBQ     Y0, Y4, Y4
+	VPSUBQ     Y0, Y5, Y5
+	VSHUFPS    $0xdd, Y5, Y4, Y6
+	VSHUFPS    $0x88, Y5, Y4, Y4
+	VPCMPEQD   Y3, Y6, Y6
+	VPCMPEQD   Y3, Y6, Y6
+	VPOR       Y6, Y4, Y4
+	VPERMQ     $0xd8, Y4, Y4
+	VPMINUD    Y1, Y4, Y5
+	VPCMPEQD   Y4, Y5, Y5
+	VPSRLD     $0x05, Y4, Y7
+	VPXOR      Y6, Y6, Y6
+	VPGATHERDD Y5, (DX)(Y7*4), Y6
+	VPANDN     Y2, Y4, Y4
+	VPSLLVD    Y4, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	MOVB       SI, 2(AX)
+	VMOVDQU    192(CX), Y4
+	VMOVDQU    224(CX), Y5
+	VPSUBQ     Y0, Y4, Y4
+	VPSUBQ     Y0, Y5, Y5
+	VSHUFPS    $0xdd, Y5, Y4, Y6
+	VSHUFPS    $0x88, Y5, Y4, Y4
+	VPCMPEQD   Y3, Y6, Y6
+	VPCMPEQD   Y3, Y6, Y6
+	VPOR       Y6, Y4, Y4
+	VPERMQ     $0xd8, Y4, Y4
+	VPMINUD    Y1, Y4, Y5
+	VPCMPEQD   Y4, Y5, Y5
+	VPSRLD     $0x05, Y4, Y7
+	VPXOR      Y6, Y6, Y6
+	VPGATHERDD Y5, (DX)(Y7*4), Y6
+	VPANDN     Y2, Y4, Y4
+	VPSLLVD    Y4, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	MOVB       SI, 3(AX)
+	ADDQ       $0x04, AX
+	ADDQ       $0x00000100, CX
+	SUBQ       $0x20, BX
+	JG         block
 	VZEROUPPER
 	RET
 

@@ -5,9 +5,6 @@ import (
 	"github.com/glintdf/glint/expr"
 )
 
-// largestDictionary bounds the results that a worker keeps for one expression.
-const largestDictionary = 1 << 17
-
 // What source returns in place of a column's position.
 const (
 	noColumn    = -1
@@ -64,39 +61,26 @@ func (c *compiler) onDictionary(e expr.Expr) value {
 // A dictionaryCache holds an expression's results for the entries of the
 // dictionary it saw last.
 type dictionaryCache struct {
-	entries, results *columnar.Vector
-	rowsSeen         int
-	// failed is set if an entry made the expression fail. No row need have that
+	uses columnar.DictionaryUse
+	// results is nil if an entry made the expression fail. No row need have that
 	// entry, so the rows themselves must decide.
-	failed bool
+	results *columnar.Vector
 }
 
 // lookup returns the results by code, or nil if the rows are to be evaluated.
 func (d *dictionaryCache) lookup(s *scope, position int, compute value) *columnar.Vector {
 	column := s.batch.Columns[position]
-	if column.Form != columnar.Dictionary || column.Base.Len > largestDictionary {
+	worthwhile, first := d.uses.Observe(column, s.len())
+	if !worthwhile {
 		return nil
 	}
-	if d.entries != column.Base || !column.Base.Frozen {
-		*d = dictionaryCache{}
-		if column.Base.Frozen {
-			d.entries = column.Base
+	if first {
+		defer s.arena.Release(s.arena.Mark())
+		batch := &columnar.Batch{Columns: s.arena.Vectors(position + 1), Len: column.Base.Len}
+		batch.Columns[position], d.results = column.Base, nil
+		if results, err := compute(s.scope(s.arena, batch)); err == nil {
+			d.results = results.Clone()
 		}
 	}
-	// Waiting until the rows have cost about what the entries will bounds the
-	// loss on a dictionary that is little used.
-	if d.rowsSeen += s.len(); d.results == nil && !d.failed && 2*d.rowsSeen > column.Base.Len {
-		d.fill(s, position, column.Base, compute)
-	}
 	return d.results
-}
-
-func (d *dictionaryCache) fill(s *scope, position int, entries *columnar.Vector, compute value) {
-	defer s.arena.Release(s.arena.Mark())
-	batch := &columnar.Batch{Columns: s.arena.Vectors(position + 1), Len: entries.Len}
-	batch.Columns[position] = entries
-	results, err := compute(s.scope(s.arena, batch))
-	if d.failed = err != nil; !d.failed {
-		d.results = results.Clone()
-	}
 }

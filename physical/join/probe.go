@@ -44,13 +44,16 @@ func (j *joiner) match(w *exec.Worker, t *table, batch *columnar.Batch, matched 
 	case j.Residual == nil:
 		p.matched, p.settled, quota = columnar.Zeros[bool](a, batch.Len), columnar.Zeros[bool](a, batch.Len), 1
 	}
+	if probeRows, buildRows, ok := t.byCode[w.Index].match(a, t, p.keys); ok {
+		return p.consider(probeRows, buildRows)
+	}
 	rows, buckets, tags := x.locate(a, p.keys)
 	if x.starts == nil {
 		return p.consider(rows, columnar.Gather(a, x.rows, buckets))
 	}
 	for c := x.candidates(a, rows, buckets, tags); len(c.rows) > 0; c.drop(a, p.settled) {
 		for mark := a.Mark(); c.next < len(c.rows); a.Release(mark) {
-			if err := p.consider(x.pairs(a, c, quota, j.task.BatchRows)); err != nil {
+			if err := p.consider(t.pairs(a, p.keys, c, quota, j.task.BatchRows)); err != nil {
 				return err
 			}
 		}
@@ -62,27 +65,18 @@ func (j *joiner) match(w *exec.Worker, t *table, batch *columnar.Batch, matched 
 	return nil
 }
 
-// consider takes candidate pairs and acts on those that match.
+// consider takes pairs with equal keys, and acts on those that match.
 func (p *lookup) consider(probeRows, buildRows []int32) error {
 	if err := p.w.Err(); err != nil || len(probeRows) == 0 {
 		return err
 	}
 	a, t := p.w.Arena, p.table
-	keep := func(pairs []int32) {
-		if len(pairs) < len(probeRows) {
-			probeRows, buildRows = columnar.Gather(a, probeRows, pairs), columnar.Gather(a, buildRows, pairs)
-		}
-	}
-	if t.index.tags != nil {
-		probeKeys := pick(a, p.keys, probeRows).Dense(a).Columns
-		keep(columnar.Where(a, columnar.EqualRows(a, probeKeys, columnar.TakeAll(a, t.keys, buildRows), len(buildRows))))
-	}
-	if p.Residual != nil && len(probeRows) > 0 {
+	if p.Residual != nil {
 		passing, err := p.passing(p.w, pick(a, p.batch, probeRows), t.rows, buildRows)
 		if err != nil {
 			return err
 		}
-		keep(passing)
+		probeRows, buildRows = keepPairs(a, probeRows, buildRows, passing)
 	}
 	if err := p.record(probeRows, buildRows); err != nil || !p.emitsPairs {
 		return err

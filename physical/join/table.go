@@ -15,7 +15,8 @@ type table struct {
 	rows    *columnar.Batch
 	keys    []*columnar.Vector
 	index   index
-	matched marks // nil unless the join type needs it
+	matched marks         // nil unless the join type needs it
+	byCode  []codeMatches // by worker
 }
 
 // tableBytes estimates the memory that a table of the given rows needs.
@@ -33,7 +34,7 @@ func (j *joiner) load(run crew, sections ...shuffle.Section) (*table, error) {
 		return nil, err
 	}
 	keys := rows.Pick(nil, j.build.Keys)
-	t := &table{rows: rows, keys: keys.Columns, index: index{nullSafe: j.NullSafe}}
+	t := &table{rows: rows, keys: keys.Columns, index: index{nullSafe: j.NullSafe}, byCode: make([]codeMatches, j.task.Threads)}
 	if j.build.emits.tracksMatches() {
 		t.matched = make(marks, columnar.BitmapWords(rows.Len))
 	}
@@ -71,6 +72,22 @@ func (j *joiner) copyColumns(run crew, sections []shuffle.Section) (*columnar.Ba
 		return nil
 	})
 	return rows.Finish(), err
+}
+
+// pairs is index.pairs, without the pairs whose keys differ although their hashes agree.
+func (t *table) pairs(a *columnar.Arena, keys *columnar.Batch, c *candidates, quota, limit int) (probe, build []int32) {
+	if probe, build = t.index.pairs(a, c, quota, limit); t.index.tags == nil {
+		return probe, build
+	}
+	equal := columnar.EqualRows(a, pick(a, keys, probe).Dense(a).Columns, columnar.TakeAll(a, t.keys, build), len(build))
+	return keepPairs(a, probe, build, columnar.Where(a, equal))
+}
+
+func keepPairs(a *columnar.Arena, probe, build, kept []int32) (_, _ []int32) {
+	if len(kept) == len(probe) {
+		return probe, build
+	}
+	return columnar.Gather(a, probe, kept), columnar.Gather(a, build, kept)
 }
 
 func (t *table) size() int64 {

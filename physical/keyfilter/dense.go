@@ -4,12 +4,12 @@ import (
 	"math/bits"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // A Dense is a set of integers from a short range, as one bit for each.
 type Dense struct {
 	lo   int64
-	span uint64 // the first distance from lo that is out of range
 	bits columnar.Bitmap
 	// before counts the members in earlier words. It is nil if the range has no gap.
 	before []int32
@@ -32,14 +32,14 @@ func NewDense(a *columnar.Arena, keys *columnar.Vector) *Dense {
 	if lo > hi || uint64(hi-lo) >= min(1<<31-1, max(bitsPerKey*uint64(keys.Len), min(bitsAlways, 1<<16*uint64(keys.Len)))) {
 		return nil
 	}
-	d := &Dense{lo: lo, span: uint64(hi-lo) + 1}
-	d.bits = make(columnar.Bitmap, columnar.BitmapWords(int(d.span)))
+	span := int(hi-lo) + 1
+	d := &Dense{lo: lo, bits: make(columnar.Bitmap, columnar.BitmapWords(span))}
 	if keys.Type.Storage() == columnar.StoreInt32 {
 		addAll(d, columnar.Values[int32](keys))
 	} else {
 		addAll(d, keys.Int64s(a))
 	}
-	if d.len = d.bits.Count(int(d.span)); d.len < int(d.span) {
+	if d.len = d.bits.Count(span); d.len < span {
 		d.before = make([]int32, len(d.bits))
 		for i, word := range d.bits[:len(d.bits)-1] {
 			d.before[i+1] = d.before[i] + int32(bits.OnesCount64(word))
@@ -64,23 +64,13 @@ func (d *Dense) Size() int64 { return int64(8*len(d.bits) + 4*len(d.before)) }
 // Select returns the rows of v whose values are members.
 func (d *Dense) Select(a *columnar.Arena, v *columnar.Vector) []int32 {
 	v = v.Flatten(a)
-	flags := columnar.Alloc[bool](a, v.Len)
+	members := columnar.Bitmap(columnar.Alloc[uint64](a, columnar.BitmapWords(v.Len)))
 	if v.Type.Storage() == columnar.StoreInt32 {
-		contains(d, flags, columnar.Values[int32](v))
+		simd.Members(members, columnar.Values[int32](v), int32(d.lo), d.bits)
 	} else {
-		contains(d, flags, v.Int64s(a))
+		simd.Members(members, v.Int64s(a), d.lo, d.bits)
 	}
-	return columnar.Of(a, columnar.Boolean, flags).Masked(a, v.Valid).TrueRows(a)
-}
-
-func contains[T int32 | int64](d *Dense, flags []bool, keys []T) {
-	set, lo, span := d.bits, d.lo, d.span
-	for i, key := range keys[:len(flags)] {
-		// A mask and not min, which would compile to a branch since it feeds an address.
-		at := uint64(int64(key) - lo)
-		_, inRange := bits.Sub64(at, span, 0)
-		flags[i] = set[at>>6&-inRange]>>(at&63)&inRange != 0
-	}
+	return members.And(a, v.Valid, v.Len).Indices(a, v.Len, true)
 }
 
 // Ranks returns, for values that are all members, how many members are smaller:

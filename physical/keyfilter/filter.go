@@ -44,6 +44,26 @@ func New(a *columnar.Arena, keys *columnar.Vector, dense *Dense) *Filter {
 // Select returns the rows of v that pass.
 func (f *Filter) Select(a *columnar.Arena, v *columnar.Vector) []int32 { return f.set.Select(a, v) }
 
+// NewSelector returns Select for one goroutine. It tests each entry of a frozen
+// dictionary once, and not each row.
+func (f *Filter) NewSelector() func(a *columnar.Arena, v *columnar.Vector) []int32 {
+	var uses columnar.DictionaryUse
+	var passes []bool // by code
+	return func(a *columnar.Arena, v *columnar.Vector) []int32 {
+		worthwhile, first := uses.Observe(v, v.Len)
+		if !worthwhile {
+			return f.Select(a, v)
+		}
+		if first {
+			passes = append(passes[:0], make([]bool, v.Base.Len)...)
+			for _, code := range f.Select(a, v.Base) {
+				passes[code] = true
+			}
+		}
+		return columnar.Where(a, columnar.Gather(a, passes, v.Codes))
+	}
+}
+
 // Predicates returns what a source can skip rows by, about one of its columns.
 func (f *Filter) Predicates(column int) []io.Predicate {
 	predicates := slices.Clone(f.predicates)

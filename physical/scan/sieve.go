@@ -29,10 +29,11 @@ func (n *Node) newTests() []*test {
 	}
 	for _, f := range n.JoinFilters {
 		if filter := f.Slot.Filter; filter != nil {
+			selectRows := filter.NewSelector()
 			tests = append(tests, &test{
 				columns: []int{f.Column}, optional: true,
 				apply: func(a *columnar.Arena, batch *columnar.Batch) ([]int32, error) {
-					return filter.Select(a, batch.Columns[f.Column]), nil
+					return selectRows(a, batch.Columns[f.Column]), nil
 				},
 			})
 		}

@@ -1,11 +1,13 @@
 package aggregate
 
 import (
+	"math"
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/simd"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -17,6 +19,8 @@ type exactSum struct {
 	try    bool
 	sums   []int64
 	excess []excess // empty until a group needs one
+	// reach bounds the magnitude of every sum. While it is small, no addition is checked.
+	reach float64
 	presence
 }
 
@@ -32,23 +36,34 @@ func (s *exactSum) Resize(n int) {
 	if len(s.excess) > 0 {
 		s.excess = kernel.Resized(s.excess, n)
 	}
-	s.resize(n)
+	if s.resize(n); n == 0 {
+		s.reach = 0
+	}
 }
 
 func (s *exactSum) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
 	s.mark(groups)
 	switch v := args[0].Flatten(a); v.Type.Storage() {
 	case columnar.StoreInt32:
+		s.reach += float64(v.Len) * (1 << 31)
 		addIntegers(s, groups, columnar.Values[int32](v))
 	case columnar.StoreInt128:
+		s.reach = math.Inf(1)
 		s.addWide(groups, columnar.Values[decimal.Int128](v))
 	default:
-		addIntegers(s, groups, v.Int64s(a))
+		values := v.Int64s(a)
+		lo, hi := simd.MinMax64(values)
+		s.reach += float64(v.Len) * max(-float64(lo), float64(hi))
+		addIntegers(s, groups, values)
 	}
 	return nil
 }
 
 func addIntegers[T int32 | int64](s *exactSum, groups []int32, values []T) {
+	if s.reach < 1<<62 {
+		addUnchecked(s.sums, groups, values)
+		return
+	}
 	for done := 0; ; done++ {
 		if done += addWhileFits(s.sums, groups[done:], values[done:]); done == len(groups) {
 			return
@@ -59,21 +74,30 @@ func addIntegers[T int32 | int64](s *exactSum, groups []int32, values []T) {
 	}
 }
 
+func addUnchecked[T int32 | int64](sums []int64, groups []int32, values []T) {
+	values = values[:len(groups)]
+	if len(sums) == 1 {
+		var total int64
+		for _, x := range values {
+			total += int64(x)
+		}
+		sums[0] += total
+		return
+	}
+	for ; len(groups) >= 4 && len(values) >= 4; groups, values = groups[4:], values[4:] {
+		sums[groups[0]] += int64(values[0])
+		sums[groups[1]] += int64(values[1])
+		sums[groups[2]] += int64(values[2])
+		sums[groups[3]] += int64(values[3])
+	}
+	for i, g := range groups {
+		sums[g] += int64(values[i])
+	}
+}
+
 // addWhileFits returns how many values it added before one would overflow.
 func addWhileFits[T int32 | int64](sums []int64, groups []int32, values []T) int {
 	values = values[:len(groups)]
-	if len(sums) == 1 {
-		total, signs := sums[0], int64(0)
-		for _, x := range values {
-			next := total + int64(x)
-			signs |= (next ^ total) & (next ^ int64(x))
-			total = next
-		}
-		if signs >= 0 {
-			sums[0] = total
-			return len(values)
-		}
-	}
 	for i, g := range groups {
 		old, x := sums[g], int64(values[i])
 		next := old + x

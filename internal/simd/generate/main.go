@@ -12,7 +12,9 @@ const block = 32
 
 func main() {
 	ConstraintExpr("!purego")
-	trueIndices()
+	indices()
+	members(lanes32)
+	members(lanes64)
 	between(lanes32)
 	between(lanes64)
 	less(lanes32)
@@ -73,48 +75,6 @@ func splat32(value uint32) reg.VecVirtual {
 	VMOVD(r, y.AsX())
 	VPBROADCASTD(y.AsX(), y)
 	return y
-}
-
-// trueIndices turns 32 flags into a mask, and looks up the positions of each of its bytes.
-func trueIndices() {
-	positions := GLOBL("positions", RODATA|NOPTR)
-	for mask := range 256 {
-		var packed uint64
-		for bit := 7; bit >= 0; bit-- {
-			if mask>>bit&1 == 1 {
-				packed = packed<<8 | uint64(bit)
-			}
-		}
-		DATA(8*mask, U64(packed))
-	}
-
-	kernel("trueIndices", "func(dst *int32, flags *bool, n int) int")
-	dst, flags := pointer("dst"), pointer("flags")
-	table, found, base, eight := GP64(), GP64(), YMM(), splat32(8)
-	LEAQ(positions, table)
-	XORQ(found, found)
-	VPXOR(base, base, base)
-	forEachBlock(func() {
-		y, mask := YMM(), GP64()
-		VMOVDQU(flags, y)
-		VPSLLW(U8(7), y, y)
-		VPMOVMSKB(y, mask.As32())
-		for range 4 {
-			part, rows := GP64(), YMM()
-			MOVBQZX(mask.As8(), part)
-			SHRQ(U8(8), mask)
-			VPMOVZXBD(Mem{Base: table, Index: part, Scale: 8}, rows)
-			VPADDD(base, rows, rows)
-			VMOVDQU(rows, dst.Idx(found, 4))
-			POPCNTQ(part, part)
-			ADDQ(part, found)
-			VPADDD(eight, base, base)
-		}
-		ADDQ(U8(block), flags.Base)
-	})
-	Store(found, ReturnIndex(0))
-	VZEROUPPER()
-	RET()
 }
 
 // narrower returns what packs the lane masks of a block's registers into one byte each.

@@ -1,0 +1,35 @@
+package simd
+
+import "math/bits"
+
+// Members sets bit i of out to bit keys[i]-lo of set, or to 0 if set has no such
+// bit. Set has at most 2^31 bits, and none that stands for a number beyond T.
+func Members[T int32 | int64](out []uint64, keys []T, lo T, set []uint64) {
+	clear(out[:(len(keys)+63)/64])
+	for i := membersBlocks(out, keys, lo, set); i < len(keys); i++ {
+		if at := uint64(keys[i]) - uint64(lo); at>>6 < uint64(len(set)) {
+			out[i>>6] |= set[at>>6] >> (at & 63) & 1 << (uint(i) & 63)
+		}
+	}
+}
+
+// BitIndices returns the positions of the bits of words that differ from flip's,
+// which is all zeros or all ones. It uses dst, which has room for every bit.
+func BitIndices(dst []int32, words []uint64, flip uint64) []int32 {
+	const sparse = 6 // bits in a word, below which finding each one is faster
+	wanted := 0
+	for _, word := range words {
+		wanted += bits.OnesCount64(word ^ flip)
+	}
+	if dst = dst[:64*len(words)]; wanted > sparse*len(words) && bitIndicesBlocks(dst, words, flip) {
+		return dst[:wanted]
+	}
+	found := 0
+	for w, word := range words {
+		for word ^= flip; word != 0; word &= word - 1 {
+			dst[found] = int32(w<<6 + bits.TrailingZeros64(word))
+			found++
+		}
+	}
+	return dst[:found]
+}

@@ -1,0 +1,48 @@
+package simd
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func testMembers[T int32 | int64](t *testing.T, limit T) {
+	forEachLength(func(r *rand.Rand, n int) {
+		set, lo := []uint64{r.Uint64(), r.Uint64()}, []T{-3, limit - 127, -limit - 1}[r.IntN(3)]
+		keys, out := integers(r, n, limit), slices.Repeat([]uint64{math.MaxUint64}, (n+63)/64)
+		for i := 0; i < n; i += 2 {
+			keys[i] = lo + T(r.Int64N(140)+r.Int64N(2)<<32)
+		}
+		Members(out, keys, lo, set)
+		for i, key := range keys {
+			want := lo <= key && key <= lo+127 && set[(key-lo)/64]>>((key-lo)%64)&1 == 1
+			if got := out[i/64]>>(i%64)&1 == 1; got != want {
+				t.Fatalf("key %d in %x from %d: got %t", key, set, lo, got)
+			}
+		}
+	})
+}
+
+func TestMembers(t *testing.T) {
+	testMembers[int32](t, math.MaxInt32)
+	testMembers[int64](t, math.MaxInt64)
+}
+
+func TestBitIndices(t *testing.T) {
+	forEachLength(func(r *rand.Rand, n int) {
+		words, flip, density, want := make([]uint64, n/20), -r.Uint64N(2), r.IntN(21), []int32{}
+		for i := range 64 * len(words) {
+			if r.IntN(20) < density {
+				want = append(want, int32(i))
+				words[i/64] |= 1 << (i % 64)
+			}
+		}
+		for i := range words {
+			words[i] ^= flip
+		}
+		if got := BitIndices(make([]int32, 64*len(words)), words, flip); !slices.Equal(got, want) {
+			t.Fatalf("BitIndices(%x, %x) = %v", words, flip, got)
+		}
+	})
+}
