@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/bits"
@@ -58,20 +60,42 @@ func (h *hyperLogLog) Update(a *columnar.Arena, groups []int32, args []*columnar
 
 func (h *hyperLogLog) Merge(_ *columnar.Arena, groups []int32, state []*columnar.Vector) error {
 	for i, g := range groups {
-		registers := h.group(int(g))
-		for r, other := range columnar.AsBytes(state[0].Text(i))[:len(registers)] {
-			registers[r] = max(registers[r], other)
+		registers, others := h.group(int(g)), columnar.AsBytes(state[0].Text(i))
+		if len(others) == len(registers) {
+			for r, other := range others {
+				registers[r] = max(registers[r], other)
+			}
+			continue
+		}
+		for ; len(others) > 0; others = others[4:] {
+			r := binary.LittleEndian.Uint32(others) >> 8
+			registers[r] = max(registers[r], others[0])
 		}
 	}
 	return nil
 }
 
 func (h *hyperLogLog) State(a *columnar.Arena, from, to int) []*columnar.Vector {
-	w := columnar.NewTextWriter(a, columnar.Binary, to-from)
+	w, scratch := columnar.NewTextWriter(a, columnar.Binary, to-from), columnar.Alloc[byte](a, 2<<h.precision)
 	for g := from; g < to; g++ {
-		w.SetBytes(g-from, h.group(g))
+		w.SetBytes(g-from, shortest(scratch[:0], h.group(g)))
 	}
 	return []*columnar.Vector{w.Vector()}
+}
+
+// shortest returns the registers as they are, or if that is shorter the value and
+// number of each that is not empty. Small groups then spill a few bytes each.
+func shortest(sparse []byte, registers []uint8) []byte {
+	for at := 0; at < len(registers); at += 8 {
+		for word := binary.LittleEndian.Uint64(registers[at:]); word != 0; {
+			i := bits.TrailingZeros64(word) / 8
+			sparse, word = binary.LittleEndian.AppendUint32(sparse, uint32(at+i)<<8|uint32(registers[at+i])), word&^(0xff<<(8*i))
+		}
+		if len(sparse) >= len(registers) {
+			return registers
+		}
+	}
+	return sparse
 }
 
 func (h *hyperLogLog) Result(a *columnar.Arena, from, to int) (*columnar.Vector, error) {
@@ -87,13 +111,13 @@ func (h *hyperLogLog) Result(a *columnar.Arena, from, to int) (*columnar.Vector,
 var linearUpTo = [...]float64{leastPrecision: 10, 20, 40, 80, 220, 400, 900, 1800, 3100, 6500, 11500, 20000, 50000, 120000, 350000}
 
 func (h *hyperLogLog) estimate(registers []uint8) float64 {
+	m, empty := float64(len(registers)), float64(bytes.Count(registers, []byte{0}))
+	if linear := m * math.Log(m/empty); linear <= linearUpTo[h.precision] {
+		return linear
+	}
 	var histogram [64]int
 	for _, register := range registers {
 		histogram[register&63]++
-	}
-	m, empty := float64(len(registers)), float64(histogram[0])
-	if linear := m * math.Log(m/empty); linear <= linearUpTo[h.precision] {
-		return linear
 	}
 	var sum float64
 	for run := len(histogram) - 1; run > 0; run-- {

@@ -82,16 +82,16 @@ func bindElementAt(outside loop.Explainer) func(*function.Site) expr.Expr {
 			m, key := withKey(s, s.Args[0], key)
 			return s.Call("map_subscript", m, key)
 		}
-		if index("", columnar.BigInt).Coerce(key.Type()) == nil {
-			return s.Mismatch("the position must be an integer, but is %s", key.Type())
+		if index("", columnar.Int).Coerce(key.Type()) == nil {
+			return s.Mismatch("the position must be an int, but is %s", key.Type())
 		}
-		return s.Apply(t.Elem, elementsAt(1, outside), s.Args[0], s.Cast(key, columnar.BigInt))
+		return s.Apply(t.Elem, elementsAt(1, outside), s.Args[0], s.Cast(key, columnar.Int))
 	}
 }
 
 var get = &function.Func{
 	Name:    "get",
-	Params:  []function.Param{function.Array("array"), index("index", columnar.BigInt)},
+	Params:  []function.Param{function.Array("array"), index("index", columnar.Int)},
 	Doc:     "The element of an array at an index, counted from 0, or null if there is none.",
 	Example: function.Example{SQL: "get(array('a', 'b'), 1)", Want: "b"},
 	Bind:    func(s *function.Site) expr.Expr { return s.Apply(s.Args[0].Type().Elem, elementsAt(0, nil), s.Args...) },
@@ -100,7 +100,7 @@ var get = &function.Func{
 // arraySubscript is array[index].
 var arraySubscript = &function.Func{
 	Name:   "array_subscript",
-	Params: get.Params,
+	Params: []function.Param{function.Array("array"), index("index", columnar.BigInt)},
 	Bind: func(s *function.Site) expr.Expr {
 		return s.Apply(s.Args[0].Type().Elem, elementsAt(0, outOfBounds("INVALID_ARRAY_INDEX", "get")), s.Args...)
 	},
@@ -120,7 +120,7 @@ func elementsAt(first int64, outside loop.Explainer) *kernel.Scalar {
 	return lookup(func(c *kernel.Call) *columnar.Vector {
 		elements, starts, ends := spansOf(c.Arena, c.Args[0])
 		picks := columnar.Alloc[int32](c.Arena, c.Len)
-		for row, position := range kernel.Values[int64](c, 1) {
+		for row, position := range c.Args[1].Int64s(c.Arena) {
 			n, i := int64(ends[row]-starts[row]), position-first
 			if first == 1 && position < 0 {
 				i = n + position

@@ -177,7 +177,7 @@ var arrayJoin = &function.Func{
 	Bind: function.Returns(columnar.String, total(func(c *kernel.Call) *columnar.Vector {
 		l, separators := listArg(c, 0), c.Texts(1)
 		elements, w := texts.NewSlicer(l.elements), texts.NewWriter(c, texts.Size(l.elements)+2*l.elements.Len)
-		for row := 0; row < c.Len && c.Err == nil; row++ {
+		for row := 0; row < c.Len && w.Fits(int(l.size(row))*len(separators.At(row))); row++ {
 			separator := ""
 			for e, to := l.bounds(row); e < to && !w.Full(); e++ {
 				text := elements.Text(int(e))

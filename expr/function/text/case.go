@@ -36,7 +36,7 @@ var lower = &function.Func{
 // and then redoes the rows that are not ASCII by Unicode's rules.
 func recase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) *kernel.Scalar {
 	return &kernel.Scalar{Nulls: kernel.MaskNulls, Infallible: true, New: func() kernel.Func {
-		caser, letters := newCaser(language.Und), alphabetFrom(first)
+		others, letters := &recaser{caser: newCaser(language.Und)}, alphabetFrom(first)
 		return func(c *kernel.Call) *columnar.Vector {
 			v := c.Arg(0)
 			out, views := kernel.Result[columnar.View](c)
@@ -56,7 +56,7 @@ func recase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser
 			rows := layout.NonASCII()
 			w := texts.NewRewriter(c, out, layout.Size/c.Len*len(rows))
 			for _, row := range rows {
-				w.Bytes = appendCased(w.Bytes, caser, v.Text(int(row)))
+				w.Bytes = others.append(w.Bytes, out.Text(int(row)))
 				w.End(int(row))
 			}
 			return w.Vector()
@@ -101,6 +101,43 @@ func (l alphabet) flipRegions(a *columnar.Arena, layout *texts.Layout) []byte {
 		words[i] = l.flip(w)
 	}
 	return flipped
+}
+
+// A recaser finishes text whose ASCII letters have their case already. It
+// remembers the characters of two bytes, which spell most alphabets.
+type recaser struct {
+	caser cases.Caser
+	known []string
+}
+
+func (r *recaser) append(dst []byte, s string) []byte {
+	const twoByteChars = 0x800
+	if strings.Contains(s, "Σ") { // the one letter whose neighbours matter
+		return appendCased(dst, r.caser, s)
+	}
+	if r.known == nil {
+		r.known = make([]string, twoByteChars)
+	}
+	for s != "" {
+		switch char, size := utf8.DecodeRuneInString(s); {
+		case char < utf8.RuneSelf:
+			for size < len(s) && s[size] < utf8.RuneSelf {
+				size++
+			}
+			dst, s = append(dst, s[:size]...), s[size:]
+		case char < twoByteChars:
+			if r.known[char] == "" {
+				r.known[char] = r.caser.String(string(char))
+			}
+			dst, s = append(dst, r.known[char]...), s[size:]
+		default:
+			for size < len(s) && s[size] >= utf8.RuneSelf {
+				size++
+			}
+			dst, s = appendCased(dst, r.caser, s[:size]), s[size:]
+		}
+	}
+	return dst
 }
 
 func appendCased(dst []byte, caser cases.Caser, s string) []byte {

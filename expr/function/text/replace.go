@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,7 +39,10 @@ func replaceAll(c *kernel.Call) *columnar.Vector {
 	for i := 0; i < len(rows) && c.Err == nil; i++ {
 		row, done := int(rows[i]), 0
 		s, needle, replacement := in.At(row), needles.At(row), replacements.At(row)
-		for needle != "" && !w.Full() {
+		if len(s)*len(replacement) > texts.MaxBytes && needle != "" && !w.Fits(strings.Count(s, needle)*len(replacement)) {
+			break
+		}
+		for needle != "" {
 			var at int
 			if marks != nil {
 				at = marks.Index(row, s, done)
@@ -130,25 +134,25 @@ var mask = &function.Func{
 	Doc:     "The string with each character replaced by the one for its kind: by default X, x, n and null, which keeps it.",
 	Example: function.Example{SQL: "mask('Ab-12')", Want: "Xx-nn"},
 	Bind: func(s *function.Site) expr.Expr {
-		masks := [...]string{"X", "x", "n", ""}
+		const keep = -1
+		masks := [...]rune{'X', 'x', 'n', keep}
 		for i, arg := range s.Args[1:] {
 			if value := s.Constant(arg); value.IsNull(0) {
-				masks[i] = ""
-			} else if masks[i] = value.Text(0); texts.Count(masks[i]) != 1 {
+				masks[i] = keep
+			} else if masks[i], _ = utf8.DecodeRuneInString(value.Text(0)); texts.Count(value.Text(0)) != 1 {
 				return s.Mismatch("%s must be one character", arg)
 			}
 		}
 		call := s.Apply(columnar.String, texts.Mapper(func(dst []byte, s string) []byte {
 			for _, r := range s {
-				if replacement := masks[kindOfChar(r)]; replacement != "" {
-					dst = append(dst, replacement...)
-				} else {
-					dst = utf8.AppendRune(dst, r)
+				if replacement := masks[kindOfChar(r)]; replacement != keep {
+					r = replacement
 				}
+				dst = utf8.AppendRune(dst, r)
 			}
 			return dst
 		}), s.Args[0])
-		call.Variant = strings.Join(masks[:], ",")
+		call.Variant = fmt.Sprint(masks)
 		return call
 	},
 }

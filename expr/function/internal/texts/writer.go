@@ -44,14 +44,12 @@ func NewRewriter(c *kernel.Call, v *columnar.Vector, size int) *Writer {
 	return w
 }
 
-// Reserve makes room for n more bytes, unless that fails the call.
-func (w *Writer) Reserve(n int64) bool {
-	if n > int64(MaxBytes-len(w.Bytes)) {
+// Fits reports whether n more bytes are within the limit, and fails the call if not.
+func (w *Writer) Fits(n int) bool {
+	if n > MaxBytes-len(w.Bytes) {
 		w.call.Err = ErrTooLong
-		return false
 	}
-	w.Bytes = slices.Grow(w.Bytes, int(n))
-	return true
+	return w.call.Err == nil
 }
 
 // Full reports whether the limit has been passed, so that a row is to be given up.
