@@ -55,7 +55,7 @@ func (p *parser) join(left logical.Plan) logical.Plan {
 		join.Using = enclosedList(p, p.Name)
 	}
 	if join.Lateral && (join.Natural || join.Using != nil) {
-		p.Fail(at, "INCOMPATIBLE_JOIN_TYPES", "A lateral join cannot be NATURAL or have USING.")
+		p.Fail(at, sqlerr.Unsupported+".LATERAL_JOIN_USING", "A lateral join cannot be NATURAL or have USING.")
 	}
 	return join
 }

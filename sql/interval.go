@@ -9,6 +9,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/sql/ddl"
 	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 const badInterval = "INVALID_INTERVAL_FORMAT"
@@ -35,7 +36,7 @@ func (p *parser) atAmountAndUnit(n int) bool {
 func (p *parser) interval() expr.Expr {
 	at := p.Next()
 	if !p.atAmountAndUnit(0) {
-		return p.period(at, p.Text())
+		return p.period(at, p.Text(), "INVALID_TYPED_LITERAL")
 	}
 	var terms []string
 	for p.atAmountAndUnit(0) {
@@ -56,7 +57,7 @@ func (p *parser) interval() expr.Expr {
 		}
 		terms = append(terms, amount, p.Next().Text)
 	}
-	return p.period(at, strings.Join(terms, " "))
+	return p.period(at, strings.Join(terms, " "), badInterval)
 }
 
 func (p *parser) unitToUnit(at lex.Token, negative bool, text string) expr.Expr {
@@ -72,11 +73,11 @@ func (p *parser) unitToUnit(at lex.Token, negative bool, text string) expr.Expr 
 	return expr.IntLiteral(t, value)
 }
 
-func (p *parser) period(at lex.Token, text string) expr.Expr {
+func (p *parser) period(at lex.Token, text string, invalid sqlerr.Condition) expr.Expr {
 	period, ok := temporal.ParsePeriod([]byte(text))
 	micros, fits := period.DayTime()
 	if !ok || !fits {
-		p.Fail(at, "INVALID_TYPED_LITERAL", "'%.50s' is not a valid interval.", text)
+		p.Fail(at, invalid, "'%.50s' is not a valid interval.", text)
 	}
 	t := columnar.Interval(columnar.Unit(period.Start), columnar.Unit(period.End))
 	if t.Kind == columnar.KindDayTime {

@@ -77,9 +77,11 @@ func (p *parser) parenthesized() expr.Expr {
 	return p.call(at, rowFunction, items...)
 }
 
+// rowMember takes a bare alias only in a list, so that (a b) stays an error.
 func (p *parser) rowMember() expr.Expr {
+	follows := p.Peek(-1).Key == ","
 	e := p.expression()
-	if p.Accept("AS") || p.Token().IsName() && p.Peek(1).Key == "," {
+	if p.Accept("AS") || p.Token().IsName() && (p.Peek(1).Key == "," || follows && p.Peek(1).Key == ")") {
 		return &expr.Alias{Input: e, Name: p.Name()}
 	}
 	return e

@@ -38,7 +38,7 @@ func (p *parser) statement() logical.Plan {
 	case p.Accept("RESET"):
 		s = &statement.Reset{Key: unquoted(p.Rest())}
 	case p.Accept("USE"):
-		_ = p.Peek(1).IsName() && p.AcceptAny("DATABASE", "SCHEMA", "NAMESPACE")
+		p.modifier("DATABASE", "SCHEMA", "NAMESPACE")
 		s = &statement.Use{Database: p.Name()}
 	case p.AcceptAny("DESCRIBE", "DESC"):
 		s = p.describe()
@@ -54,6 +54,13 @@ func (p *parser) statement() logical.Plan {
 		s = p.insert(tables)
 	}
 	return &logical.Command{Statement: s}
+}
+
+// modifier skips an optional word before a name.
+func (p *parser) modifier(words ...string) {
+	if p.Peek(1).IsName() {
+		p.AcceptAny(words...)
+	}
 }
 
 // onlyForm reads a statement's opening words, and refuses its other forms.
@@ -223,6 +230,10 @@ func (p *parser) show() logical.Statement {
 			p.Expect("FROM")
 		}
 		return &statement.Describe{Query: p.relation(), NamesOnly: true}
+	case p.Accept("CATALOGS"):
+		show.Listing = statement.Catalogs
+	case p.Accept("CURRENT") && p.AcceptAny("DATABASE", "SCHEMA", "NAMESPACE"):
+		show.Listing = statement.CurrentDatabase
 	case p.AcceptAny("DATABASES", "SCHEMAS", "NAMESPACES"):
 		show.Listing = statement.Databases
 	case p.Accept("TABLES"):
@@ -267,9 +278,13 @@ func (p *parser) describe() logical.Statement {
 	case p.Peek(1).Kind != lex.End && p.Accept("QUERY"), p.Is("("), !p.Is("TABLE") && p.atQuery(0):
 		return &statement.Describe{Query: p.query()}
 	}
-	_ = named && p.Accept("TABLE")
-	_ = !p.endsItem(1) && p.AcceptAny("EXTENDED", "FORMATTED")
-	return &statement.Describe{Query: p.relation()}
+	p.modifier("TABLE")
+	p.modifier("EXTENDED", "FORMATTED") // a temporary view has no further details
+	table := p.relation()
+	if p.Token().IsName() {
+		p.Unsupported("DESCRIBE of a column or a partition")
+	}
+	return &statement.Describe{Query: table}
 }
 
 var explainModes = map[string]statement.ExplainMode{

@@ -90,7 +90,7 @@ func (e *Engine) clearCache() error { return e.Cache.Remove(func(*cache.Entry) b
 
 func (e *Engine) cacheTable(ctx context.Context, s *statement.Cache) error {
 	if s.Query != nil {
-		if err := e.CreateView(ctx, &catalog.View{Name: strings.Join(s.Table.Name, "."), Plan: s.Query}, false); err != nil {
+		if err := e.createView(ctx, &statement.CreateView{Name: strings.Join(s.Table.Name, "."), Query: s.Query}); err != nil {
 			return err
 		}
 	}

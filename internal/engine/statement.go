@@ -29,8 +29,7 @@ func (e *Engine) RunStatement(ctx context.Context, s logical.Statement) (*memtab
 	}
 	switch s := s.(type) {
 	case *statement.CreateView:
-		view := &catalog.View{Name: s.Name, Plan: &logical.Alias{Columns: s.Columns, Input: s.Query}}
-		return none, e.CreateView(ctx, view, s.Replace)
+		return none, e.createView(ctx, s)
 	case *statement.DropView:
 		old := e.Catalog.View(s.Name, nil)
 		if !e.Catalog.DropView(s.Name) && !s.IfExists {
@@ -42,7 +41,7 @@ func (e *Engine) RunStatement(ctx context.Context, s logical.Statement) (*memtab
 	case *statement.Uncache:
 		return none, e.uncacheTable(s)
 	case *statement.Set:
-		return settingsTable([]string{s.Key, s.Value}), e.Set(s.Key, s.Value)
+		return textTable([]string{"key", "value"}, []string{s.Key, s.Value}), e.Set(s.Key, s.Value)
 	case *statement.ShowSettings:
 		return e.showSettings(s), nil
 	case *statement.Reset:
@@ -64,13 +63,21 @@ func (e *Engine) RunStatement(ctx context.Context, s logical.Statement) (*memtab
 	}
 }
 
-// CreateView defines a view, once its query has been found valid.
-func (e *Engine) CreateView(ctx context.Context, view *catalog.View, replace bool) error {
-	if _, err := e.analyze(ctx, view.Plan, view); err != nil {
+// createView defines a view, once its query has been found valid.
+func (e *Engine) createView(ctx context.Context, s *statement.CreateView) error {
+	view := &catalog.View{Name: s.Name, Plan: s.Query}
+	q, err := e.analyze(ctx, view.Plan, view)
+	if err != nil {
 		return err
 	}
+	if s.Columns != nil {
+		if n := len(q.Schema()); n != len(s.Columns) {
+			return sqlerr.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH", "The view has %d names for %d columns.", len(s.Columns), n)
+		}
+		view = &catalog.View{Name: s.Name, Plan: &logical.Alias{Columns: s.Columns, Input: s.Query}}
+	}
 	old := e.Catalog.View(view.Name, nil)
-	if err := e.Catalog.CreateView(view, replace); err != nil {
+	if err := e.Catalog.CreateView(view, s.Replace); err != nil {
 		return err
 	}
 	return e.afterViewEnds(old)
@@ -170,6 +177,10 @@ func (e *Engine) show(s *statement.Show) (*memtable.Table, error) {
 		return slices.DeleteFunc(names, func(name string) bool { return !pattern.MatchString(name) })
 	}
 	switch s.Listing {
+	case statement.Catalogs:
+		return listTable("catalog", matching(catalog.Name)...), nil
+	case statement.CurrentDatabase:
+		return textTable([]string{"catalog", "namespace"}, []string{catalog.Name, catalog.DefaultDatabase}), nil
 	case statement.Databases:
 		return listTable("namespace", matching(catalog.DefaultDatabase)...), nil
 	case statement.Tables:

@@ -75,6 +75,7 @@ type analyzer struct {
 	occurrences map[logical.Plan][]*relation
 	outerUses   []outerUse
 	spellings   spellings
+	sizes       map[expr.Expr]int
 	fileNames   map[logical.Plan]*expr.Attribute
 	// caseTwins are stored columns whose names differ only in letter case.
 	caseTwins expr.IDSet
@@ -88,6 +89,7 @@ func newAnalyzer(ctx context.Context, env Env) *analyzer {
 		tables:      map[tableKey]io.Table{},
 		occurrences: map[logical.Plan][]*relation{},
 		spellings:   spellings{},
+		sizes:       map[expr.Expr]int{},
 		fileNames:   map[logical.Plan]*expr.Attribute{},
 		caseTwins:   expr.IDSet{},
 	}
@@ -145,7 +147,7 @@ func (a *analyzer) enter(origin *sqlerr.Origin) (outer *sqlerr.Origin) {
 		a.fail("QUERY_TOO_COMPLEX", "The query is more than %d steps deep.", maxDepth)
 	}
 	if a.steps++; a.steps > maxSteps {
-		a.fail("QUERY_TOO_COMPLEX", "The query has more than %d parts once those that it repeats are written out.", maxSteps)
+		a.tooLarge()
 	}
 	if a.steps%stepsPerCheck == 0 {
 		a.refuse(a.ctx.Err())
@@ -154,3 +156,7 @@ func (a *analyzer) enter(origin *sqlerr.Origin) (outer *sqlerr.Origin) {
 }
 
 func (a *analyzer) leave(outer *sqlerr.Origin) { a.at, a.depth = outer, a.depth-1 }
+
+func (a *analyzer) tooLarge() {
+	a.fail("QUERY_TOO_COMPLEX", "The query has more than %d parts once those that it repeats are written out.", maxSteps)
+}

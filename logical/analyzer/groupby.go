@@ -48,7 +48,7 @@ func (b *selection) groupKeys(input *relation, group *logical.Group) []expr.Expr
 				b.fail("GROUP_BY_AGGREGATE", "GROUP BY cannot contain an aggregate function.")
 			}
 			if alias := b.aliasIn(key); alias != nil {
-				b.aliasInKey(alias)
+				b.fail(sqlerr.Unsupported+".LATERAL_COLUMN_ALIAS_IN_GROUP_BY", "GROUP BY cannot name an item that uses the alias `%s`.", alias.name)
 			}
 			b.requireScalar(key, "UNSUPPORTED_EXPR_FOR_OPERATOR", "GROUP BY")
 			keys = append(keys, key)
@@ -56,10 +56,6 @@ func (b *selection) groupKeys(input *relation, group *logical.Group) []expr.Expr
 		b.leave(outer)
 	}
 	return keys
-}
-
-func (b *selection) aliasInKey(alias *item) {
-	b.fail(sqlerr.Unsupported+".LATERAL_COLUMN_ALIAS_IN_GROUP_BY", "GROUP BY cannot name an item that uses the alias `%s`.", alias.name)
 }
 
 func (b *selection) keyValues(r *resolver, source expr.Expr) []expr.Expr {
@@ -123,5 +119,20 @@ func (b *selection) inferredKeys() (keys []expr.Expr) {
 			keys = append(keys, it.value)
 		}
 	}
+	if keys == nil && slices.ContainsFunc(b.items, func(it *item) bool { return b.readsRows(it.value) }) {
+		b.fail("UNRESOLVED_ALL_IN_GROUP_BY", "GROUP BY ALL finds no item without an aggregate. List the keys.")
+	}
 	return keys
+}
+
+// readsRows reports whether e reads a column of the input outside any aggregate.
+func (b *selection) readsRows(e expr.Expr) bool {
+	switch e := e.(type) {
+	case *expr.Aggregate:
+		return false
+	case *expr.Attribute:
+		return outputs(b.plan, e)
+	default:
+		return slices.ContainsFunc(e.Children(), b.readsRows)
+	}
 }

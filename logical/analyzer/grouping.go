@@ -70,6 +70,31 @@ func (g *grouping) key(e expr.Expr) *expr.Attribute {
 	return nil
 }
 
+var commutative = []string{"+", "*", "=", "<=>", "&", "|", "^"}
+
+// swappedKey returns the column of the key b + a for a + b, or nil.
+func (g *grouping) swappedKey(call *expr.Call) *expr.Attribute {
+	if len(call.Args) != 2 || !slices.Contains(commutative, call.Name) {
+		return nil
+	}
+	return g.key(call.WithChildren([]expr.Expr{call.Args[1], call.Args[0]}))
+}
+
+// regrouped restores the nesting of any key whose terms have been merged into a
+// longer chain of ANDs or ORs.
+func (g *grouping) regrouped(chain *expr.Junction) expr.Expr {
+	terms := chain.Terms
+	for _, key := range g.keys.Items {
+		part, ok := key.(*expr.Junction)
+		for i := 0; ok && part.Or == chain.Or && i+len(part.Terms) <= len(terms); i++ {
+			if end := i + len(part.Terms); slices.EqualFunc(terms[i:end], part.Terms, expr.Equal) {
+				terms = slices.Concat(terms[:i], []expr.Expr{part}, terms[end:])
+			}
+		}
+	}
+	return chain.WithChildren(terms)
+}
+
 // canonical renumbers the parameters of lambdas, so that two spellings of one are equal.
 func (g *grouping) canonical(e expr.Expr) expr.Expr {
 	if !g.keysHaveLambdas {
@@ -124,6 +149,12 @@ func (a *analyzer) tryLift(g *grouping, e expr.Expr) (lifted expr.Expr, loose *e
 			return a.result(g, e)
 		case *expr.GroupingBits:
 			return a.groupingBits(g, e)
+		case *expr.Call:
+			if key := g.swappedKey(e); key != nil {
+				return key
+			}
+		case *expr.Junction:
+			return tree.MapChildren(g.regrouped(e), lift)
 		case *expr.Attribute:
 			if g.inputs[e.ID] && loose == nil {
 				loose = e

@@ -16,8 +16,8 @@ func (r *resolver) invoke(call *expr.Invoke) expr.Expr {
 	r.refuse(err)
 	isAggregate := declared.IsAggregate && call.Over == nil
 	inner, firstUse := r, len(r.outerUses)
-	if isAggregate && r.grouping != nil {
-		inner = r.searching(r.columnsIn(r.grouping.input))
+	if isAggregate {
+		inner = r.withinAggregate(strings.HasPrefix(declared.Name, "grouping"))
 	}
 	resolved := inner.parts(call)
 	if isAggregate {
@@ -28,6 +28,7 @@ func (r *resolver) invoke(call *expr.Invoke) expr.Expr {
 	if windowed, ok := bound.(*expr.Windowed); ok && call.Over != nil && call.Over.Frame != nil {
 		r.checkFrame(windowed)
 	}
+	r.measure(bound)
 	if call.Filter != nil {
 		bound = expr.TransformUp(bound, r.guarded)
 	}
@@ -40,10 +41,39 @@ func (r *resolver) invoke(call *expr.Invoke) expr.Expr {
 	return bound
 }
 
-// searching returns a resolver that looks in one more namespace first.
-func (r *resolver) searching(first namespace) *resolver {
+// measure returns the size of a bound call, and refuses one that is too large.
+// Functions such as nullif repeat an argument, so nesting them doubles it.
+func (a *analyzer) measure(e expr.Expr) int {
+	children := e.Children()
+	if len(children) == 0 {
+		return 1
+	}
+	size, known := a.sizes[e]
+	if !known {
+		for _, child := range children {
+			size += a.measure(child)
+		}
+		if size++; size > maxSteps {
+			a.tooLarge()
+		}
+		a.sizes[e] = size
+	}
+	return size
+}
+
+// withinAggregate returns the resolver of an aggregate's arguments, which see the
+// rows before grouping. Those of grouping and grouping_id may also be aliases.
+func (r *resolver) withinAggregate(aliases bool) *resolver {
 	inner := *r
-	inner.names = append([]namespace{first}, r.names...)
+	if r.grouping != nil {
+		inner.input, inner.names = r.grouping.input, []namespace{r.columnsIn(r.grouping.input)}
+		if aliases {
+			inner.names = append(inner.names, r.names...)
+		}
+	}
+	if r.outer != nil && r.outer.resolver.grouping != nil {
+		inner.outer = &enclosing{r.outer.resolver.withinAggregate(true), r.outer.since}
+	}
 	return &inner
 }
 
@@ -79,6 +109,9 @@ func (r *resolver) appendArgument(args []expr.Expr, call *expr.Invoke, arg expr.
 	case *expr.Name:
 		return append(args, named(r.value(arg), arg.Parts[len(arg.Parts)-1]))
 	case *expr.Star:
+		if isOperator(call) {
+			return append(args, r.value(arg))
+		}
 		if call.Name == "count" && len(call.Args) == 1 && !call.Distinct && len(arg.Except) == 0 {
 			return append(args, r.countedStar(arg))
 		}

@@ -88,9 +88,6 @@ func (s scope) using(both, left, right *relation, names []string) *relation {
 	paired := map[*column]bool{}
 	for _, name := range names {
 		l, r := s.usingColumn(left, name, "left"), s.usingColumn(right, name, "right")
-		if paired[l] {
-			continue
-		}
 		paired[l], paired[r], terms = true, true, append(terms, s.call("=", l.attr, r.attr))
 		switch join.Type {
 		case logical.RightJoin:

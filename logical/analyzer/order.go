@@ -143,10 +143,10 @@ func (s scope) slice(n *logical.Slice) *relation {
 	input := s.plan(n.Input)
 	limit := &logical.Limit{N: logical.NoLimit, Input: input.plan}
 	if n.Limit != nil {
-		limit.N = s.rowCount(n.Limit, "LIMIT")
+		limit.N = s.rowCount(input, n.Limit, "LIMIT")
 	}
 	if n.Offset != nil {
-		limit.Offset = s.rowCount(n.Offset, "OFFSET")
+		limit.Offset = s.rowCount(input, n.Offset, "OFFSET")
 	}
 	if limit.N > math.MaxInt64-limit.Offset {
 		limit.N = logical.NoLimit
@@ -154,9 +154,9 @@ func (s scope) slice(n *logical.Slice) *relation {
 	return input.over(limit)
 }
 
-func (s scope) rowCount(e expr.Expr, clause string) int64 {
+func (s scope) rowCount(input *relation, e expr.Expr, clause string) int64 {
 	const invalid = "INVALID_LIMIT_LIKE_EXPRESSION"
-	value := s.constant(s.resolver(noColumns()).value(e))
+	value := s.constant(s.resolver(input).value(e))
 	switch {
 	case value == nil:
 		s.fail(invalid+".IS_UNFOLDABLE", "%s must be a constant.", clause)

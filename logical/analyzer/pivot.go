@@ -29,7 +29,7 @@ func (s scope) pivot(n *logical.Pivot) *relation {
 	// Where all results are numbers, Spark gives null for a value without rows.
 	numeric := !slices.ContainsFunc(calls, func(e expr.Expr) bool { return !e.Type().IsNumeric() && e.Type().Kind != columnar.KindBoolean })
 	items := slices.Clone(keys)
-	for _, value := range s.pivotValues(n, column.Type()) {
+	for _, value := range r.pivotValues(n, column.Type()) {
 		matches := s.call("<=>", column, value.Input)
 		for i, call := range calls {
 			name := value.Name
@@ -75,25 +75,25 @@ func (a *analyzer) restricted(e, condition expr.Expr) expr.Expr {
 }
 
 // pivotValues returns constants of type t, named as their columns will be.
-func (s scope) pivotValues(n *logical.Pivot, t *columnar.Type) []*expr.Alias {
+func (r *resolver) pivotValues(n *logical.Pivot, t *columnar.Type) []*expr.Alias {
 	sources := n.Values
 	if len(sources) == 0 {
-		sources = s.distinctValues(n)
+		sources = r.distinctValues(n)
 	}
 	values := make([]*expr.Alias, len(sources))
 	for i, source := range sources {
-		value := s.resolver(noColumns()).value(source)
+		value := r.value(source)
 		if !expr.IsFoldable(value) {
-			s.fail("NON_LITERAL_PIVOT_VALUES", "A pivot's values must be constants, but %s is not.", s.spell(source))
+			r.fail("NON_LITERAL_PIVOT_VALUES", "A pivot's values must be constants, but %s is not.", r.spell(source))
 		}
-		converted, err := s.Binder.Cast(value, t)
+		converted, err := r.Binder.Cast(value, t)
 		if err != nil {
-			s.fail("PIVOT_VALUE_DATA_TYPE_MISMATCH", "The value %s is %s, but the pivot's column is %s.", s.spell(source), value.Type(), t)
+			r.fail("PIVOT_VALUE_DATA_TYPE_MISMATCH", "The value %s is %s, but the pivot's column is %r.", r.spell(source), value.Type(), t)
 		}
-		values[i] = &expr.Alias{Input: &expr.Literal{Value: s.constant(converted)}, Name: "null"}
+		values[i] = &expr.Alias{Input: &expr.Literal{Value: r.constant(converted)}, Name: "null"}
 		if alias, ok := source.(*expr.Alias); ok {
 			values[i].Name = alias.Name
-		} else if text := s.constant(s.cast(value, columnar.String)); !text.IsNull(0) {
+		} else if text := r.constant(r.cast(value, columnar.String)); !text.IsNull(0) {
 			values[i].Name = strings.Clone(text.Text(0))
 		}
 	}

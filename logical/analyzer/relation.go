@@ -125,12 +125,15 @@ func (r *relation) project() *logical.Project {
 }
 
 // trimmed returns the relation over its exact plan.
-func (r *relation) trimmed() *relation {
-	trimmed := newRelation(r.exact())
-	for i, c := range trimmed.columns {
+func (r *relation) trimmed() *relation { return r.as(r.exact()) }
+
+// as returns the relation of a plan whose first columns stand for this one's.
+func (r *relation) as(p logical.Plan) *relation {
+	columns := columnsOf("", p.Output()[:len(r.columns)])
+	for i, c := range columns {
 		c.table = r.columns[i].table
 	}
-	return trimmed
+	return &relation{plan: p, columns: columns}
 }
 
 func (r *relation) types() []*columnar.Type { return expr.Types(attributes(r.columns)) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
@@ -207,7 +208,8 @@ func (b *selection) having(g *grouping, condition expr.Expr) expr.Expr {
 		}
 	}
 	grouped, inputs := expr.References(g.keys.Items...), b.columnsIn(g.input)
-	r := b.resolver(output).searching(func(name *expr.Name) (*column, []string) {
+	r := b.resolver(output)
+	r.names = slices.Insert(r.names, 0, func(name *expr.Name) (*column, []string) {
 		if c, fields := inputs(name); c != nil && grouped[c.attr.ID] {
 			return c, fields
 		}
@@ -219,7 +221,7 @@ func (b *selection) having(g *grouping, condition expr.Expr) expr.Expr {
 		lifted, loose := b.tryLift(g, r.value(condition))
 		if loose == nil {
 			b.requireScalar(lifted, sqlerr.Unsupported, "HAVING")
-			return b.predicate(lifted, sqlerr.DatatypeMismatch+".FILTER_NOT_BOOLEAN")
+			return b.cast(lifted, columnar.Boolean)
 		}
 		if !grouped[loose.ID] {
 			b.ungrouped(g, loose)

@@ -20,16 +20,18 @@ func (s scope) setOperation(n *logical.SetOperation, left, right *relation) *rel
 	if n.Operator != logical.UnionOp || !n.All {
 		s.requireComparable(l.Output())
 	}
+	var p logical.Plan
 	switch {
 	case n.Operator == logical.UnionOp && n.All:
-		return newRelation(union(l, r))
+		p = union(l, r)
 	case n.Operator == logical.UnionOp:
-		return newRelation(deduplicated(union(l, r)))
-	case !n.All:
-		return newRelation(deduplicated(s.matching(n.Operator, l, r)))
+		p = deduplicated(union(l, r))
+	case n.All: // numbering the copies of each row makes a bag a set
+		p = s.matching(n.Operator, s.numbered(l), s.numbered(r))
+	default:
+		p = deduplicated(s.matching(n.Operator, l, r))
 	}
-	// Numbering the copies of each row makes a bag a set.
-	return &relation{plan: s.matching(n.Operator, s.numbered(l), s.numbered(r)), columns: columnsOf("", l.Output())}
+	return left.as(p)
 }
 
 func (a *analyzer) commonTypes(operator logical.SetOperator, left, right *relation) []*columnar.Type {

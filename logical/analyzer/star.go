@@ -115,7 +115,7 @@ func (a *analyzer) without(items []*item, i int, path []string) []*item {
 	}
 	record := items[i].value
 	if record.Type().Kind != columnar.KindStruct {
-		a.fail("EXCEPT_NESTED_COLUMN_INVALID_TYPE", "`%s` is not a struct, so EXCEPT cannot remove a part of it.", items[i].name)
+		a.fail("INVALID_EXTRACT_BASE_FIELD_TYPE", "`%s` is not a struct, so EXCEPT cannot remove a part of it.", items[i].name)
 	}
 	var fields []expr.Expr
 	for _, field := range a.without(a.fieldItems(record), a.fieldIndex(record.Type().Fields, path[0]), path[1:]) {

@@ -35,9 +35,7 @@ func (a *analyzer) title(e expr.Expr) string {
 		}
 	case *expr.Invoke:
 		if castFunctions[e.Name] && len(e.Args) == 1 {
-			if name, ok := e.Args[0].(*expr.Name); ok {
-				return a.title(name)
-			}
+			return a.title(e.Args[0])
 		}
 	}
 	return a.spell(e)
@@ -81,6 +79,8 @@ func (a *analyzer) spell(e expr.Expr) string {
 		return e.String()
 	}
 }
+
+func isOperator(call *expr.Invoke) bool { return !strings.ContainsFunc(call.Name, unicode.IsLetter) }
 
 func verbatim(text string) expr.Expr { return &expr.Name{Parts: []string{text}} }
 
@@ -148,6 +148,8 @@ func (a *analyzer) spellCall(call *expr.Invoke) string {
 		return strings.Join(pieces, "")
 	}
 	switch {
+	case castFunctions[name] && len(args) == 1:
+		return args[0]
 	case name == "when":
 		branches := make([]expr.Expr, len(args))
 		for i, arg := range args {
@@ -159,7 +161,7 @@ func (a *analyzer) spellCall(call *expr.Invoke) string {
 			strings.Join(args[1:], ") "+strings.ToUpper(name)+" ") + ")"
 	case name == "in":
 		return "(" + args[0] + " IN (" + strings.Join(args[1:], ", ") + "))"
-	case len(args) == 2 && !unicode.IsLetter(rune(name[0])):
+	case len(args) == 2 && isOperator(call):
 		return "(" + args[0] + " " + name + " " + args[1] + ")"
 	case call.Distinct:
 		return name + "(DISTINCT " + strings.Join(args, ", ") + ")"

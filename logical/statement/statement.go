@@ -74,6 +74,8 @@ type Listing string
 
 // The listings.
 const (
+	Catalogs        Listing = "catalogs"
+	CurrentDatabase Listing = "current database"
 	Databases       Listing = "databases"
 	Tables          Listing = "tables"
 	Views           Listing = "views"

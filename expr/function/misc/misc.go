@@ -50,6 +50,15 @@ var Family = function.Family{Name: "misc", Funcs: []*function.Func{
 		Bind:    text(func(*function.Site) string { return "4.1.2 glint" }),
 	},
 	{
+		Name:    "range",
+		Params:  []function.Param{function.BigInt("start").Optional(), function.BigInt("end").Optional(), function.BigInt("step").Optional()},
+		Doc:     "In FROM, a table with one column, id, that counts from start up to but not including end. One argument is the end.",
+		Example: function.Example{SQL: "id FROM range(1, 6, 2)", Want: "1\n3\n5"},
+		Bind: func(s *function.Site) expr.Expr {
+			return s.Fail("NOT_A_SCALAR_FUNCTION", "range is a table, so it belongs in FROM.")
+		},
+	},
+	{
 		Name:    "input_file_name",
 		Doc:     "The URI of the file that the row was read from; empty if there is none.",
 		Example: function.Example{SQL: "length(input_file_name())", Want: "0"},

@@ -15,7 +15,7 @@ import (
 
 // coveredByHand have a method of Column or a builder of their own.
 var coveredByHand = strings.Fields(`in between when isnull isnotnull like ilike rlike contains startswith endswith
-	negative positive named_struct`)
+	negative positive named_struct range`)
 
 // valueParams are the parameters, of every function or of one, for which a Go string is a value and not a name.
 var valueParams = strings.Fields(`
