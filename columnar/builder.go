@@ -1,10 +1,6 @@
 package columnar
 
-import (
-	"slices"
-
-	"github.com/glintdf/glint/internal/memory"
-)
+import "slices"
 
 // A Builder accumulates a flat vector that owns all its memory.
 type Builder struct {
@@ -53,7 +49,7 @@ func (b *Builder) EndRow() {
 // Grow makes room for n more rows.
 func (b *Builder) Grow(n int) {
 	if need := len(b.data) + n*b.width; need > cap(b.data) {
-		grown := memory.Alloc[byte](max(need, 2*cap(b.data)))
+		grown := New(nil, BigInt, (max(need, 2*cap(b.data))+7)/8).Data
 		b.data = grown[:copy(grown, b.data)]
 	}
 }

@@ -10,8 +10,6 @@ import (
 const (
 	classBits      = 2
 	minBufferBytes = 64
-	// minHugeBytes is the size from which random access is bound by address translation.
-	minHugeBytes = 8 << 20
 )
 
 // recycled holds the first bytes of free buffers, by class. The collector empties it when it is idle.
@@ -31,10 +29,7 @@ func Alloc[T any](n int) []T {
 	class, bytes := sizeClass(n * size)
 	first, ok := recycled[class].Get().(*uint64)
 	if !ok {
-		fresh := make([]uint64, bytes/8)
-		if first = &fresh[0]; bytes >= minHugeBytes {
-			preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(first)), bytes))
-		}
+		first = &make([]uint64, bytes/8)[0]
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(first)), bytes/size)[:n]
 }
