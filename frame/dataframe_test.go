@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"runtime"
 	"strings"
@@ -150,6 +151,13 @@ func TestErrorsNameTheCallAtFault(t *testing.T) {
 	expect("UNSUPPORTED_EXPR_FOR_OPERATOR", "order")(here(df.Select(col("id").Desc())))
 	expect(invalid, "slice of structs")(here(s.FromStructs([]int{1})))
 	expect(invalid, "2 rows")(here(s.FromColumns("a", []int{1}, "b", []int{1, 2})))
+}
+
+func TestAnInterpretedCallIsNotBlamedOnReflect(t *testing.T) {
+	df := reflect.ValueOf(staff(newSession(t)).Limit).Call([]reflect.Value{reflect.ValueOf(-1)})[0].Interface().(*frame.DataFrame)
+	if err := df.Run(t.Context()); err == nil || strings.Contains(err.Error(), "\n") {
+		t.Errorf("got %q", err)
+	}
 }
 
 func TestFramesAreImmutableAndShareable(t *testing.T) {

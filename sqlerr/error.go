@@ -55,7 +55,7 @@ func New(condition Condition, format string, args ...any) error {
 func (e *Error) Error() string {
 	text := e.Condition.Error() + " " + e.Cause.Error()
 	if e.Origin != nil {
-		text += "\n" + e.Origin.String()
+		text = strings.TrimSuffix(text+"\n"+e.Origin.String(), "\n")
 	}
 	return text
 }

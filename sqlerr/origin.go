@@ -37,15 +37,15 @@ func (o *Origin) From(call *Origin) *Origin {
 
 // String shows the SQL line with a caret, and names the Go file and line.
 func (o *Origin) String() string {
-	if o.pc == 0 {
-		return o.inSQL()
+	var lines []string
+	if o.pc == 0 || o.sql != "" {
+		lines = append(lines, o.inSQL())
 	}
-	frame, _ := runtime.CallersFrames([]uintptr{o.pc}).Next()
-	call := fmt.Sprintf("at %s:%d", frame.File, frame.Line)
-	if o.sql == "" {
-		return call
+	// An interpreter, such as a notebook's, calls through reflect, whose line would only mislead.
+	if call, _ := runtime.CallersFrames([]uintptr{o.pc}).Next(); o.pc != 0 && !strings.HasPrefix(call.Function, "reflect.") {
+		lines = append(lines, fmt.Sprintf("at %s:%d", call.File, call.Line))
 	}
-	return o.inSQL() + "\n" + call
+	return strings.Join(lines, "\n")
 }
 
 func (o *Origin) inSQL() string {
