@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
+	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
@@ -33,7 +35,7 @@ var approxCountDistinct = &function.Func{
 		return s.Aggregate(columnar.BigInt, &kernel.Aggregate{
 			State:   []*columnar.Type{columnar.Binary},
 			New:     func() kernel.Accumulator { return &hyperLogLog{precision: int(precision)} },
-			Growing: true, // it does not grow, but is too large to keep for every group unchecked
+			Growing: true,
 		}, fmt.Sprint("precision=", precision), unlessNull(s, s.Args[0], s.Call("xxhash64", s.Args[0])))
 	},
 }
@@ -42,66 +44,109 @@ var approxCountDistinct = &function.Func{
 // one, which keeps the longest run of zeros that followed them, plus one.
 type hyperLogLog struct {
 	precision int
-	registers []uint8
+	groups    []registerList
+	pages     [][]uint8 // each with the registers of a few groups
+	dense     int       // how many groups have theirs in pages
 }
 
-func (h *hyperLogLog) Resize(n int)        { h.registers = kernel.Resized(h.registers, n<<h.precision) }
-func (h *hyperLogLog) Size() int64         { return int64(cap(h.registers)) }
-func (h *hyperLogLog) group(g int) []uint8 { return h.registers[g<<h.precision : (g+1)<<h.precision] }
+// A registerList holds a small group's registers that are not empty, each as its
+// number and, in the lowest byte, its value.
+type registerList struct {
+	entries [15]uint32
+	// count is the number of entries; or, once they have overflowed, the complement
+	// of the group's place in the pages.
+	count int32
+}
+
+const groupsPerPage = 8
+
+func (h *hyperLogLog) Resize(n int) {
+	if h.groups = kernel.Resized(h.groups, n); n == 0 {
+		h.pages, h.dense = nil, 0
+	}
+}
+
+func (h *hyperLogLog) Size() int64 {
+	return int64(cap(h.groups)*int(unsafe.Sizeof(registerList{})) + len(h.pages)*groupsPerPage<<h.precision)
+}
+
+// registers returns all those of a group, moving them to the pages if need be.
+func (h *hyperLogLog) registers(list *registerList) []uint8 {
+	entries := list.entries[:max(list.count, 0)]
+	if list.count >= 0 {
+		if h.dense%groupsPerPage == 0 {
+			h.pages = append(h.pages, make([]uint8, groupsPerPage<<h.precision))
+		}
+		list.count = ^int32(h.dense)
+		h.dense++
+	}
+	place := uint(^list.count)
+	registers := h.pages[place/groupsPerPage][place%groupsPerPage<<h.precision:][:1<<h.precision]
+	for _, entry := range entries {
+		registers[entry>>8] = uint8(entry)
+	}
+	return registers
+}
+
+// raise makes a register at least an entry's value.
+func (h *hyperLogLog) raise(list *registerList, entry uint32) {
+	for i := range list.count {
+		if held := &list.entries[i]; *held>>8 == entry>>8 {
+			*held = max(*held, entry)
+			return
+		}
+	}
+	// A list stays shorter than the registers, which tells the two apart in a state.
+	if n := int(list.count); n >= 0 && n < len(list.entries) && 4*(n+1) < 1<<h.precision {
+		list.entries[n] = entry
+		list.count++
+		return
+	}
+	register := &h.registers(list)[entry>>8]
+	*register = max(*register, uint8(entry))
+}
 
 func (h *hyperLogLog) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
-	registers, p := h.registers, uint(h.precision)&63
+	p := uint(h.precision) & 63
 	for i, hash := range columnar.Values[uint64](args[0].Flatten(a))[:len(groups)] {
-		register := &registers[int(groups[i])<<p|int(hash>>(64-p))]
-		*register = max(*register, uint8(bits.LeadingZeros64(hash<<p|1<<(p-1))+1))
+		h.raise(&h.groups[groups[i]], uint32(hash>>(64-p))<<8|uint32(bits.LeadingZeros64(hash<<p|1<<(p-1))+1))
 	}
 	return nil
 }
 
 func (h *hyperLogLog) Merge(_ *columnar.Arena, groups []int32, state []*columnar.Vector) error {
 	for i, g := range groups {
-		registers, others := h.group(int(g)), columnar.AsBytes(state[0].Text(i))
-		if len(others) == len(registers) {
-			for r, other := range others {
-				registers[r] = max(registers[r], other)
+		others := columnar.AsBytes(state[0].Text(i))
+		if len(others) < 1<<h.precision {
+			for entry := range slices.Chunk(others, 4) {
+				h.raise(&h.groups[g], binary.LittleEndian.Uint32(entry))
 			}
 			continue
 		}
-		for ; len(others) > 0; others = others[4:] {
-			r := binary.LittleEndian.Uint32(others) >> 8
-			registers[r] = max(registers[r], others[0])
+		registers := h.registers(&h.groups[g])
+		for r, other := range others {
+			registers[r] = max(registers[r], other)
 		}
 	}
 	return nil
 }
 
 func (h *hyperLogLog) State(a *columnar.Arena, from, to int) []*columnar.Vector {
-	w, scratch := columnar.NewTextWriter(a, columnar.Binary, to-from), columnar.Alloc[byte](a, 2<<h.precision)
-	for g := from; g < to; g++ {
-		w.SetBytes(g-from, shortest(scratch[:0], h.group(g)))
+	w := columnar.NewTextWriter(a, columnar.Binary, to-from)
+	for i := range to - from {
+		if list := &h.groups[from+i]; list.count < 0 {
+			w.SetBytes(i, h.registers(list))
+		} else {
+			w.SetBytes(i, columnar.Of(a, columnar.Int, list.entries[:list.count]).Data)
+		}
 	}
 	return []*columnar.Vector{w.Vector()}
-}
-
-// shortest returns the registers as they are, or if that is shorter the value and
-// number of each that is not empty. Small groups then spill a few bytes each.
-func shortest(sparse []byte, registers []uint8) []byte {
-	for at := 0; at < len(registers); at += 8 {
-		for word := binary.LittleEndian.Uint64(registers[at:]); word != 0; {
-			i := bits.TrailingZeros64(word) / 8
-			sparse, word = binary.LittleEndian.AppendUint32(sparse, uint32(at+i)<<8|uint32(registers[at+i])), word&^(0xff<<(8*i))
-		}
-		if len(sparse) >= len(registers) {
-			return registers
-		}
-	}
-	return sparse
 }
 
 func (h *hyperLogLog) Result(a *columnar.Arena, from, to int) (*columnar.Vector, error) {
 	counts := columnar.Alloc[int64](a, to-from)
 	for i := range counts {
-		counts[i] = int64(math.Round(h.estimate(h.group(from + i))))
+		counts[i] = int64(math.Round(h.estimate(&h.groups[from+i])))
 	}
 	return columnar.Of(a, columnar.BigInt, counts), nil
 }
@@ -110,13 +155,17 @@ func (h *hyperLogLog) Result(a *columnar.Arena, from, to int) (*columnar.Vector,
 // registers is best (Heule, Nunkesser and Hall, "HyperLogLog in practice").
 var linearUpTo = [...]float64{leastPrecision: 10, 20, 40, 80, 220, 400, 900, 1800, 3100, 6500, 11500, 20000, 50000, 120000, 350000}
 
-func (h *hyperLogLog) estimate(registers []uint8) float64 {
-	m, empty := float64(len(registers)), float64(bytes.Count(registers, []byte{0}))
+func (h *hyperLogLog) estimate(list *registerList) float64 {
+	m := float64(int(1) << h.precision)
+	empty := m - float64(list.count)
+	if list.count < 0 {
+		empty = float64(bytes.Count(h.registers(list), []byte{0}))
+	}
 	if linear := m * math.Log(m/empty); linear <= linearUpTo[h.precision] {
 		return linear
 	}
 	var histogram [64]int
-	for _, register := range registers {
+	for _, register := range h.registers(list) {
 		histogram[register&63]++
 	}
 	var sum float64
