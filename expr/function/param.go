@@ -100,3 +100,18 @@ func Map(name string) Param {
 	isMap := func(t *columnar.Type) bool { return t.Kind == columnar.KindMap }
 	return Matching(name, "a map", isMap, columnar.Map(columnar.Void, columnar.Void))
 }
+
+// Only accepts the types that satisfy test as they are, and converts nothing but
+// a null, to fallback.
+func Only(name, expects string, test func(*columnar.Type) bool, fallback *columnar.Type) Param {
+	return Param{Name: name, Expects: expects, Coerce: func(from *columnar.Type) *columnar.Type {
+		switch {
+		case from.Kind == columnar.KindVoid:
+			return fallback
+		case test(from):
+			return from
+		default:
+			return nil
+		}
+	}}
+}

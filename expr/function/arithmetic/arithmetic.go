@@ -194,7 +194,7 @@ func bindDivide(s *function.Site) expr.Expr {
 		return scaleInterval(s, s.Args[0], s.Args[1], true)
 	case common == nil || !common.IsNumeric() && common.Kind != columnar.KindVoid:
 		return mismatch(s)
-	case common.Kind == columnar.KindDecimal && left.Kind != columnar.KindVoid && right.Kind != columnar.KindVoid:
+	case common.Kind == columnar.KindDecimal && left.Kind != columnar.KindVoid:
 		return decimalQuotient(s, asDecimal(s, s.Args[0], common), asDecimal(s, s.Args[1], common))
 	}
 	return s.Apply(columnar.Double, loop.Blocks(divideDoubles, divisionByZero), s.Cast(s.Args[0], columnar.Double), s.Cast(s.Args[1], columnar.Double))

@@ -13,7 +13,7 @@ import (
 )
 
 func integer(name string) function.Param {
-	return function.Matching(name, "an integer", (*columnar.Type).IsInteger, columnar.Int)
+	return function.Only(name, "an integer", (*columnar.Type).IsInteger, columnar.Int)
 }
 
 // Family holds the bitwise operators and functions.
@@ -35,7 +35,7 @@ var Family = function.Family{Name: "bitwise", Funcs: []*function.Func{
 		func(x, n int32) int32 { return int32(uint32(x) >> (n & 31)) }, func(x int64, n int32) int64 { return int64(uint64(x) >> (n & 63)) }),
 	{
 		Name: "bit_count",
-		Params: []function.Param{function.Matching("x", "an integer or a boolean", func(t *columnar.Type) bool {
+		Params: []function.Param{function.Only("x", "an integer or a boolean", func(t *columnar.Type) bool {
 			return t.IsInteger() || t.Kind == columnar.KindBoolean
 		}, columnar.Int)},
 		Doc:     "How many bits are set in x, taken as a bigint.",
@@ -64,7 +64,7 @@ func combines(operator, doc, sixAndThree string, combine func(x, y int64) int64)
 		return loop.IntegerResult(c, out, nil)
 	}}
 	operand := func(name string) function.Param {
-		return function.Matching(name, "an integer", func(t *columnar.Type) bool {
+		return function.Only(name, "an integer", func(t *columnar.Type) bool {
 			return t.IsInteger() || t.Kind == columnar.KindString
 		}, columnar.Int)
 	}

@@ -39,14 +39,8 @@ var epochs = []*function.Func{
 	afterEpoch("timestamp_micros", "microseconds", "1970-01-01 00:00:00.0015", 1),
 }
 
-// exactly accepts one type, and nothing that converts to it but null.
 func exactly(name string, t *columnar.Type) function.Param {
-	return function.Param{Name: name, Expects: t.String(), Coerce: func(from *columnar.Type) *columnar.Type {
-		if from.Kind == t.Kind || from.Kind == columnar.KindVoid {
-			return t
-		}
-		return nil
-	}}
+	return function.Only(name, t.String(), t.Equal, t)
 }
 
 func sinceEpoch(name, unit, want string, k *kernel.Scalar) *function.Func {
@@ -60,7 +54,7 @@ func sinceEpoch(name, unit, want string, k *kernel.Scalar) *function.Func {
 
 func afterEpoch(name, unit, want string, micros int64) *function.Func {
 	return &function.Func{
-		Name: name, Params: []function.Param{function.Matching(unit, "an integer", (*columnar.Type).IsInteger, columnar.BigInt)},
+		Name: name, Params: []function.Param{function.Only(unit, "an integer", (*columnar.Type).IsInteger, columnar.BigInt)},
 		Doc:     "The timestamp so many " + unit + " after 1970 began in UTC.",
 		Example: function.Example{SQL: name + "(1500)", Want: want},
 		Bind:    func(s *function.Site) expr.Expr { return countToTimestamp(s, micros) },

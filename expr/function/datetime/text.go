@@ -16,6 +16,10 @@ var (
 	// textOrDatetime takes a date or timestamp as it is, which makes any pattern moot.
 	textOrDatetime = function.Typed("text", columnar.String, columnar.Date, columnar.Timestamp, columnar.TimestampNTZ)
 
+	unixTime = function.Only("text", "a string, date or timestamp", func(t *columnar.Type) bool {
+		return t.Kind == columnar.KindString || t.IsDatetime()
+	}, columnar.String)
+
 	toDate      = parses("to_date", columnar.Date, textOrDatetime, "2024-02-29")
 	toTimestamp = parses("to_timestamp", columnar.Timestamp, function.Any("text"), "2024-02-29 13:45:00")
 )
@@ -38,12 +42,12 @@ var texts = []*function.Func{
 	parses("to_timestamp_ltz", columnar.Timestamp, function.Any("text"), "2024-02-29 13:45:00"),
 	parses("to_timestamp_ntz", columnar.TimestampNTZ, textOrDatetime, "2024-02-29 13:45:00"),
 	{
-		Name: "to_unix_timestamp", Params: []function.Param{textOrDatetime, pattern}, Bind: bindUnixTimestamp,
+		Name: "to_unix_timestamp", Params: []function.Param{unixTime, pattern}, Bind: bindUnixTimestamp,
 		Doc:     "The seconds from the start of 1970 in UTC to a timestamp, or to text in a pattern (`yyyy-MM-dd HH:mm:ss` by default).",
 		Example: function.Example{SQL: "to_unix_timestamp('02.01.1970', 'dd.MM.yyyy')", Want: "86400"},
 	},
 	{
-		Name: "unix_timestamp", Params: []function.Param{textOrDatetime.Optional(), pattern}, Bind: bindUnixTimestamp,
+		Name: "unix_timestamp", Params: []function.Param{unixTime.Optional(), pattern}, Bind: bindUnixTimestamp,
 		Doc:     "Like to_unix_timestamp; without arguments, for the instant at which the query began.",
 		Example: function.Example{SQL: "unix_timestamp('1970-01-02 00:00:00')", Want: "86400"},
 	},
