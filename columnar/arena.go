@@ -1,6 +1,7 @@
 package columnar
 
 import (
+	"slices"
 	"sync"
 	"unsafe"
 )
@@ -52,6 +53,16 @@ func (a *Arena) Reset() {
 	a.lists.wipe()
 }
 
+// Trim lets go of the buffers that released vectors still point to and, if the
+// arena holds more than the given bytes, of the memory that is not in use.
+func (a *Arena) Trim(bytes int64) {
+	a.vectors.wipe()
+	a.lists.wipe()
+	if w := &a.words; a.Size() > bytes {
+		w.chunks = slices.Delete(w.chunks, w.top.chunk+Bit(w.top.used > 0), len(w.chunks))
+	}
+}
+
 // Size returns the bytes that the arena holds, in use or not.
 func (a *Arena) Size() int64 {
 	var size int64
@@ -59,6 +70,15 @@ func (a *Arena) Size() int64 {
 		size += int64(len(chunk)) * 8
 	}
 	return size
+}
+
+// UsedSince returns about how many bytes of values have been allocated since m.
+func (a *Arena) UsedSince(m Mark) int {
+	words := a.words.top.used - m.words.used
+	for _, chunk := range a.words.chunks[m.words.chunk:a.words.top.chunk] {
+		words += len(chunk)
+	}
+	return 8 * words
 }
 
 // Alloc returns n values with unspecified contents.
@@ -149,12 +169,14 @@ func (s *stack[T]) push(n, chunkSize int) []T {
 	return s.chunks[top.chunk][top.used-n : top.used : top.used]
 }
 
+// wipe clears what has been released since the last wipe.
 func (s *stack[T]) wipe() {
-	for _, chunk := range s.chunks[:s.high.chunk] {
-		clear(chunk)
+	for at := s.top; at.chunk <= s.high.chunk && at != s.high; at = (position{chunk: at.chunk + 1}) {
+		chunk := s.chunks[at.chunk]
+		if at.chunk == s.high.chunk {
+			chunk = chunk[:s.high.used]
+		}
+		clear(chunk[at.used:])
 	}
-	if s.high.used > 0 {
-		clear(s.chunks[s.high.chunk][:s.high.used])
-	}
-	s.high = position{}
+	s.high = s.top
 }

@@ -43,7 +43,8 @@ type table struct {
 	leaves []*columnar.Vector
 	rows   int
 	// text is the bytes of each row's strings that do not fit their views; nil if there are none.
-	text []int64
+	text      []int64
+	textBytes int64 // their sum
 }
 
 func newTable(a *columnar.Arena, leaves []*columnar.Vector, rows int) table {
@@ -59,9 +60,12 @@ func newTable(a *columnar.Arena, leaves []*columnar.Vector, rows int) table {
 		if t.text == nil {
 			t.text = columnar.Zeros[int64](a, rows)
 		}
-		for i, view := range columnar.Values[columnar.View](leaf)[:len(t.text)] {
-			t.text[i] += int64(view.Len() * columnar.Bit(view.Len() > columnar.MaxInline))
+		text, total := t.text, t.textBytes
+		for i, view := range columnar.Values[columnar.View](leaf)[:len(text)] {
+			bytes := int64(view.Len() * columnar.Bit(view.Len() > columnar.MaxInline))
+			text[i], total = text[i]+bytes, total+bytes
 		}
+		t.textBytes = total
 	}
 	return t
 }

@@ -35,9 +35,9 @@ func newPagedBuffer(t *task, group grouper) *pagedBuffer {
 	return b
 }
 
-// size includes what a flush needs: the values laid end to end, and room to sort them.
+// size includes what a flush needs: the values laid end to end, room to sort them, and the new blocks.
 func (b *pagedBuffer) size() int64 {
-	return b.bytes + b.input.size() + memory.SizeOf(b.ids) + int64(len(b.ids)*(b.input.layout.rowWidth+rowkey.SortBytesPerRow))
+	return 2*b.bytes + b.input.size() + memory.SizeOf(b.ids) + int64(len(b.ids)*(b.input.layout.rowWidth+rowkey.SortBytesPerRow))
 }
 
 func (b *pagedBuffer) add(a *columnar.Arena, t *table, ids []int32, partition int) error {
@@ -58,6 +58,8 @@ func (b *pagedBuffer) flush() error {
 	}
 	a := columnar.BorrowArena()
 	defer a.Return()
+	defer b.task.shuffle.trim(a)
+	defer a.Release(a.Mark())
 	leaves, rows := b.input.layout.concat(a, b.pages...)
 	t := newTable(a, leaves, rows)
 	err := b.group(a, b, &t)

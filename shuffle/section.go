@@ -86,6 +86,7 @@ func (s Section) Load(a *columnar.Arena, extra int64, use func(*columnar.Batch) 
 	if err := held.Resize(s.LoadBytes() - s.Bytes + extra); err != nil {
 		return err
 	}
+	defer s.shuffle.trim(a)
 	defer a.Release(a.Mark())
 	leaves, rows := s.shuffle.layout.concat(a, blocks...)
 	return use(s.shuffle.layout.assemble(a, leaves, rows))

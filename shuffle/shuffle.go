@@ -148,6 +148,11 @@ func (s *Shuffle) Coalesced(rows, bytes int64) []Section {
 	return sections
 }
 
+// trim keeps an arena that has held many rows from going on holding memory that nobody has reserved.
+func (s *Shuffle) trim(a *columnar.Arena) {
+	a.Trim(s.account.Scope().Capacity() / int64(8*config.Threads.Get(s.settings)))
+}
+
 // publish makes a closed writer's pieces readable.
 func (s *Shuffle) publish(pieces []*piece) {
 	s.mu.Lock()

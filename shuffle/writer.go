@@ -57,6 +57,13 @@ func (w *Writer) write(a *columnar.Arena, batch *columnar.Batch, ids []int32, pa
 		ids = ids[:batch.Len]
 	}
 	t := w.shuffle.layout.split(a, batch)
+	// Nothing spills until the rows are copied, so long values go a few at a time.
+	if half := batch.Len / 2; half > 0 && t.textBytes > max(maxBlockBytes, w.shuffle.account.Scope().Capacity()/64) {
+		if err := w.write(a, batch.Slice(a, 0, half), ids, partition); err != nil {
+			return err
+		}
+		return w.write(a, batch.Slice(a, half, batch.Len), ids[min(half, len(ids)):], partition)
+	}
 	if err := w.buffer.add(a, &t, ids, partition); err != nil {
 		return err
 	}

@@ -14,6 +14,8 @@ const (
 	governorPeriod = time.Millisecond
 	// minGarbage is the least garbage that is worth a collection.
 	minGarbage = 4 << 20
+	// outsideHeap is about what the program's code and the runtime's own tables take.
+	outsideHeap = 24 << 20
 )
 
 // A governor keeps garbage from taking the process past the limit. Left alone, Go lets the heap reach
@@ -22,8 +24,10 @@ const (
 type governor struct {
 	// active is set from when a quarter of the limit is reserved until the pool's last query ends.
 	active atomic.Bool
-	due    atomic.Int64 // since epoch
-	mu     sync.Mutex   // holds other workers back during a collection
+	// withheld is how much earlier to spill, because the heap has proved to hold more than is reserved.
+	withheld atomic.Int64
+	due      atomic.Int64 // since epoch
+	mu       sync.Mutex   // holds other workers back during a collection
 }
 
 var epoch = time.Now()
@@ -35,7 +39,7 @@ func (g *governor) pace(limit int64) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.isDue() {
-		trimHeap(limit)
+		g.trimHeap(limit)
 		g.due.Store(int64(time.Since(epoch) + governorPeriod))
 	}
 }
@@ -58,25 +62,31 @@ func measureHeap() heapSizes {
 	return heapSizes{int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64()), int64(samples[2].Value.Uint64())}
 }
 
-// ceiling is the size of heap at which to collect. A host whose own heap dwarfs the limit is in effect
+// ceiling is the size of heap at which to collect. A host whose own heap dwarfs the target is in effect
 // left to Go's pacing, since each collection must then free about as much as the host holds.
-func (h heapSizes) ceiling(limit int64) int64 {
-	return max(limit, h.live+max(limit/16, h.live-limit, minGarbage))
+func (h heapSizes) ceiling(target int64) int64 {
+	return max(target, h.live+max(target/16, h.live-target, minGarbage))
 }
 
 // trimHeap collects when the heap has passed its ceiling, and hands pages back to the system when free
 // ones have taken the process well past it.
-func trimHeap(limit int64) {
-	heap := measureHeap()
-	if heap.objects > heap.ceiling(limit) {
+func (g *governor) trimHeap(limit int64) {
+	heap, target := measureHeap(), min(limit, max(limit/2, limit+limit/4-outsideHeap))
+	if heap.objects > heap.ceiling(target) {
 		runtime.GC()
-		// Recycled buffers and arenas that lie idle outlive one collection, but not two.
-		if heap = measureHeap(); heap.ceiling(limit) > limit {
+		if heap = measureHeap(); heap.ceiling(target) > target {
+			g.withheld.Store(min(g.withheld.Load()+heap.ceiling(target)-target, 3*limit/8))
+			// Recycled buffers and arenas that lie idle outlive one collection, but not two.
 			runtime.GC()
 			heap = measureHeap()
 		}
 	}
-	if ceiling := heap.ceiling(limit); heap.objects+heap.free > ceiling+max(ceiling/16, minGarbage) {
+	if ceiling := heap.ceiling(target); heap.objects+heap.free > ceiling+max(ceiling/16, minGarbage) {
 		debug.FreeOSMemory()
 	}
+}
+
+func (g *governor) rest() {
+	g.active.Store(false)
+	g.withheld.Store(0)
 }

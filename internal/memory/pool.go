@@ -47,7 +47,8 @@ func (p *Pool) capacity() int64 {
 	return limit - limit/8
 }
 
-func (p *Pool) overdrawn() bool { return p.used.Load() > p.capacity() }
+// excess returns the bytes that ought to be spilled, if positive.
+func (p *Pool) excess() int64 { return p.used.Load() + p.governor.withheld.Load() - p.capacity() }
 
 // victims returns the reservations worth spilling, the largest first and the requester last.
 func (p *Pool) victims(requester *Reservation) []*Reservation {
@@ -78,7 +79,7 @@ func (p *Pool) victims(requester *Reservation) []*Reservation {
 // reclaim spills until the pool is within its limit, counting what flagged workers are about to free.
 func (p *Pool) reclaim(requester *Reservation) error {
 	var promised int64
-	satisfied := func() bool { return p.used.Load()-promised <= p.capacity() }
+	satisfied := func() bool { return p.excess() <= promised }
 	for _, victim := range p.victims(requester) {
 		if satisfied() {
 			break
@@ -104,7 +105,7 @@ func (p *Pool) reclaim(requester *Reservation) error {
 func (p *Pool) await(requester *Reservation) error {
 	scope := requester.account.scope
 	deadline := time.Now().Add(patience)
-	for p.overdrawn() && !scope.impatient.Load() && p.heldByOlder(scope) {
+	for p.Used() > p.capacity() && !scope.impatient.Load() && p.heldByOlder(scope) {
 		select {
 		case <-scope.ctx.Done():
 			return scope.ctx.Err()

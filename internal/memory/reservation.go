@@ -73,7 +73,7 @@ func (r *Reservation) Grow(bytes int64) error {
 			return err
 		}
 	}
-	if bytes <= 0 || !scope.pool.overdrawn() {
+	if bytes <= 0 || scope.pool.excess() <= 0 {
 		return nil
 	}
 	if pinned := scope.pinned.Load(); r.spill == nil && pinned > scope.pool.capacity() {

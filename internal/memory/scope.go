@@ -94,7 +94,7 @@ func (s *Scope) Close() error {
 	defer p.mu.Unlock()
 	p.scopes = slices.DeleteFunc(p.scopes, func(other *Scope) bool { return other == s })
 	if len(p.scopes) == 0 {
-		p.governor.active.Store(false)
+		p.governor.rest()
 	}
 	return err
 }

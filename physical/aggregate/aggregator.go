@@ -126,6 +126,7 @@ func (g *aggregator) spill() error {
 	}
 	g.table.groups.Free()
 	g.table = g.pass.newTable()
+	g.worker.Arena.Trim(g.reserved.Size())
 	return g.reserved.Resize(0)
 }
 
