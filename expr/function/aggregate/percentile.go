@@ -69,7 +69,7 @@ func bindPercentile(s *function.Site, r ranking, x expr.Expr, weight ...expr.Exp
 	if len(weight) > 0 {
 		k = tallying(x.Type(), r.ofWeighted)
 	}
-	variant := r.fractions.String()
+	variant := r.String()
 	if r.descending {
 		variant += " DESC"
 	}

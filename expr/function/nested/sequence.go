@@ -25,7 +25,7 @@ var sequence = &function.Func{
 			args = s.Unify(args...)
 			t = args[0].Type()
 		}
-		if !t.IsInteger() && !(t.IsDatetime() && (len(args) == 2 || args[2].Type().IsInterval())) {
+		if ofTimes := t.IsDatetime() && (len(args) == 2 || args[2].Type().IsInterval()); !t.IsInteger() && !ofTimes {
 			return s.Mismatch("it takes integers, or dates or timestamps with an interval as the step")
 		}
 		zone := temporal.UTC
@@ -57,8 +57,10 @@ func sequences(c *kernel.Call, zone *temporal.Zone) *columnar.Vector {
 		if p.step = cmp.Or(int64(cmp.Compare(p.stop, p.start)), 1) * unit; len(c.Args) > 2 {
 			p.step, p.months = c.Args[2].Int64(row), c.Args[2].Type.Kind == columnar.KindYearMonth
 		}
-		if p.start != p.stop && cmp.Compare(p.step, 0) != cmp.Compare(p.stop, p.start) || !p.months && p.step != 0 && p.step/scale == 0 {
-			c.Err = sqlerr.New("INVALID_PARAMETER_VALUE", "A sequence cannot go from %s to %s by %s.", loop.Text(c, 0, row), loop.Text(c, 1, row), loop.Text(c, 2, row))
+		leadsAway := p.start != p.stop && cmp.Compare(p.step, 0) != cmp.Compare(p.stop, p.start)
+		if underOneDay := !p.months && p.step != 0 && p.step/scale == 0; leadsAway || underOneDay {
+			c.Err = sqlerr.New("INVALID_PARAMETER_VALUE", "A sequence cannot go from %s to %s by %s.",
+				loop.Text(c, 0, row), loop.Text(c, 1, row), loop.Text(c, 2, row))
 			return nil
 		}
 		if rows[row], most = p, most+min(p.steps(), maxElements)+1; most > maxElements {

@@ -17,17 +17,17 @@ type wildcard struct{ pieces []piece }
 // A piece matches a fixed number of characters. It has at least one step.
 type piece []step
 
-// A step matches text, and then any characters, one for each underscore.
+// A step matches text, and then skips a character for each underscore.
 type step struct {
 	text string
-	any  int
+	skip int
 }
 
 func compileWildcard(pattern string, escape rune) (*wildcard, error) {
 	w, current := &wildcard{}, piece{{}}
 	var text []byte
 	endText := func() {
-		if last := &current[len(current)-1]; len(text) > 0 && last.any > 0 {
+		if last := &current[len(current)-1]; len(text) > 0 && last.skip > 0 {
 			current = append(current, step{text: string(text)})
 		} else {
 			last.text += string(text)
@@ -48,7 +48,7 @@ func compileWildcard(pattern string, escape rune) (*wildcard, error) {
 			w.pieces, current = append(w.pieces, current), piece{{}}
 		case '_':
 			endText()
-			current[len(current)-1].any++
+			current[len(current)-1].skip++
 		default:
 			text = append(text, rest[:size]...)
 		}
@@ -65,7 +65,7 @@ func (p piece) cutPrefix(s string) (rest string, ok bool) {
 		if s, ok = strings.CutPrefix(s, step.text); !ok {
 			return "", false
 		}
-		for range step.any {
+		for range step.skip {
 			if s == "" {
 				return "", false
 			}
@@ -78,7 +78,7 @@ func (p piece) cutPrefix(s string) (rest string, ok bool) {
 // cutSuffix returns what precedes the piece, if s ends with it.
 func (p piece) cutSuffix(s string) (rest string, ok bool) {
 	for _, step := range slices.Backward(p) {
-		for range step.any {
+		for range step.skip {
 			_, size := utf8.DecodeLastRuneInString(s)
 			if s = s[:len(s)-size]; size == 0 {
 				return "", false
@@ -185,7 +185,7 @@ func (w *wildcard) matchAll(a *columnar.Arena, out []bool, v *columnar.Vector) {
 // loneText returns the text of a pattern that is %text or %text%, and its number of pieces.
 func (w *wildcard) loneText() (text string, pieces int) {
 	for i, p := range w.pieces {
-		if len(p) > 1 || p[0].any > 0 || (p[0].text != "") != (i == 1) {
+		if len(p) > 1 || p[0].skip > 0 || (p[0].text != "") != (i == 1) {
 			return "", 0
 		}
 		text += p[0].text

@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/glintdf/glint/columnar"
@@ -45,7 +46,7 @@ func (n *numeral) loadFloat(x float64, precision int) {
 	}
 	mantissa, exponent, _ := bytes.Cut(strconv.AppendFloat(n.scratch[:0], n.float, 'e', precision, 64), []byte("e"))
 	power, _ := strconv.Atoi(columnar.AsText(exponent)) // as AppendFloat wrote it
-	n.digits, n.point = append(mantissa[:1], mantissa[min(2, len(mantissa)):]...), power+1
+	n.digits, n.point = slices.Delete(mantissa, 1, min(2, len(mantissa))), power+1
 	n.trim()
 }
 
