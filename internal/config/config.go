@@ -64,7 +64,7 @@ var defaults = sync.OnceValue(func() *Settings {
 		}
 		s.values[d.index] = value
 	}
-	return s
+	return s.withThreadsFitted()
 })
 
 // Defaults returns the snapshot in which nothing is set.
@@ -87,7 +87,7 @@ func (s *Settings) With(key, value string) (*Settings, error) {
 		return nil, sqlerr.New("INVALID_CONF_VALUE", "The value %q for `%s` is invalid: %w.", value, key, err)
 	}
 	next.values[d.index] = parsed
-	return next, nil
+	return next.withThreadsFitted(), nil
 }
 
 // MustWith is With for keys and values, given in turn, that are known to be valid.
@@ -110,7 +110,7 @@ func (s *Settings) Without(key string) (*Settings, error) {
 	} else if strings.HasPrefix(strings.ToLower(key), ownPrefix) {
 		return nil, unknownKey(key)
 	}
-	return next, nil
+	return next.withThreadsFitted(), nil
 }
 
 func (s *Settings) clone() *Settings {

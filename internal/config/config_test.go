@@ -24,6 +24,13 @@ func TestSnapshotsDoNotChange(t *testing.T) {
 	}
 }
 
+func TestSmallLimitMeansFewThreadsUnlessSet(t *testing.T) {
+	small := config.Defaults().MustWith("glint.memory.limit", "40m")
+	if auto, set := config.Threads.Get(small), config.Threads.Get(small.MustWith("glint.threads", "9", "glint.memory.limit", "1m")); auto != 1 || set != 9 {
+		t.Errorf("chose %d threads, and kept %d of 9", auto, set)
+	}
+}
+
 func TestSizes(t *testing.T) {
 	for text, want := range map[string]int64{"100": 100, "100b": 100, "64k": 64 << 10, "512MB": 512 << 20, "2 GiB": 2 << 30, "1.5g": 3 << 29} {
 		if got := config.MemoryLimit.Get(config.Defaults().MustWith("glint.memory.limit", text)); got != want {

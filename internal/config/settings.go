@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"strings"
 )
 
 // Automatic is the value of a number that was left for the engine to choose.
@@ -11,8 +12,8 @@ const Automatic = math.MinInt32
 
 // Settings of execution.
 var (
-	Threads = declare("glint.threads", auto, autoOr(func() int { return runtime.GOMAXPROCS(0) }, integer(1, 4096)),
-		"Workers that one query runs at a time. `auto` is GOMAXPROCS.")
+	Threads = declare("glint.threads", auto, autoOr(automatic[int], integer(1, 4096)),
+		"Workers that one query runs at a time. `auto` is GOMAXPROCS, but at most one for every 32 MiB of the memory limit.")
 	BatchRows = declare("glint.batch.rows", "4096", integer(1, 1<<16),
 		"Most rows in one batch.")
 	OptimizerEnabled = declare("glint.optimizer.enabled", "true", boolean,
@@ -54,6 +55,16 @@ var (
 	MaxSizeInFlight = declare("spark.reducer.maxSizeInFlight", "48m", bytesIn(1<<20),
 		"Most bytes that a reader of spill files fetches ahead. A bare number is in MiB.")
 )
+
+// withThreadsFitted chooses the threads of a snapshot that is still being made, unless the user has.
+// Every worker holds file pages and open blocks that cannot spill, so a small limit allows only a few.
+func (s *Settings) withThreadsFitted() *Settings {
+	const bytesPerThread = 32 << 20
+	if _, isSet := s.texts[Threads.key]; !isSet || strings.EqualFold(strings.TrimSpace(s.texts[Threads.key]), auto) {
+		s.values[Threads.index] = int(max(1, min(int64(runtime.GOMAXPROCS(0)), MemoryLimit.Get(s)/bytesPerThread)))
+	}
+	return s
+}
 
 // BroadcastBytes returns the broadcast threshold in force: negative when broadcasting is off.
 func BroadcastBytes(s *Settings) int64 {

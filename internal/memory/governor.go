@@ -57,9 +57,13 @@ func measureHeap() heapSizes {
 		{Name: "/gc/heap/live:bytes"},
 		{Name: "/memory/classes/heap/objects:bytes"},
 		{Name: "/memory/classes/heap/free:bytes"},
+		{Name: "/memory/classes/heap/unused:bytes"},
 	}
 	metrics.Read(samples[:])
-	return heapSizes{int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64()), int64(samples[2].Value.Uint64())}
+	value := func(i int) int64 { return int64(samples[i].Value.Uint64()) }
+	// The gaps between small objects take memory as surely as the objects do.
+	gaps := value(3)
+	return heapSizes{live: value(0) + gaps, objects: value(1) + gaps, free: value(2)}
 }
 
 // ceiling is the size of heap at which to collect. A host whose own heap dwarfs the target is in effect
