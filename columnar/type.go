@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/glintdf/glint/columnar/temporal"
 )
 
 // A Kind is a type without its parameters.
@@ -40,21 +42,17 @@ const (
 )
 
 // A Unit is a field of an interval.
-type Unit uint8
+type Unit = temporal.Unit
 
 // The units, from large to small.
 const (
-	Year Unit = iota
-	Month
-	Day
-	Hour
-	Minute
-	Second
+	Year   = temporal.Year
+	Month  = temporal.Month
+	Day    = temporal.Day
+	Hour   = temporal.Hour
+	Minute = temporal.Minute
+	Second = temporal.Second
 )
-
-func (u Unit) String() string {
-	return [...]string{"year", "month", "day", "hour", "minute", "second"}[u]
-}
 
 // A Type is one of Spark's data types. Types are immutable; compare them with
 // Equal. Every type admits null.

@@ -62,7 +62,7 @@ func (p *parser) interval() expr.Expr {
 
 func (p *parser) unitToUnit(at lex.Token, negative bool, text string) expr.Expr {
 	t := ddl.IntervalUnits(p.Cursor)
-	value, ok := temporal.ParseInterval([]byte(text), temporal.Unit(t.From), temporal.Unit(t.To))
+	value, ok := temporal.ParseInterval([]byte(text), t.From, t.To)
 	if negative {
 		ok = ok && value != math.MinInt64 && (t.Kind == columnar.KindDayTime || value != math.MinInt32)
 		value = -value
@@ -79,7 +79,7 @@ func (p *parser) period(at lex.Token, text string, invalid sqlerr.Condition) exp
 	if !ok || !fits {
 		p.Fail(at, invalid, "'%.50s' is not a valid interval.", text)
 	}
-	t := columnar.Interval(columnar.Unit(period.Start), columnar.Unit(period.End))
+	t := columnar.Interval(period.Start, period.End)
 	if t.Kind == columnar.KindDayTime {
 		return expr.IntLiteral(t, micros)
 	}

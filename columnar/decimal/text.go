@@ -100,7 +100,7 @@ func (n *number) atScale(scale int, rounding Rounding) (Int128, bool) {
 }
 
 func scan(text []byte) (n number, ok bool) {
-	text, n.negative = cutSign(text)
+	text, n.negative = CutSign(text)
 	afterPoint := 0
 	for i, c := range text {
 		switch digit := uint64(c - '0'); {
@@ -137,7 +137,7 @@ func (n *number) push(digit uint64) {
 }
 
 func scanExponent(text []byte) (exponent int, ok bool) {
-	text, negative := cutSign(text)
+	text, negative := CutSign(text)
 	for _, c := range text {
 		if c-'0' > 9 {
 			return 0, false
@@ -150,7 +150,8 @@ func scanExponent(text []byte) (exponent int, ok bool) {
 	return exponent, len(text) > 0
 }
 
-func cutSign(text []byte) (rest []byte, negative bool) {
+// CutSign returns text without a leading plus or minus, and whether it had a minus.
+func CutSign(text []byte) (rest []byte, negative bool) {
 	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
 		return text[1:], text[0] == '-'
 	}

@@ -71,13 +71,12 @@ func (s Style) Append(dst []byte, v *columnar.Vector, row int, zone *temporal.Zo
 }
 
 func (s Style) appendInterval(dst []byte, t *columnar.Type, value int64) []byte {
-	from, to := temporal.Unit(t.From), temporal.Unit(t.To)
-	if to != temporal.Second {
-		value -= value % to.Size()
+	if t.To != temporal.Second {
+		value -= value % t.To.Size()
 	}
 	switch {
 	case s != Hive:
-		return temporal.AppendInterval(dst, value, from, to)
+		return temporal.AppendInterval(dst, value, t.From, t.To)
 	case t.Kind == columnar.KindYearMonth:
 		return temporal.AppendHiveYearMonth(dst, int32(value))
 	}

@@ -21,19 +21,19 @@ const (
 )
 
 var units = [...]struct {
-	name      string
-	size      int64
-	separator byte // before the field, unless it is the first
+	name, keyword string
+	size          int64
+	separator     byte // before the field, unless it is the first
 }{
-	Year:   {"YEAR", 12, 0},
-	Month:  {"MONTH", 1, '-'},
-	Day:    {"DAY", MicrosPerDay, 0},
-	Hour:   {"HOUR", MicrosPerHour, ' '},
-	Minute: {"MINUTE", MicrosPerMinute, ':'},
-	Second: {"SECOND", MicrosPerSecond, ':'},
+	Year:   {"year", "YEAR", 12, 0},
+	Month:  {"month", "MONTH", 1, '-'},
+	Day:    {"day", "DAY", MicrosPerDay, 0},
+	Hour:   {"hour", "HOUR", MicrosPerHour, ' '},
+	Minute: {"minute", "MINUTE", MicrosPerMinute, ':'},
+	Second: {"second", "SECOND", MicrosPerSecond, ':'},
 }
 
-// String returns the unit's SQL keyword.
+// String returns the unit's name, in lower case.
 func (u Unit) String() string { return units[u].name }
 
 // Size returns the unit in months for Year and Month, and otherwise in microseconds.
@@ -45,9 +45,9 @@ func AppendInterval(dst []byte, value int64, start, end Unit) []byte {
 	if end == Second {
 		dst = appendFraction(dst, int(max(value%MicrosPerSecond, -(value%MicrosPerSecond))))
 	}
-	dst = append(append(dst, "' "...), start.String()...)
+	dst = append(append(dst, "' "...), units[start].keyword...)
 	if end != start {
-		dst = append(append(dst, " TO "...), end.String()...)
+		dst = append(append(dst, " TO "...), units[end].keyword...)
 	}
 	return dst
 }

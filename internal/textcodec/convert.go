@@ -197,5 +197,5 @@ func (c *Converter) months(text []byte) (int32, bool) {
 }
 
 func (c *Converter) interval(text []byte) (int64, bool) {
-	return temporal.ParseInterval(text, temporal.Unit(c.typ.From), temporal.Unit(c.typ.To))
+	return temporal.ParseInterval(text, c.typ.From, c.typ.To)
 }

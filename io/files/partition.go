@@ -209,7 +209,7 @@ func parseValue(text string, t *columnar.Type, zone *temporal.Zone) (*columnar.V
 		x, ok := temporal.ParseTimestampNTZ(bytes)
 		return columnar.Scalar(t, x), ok
 	case columnar.KindYearMonth, columnar.KindDayTime:
-		x, ok := temporal.ParseInterval(bytes, temporal.Unit(t.From), temporal.Unit(t.To))
+		x, ok := temporal.ParseInterval(bytes, t.From, t.To)
 		return columnar.IntScalar(t, x), ok
 	default:
 		return nil, false

@@ -86,7 +86,7 @@ func floatToTimestamp[T columnar.Floating](v conversion) *kernel.Scalar {
 func (v conversion) interval() *kernel.Scalar {
 	from, to := v.from, v.to
 	isExact := func(t *columnar.Type) bool { return t.IsNumeric() && !t.IsFloating() }
-	fromUnit, toUnit := decimal.FromInt64(temporal.Unit(from.To).Size()), decimal.FromInt64(temporal.Unit(to.To).Size())
+	fromUnit, toUnit := decimal.FromInt64(from.To.Size()), decimal.FromInt64(to.To.Size())
 	truncate := func(x decimal.Int128) decimal.Int128 {
 		if to.To == columnar.Second {
 			return x

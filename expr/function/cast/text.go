@@ -38,7 +38,7 @@ func (v conversion) fromString() *kernel.Scalar {
 	case columnar.KindYearMonth, columnar.KindDayTime:
 		malformed = v.failure("INVALID_INTERVAL_FORMAT", "malformed")
 		return loop.Shrunk(loop.Parse(func(text []byte) (int64, bool) {
-			return temporal.ParseInterval(text, temporal.Unit(to.From), temporal.Unit(to.To))
+			return temporal.ParseInterval(text, to.From, to.To)
 		}, malformed), malformed)
 	default:
 		return nil
@@ -79,16 +79,9 @@ func isAnyOf(text []byte, words ...string) bool {
 	return false
 }
 
-func cutSign(text []byte) (rest []byte, negative bool) {
-	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
-		return text[1:], text[0] == '-'
-	}
-	return text, false
-}
-
 // parseInteger stands in for strconv.ParseInt, which allocates for each failure.
 func parseInteger(text []byte) (int64, bool) {
-	digits, negative := cutSign(temporal.Trim(text))
+	digits, negative := decimal.CutSign(temporal.Trim(text))
 	var size uint64
 	for _, c := range digits {
 		if c-'0' > 9 || size > math.MaxInt64/10 {
@@ -105,7 +98,7 @@ func parseInteger(text []byte) (int64, bool) {
 // parseFloat reads Java's syntax, which allows a suffix such as 1.5f and no underscores, and Spark's names for NaN and infinity.
 func parseFloat(text []byte, bitSize int) (float64, bool) {
 	text = temporal.Trim(text)
-	unsigned, negative := cutSign(text)
+	unsigned, negative := decimal.CutSign(text)
 	if len(unsigned) == 0 {
 		return 0, false
 	}

@@ -119,7 +119,7 @@ func bindExtract(s *function.Site) expr.Expr {
 	case t.IsInterval():
 		for unit := t.From; unit <= t.To; unit++ {
 			if unit.String() == name {
-				return intervalField(s, temporal.Unit(unit), source)
+				return intervalField(s, unit, source)
 			}
 		}
 	case name == "weekday":

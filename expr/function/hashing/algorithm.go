@@ -7,36 +7,24 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr/function/internal/murmur"
 )
 
 // murmur3 departs from the standard, as Spark's does: each byte after the last
 // whole word is mixed in as a word of its own, with its sign.
 var murmur3 = algorithm{
-	int: func(seed uint64, x uint32) uint64 { return murmurFinish(murmurMix(uint32(seed), x), 4) },
-	long: func(seed, x uint64) uint64 {
-		return murmurFinish(murmurMix(murmurMix(uint32(seed), uint32(x)), uint32(x>>32)), 8)
-	},
+	int:  func(seed uint64, x uint32) uint64 { return murmur.Finish(murmur.Mix(uint32(seed), x), 4) },
+	long: murmur.Long,
 	bytes: func(seed uint64, s string) uint64 {
 		h, rest := uint32(seed), columnar.AsBytes(s)
 		for ; len(rest) >= 4; rest = rest[4:] {
-			h = murmurMix(h, binary.LittleEndian.Uint32(rest))
+			h = murmur.Mix(h, binary.LittleEndian.Uint32(rest))
 		}
 		for _, b := range rest {
-			h = murmurMix(h, uint32(int8(b)))
+			h = murmur.Mix(h, uint32(int8(b)))
 		}
-		return murmurFinish(h, len(s))
+		return murmur.Finish(h, len(s))
 	},
-}
-
-func murmurMix(h, word uint32) uint32 {
-	return bits.RotateLeft32(h^bits.RotateLeft32(word*0xcc9e2d51, 15)*0x1b873593, 13)*5 + 0xe6546b64
-}
-
-func murmurFinish(h uint32, size int) uint64 {
-	h ^= uint32(size)
-	h = (h ^ h>>16) * 0x85ebca6b
-	h = (h ^ h>>13) * 0xc2b2ae35
-	return uint64(h ^ h>>16)
 }
 
 // The primes of XXH64.

@@ -9,6 +9,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/function/internal/murmur"
 	"github.com/glintdf/glint/expr/kernel"
 )
 
@@ -49,18 +50,8 @@ func Seed(s *function.Site, i int) int64 {
 func scramble(seed int64) uint64 {
 	const scalaArraySeed = 0x3c074a61
 	bigEndian := bits.ReverseBytes64(uint64(seed))
-	low := murmur(bigEndian, scalaArraySeed)
-	return uint64(murmur(bigEndian, low))<<32 | uint64(low)
-}
-
-func murmur(x uint64, h uint32) uint32 {
-	for _, k := range [...]uint32{uint32(x), uint32(x >> 32)} {
-		h = bits.RotateLeft32(h^bits.RotateLeft32(k*0xcc9e2d51, 15)*0x1b873593, 13)*5 + 0xe6546b64
-	}
-	h ^= 8
-	h = (h ^ h>>16) * 0x85ebca6b
-	h = (h ^ h>>13) * 0xc2b2ae35
-	return h ^ h>>16
+	low := murmur.Long(scalaArraySeed, bigEndian)
+	return murmur.Long(low, bigEndian)<<32 | low
 }
 
 // Bits returns n random bits.
