@@ -47,7 +47,7 @@ func startPolars(ctx context.Context, python string, s *suite) (*worker, error) 
 	if err != nil {
 		return nil, err
 	}
-	process := exec.CommandContext(ctx, python, "-c", polarsWorker)
+	process := exec.CommandContext(ctx, python, "-W", "ignore", "-c", polarsWorker)
 	process.Env = append(os.Environ(), fmt.Sprint("POLARS_MAX_THREADS=", s.Threads))
 	w, err := startWorker(process)
 	if err != nil {

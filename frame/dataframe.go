@@ -124,7 +124,11 @@ func (s *step) selected(arg any) expr.Expr {
 	}}
 }
 
+// isDottedName keeps a missing column such as "2024" or "user" from being read as a constant or a function.
 func isDottedName(text string) bool {
+	if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
+		return false
+	}
 	return !strings.ContainsFunc(text, func(r rune) bool { return r != '.' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 

@@ -53,7 +53,7 @@ func TestTransformations(t *testing.T) {
 		"id,who,pay,new [[1 Ada 121 pay]]": first.WithColumn("pay", col("pay").Add(1)).WithColumn("new", "pay").
 			WithColumnRenamed("name", "who").Drop("dept", col("boss"), "absent"),
 		"id [[2] [4]]":          df.Filter(col("name").In([]string{"Bo", "Di"})).Select("id"),
-		"id []":                 df.Filter(col("name").In()).Select("id"),
+		"id []":                 df.Filter(col("name").In()).Filter("true").Select("id"),
 		"c [[120.0]]":           first.Select(col("pay").Cast("decimal(4,1)").As("c")),
 		"n [[ADA]]":             first.Select(expr.Upper(expr.SQL("name || ''")).As("n")),
 		"a,b,c [[6 7 [50 61]]]": nested.Select(col("s.tags").Get(1), col("s").Get("m").Get("k"), expr.Transform("s.tags", func(x, i expr.Column) expr.Column { return x.Mul(10).Add(i) })).ToDF("a", "b", "c"),

@@ -70,7 +70,8 @@ func (df *DataFrame) SortWithinPartitions(keys ...expr.ColumnOrName) *DataFrame 
 }
 
 // Hint gives one of Spark's hints. "broadcast", "shuffle_hash", "merge" and "shuffle_replicate_nl" choose the strategy
-// of the join that this frame is a side of; "repartition" and its kin take a number and columns.
+// of the join that this frame is a side of; "repartition" and its kin take a number and columns. As in Spark, an unknown
+// hint has no effect.
 func (df *DataFrame) Hint(name string, args ...expr.ColumnOrName) *DataFrame {
 	s := df.step()
 	return s.frame(&logical.Hint{Name: name, Args: s.columns(args), Input: df.plan})

@@ -60,5 +60,5 @@ func (s *Session) Set(key, value string) error { return s.engine.Set(key, value)
 func (s *Session) Setting(key string) (string, bool) { return s.engine.Settings().Lookup(key) }
 
 // Close cancels the session's running queries and waits until they have released their memory and files. Later
-// actions fail.
+// actions fail. A function that a query calls must not call Close.
 func (s *Session) Close() error { return s.engine.Close() }

@@ -61,7 +61,7 @@ func (df *DataFrame) SimpleRender() map[string]any {
 	settings := defaultShow()
 	head, err := df.head(context.Background(), settings.rows)
 	if err != nil {
-		return map[string]any{"text/plain": err.Error(), "text/html": "<pre>" + html.EscapeString(err.Error()) + "</pre>"}
+		return map[string]any{"text/plain": err.Error(), "text/html": `<pre style="white-space:pre-wrap">` + html.EscapeString(err.Error()) + "</pre>"}
 	}
 	return map[string]any{"text/plain": head.Text(settings.Limits), "text/html": head.HTML(settings.CellWidth)}
 }

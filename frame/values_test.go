@@ -128,7 +128,7 @@ func TestNotebookShowsRowsAndErrorsAsText(t *testing.T) {
 	for df, want := range map[*frame.DataFrame]string{
 		s.SQL("SELECT '<i>' AS a"): "&lt;i&gt;</td>",
 		s.Range(0, endless):        "showing the first 20 rows",
-		s.SQL("SELECT `<i>`"):      "<pre>[UNRESOLVED_COLUMN",
+		s.SQL("SELECT `<i>`"):      ">[UNRESOLVED_COLUMN",
 	} {
 		shown := df.SimpleRender()
 		if page := shown["text/html"].(string); !strings.Contains(page, want) || strings.Contains(page, "<i>") || shown["text/plain"] == "" {

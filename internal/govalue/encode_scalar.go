@@ -248,7 +248,8 @@ func Scalar(value any) (*columnar.Vector, error) {
 	return e.one(reflect.ValueOf(value))
 }
 
-func (e *Encoder) one(value reflect.Value) (*columnar.Vector, error) {
+func (e *Encoder) one(value reflect.Value) (_ *columnar.Vector, err error) {
+	defer sqlerr.Recover(&err)
 	slice := MakeSlice(value.Type(), 1)
 	slice.Index(0).Set(value)
 	v, err := e.Encode(nil, slice)

@@ -34,6 +34,9 @@ const (
 
 // Text draws the table with aligned columns. Control characters are escaped, so cells cannot drive the terminal.
 func (t Table) Text(limits Limits) string {
+	if len(t.Columns) == 0 {
+		return ""
+	}
 	columns := make([]textColumn, len(t.Columns))
 	for i, c := range t.Columns {
 		columns[i] = layOut(c, limits.CellWidth)
