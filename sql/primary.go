@@ -1,6 +1,8 @@
 package sql
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/sql/ddl"
 	"github.com/glintdf/glint/sql/lex"
@@ -25,7 +27,7 @@ func (p *parser) primary() expr.Expr {
 		p.Expected("an expression")
 	case next.Key == "->":
 		return p.lambda([]string{p.Name()})
-	case p.Is("CASE") && !p.endsItem(1) && (next.Kind != lex.Symbol || next.Key == "(" || signs[next.Key] != "" || next.Key == "?" || next.Key == ":"):
+	case p.atCase():
 		return p.caseExpression()
 	case p.Is("EXISTS", "(") && p.atQuery(2):
 		p.Next()
@@ -94,6 +96,20 @@ func (p *parser) lambda(params []string) expr.Expr {
 		lambda.Params = append(lambda.Params, &expr.Attribute{Name: name})
 	}
 	return lambda
+}
+
+// afterOperand are words that show a keyword before them to be a column's name.
+var afterOperand = []string{"AS", "IS", "IN", "BETWEEN", "LIKE", "AND", "OR", "ASC", "DESC", "NULLS", "THEN", "ELSE"}
+
+func (p *parser) atCase() bool {
+	if !p.Is("CASE") || p.endsItem(1) {
+		return false
+	}
+	next := p.Peek(1)
+	if next.Kind == lex.Symbol {
+		return slices.Contains([]string{"(", "-", "+", "~", "!", "?", ":"}, next.Key)
+	}
+	return p.Peek(2).Key == "WHEN" || !slices.Contains(afterOperand, next.Key) && !slices.Contains(clauseWords, next.Key)
 }
 
 func (p *parser) caseExpression() expr.Expr {

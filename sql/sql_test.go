@@ -171,20 +171,21 @@ func numbered(format string, n int, separator string) string {
 func BenchmarkPlanning(b *testing.B) {
 	wide := "(SELECT " + numbered("id + # AS c#", 2000, ", ") + " FROM range(9))"
 	for name, query := range map[string]string{
-		"in list":      "SELECT id FROM range(9) WHERE id IN (" + numbered("#", 10_000, ", ") + ")",
-		"or chain":     "SELECT id FROM range(9) WHERE " + numbered("id = #", 5000, " OR "),
-		"long sum":     "SELECT id + " + numbered("#", 2000, " + ") + " FROM range(9) GROUP BY id",
-		"columns":      "SELECT " + numbered("c#", 2000, ", ") + " FROM " + wide + " WHERE c7 > 0 ORDER BY c9",
-		"aggregates":   "SELECT c1, " + numbered("sum(c#)", 2000, ", ") + " FROM " + wide + " GROUP BY c1",
-		"keys":         "SELECT * FROM " + wide + " GROUP BY ALL ORDER BY ALL",
-		"wide union":   "SELECT * FROM " + wide + " UNION SELECT * FROM " + wide,
-		"joins":        "SELECT count(*) FROM range(9) t0 " + numbered("JOIN range(#) t# ON t#.id = t@.id", 39, " "),
-		"star joins":   "SELECT count(*) FROM range(999) t0, " + numbered("range(#) t#", 39, ", ") + " WHERE " + numbered("t#.id = t0.id % #", 39, " AND "),
-		"unions":       numbered("SELECT # FROM range(9)", 2000, " UNION ALL "),
-		"values":       "VALUES " + numbered("(#, 'a#', #.5)", 10_000, ", "),
-		"common":       "WITH t0 AS (SELECT * FROM range(9)), " + numbered("t# AS (SELECT id + 1 AS id FROM t@)", 500, ", ") + " SELECT * FROM t500",
-		"with columns": "FROM range(9) |> EXTEND id AS c0 " + numbered("|> SET c# = c@ + 1", 1000, " "),
-		"aliases":      "SELECT id AS c0, " + numbered("c@ + 1 AS c#", 500, ", ") + " FROM range(9)",
+		"in list":         "SELECT id FROM range(9) WHERE id IN (" + numbered("#", 10_000, ", ") + ")",
+		"or chain":        "SELECT id FROM range(9) WHERE " + numbered("id = #", 5000, " OR "),
+		"long sum":        "SELECT id + " + numbered("#", 2000, " + ") + " FROM range(9) GROUP BY id",
+		"columns":         "SELECT " + numbered("c#", 2000, ", ") + " FROM " + wide + " WHERE c7 > 0 ORDER BY c9",
+		"aggregates":      "SELECT c1, " + numbered("sum(c#)", 2000, ", ") + " FROM " + wide + " GROUP BY c1",
+		"keys":            "SELECT * FROM " + wide + " GROUP BY ALL ORDER BY ALL",
+		"wide union":      "SELECT * FROM " + wide + " UNION SELECT * FROM " + wide,
+		"joins":           "SELECT count(*) FROM range(9) t0 " + numbered("JOIN range(#) t# ON t#.id = t@.id", 39, " "),
+		"star joins":      "SELECT count(*) FROM range(999) t0, " + numbered("range(#) t#", 39, ", ") + " WHERE " + numbered("t#.id = t0.id % #", 39, " AND "),
+		"unions":          numbered("SELECT # FROM range(9)", 2000, " UNION ALL "),
+		"values":          "VALUES " + numbered("(#, 'a#', #.5)", 10_000, ", "),
+		"common":          "WITH t0 AS (SELECT * FROM range(9)), " + numbered("t# AS (SELECT id + 1 AS id FROM t@)", 500, ", ") + " SELECT * FROM t500",
+		"with columns":    "FROM range(9) " + numbered("|> SET c# = id + #", 1000, " "),
+		"chained columns": "FROM range(9) |> EXTEND id AS c0 " + numbered("|> SET c# = c@ + 1", 1000, " "),
+		"aliases":         "SELECT id AS c0, " + numbered("c@ + 1 AS c#", 500, ", ") + " FROM range(9)",
 	} {
 		b.Run(name, func(b *testing.B) {
 			s := newSession(b)

@@ -19,6 +19,9 @@ type grouping struct {
 	keys, aggregates    expr.Index
 	keyColumns, results []*expr.Attribute
 	keysHaveLambdas     bool
+	// keySizes spare most expressions the hashing that finding a key takes.
+	keySizes map[int]bool
+	measure  func(expr.Expr) int
 
 	node *logical.Aggregate
 	plan logical.Plan
@@ -30,8 +33,10 @@ type grouping struct {
 func (a *analyzer) newGrouping(input *relation, keys []expr.Expr, sets [][]int) *grouping {
 	g := &grouping{input: input, inputs: expr.IDs(input.plan.Output()), node: &logical.Aggregate{Input: input.plan}}
 	g.plan, g.keysHaveLambdas = g.node, slices.ContainsFunc(keys, contains[*expr.Lambda])
+	g.keySizes, g.measure = map[int]bool{}, a.measure
 	positions := make([]int, len(keys))
 	for i, key := range keys {
+		g.keySizes[a.measure(key)] = true
 		if positions[i] = g.keys.Add(g.canonical(key)); positions[i] < len(g.node.Keys) {
 			continue
 		}
@@ -61,7 +66,7 @@ func (a *analyzer) groupable(key expr.Expr) expr.Expr {
 
 // key returns the column of the key that e equals, or nil.
 func (g *grouping) key(e expr.Expr) *expr.Attribute {
-	if len(g.keys.Items) == 0 {
+	if !g.keySizes[g.measure(e)] {
 		return nil
 	}
 	if i := g.keys.Find(g.canonical(e)); i >= 0 {

@@ -156,10 +156,22 @@ func (s scope) inlineTable(n *logical.InlineTable) *relation {
 // widenedWithoutStrings returns the common type, or nil if there is none or it
 // would take reading a string as something else.
 func widenedWithoutStrings(types []*columnar.Type) *columnar.Type {
-	isString := func(t *columnar.Type) bool { return t.Kind == columnar.KindString }
 	common := coerce.Common(types...)
-	if common != nil && !isString(common) && slices.ContainsFunc(types, isString) {
+	if common == nil || slices.ContainsFunc(types, func(t *columnar.Type) bool { return parsesString(t, common) }) {
 		return nil
 	}
 	return common
+}
+
+// parsesString reports whether widening turns a string, at any depth, into another type.
+func parsesString(from, to *columnar.Type) bool {
+	if from.Elem != nil {
+		return parsesString(from.Elem, to.Elem)
+	}
+	for i, field := range from.Fields {
+		if parsesString(field.Type, to.Fields[i].Type) {
+			return true
+		}
+	}
+	return from.Kind == columnar.KindString && to.Kind != from.Kind
 }

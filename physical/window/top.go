@@ -15,7 +15,7 @@ const mostPrunedTop = 1000
 
 // feed runs the input into sink, without rows that are sure to rank after Top.
 func (n *Window) feed(t *exec.Task, sink exec.Sink) error {
-	if n.Top <= 0 || n.Top > mostPrunedTop {
+	if n.Top <= 0 || n.Top > mostPrunedTop || len(n.OrderBy) == 0 {
 		return t.Input(n.Input, sink)
 	}
 	pruners := exec.NewLocals(t, func() *pruner {
