@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"database/sql"
+	_ "embed"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -13,7 +15,12 @@ import (
 type dataset struct {
 	folder string // below the data folder
 	script string // names its files relative to the folder
+	// python, if set, runs rewrite.py on the files.
+	python string
 }
+
+//go:embed rewrite.py
+var rewriteScript string
 
 func workloadData() dataset {
 	return dataset{folder: "workloads", script: readWorkload("data")}
@@ -55,6 +62,11 @@ func (d dataset) generate(ctx context.Context, dataDir string) error {
 	).Replace(d.script)
 	if _, err := db.ExecContext(ctx, script); err != nil {
 		return err
+	}
+	if d.python != "" {
+		if out, err := exec.CommandContext(ctx, d.python, "-c", rewriteScript, staging).CombinedOutput(); err != nil {
+			return fmt.Errorf("%s needs pyarrow and pyspark: %w\n%s", d.python, err, out)
+		}
 	}
 	return os.Rename(staging, target)
 }

@@ -20,6 +20,7 @@ type options struct {
 	runs, threads int
 	settings      []string
 	python        string
+	polars bool
 	glintOnly     bool
 	check         bool
 	uncached      bool
@@ -40,7 +41,8 @@ func main() {
 		o.settings = append(o.settings, setting)
 		return nil
 	})
-	flag.StringVar(&o.python, "polars", "", "also time Polars, through this `python`")
+	flag.StringVar(&o.python, "python", "python3", "the `python` that has polars, and pyarrow and pyspark to write irregular and holdout")
+	flag.BoolVar(&o.polars, "polars", false, "also time Polars")
 	flag.BoolVar(&o.glintOnly, "glint", false, "time only Glint, and check nothing")
 	flag.BoolVar(&o.check, "check", true, "compare Glint's answers with DuckDB's")
 	flag.BoolVar(&o.uncached, "uncached", false, "scan the files of groupby and join instead of caching them")

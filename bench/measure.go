@@ -112,7 +112,7 @@ func (c *contest) open(ctx context.Context) (err error) {
 		return err
 	}
 	add("duckdb", c.duckDB)
-	if c.python != "" && c.suite.MemoryMiB == 0 { // Polars has no memory limit.
+	if c.polars && c.suite.MemoryMiB == 0 { // Polars has no memory limit.
 		polars, err := startPolars(ctx, c.python, c.suite)
 		if err != nil {
 			return err

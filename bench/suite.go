@@ -53,6 +53,7 @@ type tables func(name string) *frame.DataFrame
 
 var suiteNames = []string{
 	"tpch", "tpch-fluent", "tpcds", "groupby", "join", "text", "text-fluent", "operators", "spill", "spill-fluent", "write",
+	"irregular", "holdout",
 }
 
 // loadSuite returns the named suite, generating its files if they are missing.
@@ -142,7 +143,7 @@ func loadWorkload(ctx context.Context, name string, o options) (*suite, error) {
 			s.MemoryMiB, err = strconv.Atoi(values[0])
 		default:
 			s.Storage = storage(key)
-			err = s.addTables(ctx, values, o.data)
+			err = s.addTables(ctx, values, o)
 		}
 		if err != nil {
 			return nil, err
@@ -155,7 +156,7 @@ func loadWorkload(ctx context.Context, name string, o options) (*suite, error) {
 }
 
 // addTables takes bindings such as g=g.parquet and orders=tpch5/orders.parquet.
-func (s *suite) addTables(ctx context.Context, bindings []string, dataDir string) error {
+func (s *suite) addTables(ctx context.Context, bindings []string, o options) error {
 	for _, binding := range bindings {
 		name, file, _ := strings.Cut(binding, "=")
 		data := workloadData()
@@ -165,11 +166,13 @@ func (s *suite) addTables(ctx context.Context, bindings []string, dataDir string
 				return err
 			}
 			data = tpcData("tpch", factor)
+		} else if folder := path.Dir(file); folder != "." {
+			data = dataset{folder: folder, script: readWorkload(folder + "_data"), python: o.python}
 		}
-		if err := data.generate(ctx, dataDir); err != nil {
+		if err := data.generate(ctx, o.data); err != nil {
 			return err
 		}
-		s.Tables[name] = filepath.Join(dataDir, data.folder, path.Base(file))
+		s.Tables[name] = filepath.Join(o.data, data.folder, path.Base(file))
 	}
 	return nil
 }

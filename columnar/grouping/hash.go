@@ -5,6 +5,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // A hashIndex is an open-addressed table over stored keys. A slot holds the top
@@ -62,10 +63,10 @@ func (x *hashIndex) matchHashes(a *columnar.Arena, hashes []uint64) (numbers, fr
 	slots, shift, mask := x.slots, x.shift(), uint64(len(x.slots)-1)
 	numbers, fresh = columnar.Alloc[int32](a, len(hashes))[:len(hashes)], columnar.Alloc[int32](a, len(hashes))[:0]
 	if len(slots) > cachedSlots {
-		// A loop without branches lets the cache misses overlap.
 		for i, hash := range hashes {
-			numbers[i] = int32(slots[hash>>shift])
+			numbers[i] = int32(hash >> shift)
 		}
+		simd.Prefetch(slots, numbers)
 	}
 	count := uint64(x.len)
 	for i, hash := range hashes {

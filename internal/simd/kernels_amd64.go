@@ -47,6 +47,9 @@ func minMax64AVX2(x *int64, n int, lows *int64, highs *int64)
 func widenAVX2(dst *int64, src *int32, n int)
 
 //go:noescape
+func prefetchAVX2(base *byte, size int, idx *int32, n int)
+
+//go:noescape
 func snappyDescribeAVX2(table *byte, src *byte)
 
 //go:noescape

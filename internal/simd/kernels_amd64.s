@@ -1328,6 +1328,116 @@ block:
 	VZEROUPPER
 	RET
 
+// func prefetchAVX2(base *byte, size int, idx *int32, n int)
+// Requires: MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-32
+	MOVQ base+0(FP), AX
+	MOVQ size+8(FP), CX
+	MOVQ idx+16(FP), DX
+	MOVQ n+24(FP), BX
+
+block:
+	MOVL       (DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       4(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       8(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       12(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       16(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       20(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       24(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       28(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       32(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       36(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       40(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       44(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       48(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       52(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       56(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       60(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       64(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       68(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       72(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       76(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       80(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       84(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       88(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       92(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       96(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       100(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       104(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       108(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       112(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       116(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       120(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	MOVL       124(DX), SI
+	IMULQ      CX, SI
+	PREFETCHT1 (AX)(SI*1)
+	ADDQ       $0x00000080, DX
+	SUBQ       $0x20, BX
+	JG         block
+	RET
+
 DATA stepByKind<>+0(SB)/8, $0x0503020205030202
 DATA stepByKind<>+8(SB)/8, $0x0503020205030202
 DATA stepByKind<>+16(SB)/8, $0x0503020205030202

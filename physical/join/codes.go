@@ -13,7 +13,7 @@ type codeMatches struct {
 
 // match returns the pairs of rows with equal keys, if it can tell them.
 func (m *codeMatches) match(a *columnar.Arena, t *table, keys *columnar.Batch) (probe, build []int32, ok bool) {
-	if len(keys.Columns) != 1 || t.index.tags == nil || m.several {
+	if len(keys.Columns) != 1 || t.index.entries == nil || m.several {
 		return nil, nil, false
 	}
 	key := keys.Columns[0]

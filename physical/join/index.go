@@ -1,8 +1,8 @@
 package join
 
 import (
-	"math"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
@@ -11,7 +11,7 @@ import (
 )
 
 // indexBytesPerRow bounds what an index needs while it is built.
-const indexBytesPerRow = 32
+const indexBytesPerRow = 36
 
 // An index finds the build rows that may match a key. Rows are sorted by bucket,
 // so that those of one key lie together and no chain is followed.
@@ -22,15 +22,26 @@ type index struct {
 	nullSafe []bool
 	dense    *keyfilter.Dense
 	shift    uint
-	// Bucket b is rows[starts[b]:starts[b+1]]. If dense keys are unique, it is
-	// rows[b] and starts is nil.
+	// Bucket b is starts[b] to starts[b+1] of entries, if buckets go by hash, and
+	// otherwise of rows. If dense keys are unique, it is rows[b] and starts is nil.
 	starts, rows []int32
-	// tags holds the bottom of the hash of each of rows, if buckets go by hash.
-	tags []uint32
+	entries      []entry
+	// exact is set if the tags are the keys themselves, and not their hashes.
+	exact bool
+	// unique is set if no two entries have the same tag.
+	unique bool
 }
 
+// An entry keeps a row beside its tag, in halves so that it takes 12 bytes.
+type entry struct {
+	low, high uint32
+	row       int32
+}
+
+func (e *entry) tag() uint64 { return uint64(e.low) | uint64(e.high)<<32 }
+
 func (x *index) size() int64 {
-	size := memory.SizeOf(x.starts) + memory.SizeOf(x.rows) + memory.SizeOf(x.tags)
+	size := memory.SizeOf(x.starts) + memory.SizeOf(x.rows) + memory.SizeOf(x.entries)
 	if x.dense != nil {
 		size += x.dense.Size()
 	}
@@ -40,7 +51,7 @@ func (x *index) size() int64 {
 func (x *index) free() {
 	memory.Free(x.starts)
 	memory.Free(x.rows)
-	memory.Free(x.tags)
+	memory.Free(x.entries)
 	*x = index{}
 }
 
@@ -54,9 +65,9 @@ func (x *index) build(run crew, keys *columnar.Batch) error {
 		// Small tables can afford to be sparse, which makes probes predictable.
 		size := bits.Len(uint(max(n+n/2, min(8*n, 1<<15))))
 		buckets, x.shift = 1<<size, uint(64-size)
-		x.tags = memory.Alloc[uint32](n)
+		x.entries, x.exact = memory.Alloc[entry](n), x.fitsTag(keys.Columns)
 	}
-	bucketOf, tagOf := memory.Alloc[int32](n), memory.Alloc[uint32](len(x.tags))
+	bucketOf, tagOf := memory.Alloc[int32](n), memory.Alloc[uint64](len(x.entries))
 	defer memory.Free(bucketOf)
 	defer memory.Free(tagOf)
 	if err := run.chunks(n, func(w *exec.Worker, from, to int) {
@@ -71,13 +82,40 @@ func (x *index) build(run crew, keys *columnar.Batch) error {
 	}); err != nil {
 		return err
 	}
-	return x.sort(run, bucketOf, tagOf, buckets)
+	if err := x.sort(run, bucketOf, tagOf, buckets); err != nil || x.entries == nil {
+		return err
+	}
+	var repeats atomic.Bool
+	err := run.chunks(buckets, func(_ *exec.Worker, from, to int) {
+		if !repeats.Load() && x.hasRepeats(x.starts[from:to+1]) {
+			repeats.Store(true)
+		}
+	})
+	x.unique = !repeats.Load()
+	return err
+}
+
+// hasRepeats reports whether a tag occurs twice in one of some buckets.
+func (x *index) hasRepeats(starts []int32) bool {
+	for b, end := range starts[1:] {
+		for i := starts[b] + 1; i < end; i++ {
+			for _, earlier := range x.entries[starts[b]:i] {
+				if earlier.tag() == x.entries[i].tag() {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // sort is a counting sort of the rows by bucket.
-func (x *index) sort(run crew, bucketOf []int32, tagOf []uint32, buckets int) error {
-	rows := memory.Alloc[int32](len(bucketOf))
-	if x.rows = rows; x.dense != nil && buckets == len(bucketOf) {
+func (x *index) sort(run crew, bucketOf []int32, tagOf []uint64, buckets int) error {
+	if x.entries == nil {
+		x.rows = memory.Alloc[int32](len(bucketOf))
+	}
+	rows, entries := x.rows, x.entries
+	if x.dense != nil && buckets == len(bucketOf) {
 		return run.chunks(len(bucketOf), func(_ *exec.Worker, from, to int) {
 			for row := from; row < to; row++ {
 				rows[bucketOf[row]] = int32(row)
@@ -87,7 +125,7 @@ func (x *index) sort(run crew, bucketOf []int32, tagOf []uint32, buckets int) er
 	// ends[b] counts bucket b, then is its start, and after the rows are placed its end.
 	x.starts = memory.Alloc[int32](buckets + 1)
 	clear(x.starts)
-	ends, tags := x.starts[1:], x.tags
+	ends := x.starts[1:]
 	if err := run.byBucket(bucketOf, buckets, func(_ int, _, buckets []int32) {
 		for _, b := range buckets {
 			ends[b]++
@@ -102,15 +140,17 @@ func (x *index) sort(run crew, bucketOf []int32, tagOf []uint32, buckets int) er
 	return run.byBucket(bucketOf, buckets, func(from int, mine, buckets []int32) {
 		for i, b := range buckets {
 			at, row := ends[b], int32(from)+mine[i]
-			if ends[b], rows[at] = at+1, row; tags != nil {
-				tags[at] = tagOf[row]
+			if ends[b]++; entries == nil {
+				rows[at] = row
+			} else {
+				entries[at] = entry{uint32(tagOf[row]), uint32(tagOf[row] >> 32), row}
 			}
 		}
 	})
 }
 
 // locate returns the rows whose keys can match at all, with their buckets and tags.
-func (x *index) locate(a *columnar.Arena, keys *columnar.Batch) (rows, buckets []int32, tags []uint32) {
+func (x *index) locate(a *columnar.Arena, keys *columnar.Batch) (rows, buckets []int32, tags []uint64) {
 	if x.dense != nil {
 		key := keys.Columns[0].Flatten(a)
 		if rows = x.dense.Select(a, key); len(rows) < key.Len {
@@ -133,76 +173,40 @@ func (x *index) locate(a *columnar.Arena, keys *columnar.Batch) (rows, buckets [
 	if len(keys.Columns) == 0 {
 		return rows, columnar.Zeros[int32](a, len(rows)), nil
 	}
-	buckets, tags = columnar.Alloc[int32](a, len(rows)), columnar.Alloc[uint32](a, len(rows))
-	for i, hash := range columnar.Hash(a, keys.Columns, len(rows)) {
-		buckets[i], tags[i] = int32(hash>>x.shift), uint32(hash)
+	buckets = columnar.Alloc[int32](a, len(rows))
+	if x.exact {
+		tags = packKeys(a, keys)
+		for i, tag := range tags {
+			buckets[i] = int32(columnar.HashWord(tag) >> x.shift)
+		}
+		return rows, buckets, tags
+	}
+	tags = columnar.Hash(a, keys.Columns, len(rows))
+	for i, hash := range tags {
+		buckets[i] = int32(hash >> x.shift)
 	}
 	return rows, buckets, tags
 }
 
-// candidates are, for some probe rows, the parts of the index still to be tried.
-type candidates struct {
-	rows, from, to []int32
-	tags           []uint32
-	next           int // the first of rows that this round has not reached
+// fitsTag reports whether keys that are not null fit 64 bits together.
+func (x *index) fitsTag(keys []*columnar.Vector) bool {
+	width := 0
+	for i, key := range keys {
+		if width += key.Type.Width(); x.nullSafe[i] || !key.Type.Storage().IsInteger() {
+			return false
+		}
+	}
+	return width <= 8
 }
 
-func (x *index) candidates(a *columnar.Arena, rows, buckets []int32, tags []uint32) *candidates {
-	c := &candidates{rows: rows, tags: tags, from: columnar.Gather(a, x.starts, buckets), to: columnar.Gather(a, x.starts[1:], buckets)}
-	c.drop(a, nil)
-	const cachedRows = 1 << 16
-	if len(x.tags) > cachedRows { // have the cache misses overlap
-		columnar.Gather(a, x.tags, c.from)
-		columnar.Gather(a, x.rows, c.from)
-	}
-	return c
-}
-
-// drop starts a round without the rows that have nothing left, or are settled.
-func (c *candidates) drop(a *columnar.Arena, settled []bool) {
-	open := columnar.Alloc[bool](a, len(c.rows))
-	for i := range open {
-		open[i] = c.from[i] < c.to[i]
-	}
-	if settled != nil {
-		for i, row := range c.rows {
-			open[i] = open[i] && !settled[row]
+func packKeys(a *columnar.Arena, keys *columnar.Batch) []uint64 {
+	packed := columnar.Zeros[uint64](a, keys.Len)
+	for _, key := range keys.Columns {
+		// Adding a signed value to a multiple of its range loses nothing.
+		bits := uint(8 * key.Type.Width())
+		for i, value := range key.Int64s(a)[:len(packed)] {
+			packed[i] = packed[i]<<(bits&63) + uint64(value)
 		}
 	}
-	if kept := columnar.Where(a, open); len(kept) < len(open) {
-		c.rows, c.from, c.to = columnar.Gather(a, c.rows, kept), columnar.Gather(a, c.from, kept), columnar.Gather(a, c.to, kept)
-		if c.tags != nil {
-			c.tags = columnar.Gather(a, c.tags, kept)
-		}
-	}
-	c.next = 0
-}
-
-// everyCandidate is the quota of a round that leaves nothing.
-const everyCandidate = math.MaxInt32
-
-// pairs carries on a round that tries up to quota candidates of each row. It
-// returns at most limit pairs of a probe row and a build row.
-func (x *index) pairs(a *columnar.Arena, c *candidates, quota, limit int) (probe, build []int32) {
-	probe, build = columnar.Alloc[int32](a, limit), columnar.Alloc[int32](a, limit)
-	n, i := 0, c.next
-	for ; i < len(c.rows) && n < limit; i++ {
-		row, at := c.rows[i], int(c.from[i])
-		end := at + min(int(c.to[i])-at, quota, limit-n)
-		if x.tags == nil {
-			for ; at < end; at, n = at+1, n+1 {
-				probe[n], build[n] = row, x.rows[at]
-			}
-		} else {
-			for tag := c.tags[i]; at < end; at++ {
-				probe[n], build[n] = row, x.rows[at]
-				n += columnar.Bit(x.tags[at] == tag)
-			}
-		}
-		if c.from[i] = int32(at); quota == everyCandidate && at < int(c.to[i]) {
-			break
-		}
-	}
-	c.next = i
-	return probe[:n], build[:n]
+	return packed
 }

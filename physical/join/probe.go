@@ -57,7 +57,7 @@ func (j *joiner) match(w *exec.Worker, t *table, batch *columnar.Batch, matched 
 				return err
 			}
 		}
-		if p.settled == nil {
+		if p.settled == nil || x.unique {
 			break
 		}
 		quota = min(8*quota, j.task.BatchRows)

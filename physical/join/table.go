@@ -76,7 +76,7 @@ func (j *joiner) copyColumns(run crew, sections []shuffle.Section) (*columnar.Ba
 
 // pairs is index.pairs, without the pairs whose keys differ although their hashes agree.
 func (t *table) pairs(a *columnar.Arena, keys *columnar.Batch, c *candidates, quota, limit int) (probe, build []int32) {
-	if probe, build = t.index.pairs(a, c, quota, limit); t.index.tags == nil {
+	if probe, build = t.index.pairs(a, c, quota, limit); t.index.entries == nil || t.index.exact {
 		return probe, build
 	}
 	equal := columnar.EqualRows(a, pick(a, keys, probe).Dense(a).Columns, columnar.TakeAll(a, t.keys, build), len(build))

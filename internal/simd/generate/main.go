@@ -25,6 +25,7 @@ func main() {
 	minMax(lanes32)
 	minMax(lanes64)
 	widen()
+	prefetch()
 	snappyDescribe()
 	snappyFollow()
 	markText()
@@ -140,6 +141,21 @@ func widen() {
 		ADDQ(U32(8*block), dst.Base)
 	})
 	VZEROUPPER()
+	RET()
+}
+
+func prefetch() {
+	kernel("prefetch", "func(base *byte, size int, idx *int32, n int)")
+	base, size, idx := pointer("base"), Load(Param("size"), GP64()), pointer("idx")
+	forEachBlock(func() {
+		for i := range block {
+			offset := GP64()
+			MOVL(idx.Offset(4*i), offset.As32())
+			IMULQ(size, offset)
+			PREFETCHT1(base.Idx(offset, 1))
+		}
+		ADDQ(U32(4*block), idx.Base)
+	})
 	RET()
 }
 
