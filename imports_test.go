@@ -23,6 +23,7 @@ var layers = [][]string{
 	{"logical"},
 	{"sql", "optimizer", "physical"},
 	{"frame"},
+	{"chart"},
 	{"cmd", "examples"},
 }
 

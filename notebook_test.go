@@ -12,7 +12,7 @@ import (
 )
 
 // notebookPackages are those that a notebook imports.
-var notebookPackages = []string{"frame", "expr", "sqlerr", "columnar/decimal"}
+var notebookPackages = []string{"frame", "expr", "chart", "sqlerr", "columnar/decimal"}
 
 // kernelMethods are called on a cell's value by gophernotes, in addition to SimpleRender.
 var kernelMethods = []string{"HTML", "SVG", "PNG", "JPEG", "PDF", "Markdown", "Latex", "JavaScript", "JSON", "Render"}
@@ -21,7 +21,7 @@ var kernelMethods = []string{"HTML", "SVG", "PNG", "JPEG", "PDF", "Markdown", "L
 // cannot spell one.
 func TestAPISuitsTheNotebookInterpreter(t *testing.T) {
 	exports := map[string]string{}
-	for _, p := range goList(t, "-export", "-deps", "./frame") {
+	for _, p := range goList(t, "-export", "-deps", "./chart") {
 		exports[p.ImportPath] = p.Export
 	}
 	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })

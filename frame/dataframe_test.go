@@ -121,8 +121,8 @@ func TestErrorsNameTheCallAtFault(t *testing.T) {
 			}
 		}
 	}
-	expect(sqlerr.UnresolvedColumn, "`name`")(here(df.Select("nmae")))
-	expect(sqlerr.UnresolvedColumn, "`name`")(here(df.Select("upper(nmae)")))
+	expect(sqlerr.UnresolvedColumn, "`name`")(here(df.Select("nane")))
+	expect(sqlerr.UnresolvedColumn, "`name`")(here(df.Select("upper(nane)")))
 	expect(sqlerr.UnresolvedColumn, "`pay`")(here(df.Filter("py > 1")))
 	expect(sqlerr.UnresolvedColumn, "`pay`")(here(df.Filter(expr.SQL("py > 1"))))
 	expect(sqlerr.UnresolvedColumn, "`pay`")(here(df.Agg(expr.Sum("py"))))

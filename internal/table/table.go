@@ -80,7 +80,7 @@ func (t Table) HTML(cellWidth int) string {
 				align = "right"
 			}
 			fmt.Fprintf(&out, `<%s style="text-align:%s;padding:.2em .7em;white-space:pre%s">%s</%[1]s>`,
-				tag, align, style, html.EscapeString(shorten(printable(text(c)), cellWidth)))
+				tag, align, style, html.EscapeString(Label(text(c), cellWidth)))
 		}
 		out.WriteString("</tr>\n")
 	}

@@ -68,7 +68,7 @@ func shorten(text string, limit int) string {
 func printable(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control, unicode.Noncharacter_Code_Point) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			out.WriteRune(r)
@@ -76,3 +76,6 @@ func printable(text string) string {
 	}
 	return out.String()
 }
+
+// Label returns text as one line of at most so many cells, without control characters.
+func Label(text string, cells int) string { return shorten(printable(text), cells) }

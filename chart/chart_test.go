@@ -1,0 +1,96 @@
+package chart
+
+import (
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/glintdf/glint/frame"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+func Example() {
+	sales := frame.FromColumns("city", []string{"Lyon", "Kobe"}, "units", []int{71, 99})
+	svg, err := Bar(sales, "city", "units").Title("Units by city").Draw(context.Background())
+	fmt.Println(strings.Contains(svg, ">Kobe</text>"), err)
+	// Output: true <nil>
+}
+
+// texts saves a chart, requires well-formed XML, and returns its pieces of text.
+func texts(t *testing.T, c *Chart) (all []string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "chart.svg")
+	if err := c.Save(t.Context(), path); err != nil {
+		t.Fatal(err)
+	}
+	svg, err := os.ReadFile(path)
+	if err != nil || strings.Contains(string(svg), "NaN") {
+		t.Fatalf("%v in\n%s", err, svg)
+	}
+	for decoder := xml.NewDecoder(strings.NewReader(string(svg))); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return all
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		if text, ok := token.(xml.CharData); ok {
+			all = append(all, string(text))
+		}
+	}
+}
+
+func TestLabelsStayText(t *testing.T) {
+	df := frame.FromColumns("<k>", []string{`<script>"&`, "a\x00b"}, "]]>", []int{1, 2}, "b", []int{3, 4})
+	got := texts(t, Bar(df, "<k>", "]]>", "b").Title("</svg>"))
+	for _, want := range []string{`<script>"&`, `a\x00b`, "<k>", "]]>", "</svg>"} {
+		if !slices.Contains(got, want) {
+			t.Errorf("no %s in %q", want, got)
+		}
+	}
+}
+
+func TestEveryKindDrawsGapsAndEmptyFrames(t *testing.T) {
+	df := frame.SQL(`VALUES (DATE '2026-03-01', 1.5D, NULL), (NULL, 2, NULL), (DATE '2026-03-02', double('inf'), NULL),
+		(DATE '2026-03-03', double('nan'), int(NULL)), (DATE '2026-03-05', 4, NULL)`).ToDF("day", "y", "none")
+	for _, df := range []*frame.DataFrame{df, df.Limit(1), df.Limit(0)} {
+		for _, c := range []*Chart{Bar(df, "day", "y", "none"), Line(df, "day", "y", "none"), Scatter(df, "y", "none"), Histogram(df, "y", 5)} {
+			if got := texts(t, c.Title("title")); !slices.Contains(got, "title") {
+				t.Errorf("got %q", got)
+			}
+		}
+	}
+	if got := texts(t, Line(df, "day", "y")); !slices.Contains(got, "2026-03-05") {
+		t.Errorf("no date in %q", got)
+	}
+}
+
+func TestBinsCoverTheRange(t *testing.T) {
+	d := drawing{ctx: t.Context(), df: frame.SQL("SELECT explode(array(10, 11, 12, 15.9, 16, 18, NULL)) AS v")}
+	if least, width, counts, err := d.countBins("v", 4); least != 10 || width != 2 || !slices.Equal(counts, []float64{2, 1, 1, 2}) {
+		t.Errorf("from %g by %g: %v, %v", least, width, counts, err)
+	}
+}
+
+func TestMistakesNameTheCall(t *testing.T) {
+	df := frame.Range(0, 1<<40).WithColumn("word", "x")
+	for c, want := range map[*Chart]sqlerr.Condition{
+		Bar(df, "word", "ib"):   sqlerr.UnresolvedColumn,
+		Bar(df, "id", "word"):   sqlerr.DatatypeMismatch,
+		Line(df, "word", "id"):  sqlerr.DatatypeMismatch,
+		Line(df, "id"):          invalid,
+		Scatter(df, "id", "id"): invalid,
+		Histogram(df, "id", 0):  invalid,
+	} {
+		if _, err := c.Draw(t.Context()); !errors.Is(err, want) || !strings.Contains(err.Error(), "chart_test.go") || c.SimpleRender()["text/plain"] != err.Error() {
+			t.Errorf("want %s, got %v", want, err)
+		}
+	}
+}

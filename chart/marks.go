@@ -1,0 +1,176 @@
+package chart
+
+import (
+	"cmp"
+	"image/color"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/table"
+	"github.com/glintdf/glint/sqlerr"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const labelCells = 24
+
+// palette is Okabe and Ito's, which readers with color blindness can tell apart.
+var palette = []color.RGBA{
+	{0, 114, 178, 255}, {230, 159, 0, 255}, {0, 158, 115, 255}, {213, 94, 0, 255}, {86, 180, 233, 255}, {204, 121, 167, 255},
+}
+
+// axes names the axes and rules the background.
+func (d drawing) axes(x string, series ...string) {
+	d.X.Label.Text = table.Label(x, 2*labelCells)
+	if len(series) == 1 {
+		d.Y.Label.Text = table.Label(series[0], 2*labelCells)
+	}
+	d.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: color.Gray{Y: 225}, Width: 0.5}})
+}
+
+// legend names several series, in room that it adds above the marks.
+func (d drawing) legend(series []string, marks []plot.Thumbnailer) {
+	const shareOfEntry = 0.06
+	if len(series) == 1 {
+		return
+	}
+	for i, name := range series {
+		d.Legend.Add(table.Label(name, labelCells), marks[i])
+	}
+	if d.Y.Max > d.Y.Min {
+		d.Y.Max += (d.Y.Max - d.Y.Min) * shareOfEntry * float64(len(series))
+	}
+}
+
+func (d drawing) bars(label string, series []string) error {
+	if _, err := d.types(append([]string{label}, series...), 1); err != nil {
+		return err
+	}
+	rows, err := collect[string](d, expr.Coalesce(d.column(label).Cast(columnar.String), expr.Lit("NULL")), series, maxBars)
+	if d.axes(label, series...); err != nil || len(rows) == 0 {
+		return err
+	}
+	slot := vg.Length(width) * 0.8 / vg.Length(len(rows))
+	thickness := min(slot*0.8/vg.Length(len(series)), 60)
+	var marks []plot.Thumbnailer
+	for s := range series {
+		heights := make(plotter.Values, len(rows))
+		for i, r := range rows {
+			if isFinite(r.Y[s]) {
+				heights[i] = r.Y[s]
+			}
+		}
+		bars, err := plotter.NewBarChart(heights, thickness)
+		if err != nil {
+			return err
+		}
+		bars.Color, bars.LineStyle.Width = palette[s%len(palette)], 0
+		bars.Offset = thickness * vg.Length(2*s+1-len(series)) / 2
+		d.Add(bars)
+		marks = append(marks, bars)
+	}
+	labels := make([]string, len(rows))
+	for i, r := range rows {
+		labels[i] = table.Label(r.X, labelCells)
+		if style := &d.X.Tick.Label; style.Width(labels[i]) > slot {
+			style.Rotation, style.XAlign, style.YAlign = math.Pi/2, draw.XRight, draw.YCenter
+		}
+	}
+	d.NominalX(labels...)
+	d.X.Min, d.X.Max = -0.5, float64(len(rows))-0.5
+	d.legend(series, marks)
+	return nil
+}
+
+// A marker draws one series of points.
+type marker func(p *plot.Plot, points plotter.XYs, c color.Color) plot.Thumbnailer
+
+func addLine(p *plot.Plot, points plotter.XYs, c color.Color) plot.Thumbnailer {
+	slices.SortStableFunc(points, func(a, b plotter.XY) int { return cmp.Compare(a.X, b.X) })
+	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: c, Width: 1.5}}
+	p.Add(line)
+	return line
+}
+
+func addDots(p *plot.Plot, points plotter.XYs, c color.Color) plot.Thumbnailer {
+	dots := &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: c, Radius: 2, Shape: draw.CircleGlyph{}}}
+	p.Add(dots)
+	return dots
+}
+
+func (d drawing) points(x string, series []string, mark marker) error {
+	types, err := d.types(append([]string{x}, series...), 1)
+	if err != nil {
+		return err
+	}
+	position := d.column(x)
+	switch {
+	case types[0].IsDatetime(): // as seconds on the session's wall clock
+		epoch := expr.Lit("1970-01-01").Cast(columnar.TimestampNTZ)
+		position = expr.TimestampDiff("MICROSECOND", epoch, position.Cast(columnar.TimestampNTZ)).Div(1e6)
+		d.X.Tick.Marker = plot.TickerFunc(timeTicks)
+	case !types[0].IsNumeric():
+		return sqlerr.New(sqlerr.DatatypeMismatch, "The x axis takes numbers, dates or timestamps, but `%s` is a %s.", x, types[0])
+	}
+	rows, err := collect[float64](d, number(position), series, maxPoints)
+	if err != nil {
+		return err
+	}
+	d.axes(x, series...)
+	var marks []plot.Thumbnailer
+	for s := range series {
+		var points plotter.XYs
+		for _, r := range rows {
+			if isFinite(r.X) && isFinite(r.Y[s]) {
+				points = append(points, plotter.XY{X: r.X, Y: r.Y[s]})
+			}
+		}
+		marks = append(marks, mark(d.Plot, points, palette[s%len(palette)]))
+	}
+	d.legend(series, marks)
+	return nil
+}
+
+// timeTicks puts a few ticks on whole days or, in a short span, on whole hours, minutes or seconds.
+func timeTicks(from, to float64) (ticks []plot.Tick) {
+	const most, day = 5, 24 * 60 * 60
+	unit, layout := 1.0, time.DateTime
+	for _, larger := range []float64{60, 60 * 60, day} {
+		if to-from >= 2*larger {
+			unit = larger
+		}
+	}
+	if unit == day {
+		layout = time.DateOnly
+	}
+	step := unit * math.Ceil((to-from)/most/unit)
+	for at := math.Ceil(from/unit) * unit; at <= to && len(ticks) <= most; at += step {
+		ticks = append(ticks, plot.Tick{Value: at, Label: time.Unix(int64(at), 0).UTC().Format(layout)})
+	}
+	return ticks
+}
+
+func (d drawing) histogram(column string, bins int) error {
+	if bins < 1 || bins > maxBins {
+		return sqlerr.New(invalid, "A histogram has 1 to %d bins, not %d.", maxBins, bins)
+	}
+	if _, err := d.types([]string{column}, 0); err != nil {
+		return err
+	}
+	least, step, counts, err := d.countBins(column, bins)
+	if err != nil {
+		return err
+	}
+	bars := &plotter.Histogram{Width: step, FillColor: palette[0], LineStyle: draw.LineStyle{Color: color.White, Width: vg.Length(min(0.5, 20/float64(bins)))}}
+	for i, count := range counts {
+		bars.Bins = append(bars.Bins, plotter.HistogramBin{Min: least + float64(i)*step, Max: least + float64(i+1)*step, Weight: count})
+	}
+	d.axes(column, "rows")
+	d.Add(bars)
+	return nil
+}
