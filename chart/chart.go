@@ -73,7 +73,8 @@ func (c *Chart) Draw(ctx context.Context) (svg string, err error) {
 	defer sqlerr.Recover(&err)
 	p := plot.New()
 	p.Title.Text = table.Label(c.title, 80)
-	p.Legend.Top = true
+	p.Legend.Top, p.Legend.Padding = true, 3
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(numberTicks), plot.TickerFunc(numberTicks)
 	sans := font.Font{Typeface: "Liberation", Variant: "Sans"}
 	for style, size := range map[*draw.TextStyle]vg.Length{
 		&p.Title.TextStyle: 13, &p.Legend.TextStyle: 10,
@@ -89,7 +90,9 @@ func (c *Chart) Draw(ctx context.Context) (svg string, err error) {
 	p.Draw(draw.Crop(draw.New(canvas), margin, -margin, margin, -margin))
 	var document bytes.Buffer
 	_, err = canvas.WriteTo(&document)
-	return document.String(), err
+	// Most readers lack the font that the text was measured in, and Arial has the same widths.
+	const family = `style="font-family:Liberation Sans`
+	return strings.ReplaceAll(document.String(), family, family+",Arial,sans-serif"), err
 }
 
 // Save draws the chart into a file whose name ends in .svg, replacing any that is there.

@@ -79,6 +79,18 @@ func TestBinsCoverTheRange(t *testing.T) {
 	}
 }
 
+func TestTicksAreRoundNumbers(t *testing.T) {
+	for span, want := range map[[2]float64]string{{-3, 26}: "0 5 10 15 20 25", {0.05, 0.75}: "0.1 0.2 0.3 0.4 0.5 0.6 0.7"} {
+		var labels []string
+		for _, tick := range numberTicks(span[0], span[1]) {
+			labels = append(labels, tick.Label)
+		}
+		if got := strings.Join(labels, " "); got != want {
+			t.Errorf("%v: got %s", span, got)
+		}
+	}
+}
+
 func TestMistakesNameTheCall(t *testing.T) {
 	df := frame.Range(0, 1<<40).WithColumn("word", "x")
 	for c, want := range map[*Chart]sqlerr.Condition{

@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
@@ -134,25 +133,6 @@ func (d drawing) points(x string, series []string, mark marker) error {
 	}
 	d.legend(series, marks)
 	return nil
-}
-
-// timeTicks puts a few ticks on whole days or, in a short span, on whole hours, minutes or seconds.
-func timeTicks(from, to float64) (ticks []plot.Tick) {
-	const most, day = 5, 24 * 60 * 60
-	unit, layout := 1.0, time.DateTime
-	for _, larger := range []float64{60, 60 * 60, day} {
-		if to-from >= 2*larger {
-			unit = larger
-		}
-	}
-	if unit == day {
-		layout = time.DateOnly
-	}
-	step := unit * math.Ceil((to-from)/most/unit)
-	for at := math.Ceil(from/unit) * unit; at <= to && len(ticks) <= most; at += step {
-		ticks = append(ticks, plot.Tick{Value: at, Label: time.Unix(int64(at), 0).UTC().Format(layout)})
-	}
-	return ticks
 }
 
 func (d drawing) histogram(column string, bins int) error {

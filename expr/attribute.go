@@ -29,7 +29,10 @@ func NewAttribute(name string, t *columnar.Type) *Attribute {
 	return &Attribute{ID: NewID(), Name: name, DataType: t}
 }
 
-func (a *Attribute) Type() *columnar.Type     { return a.DataType }
+// Type implements Expr.
+func (a *Attribute) Type() *columnar.Type { return a.DataType }
+
+// WithChildren implements Expr.
 func (a *Attribute) WithChildren([]Expr) Expr { return a }
 func (a *Attribute) String() string           { return fmt.Sprintf("%s#%d", a.Name, a.ID) }
 
@@ -44,8 +47,13 @@ type Alias struct {
 // NewAlias defines a column with a new ID.
 func NewAlias(e Expr, name string) *Alias { return &Alias{Input: e, Name: name, ID: NewID()} }
 
-func (a *Alias) Type() *columnar.Type       { return a.Input.Type() }
-func (a *Alias) Children() []Expr           { return []Expr{a.Input} }
+// Type implements Expr.
+func (a *Alias) Type() *columnar.Type { return a.Input.Type() }
+
+// Children implements Expr.
+func (a *Alias) Children() []Expr { return []Expr{a.Input} }
+
+// WithChildren implements Expr.
 func (a *Alias) WithChildren(c []Expr) Expr { return &Alias{c[0], a.Name, a.ID} }
 
 func (a *Alias) String() string {

@@ -25,9 +25,13 @@ type Call struct {
 	Origin  *sqlerr.Origin
 }
 
+// Type implements Expr.
 func (c *Call) Type() *columnar.Type { return c.DataType }
-func (c *Call) Children() []Expr     { return c.Args }
 
+// Children implements Expr.
+func (c *Call) Children() []Expr { return c.Args }
+
+// WithChildren implements Expr.
 func (c *Call) WithChildren(args []Expr) Expr {
 	out := *c
 	out.Args = args
@@ -72,9 +76,13 @@ type Aggregate struct {
 	Variant string
 }
 
+// Type implements Expr.
 func (a *Aggregate) Type() *columnar.Type { return a.DataType }
-func (a *Aggregate) Children() []Expr     { return withOptional(a.Args, a.Filter) }
 
+// Children implements Expr.
+func (a *Aggregate) Children() []Expr { return withOptional(a.Args, a.Filter) }
+
+// WithChildren implements Expr.
 func (a *Aggregate) WithChildren(children []Expr) Expr {
 	out := *a
 	out.Args, out.Filter = splitOptional(children, a.Filter)
@@ -115,8 +123,13 @@ type GetField struct {
 // Field returns the field that is read.
 func (g *GetField) Field() columnar.Field { return g.Input.Type().Fields[g.Index] }
 
-func (g *GetField) Type() *columnar.Type       { return g.Field().Type }
-func (g *GetField) Children() []Expr           { return []Expr{g.Input} }
+// Type implements Expr.
+func (g *GetField) Type() *columnar.Type { return g.Field().Type }
+
+// Children implements Expr.
+func (g *GetField) Children() []Expr { return []Expr{g.Input} }
+
+// WithChildren implements Expr.
 func (g *GetField) WithChildren(c []Expr) Expr { return &GetField{c[0], g.Index} }
 func (g *GetField) String() string             { return g.Input.String() + "." + g.Field().Name }
 
@@ -127,8 +140,13 @@ type Lambda struct {
 	Body   Expr
 }
 
-func (l *Lambda) Type() *columnar.Type       { return l.Body.Type() }
-func (l *Lambda) Children() []Expr           { return []Expr{l.Body} }
+// Type implements Expr.
+func (l *Lambda) Type() *columnar.Type { return l.Body.Type() }
+
+// Children implements Expr.
+func (l *Lambda) Children() []Expr { return []Expr{l.Body} }
+
+// WithChildren implements Expr.
 func (l *Lambda) WithChildren(c []Expr) Expr { return &Lambda{l.Params, c[0]} }
 func (l *Lambda) String() string             { return "(" + Format(l.Params) + ") -> " + l.Body.String() }
 
@@ -147,8 +165,10 @@ type Generator struct {
 	Columns columnar.Schema
 }
 
+// Children implements Expr.
 func (g *Generator) Children() []Expr { return []Expr{g.Input} }
 
+// WithChildren implements Expr.
 func (g *Generator) WithChildren(c []Expr) Expr {
 	out := *g
 	out.Input = c[0]
@@ -177,9 +197,13 @@ type GroupingBits struct {
 	AllKeys bool
 }
 
-func (g *GroupingBits) Children() []Expr              { return g.Args }
+// Children implements Expr.
+func (g *GroupingBits) Children() []Expr { return g.Args }
+
+// WithChildren implements Expr.
 func (g *GroupingBits) WithChildren(args []Expr) Expr { return &GroupingBits{args, g.AllKeys} }
 
+// Type implements Expr.
 func (g *GroupingBits) Type() *columnar.Type {
 	if g.AllKeys {
 		return columnar.BigInt

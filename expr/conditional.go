@@ -15,8 +15,13 @@ type Junction struct {
 	Terms []Expr
 }
 
-func (j *Junction) Type() *columnar.Type       { return columnar.Boolean }
-func (j *Junction) Children() []Expr           { return j.Terms }
+// Type implements Expr.
+func (j *Junction) Type() *columnar.Type { return columnar.Boolean }
+
+// Children implements Expr.
+func (j *Junction) Children() []Expr { return j.Terms }
+
+// WithChildren implements Expr.
 func (j *Junction) WithChildren(c []Expr) Expr { return &Junction{j.Or, c} }
 
 func (j *Junction) String() string {
@@ -70,8 +75,13 @@ type Case struct {
 // Default returns the result when no condition is true.
 func (c *Case) Default() Expr { return c.Args[len(c.Args)-1] }
 
-func (c *Case) Type() *columnar.Type          { return c.Default().Type() }
-func (c *Case) Children() []Expr              { return c.Args }
+// Type implements Expr.
+func (c *Case) Type() *columnar.Type { return c.Default().Type() }
+
+// Children implements Expr.
+func (c *Case) Children() []Expr { return c.Args }
+
+// WithChildren implements Expr.
 func (c *Case) WithChildren(args []Expr) Expr { return &Case{args} }
 
 func (c *Case) String() string {
@@ -90,7 +100,12 @@ func (c *Case) String() string {
 // that is not null.
 type FirstNonNull struct{ Args []Expr }
 
-func (f *FirstNonNull) Type() *columnar.Type          { return f.Args[0].Type() }
-func (f *FirstNonNull) Children() []Expr              { return f.Args }
+// Type implements Expr.
+func (f *FirstNonNull) Type() *columnar.Type { return f.Args[0].Type() }
+
+// Children implements Expr.
+func (f *FirstNonNull) Children() []Expr { return f.Args }
+
+// WithChildren implements Expr.
 func (f *FirstNonNull) WithChildren(args []Expr) Expr { return &FirstNonNull{args} }
 func (f *FirstNonNull) String() string                { return callText("coalesce", f.Args) }

@@ -26,7 +26,10 @@ type Deferred struct {
 	Build func(p Parser, args []Expr) (Expr, error)
 }
 
+// Children implements Expr.
 func (d *Deferred) Children() []Expr { return d.Args }
+
+// WithChildren implements Expr.
 func (d *Deferred) WithChildren(c []Expr) Expr {
 	return &Deferred{Text: d.Text, Args: c, Build: d.Build}
 }

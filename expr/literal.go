@@ -30,7 +30,10 @@ func StringLiteral(s string) *Literal {
 	return &Literal{Value: columnar.TextScalar(columnar.String, s)}
 }
 
-func (l *Literal) Type() *columnar.Type     { return l.Value.Type }
+// Type implements Expr.
+func (l *Literal) Type() *columnar.Type { return l.Value.Type }
+
+// WithChildren implements Expr.
 func (l *Literal) WithChildren([]Expr) Expr { return l }
 func (l *Literal) String() string           { return literalText(l.Value) }
 

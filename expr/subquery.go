@@ -32,6 +32,7 @@ type Subquery struct {
 	Origin *sqlerr.Origin
 }
 
+// Type implements Expr.
 func (s *Subquery) Type() *columnar.Type {
 	if s.Kind != ScalarSubquery {
 		return columnar.Boolean
@@ -43,6 +44,7 @@ func (s *Subquery) Type() *columnar.Type {
 // rule must not replace them, since the plan would not follow.
 func (s *Subquery) Children() []Expr { return slices.Concat(s.Values, List(s.Outer)) }
 
+// WithChildren implements Expr.
 func (s *Subquery) WithChildren(c []Expr) Expr {
 	out, n := *s, len(s.Values)
 	out.Values, out.Outer = c[:n:n], nodes[*Attribute](c[n:])

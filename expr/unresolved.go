@@ -22,6 +22,7 @@ type Name struct {
 	Origin    *sqlerr.Origin
 }
 
+// WithChildren implements Expr.
 func (n *Name) WithChildren([]Expr) Expr { return n }
 func (n *Name) String() string           { return strings.Join(n.Parts, ".") }
 
@@ -34,6 +35,7 @@ type Star struct {
 	Origin    *sqlerr.Origin
 }
 
+// WithChildren implements Expr.
 func (s *Star) WithChildren([]Expr) Expr { return s }
 
 func (s *Star) String() string {
@@ -58,6 +60,7 @@ type Invoke struct {
 	Origin      *sqlerr.Origin
 }
 
+// Children implements Expr.
 func (v *Invoke) Children() []Expr {
 	if len(v.WithinGroup) == 0 && v.Over == nil {
 		return withOptional(v.Args, v.Filter)
@@ -69,6 +72,7 @@ func (v *Invoke) Children() []Expr {
 	return withOptional(children, v.Filter)
 }
 
+// WithChildren implements Expr.
 func (v *Invoke) WithChildren(c []Expr) Expr {
 	out, args := *v, len(v.Args)
 	keys := args + len(v.WithinGroup)
@@ -113,8 +117,10 @@ type Cast struct {
 	Origin *sqlerr.Origin
 }
 
+// Children implements Expr.
 func (c *Cast) Children() []Expr { return []Expr{c.Input} }
 
+// WithChildren implements Expr.
 func (c *Cast) WithChildren(children []Expr) Expr {
 	out := *c
 	out.Input = children[0]
@@ -137,9 +143,11 @@ type Subscript struct {
 	Origin     *sqlerr.Origin
 }
 
+// Children implements Expr.
 func (s *Subscript) Children() []Expr { return []Expr{s.Input, s.Key} }
 func (s *Subscript) String() string   { return s.Input.String() + "[" + s.Key.String() + "]" }
 
+// WithChildren implements Expr.
 func (s *Subscript) WithChildren(c []Expr) Expr {
 	return &Subscript{Input: c[0], Key: c[1], Origin: s.Origin}
 }
@@ -153,6 +161,7 @@ type Ordinal struct {
 	Origin   *sqlerr.Origin
 }
 
+// WithChildren implements Expr.
 func (o *Ordinal) WithChildren([]Expr) Expr { return o }
 func (o *Ordinal) String() string           { return strconv.Itoa(o.Position) }
 
@@ -163,7 +172,10 @@ type MultiAlias struct {
 	Names []string
 }
 
-func (m *MultiAlias) Children() []Expr           { return []Expr{m.Input} }
+// Children implements Expr.
+func (m *MultiAlias) Children() []Expr { return []Expr{m.Input} }
+
+// WithChildren implements Expr.
 func (m *MultiAlias) WithChildren(c []Expr) Expr { return &MultiAlias{Input: c[0], Names: m.Names} }
 
 func (m *MultiAlias) String() string {

@@ -17,8 +17,13 @@ type SortKey struct {
 // Ascending returns the default key: smallest first, and nulls before those.
 func Ascending(e Expr) *SortKey { return &SortKey{Input: e, NullsFirst: true} }
 
-func (k *SortKey) Type() *columnar.Type       { return k.Input.Type() }
-func (k *SortKey) Children() []Expr           { return []Expr{k.Input} }
+// Type implements Expr.
+func (k *SortKey) Type() *columnar.Type { return k.Input.Type() }
+
+// Children implements Expr.
+func (k *SortKey) Children() []Expr { return []Expr{k.Input} }
+
+// WithChildren implements Expr.
 func (k *SortKey) WithChildren(c []Expr) Expr { return &SortKey{c[0], k.Descending, k.NullsFirst} }
 
 func (k *SortKey) String() string {
@@ -122,10 +127,14 @@ type Windowed struct {
 	Over *WindowSpec
 }
 
+// Type implements Expr.
 func (w *Windowed) Type() *columnar.Type { return w.Func.Type() }
-func (w *Windowed) Children() []Expr     { return slices.Concat(w.Func.Children(), w.Over.children()) }
-func (w *Windowed) String() string       { return w.Func.String() + " OVER " + w.Over.String() }
 
+// Children implements Expr.
+func (w *Windowed) Children() []Expr { return slices.Concat(w.Func.Children(), w.Over.children()) }
+func (w *Windowed) String() string   { return w.Func.String() + " OVER " + w.Over.String() }
+
+// WithChildren implements Expr.
 func (w *Windowed) WithChildren(c []Expr) Expr {
 	n := len(w.Func.Children())
 	return &Windowed{w.Func.WithChildren(c[:n:n]), w.Over.withChildren(c[n:])}
@@ -139,9 +148,13 @@ type WindowFunc struct {
 	DataType    *columnar.Type
 }
 
+// Type implements Expr.
 func (f *WindowFunc) Type() *columnar.Type { return f.DataType }
-func (f *WindowFunc) Children() []Expr     { return f.Args }
 
+// Children implements Expr.
+func (f *WindowFunc) Children() []Expr { return f.Args }
+
+// WithChildren implements Expr.
 func (f *WindowFunc) WithChildren(args []Expr) Expr {
 	return &WindowFunc{f.Name, args, f.IgnoreNulls, f.DataType}
 }

@@ -17,15 +17,20 @@ type Aggregate struct {
 	Input      Plan
 }
 
+// Output implements Plan.
 func (a *Aggregate) Output() []*expr.Attribute {
 	return expr.Outputs(slices.Concat(a.Keys, a.Aggregates))
 }
+
+// Children implements Plan.
 func (a *Aggregate) Children() []Plan { return []Plan{a.Input} }
 
+// WithChildren implements Plan.
 func (a *Aggregate) WithChildren(c []Plan) Plan {
 	return with(a, func(a *Aggregate) { a.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (a *Aggregate) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(a, f, func(a *Aggregate, m *mapper) { a.Keys, a.Aggregates = m.named(a.Keys), m.list(a.Aggregates) })
 }
@@ -45,15 +50,20 @@ type Window struct {
 	Input Plan
 }
 
+// Output implements Plan.
 func (w *Window) Output() []*expr.Attribute {
 	return slices.Concat(w.Input.Output(), expr.Outputs(w.Items))
 }
+
+// Children implements Plan.
 func (w *Window) Children() []Plan { return []Plan{w.Input} }
 
+// WithChildren implements Plan.
 func (w *Window) WithChildren(c []Plan) Plan {
 	return with(w, func(w *Window) { w.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (w *Window) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(w, f, func(w *Window, m *mapper) { w.Items = m.list(w.Items) })
 }

@@ -13,13 +13,18 @@ type Filter struct {
 	Input     Plan
 }
 
+// Output implements Plan.
 func (n *Filter) Output() []*expr.Attribute { return n.Input.Output() }
-func (n *Filter) Children() []Plan          { return []Plan{n.Input} }
 
+// Children implements Plan.
+func (n *Filter) Children() []Plan { return []Plan{n.Input} }
+
+// WithChildren implements Plan.
 func (n *Filter) WithChildren(c []Plan) Plan {
 	return with(n, func(n *Filter) { n.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (n *Filter) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(n, f, func(n *Filter, m *mapper) { n.Condition = m.one(n.Condition) })
 }
@@ -35,13 +40,18 @@ type Limit struct {
 	Input     Plan
 }
 
+// Output implements Plan.
 func (l *Limit) Output() []*expr.Attribute { return l.Input.Output() }
-func (l *Limit) Children() []Plan          { return []Plan{l.Input} }
 
+// Children implements Plan.
+func (l *Limit) Children() []Plan { return []Plan{l.Input} }
+
+// WithChildren implements Plan.
 func (l *Limit) WithChildren(c []Plan) Plan {
 	return with(l, func(l *Limit) { l.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (l *Limit) MapExprs(func(expr.Expr) expr.Expr) Plan { return l }
 
 func (l *Limit) String() string {

@@ -56,6 +56,7 @@ type Join struct {
 	LeftHint, RightHint JoinStrategy
 }
 
+// Output implements Plan.
 func (j *Join) Output() []*expr.Attribute {
 	switch j.Type {
 	case SemiJoin, AntiJoin:
@@ -67,12 +68,15 @@ func (j *Join) Output() []*expr.Attribute {
 	}
 }
 
+// Children implements Plan.
 func (j *Join) Children() []Plan { return []Plan{j.Left, j.Right} }
 
+// WithChildren implements Plan.
 func (j *Join) WithChildren(c []Plan) Plan {
 	return with(j, func(j *Join) { j.Left, j.Right = c[0], c[1] })
 }
 
+// MapExprs implements Plan.
 func (j *Join) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(j, f, func(j *Join, m *mapper) { j.Condition = m.one(j.Condition) })
 }

@@ -14,13 +14,18 @@ type Project struct {
 	Input Plan
 }
 
+// Output implements Plan.
 func (p *Project) Output() []*expr.Attribute { return expr.Outputs(p.Items) }
-func (p *Project) Children() []Plan          { return []Plan{p.Input} }
 
+// Children implements Plan.
+func (p *Project) Children() []Plan { return []Plan{p.Input} }
+
+// WithChildren implements Plan.
 func (p *Project) WithChildren(c []Plan) Plan {
 	return with(p, func(p *Project) { p.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (p *Project) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(p, f, func(p *Project, m *mapper) { p.Items = m.named(p.Items) })
 }
@@ -35,13 +40,18 @@ type Expand struct {
 	Input       Plan
 }
 
+// Output implements Plan.
 func (e *Expand) Output() []*expr.Attribute { return e.Columns }
-func (e *Expand) Children() []Plan          { return []Plan{e.Input} }
 
+// Children implements Plan.
+func (e *Expand) Children() []Plan { return []Plan{e.Input} }
+
+// WithChildren implements Plan.
 func (e *Expand) WithChildren(c []Plan) Plan {
 	return with(e, func(e *Expand) { e.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (e *Expand) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(e, f, func(e *Expand, m *mapper) { e.Projections = m.rows(e.Projections) })
 }
@@ -58,13 +68,18 @@ type Generate struct {
 	Input     Plan
 }
 
+// Output implements Plan.
 func (g *Generate) Output() []*expr.Attribute { return slices.Concat(g.Input.Output(), g.Generated) }
-func (g *Generate) Children() []Plan          { return []Plan{g.Input} }
 
+// Children implements Plan.
+func (g *Generate) Children() []Plan { return []Plan{g.Input} }
+
+// WithChildren implements Plan.
 func (g *Generate) WithChildren(c []Plan) Plan {
 	return with(g, func(g *Generate) { g.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (g *Generate) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(g, f, func(g *Generate, m *mapper) { g.Generator = m.one(g.Generator) })
 }

@@ -13,9 +13,16 @@ type Let struct {
 	Definition, Body Plan
 }
 
-func (l *Let) Output() []*expr.Attribute               { return l.Body.Output() }
-func (l *Let) Children() []Plan                        { return []Plan{l.Definition, l.Body} }
-func (l *Let) WithChildren(c []Plan) Plan              { return &Let{l.ID, l.Name, c[0], c[1]} }
+// Output implements Plan.
+func (l *Let) Output() []*expr.Attribute { return l.Body.Output() }
+
+// Children implements Plan.
+func (l *Let) Children() []Plan { return []Plan{l.Definition, l.Body} }
+
+// WithChildren implements Plan.
+func (l *Let) WithChildren(c []Plan) Plan { return &Let{l.ID, l.Name, c[0], c[1]} }
+
+// MapExprs implements Plan.
 func (l *Let) MapExprs(func(expr.Expr) expr.Expr) Plan { return l }
 
 func (l *Let) String() string { return fmt.Sprintf("Let %s#%d", l.Name, l.ID) }
@@ -31,8 +38,13 @@ type Ref struct {
 	Positions []int
 }
 
-func (r *Ref) Output() []*expr.Attribute               { return r.Columns }
-func (r *Ref) WithChildren([]Plan) Plan                { return r }
+// Output implements Plan.
+func (r *Ref) Output() []*expr.Attribute { return r.Columns }
+
+// WithChildren implements Plan.
+func (r *Ref) WithChildren([]Plan) Plan { return r }
+
+// MapExprs implements Plan.
 func (r *Ref) MapExprs(func(expr.Expr) expr.Expr) Plan { return r }
 
 func (r *Ref) String() string {
@@ -51,13 +63,18 @@ type Recursion struct {
 	MaxRounds int
 }
 
+// Output implements Plan.
 func (r *Recursion) Output() []*expr.Attribute { return r.Columns }
-func (r *Recursion) Children() []Plan          { return []Plan{r.Anchor, r.Step} }
 
+// Children implements Plan.
+func (r *Recursion) Children() []Plan { return []Plan{r.Anchor, r.Step} }
+
+// WithChildren implements Plan.
 func (r *Recursion) WithChildren(c []Plan) Plan {
 	return with(r, func(r *Recursion) { r.Anchor, r.Step = c[0], c[1] })
 }
 
+// MapExprs implements Plan.
 func (r *Recursion) MapExprs(func(expr.Expr) expr.Expr) Plan { return r }
 
 func (r *Recursion) String() string {

@@ -14,13 +14,18 @@ type Sort struct {
 	Input            Plan
 }
 
+// Output implements Plan.
 func (s *Sort) Output() []*expr.Attribute { return s.Input.Output() }
-func (s *Sort) Children() []Plan          { return []Plan{s.Input} }
 
+// Children implements Plan.
+func (s *Sort) Children() []Plan { return []Plan{s.Input} }
+
+// WithChildren implements Plan.
 func (s *Sort) WithChildren(c []Plan) Plan {
 	return with(s, func(s *Sort) { s.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (s *Sort) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(s, f, func(s *Sort, m *mapper) { s.Keys = m.keys(s.Keys) })
 }
@@ -39,13 +44,18 @@ type TopK struct {
 	Input Plan
 }
 
+// Output implements Plan.
 func (t *TopK) Output() []*expr.Attribute { return t.Input.Output() }
-func (t *TopK) Children() []Plan          { return []Plan{t.Input} }
 
+// Children implements Plan.
+func (t *TopK) Children() []Plan { return []Plan{t.Input} }
+
+// WithChildren implements Plan.
 func (t *TopK) WithChildren(c []Plan) Plan {
 	return with(t, func(t *TopK) { t.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (t *TopK) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(t, f, func(t *TopK, m *mapper) { t.Keys = m.keys(t.Keys) })
 }
@@ -62,13 +72,18 @@ type Repartition struct {
 	Input      Plan
 }
 
+// Output implements Plan.
 func (r *Repartition) Output() []*expr.Attribute { return r.Input.Output() }
-func (r *Repartition) Children() []Plan          { return []Plan{r.Input} }
 
+// Children implements Plan.
+func (r *Repartition) Children() []Plan { return []Plan{r.Input} }
+
+// WithChildren implements Plan.
 func (r *Repartition) WithChildren(c []Plan) Plan {
 	return with(r, func(r *Repartition) { r.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (r *Repartition) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(r, f, func(r *Repartition, m *mapper) { r.Keys, r.RangeKeys = m.list(r.Keys), m.keys(r.RangeKeys) })
 }

@@ -20,8 +20,13 @@ type Scan struct {
 	Positions []int
 }
 
-func (s *Scan) Output() []*expr.Attribute               { return s.Columns }
-func (s *Scan) WithChildren([]Plan) Plan                { return s }
+// Output implements Plan.
+func (s *Scan) Output() []*expr.Attribute { return s.Columns }
+
+// WithChildren implements Plan.
+func (s *Scan) WithChildren([]Plan) Plan { return s }
+
+// MapExprs implements Plan.
 func (s *Scan) MapExprs(func(expr.Expr) expr.Expr) Plan { return s }
 
 func (s *Scan) String() string { return "Scan " + s.Name + " [" + expr.Format(s.Columns) + "]" }
@@ -43,8 +48,13 @@ type Values struct {
 	Rows *columnar.Batch
 }
 
-func (v *Values) Output() []*expr.Attribute               { return v.Columns }
-func (v *Values) WithChildren([]Plan) Plan                { return v }
+// Output implements Plan.
+func (v *Values) Output() []*expr.Attribute { return v.Columns }
+
+// WithChildren implements Plan.
+func (v *Values) WithChildren([]Plan) Plan { return v }
+
+// MapExprs implements Plan.
 func (v *Values) MapExprs(func(expr.Expr) expr.Expr) Plan { return v }
 
 func (v *Values) String() string {

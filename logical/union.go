@@ -12,9 +12,16 @@ type Union struct {
 	Columns []*expr.Attribute
 }
 
-func (u *Union) Output() []*expr.Attribute               { return u.Columns }
-func (u *Union) Children() []Plan                        { return u.Inputs }
-func (u *Union) WithChildren(c []Plan) Plan              { return &Union{c, u.Columns} }
+// Output implements Plan.
+func (u *Union) Output() []*expr.Attribute { return u.Columns }
+
+// Children implements Plan.
+func (u *Union) Children() []Plan { return u.Inputs }
+
+// WithChildren implements Plan.
+func (u *Union) WithChildren(c []Plan) Plan { return &Union{c, u.Columns} }
+
+// MapExprs implements Plan.
 func (u *Union) MapExprs(func(expr.Expr) expr.Expr) Plan { return u }
 
 func (u *Union) String() string { return "Union [" + expr.Format(u.Columns) + "]" }

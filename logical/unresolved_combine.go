@@ -22,12 +22,15 @@ type UnresolvedJoin struct {
 	Origin  *sqlerr.Origin
 }
 
+// Children implements Plan.
 func (u *UnresolvedJoin) Children() []Plan { return []Plan{u.Left, u.Right} }
 
+// WithChildren implements Plan.
 func (u *UnresolvedJoin) WithChildren(c []Plan) Plan {
 	return with(u, func(u *UnresolvedJoin) { u.Left, u.Right = c[0], c[1] })
 }
 
+// MapExprs implements Plan.
 func (u *UnresolvedJoin) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(u, f, func(u *UnresolvedJoin, m *mapper) { u.Condition = m.one(u.Condition) })
 }
@@ -69,9 +72,13 @@ type SetOperation struct {
 	Origin               *sqlerr.Origin
 }
 
-func (s *SetOperation) Children() []Plan                        { return []Plan{s.Left, s.Right} }
+// Children implements Plan.
+func (s *SetOperation) Children() []Plan { return []Plan{s.Left, s.Right} }
+
+// MapExprs implements Plan.
 func (s *SetOperation) MapExprs(func(expr.Expr) expr.Expr) Plan { return s }
 
+// WithChildren implements Plan.
 func (s *SetOperation) WithChildren(c []Plan) Plan {
 	return with(s, func(s *SetOperation) { s.Left, s.Right = c[0], c[1] })
 }
@@ -99,12 +106,15 @@ type LateralView struct {
 	Input   Plan
 }
 
+// Children implements Plan.
 func (l *LateralView) Children() []Plan { return []Plan{l.Input} }
 
+// WithChildren implements Plan.
 func (l *LateralView) WithChildren(c []Plan) Plan {
 	return with(l, func(l *LateralView) { l.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (l *LateralView) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(l, f, func(l *LateralView, m *mapper) { l.Call = m.one(l.Call) })
 }
@@ -123,12 +133,15 @@ type Hint struct {
 	Input Plan
 }
 
+// Children implements Plan.
 func (h *Hint) Children() []Plan { return []Plan{h.Input} }
 
+// WithChildren implements Plan.
 func (h *Hint) WithChildren(c []Plan) Plan {
 	return with(h, func(h *Hint) { h.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (h *Hint) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(h, f, func(h *Hint, m *mapper) { h.Args = m.list(h.Args) })
 }

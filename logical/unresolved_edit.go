@@ -16,12 +16,15 @@ type WithColumns struct {
 	Input Plan
 }
 
+// Children implements Plan.
 func (w *WithColumns) Children() []Plan { return []Plan{w.Input} }
 
+// WithChildren implements Plan.
 func (w *WithColumns) WithChildren(c []Plan) Plan {
 	return with(w, func(w *WithColumns) { w.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (w *WithColumns) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(w, f, func(w *WithColumns, m *mapper) { w.Items = m.list(w.Items) })
 }
@@ -35,9 +38,13 @@ type Rename struct {
 	Input    Plan
 }
 
-func (r *Rename) Children() []Plan                        { return []Plan{r.Input} }
+// Children implements Plan.
+func (r *Rename) Children() []Plan { return []Plan{r.Input} }
+
+// MapExprs implements Plan.
 func (r *Rename) MapExprs(func(expr.Expr) expr.Expr) Plan { return r }
 
+// WithChildren implements Plan.
 func (r *Rename) WithChildren(c []Plan) Plan {
 	return with(r, func(r *Rename) { r.Input = c[0] })
 }
@@ -52,12 +59,15 @@ type Drop struct {
 	Input   Plan
 }
 
+// Children implements Plan.
 func (d *Drop) Children() []Plan { return []Plan{d.Input} }
 
+// WithChildren implements Plan.
 func (d *Drop) WithChildren(c []Plan) Plan {
 	return with(d, func(d *Drop) { d.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (d *Drop) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(d, f, func(d *Drop, m *mapper) { d.Columns = m.list(d.Columns) })
 }
@@ -73,12 +83,15 @@ type FillNull struct {
 	Input   Plan
 }
 
+// Children implements Plan.
 func (n *FillNull) Children() []Plan { return []Plan{n.Input} }
 
+// WithChildren implements Plan.
 func (n *FillNull) WithChildren(c []Plan) Plan {
 	return with(n, func(n *FillNull) { n.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (n *FillNull) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(n, f, func(n *FillNull, m *mapper) {
 		n.Value, n.Columns = m.one(n.Value), m.list(n.Columns)
@@ -97,12 +110,15 @@ type DropNull struct {
 	Input   Plan
 }
 
+// Children implements Plan.
 func (d *DropNull) Children() []Plan { return []Plan{d.Input} }
 
+// WithChildren implements Plan.
 func (d *DropNull) WithChildren(c []Plan) Plan {
 	return with(d, func(d *DropNull) { d.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (d *DropNull) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(d, f, func(d *DropNull, m *mapper) { d.Columns = m.list(d.Columns) })
 }
@@ -119,9 +135,13 @@ type Sample struct {
 	Origin *sqlerr.Origin
 }
 
-func (s *Sample) Children() []Plan                        { return []Plan{s.Input} }
+// Children implements Plan.
+func (s *Sample) Children() []Plan { return []Plan{s.Input} }
+
+// MapExprs implements Plan.
 func (s *Sample) MapExprs(func(expr.Expr) expr.Expr) Plan { return s }
 
+// WithChildren implements Plan.
 func (s *Sample) WithChildren(c []Plan) Plan {
 	return with(s, func(s *Sample) { s.Input = c[0] })
 }
@@ -136,12 +156,15 @@ type Slice struct {
 	Origin        *sqlerr.Origin
 }
 
+// Children implements Plan.
 func (s *Slice) Children() []Plan { return []Plan{s.Input} }
 
+// WithChildren implements Plan.
 func (s *Slice) WithChildren(c []Plan) Plan {
 	return with(s, func(s *Slice) { s.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (s *Slice) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(s, f, func(s *Slice, m *mapper) {
 		s.Limit, s.Offset = m.one(s.Limit), m.one(s.Offset)

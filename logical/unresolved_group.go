@@ -19,12 +19,15 @@ type Group struct {
 	Input  Plan
 }
 
+// Children implements Plan.
 func (g *Group) Children() []Plan { return []Plan{g.Input} }
 
+// WithChildren implements Plan.
 func (g *Group) WithChildren(c []Plan) Plan {
 	return with(g, func(g *Group) { g.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (g *Group) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(g, f, func(g *Group, m *mapper) {
 		g.Keys, g.Items, g.Having = m.list(g.Keys), m.list(g.Items), m.one(g.Having)
@@ -80,12 +83,15 @@ type Distinct struct {
 	Input Plan
 }
 
+// Children implements Plan.
 func (d *Distinct) Children() []Plan { return []Plan{d.Input} }
 
+// WithChildren implements Plan.
 func (d *Distinct) WithChildren(c []Plan) Plan {
 	return with(d, func(d *Distinct) { d.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (d *Distinct) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(d, f, func(d *Distinct, m *mapper) { d.On = m.list(d.On) })
 }
@@ -108,12 +114,15 @@ type Pivot struct {
 	Origin     *sqlerr.Origin
 }
 
+// Children implements Plan.
 func (p *Pivot) Children() []Plan { return []Plan{p.Input} }
 
+// WithChildren implements Plan.
 func (p *Pivot) WithChildren(c []Plan) Plan {
 	return with(p, func(p *Pivot) { p.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (p *Pivot) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(p, f, func(p *Pivot, m *mapper) {
 		p.Keys, p.Column, p.Values, p.Aggregates = m.list(p.Keys), m.one(p.Column), m.list(p.Values), m.list(p.Aggregates)
@@ -145,12 +154,15 @@ type Unpivot struct {
 	Origin       *sqlerr.Origin
 }
 
+// Children implements Plan.
 func (u *Unpivot) Children() []Plan { return []Plan{u.Input} }
 
+// WithChildren implements Plan.
 func (u *Unpivot) WithChildren(c []Plan) Plan {
 	return with(u, func(u *Unpivot) { u.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (u *Unpivot) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(u, f, func(u *Unpivot, m *mapper) {
 		u.Kept, u.Groups = m.list(u.Kept), m.rows(u.Groups)
@@ -169,12 +181,15 @@ type Describe struct {
 	Input   Plan
 }
 
+// Children implements Plan.
 func (d *Describe) Children() []Plan { return []Plan{d.Input} }
 
+// WithChildren implements Plan.
 func (d *Describe) WithChildren(c []Plan) Plan {
 	return with(d, func(d *Describe) { d.Input = c[0] })
 }
 
+// MapExprs implements Plan.
 func (d *Describe) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(d, f, func(d *Describe, m *mapper) { d.Columns = m.list(d.Columns) })
 }

@@ -28,7 +28,10 @@ type Relation struct {
 	Origin *sqlerr.Origin
 }
 
-func (r *Relation) WithChildren([]Plan) Plan                { return r }
+// WithChildren implements Plan.
+func (r *Relation) WithChildren([]Plan) Plan { return r }
+
+// MapExprs implements Plan.
 func (r *Relation) MapExprs(func(expr.Expr) expr.Expr) Plan { return r }
 
 func (r *Relation) String() string { return "Relation " + strings.Join(r.Name, ".") }
@@ -48,7 +51,10 @@ type Read struct {
 	Origin *sqlerr.Origin
 }
 
-func (r *Read) WithChildren([]Plan) Plan                { return r }
+// WithChildren implements Plan.
+func (r *Read) WithChildren([]Plan) Plan { return r }
+
+// MapExprs implements Plan.
 func (r *Read) MapExprs(func(expr.Expr) expr.Expr) Plan { return r }
 
 func (r *Read) String() string { return fmt.Sprintf("Read %s %v", r.Format, r.Paths) }
@@ -61,8 +67,10 @@ type InlineTable struct {
 	Origin *sqlerr.Origin
 }
 
+// WithChildren implements Plan.
 func (i *InlineTable) WithChildren([]Plan) Plan { return i }
 
+// MapExprs implements Plan.
 func (i *InlineTable) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(i, f, func(i *InlineTable, m *mapper) { i.Rows = m.rows(i.Rows) })
 }
@@ -76,8 +84,10 @@ type TableFunction struct {
 	Call expr.Expr
 }
 
+// WithChildren implements Plan.
 func (t *TableFunction) WithChildren([]Plan) Plan { return t }
 
+// MapExprs implements Plan.
 func (t *TableFunction) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(t, f, func(t *TableFunction, m *mapper) { t.Call = m.one(t.Call) })
 }
@@ -95,9 +105,13 @@ type Alias struct {
 	Origin  *sqlerr.Origin
 }
 
-func (a *Alias) Children() []Plan                        { return []Plan{a.Input} }
+// Children implements Plan.
+func (a *Alias) Children() []Plan { return []Plan{a.Input} }
+
+// MapExprs implements Plan.
 func (a *Alias) MapExprs(func(expr.Expr) expr.Expr) Plan { return a }
 
+// WithChildren implements Plan.
 func (a *Alias) WithChildren(c []Plan) Plan {
 	return with(a, func(a *Alias) { a.Input = c[0] })
 }
@@ -123,9 +137,13 @@ type With struct {
 	Origin           *sqlerr.Origin
 }
 
-func (w *With) Children() []Plan                        { return []Plan{w.Definition, w.Body} }
+// Children implements Plan.
+func (w *With) Children() []Plan { return []Plan{w.Definition, w.Body} }
+
+// MapExprs implements Plan.
 func (w *With) MapExprs(func(expr.Expr) expr.Expr) Plan { return w }
 
+// WithChildren implements Plan.
 func (w *With) WithChildren(c []Plan) Plan {
 	return with(w, func(w *With) { w.Definition, w.Body = c[0], c[1] })
 }
@@ -143,7 +161,10 @@ type Command struct {
 	Statement Statement
 }
 
-func (n *Command) WithChildren([]Plan) Plan                { return n }
+// WithChildren implements Plan.
+func (n *Command) WithChildren([]Plan) Plan { return n }
+
+// MapExprs implements Plan.
 func (n *Command) MapExprs(func(expr.Expr) expr.Expr) Plan { return n }
 
 func (n *Command) String() string { return n.Statement.String() }
