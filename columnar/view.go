@@ -1,7 +1,10 @@
 package columnar
 
 import (
+	"cmp"
 	"encoding/binary"
+	"math/bits"
+	"strings"
 	"unsafe"
 )
 
@@ -92,6 +95,14 @@ func (v *View) Equal(buffers [][]byte, w *View, others [][]byte) bool {
 		return v.Tail == w.Tail
 	}
 	return v.Text(buffers) == w.Text(others)
+}
+
+// Compare orders v, among buffers, against w, among others.
+func (v *View) Compare(buffers [][]byte, w *View, others [][]byte) int {
+	if x, y := uint32(v.Head>>32), uint32(w.Head>>32); x != y {
+		return cmp.Compare(bits.ReverseBytes32(x), bits.ReverseBytes32(y))
+	}
+	return strings.Compare(v.Text(buffers), w.Text(others))
 }
 
 // A textStore copies long strings into buffers that never move.

@@ -66,15 +66,16 @@ var codecs = map[string]codec{
 }
 
 // appendFrame appends a block's frame to a buffer that has room for frameBound.
-func (s *Shuffle) appendFrame(frames []byte, b *block) []byte {
+func (s *Shuffle) appendFrame(frames []byte, b *block, compress bool) []byte {
 	plain := memory.Alloc[byte](s.layout.usedBytes(b))
 	defer memory.Free(plain)
 	s.layout.compact(plain, b)
 
-	frame := frames[len(frames):cap(frames)]
-	stored := s.codec.compress(frame[frameOverhead:], plain)
-	if len(stored) == 0 || len(stored) >= len(plain) {
-		stored = plain
+	frame, stored := frames[len(frames):cap(frames)], plain
+	if compress {
+		if packed := s.codec.compress(frame[frameOverhead:], plain); len(packed) > 0 && len(packed) < len(plain) {
+			stored = packed
+		}
 	}
 	frame = frame[:frameOverhead+copy(frame[frameOverhead:], stored)]
 	binary.LittleEndian.PutUint32(frame[rowsAt:], uint32(b.rows))

@@ -76,6 +76,7 @@ type Shuffle struct {
 	settings   *config.Settings
 	layout     *layout
 	codec      codec
+	payoff     payoff
 	blockBytes int
 	runs       atomic.Int32   // numbers the sorted runs
 	fetches    sync.WaitGroup // reads ahead that are under way

@@ -120,7 +120,8 @@ func TestEveryWriterAndCodecKeepsTheRows(t *testing.T) {
 			for _, threshold := range []string{"auto", "1", "1", "1", "8k", "8k"} {
 				seed++
 				t.Run(fmt.Sprint(strategy, codec, threshold), func(t *testing.T) {
-					j := newJob(vectortest.New(seed), strategy, 1500, config.CompressionCodec.Key(), codec, config.SpillThreshold.Key(), threshold)
+					j := newJob(vectortest.New(seed), strategy, 1500, config.CompressionCodec.Key(), codec, config.SpillThreshold.Key(), threshold,
+						config.AlwaysCompress.Key(), "true")
 					if got := j.options.Strategy(j.settings); got != strategy {
 						t.Fatalf("strategy is %s", got)
 					}

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/memory"
 )
 
@@ -145,20 +147,23 @@ func (t *task) spill() error {
 		return err
 	}
 
-	room := 0
+	room, plain := 0, 0
 	for _, p := range pieces {
-		room += frameBound(int(p.bytes))
+		room, plain = room+frameBound(int(p.bytes)), plain+int(p.bytes)
 	}
+	compress, began := config.AlwaysCompress.Get(t.shuffle.settings) || t.shuffle.payoff.worthCompressing(), time.Now()
 	frames := memory.Alloc[byte](room)[:0]
 	extents := make([]extent, len(pieces))
 	for i, p := range pieces {
 		start := len(frames)
-		frames = t.shuffle.appendFrame(frames, &p.block)
+		frames = t.shuffle.appendFrame(frames, &p.block, compress)
 		extents[i] = extent{int64(start), int64(len(frames))}
 	}
 	defer memory.Free(frames)
+	encoded := time.Now()
 	offset, err := file.append(frames)
 	if err == nil {
+		t.shuffle.payoff.record(compress, plain, len(frames), encoded.Sub(began), time.Since(encoded))
 		t.shuffle.account.AddSpilled(int64(len(frames)))
 	}
 

@@ -1,8 +1,6 @@
 package cache
 
 import (
-	"strings"
-
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
 )
@@ -31,7 +29,7 @@ func zoneOf(a *columnar.Arena, v *columnar.Vector) io.Zone {
 		least, greatest = extremes(v.Len, func(i, j int) int { return columnar.CompareFloats(values[i], values[j]) })
 	case storage == columnar.StoreView:
 		views := columnar.Values[columnar.View](v)
-		least, greatest = extremes(v.Len, func(i, j int) int { return strings.Compare(views[i].Text(v.Buffers), views[j].Text(v.Buffers)) })
+		least, greatest = extremes(v.Len, func(i, j int) int { return views[i].Compare(v.Buffers, &views[j], v.Buffers) })
 		if max(views[least].Len(), views[greatest].Len()) > longestBound {
 			return zone
 		}

@@ -52,6 +52,8 @@ var (
 		"Most partitions for which a shuffle keeps one buffer per partition.")
 	CompressionCodec = declare("spark.io.compression.codec", "lz4", oneOf("lz4", "snappy", "zstd", "none"),
 		"Compression of spill files: `lz4`, `snappy`, `zstd` or `none`.")
+	AlwaysCompress = declare("glint.spill.alwaysCompress", "false", boolean,
+		"Whether spills are compressed even while the disk is faster than the codec. It saves disk space.")
 	MaxSizeInFlight = declare("spark.reducer.maxSizeInFlight", "48m", bytesIn(1<<20),
 		"Most bytes that a reader of spill files fetches ahead. A bare number is in MiB.")
 )

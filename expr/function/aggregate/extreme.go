@@ -2,9 +2,9 @@ package aggregate
 
 import (
 	"math"
-	"strings"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/kernel"
@@ -70,13 +70,19 @@ func bindExtreme(s *function.Site, direction int) expr.Expr {
 
 // beyond prefers the value that lies further in a direction.
 func beyond(t *columnar.Type, direction int) preference {
-	if t.Storage() == columnar.StoreView {
+	switch t.Storage() {
+	case columnar.StoreView:
 		return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
-			return strings.Compare(v.Text(i), held.Text(j)) == direction
+			return columnar.Values[columnar.View](v)[i].Compare(v.Buffers, &columnar.Values[columnar.View](held)[j], held.Buffers) == direction
 		}
-	}
-	return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
-		return columnar.Compare(v, i, held, j) == direction
+	case columnar.StoreInt128:
+		return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
+			return columnar.Values[decimal.Int128](v)[i].Cmp(columnar.Values[decimal.Int128](held)[j]) == direction
+		}
+	default:
+		return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
+			return columnar.Compare(v, i, held, j) == direction
+		}
 	}
 }
 

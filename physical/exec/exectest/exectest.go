@@ -47,7 +47,7 @@ func Settings(g vectortest.Generator, spill bool) *config.Settings {
 		config.Threads.Key(), vectortest.Pick(g, "1", "2", "5"),
 		config.BatchRows.Key(), vectortest.Pick(g, "7", "100", "4096"),
 		config.ShufflePartitions.Key(), vectortest.Pick(g, "auto", "1", "3", "300"),
-		config.CompressionCodec.Key(), vectortest.Pick(g, "lz4", "snappy", "zstd", "none"))
+		config.CompressionCodec.Key(), vectortest.Pick(g, "lz4", "snappy", "zstd", "none"), config.AlwaysCompress.Key(), vectortest.Pick(g, "true", "false"))
 	if spill {
 		return settings.MustWith(config.SpillThreshold.Key(), vectortest.Pick(g, "1", "2k", "20k"))
 	}

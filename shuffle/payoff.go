@@ -1,0 +1,48 @@
+package shuffle
+
+import (
+	"sync"
+	"time"
+)
+
+// A payoff decides whether to compress a spill, by what compressing and writing
+// have cost so far. On a fast disk lz4 takes half of a spilling query's time and
+// saves less; once the disk falls behind, the same measure turns it back on.
+type payoff struct {
+	mu sync.Mutex
+	// Recent nanoseconds and bytes: compressing plain into stored, and writing.
+	compressing, plain, stored float64
+	writing, written           float64
+	spills                     int
+}
+
+const (
+	// trialEvery is how often a spill is compressed anyway, to keep the measure current.
+	trialEvery = 32
+	// decay weighs each spill against the next.
+	decay = 0.95
+)
+
+func (p *payoff) worthCompressing() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.spills++; p.spills%trialEvery == 0 || p.plain == 0 {
+		return true
+	}
+	// A byte that is saved is neither written nor read.
+	return 2*(p.plain-p.stored)*p.writing/p.written > p.compressing
+}
+
+// record takes the costs of one spill.
+func (p *payoff) record(compressed bool, plain, stored int, encoding, writing time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	add := func(total *float64, x int64) { *total = *total*decay + float64(x) }
+	add(&p.writing, int64(writing))
+	add(&p.written, int64(stored))
+	if compressed {
+		add(&p.compressing, int64(encoding))
+		add(&p.plain, int64(plain))
+		add(&p.stored, int64(stored))
+	}
+}
