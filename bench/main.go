@@ -20,7 +20,7 @@ type options struct {
 	runs, threads int
 	settings      []string
 	python        string
-	polars bool
+	polars        bool
 	glintOnly     bool
 	check         bool
 	uncached      bool
