@@ -14,6 +14,7 @@ import (
 // differs is looked up again.
 type hashIndex struct {
 	slots []uint64
+	shift uint // takes a hash to its slot
 	// len counts the keys in slots. Those that were stored by another way are
 	// added only if the index is needed again.
 	len int
@@ -60,7 +61,7 @@ func (x *hashIndex) find(a *columnar.Arena, stored *columnar.BatchBuilder, keys 
 // matchHashes gives each row the number of the first slot with its hash, or else
 // the next free number. It also returns the rows that got a new one.
 func (x *hashIndex) matchHashes(a *columnar.Arena, hashes []uint64) (numbers, fresh []int32) {
-	slots, shift, mask := x.slots, x.shift(), uint64(len(x.slots)-1)
+	slots, shift, mask := x.slots, x.shift&63, uint64(len(x.slots)-1)
 	numbers, fresh = columnar.Alloc[int32](a, len(hashes))[:len(hashes)], columnar.Alloc[int32](a, len(hashes))[:0]
 	if len(slots) > cachedSlots {
 		for i, hash := range hashes {
@@ -86,7 +87,7 @@ func (x *hashIndex) matchHashes(a *columnar.Arena, hashes []uint64) (numbers, fr
 }
 
 func (x *hashIndex) findOne(a *columnar.Arena, stored *columnar.BatchBuilder, keys *columnar.Batch, row int32, hash uint64) int32 {
-	for at := hash >> x.shift(); x.slots[at] != 0; at = (at + 1) & uint64(len(x.slots)-1) {
+	for at := hash >> (x.shift & 63); x.slots[at] != 0; at = (at + 1) & uint64(len(x.slots)-1) {
 		if number := int32(x.slots[at]) - 1; (x.slots[at]^hash)&tagMask == 0 && holds(a, stored, int(number), keys, int(row)) {
 			return number
 		}
@@ -96,8 +97,6 @@ func (x *hashIndex) findOne(a *columnar.Arena, stored *columnar.BatchBuilder, ke
 	return int32(x.len - 1)
 }
 
-func (x *hashIndex) shift() uint { return uint(bits.LeadingZeros64(uint64(len(x.slots)-1))) & 63 }
-
 // makeRoom brings the index up to date, and keeps it at most half full after n
 // more keys. A slot's place follows from its tag, so growing hashes nothing again.
 func (x *hashIndex) makeRoom(a *columnar.Arena, stored *columnar.BatchBuilder, n int) {
@@ -106,6 +105,7 @@ func (x *hashIndex) makeRoom(a *columnar.Arena, stored *columnar.BatchBuilder, n
 		old := x.slots
 		x.slots = memory.Alloc[uint64](1 << bits.Len(uint(max(need, min(2*need, cachedSlots)))))
 		clear(x.slots)
+		x.shift = uint(bits.LeadingZeros64(uint64(len(x.slots) - 1)))
 		for _, slot := range old {
 			if slot != 0 {
 				x.place(slot)
@@ -128,7 +128,7 @@ func (x *hashIndex) add(hash uint64) {
 }
 
 func (x *hashIndex) place(slot uint64) {
-	at := slot >> x.shift()
+	at := slot >> (x.shift & 63)
 	for x.slots[at] != 0 {
 		at = (at + 1) & uint64(len(x.slots)-1)
 	}

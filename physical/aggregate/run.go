@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/shuffle"
 )
@@ -9,6 +10,9 @@ import (
 // maxSerialMerge is the most groups that one worker merges faster than a shuffle
 // could share them out.
 const maxSerialMerge = 1 << 14
+
+// groupsPerPartition keeps a partition's table in the second-level cache.
+const groupsPerPartition = 1 << 13
 
 // A run is a whole aggregation: the first pass, by all workers, and the end.
 type run struct {
@@ -48,8 +52,12 @@ func (r *run) emit(sink exec.Sink) error {
 	for _, g := range all {
 		groups += g.table.len()
 	}
-	if len(r.keys) == 0 || !r.overflowed() && !r.sorts && groups <= maxSerialMerge {
+	if len(r.keys) == 0 || !r.overflowed() && !r.sorts && (groups <= maxSerialMerge || len(all) == 1 && groups <= minJudgedGroups) {
 		return r.task.Parallel(1, func(w *exec.Worker, _ int) error { return r.mergeAndEmit(w, all, sink) })
+	}
+	if !r.overflowed() && config.ShufflePartitions.Get(r.task.Settings) == config.Automatic {
+		// All the groups are known by now, so partitions can be made to fill batches.
+		r.partitions = min(r.partitions, max(2*r.task.Threads, groups/groupsPerPartition))
 	}
 	if err := r.task.Parallel(len(all), func(w *exec.Worker, i int) error { return all[i].close(w) }); err != nil {
 		return err

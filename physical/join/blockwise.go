@@ -28,7 +28,7 @@ func (j *joiner) blockwise(run crew, build, probe shuffle.Section) error {
 		if err := reserved.Resize(tableBytes(block...) + historyBytes); err != nil {
 			return err
 		}
-		t, err := j.load(run, block...)
+		t, err := j.load(run, float64(probe.Rows), block...)
 		if err == nil {
 			err = run.each(len(morsels), func(w *exec.Worker, i int) error {
 				if history != nil {

@@ -31,7 +31,7 @@ func (j *joiner) broadcast() (err error) {
 		return j.overflow(rows)
 	}
 	run := crew{task: j.task}
-	t, err := j.load(run, rows)
+	t, err := j.load(run, j.ProbeRows, rows)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (j *joiner) offerFilters(run crew, t *table) error {
 		if slot := j.Filters[i]; slot.Wanted {
 			dense := t.index.dense
 			if len(t.keys) > 1 {
-				dense = keyfilter.NewDense(w.Arena, t.keys[i])
+				dense = keyfilter.NewDense(w.Arena, t.keys[i], j.ProbeRows)
 			}
 			// A Bloom filter of about as many keys as it will test cannot pay.
 			if dense != nil || float64(t.rows.Len) < j.ProbeRows/2 {

@@ -27,8 +27,8 @@ func tableBytes(rows ...shuffle.Section) (bytes int64) {
 	return bytes
 }
 
-// load builds a table of some of the build side.
-func (j *joiner) load(run crew, sections ...shuffle.Section) (*table, error) {
+// load builds a table of some of the build side, for about so many probe rows.
+func (j *joiner) load(run crew, probeRows float64, sections ...shuffle.Section) (*table, error) {
 	rows, err := j.copyColumns(run, sections)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func (j *joiner) load(run crew, sections ...shuffle.Section) (*table, error) {
 		t.matched = make(marks, columnar.BitmapWords(rows.Len))
 	}
 	if len(t.keys) == 1 && !j.NullSafe[0] {
-		t.index.dense = keyfilter.NewDense(nil, t.keys[0])
+		t.index.dense = keyfilter.NewDense(nil, t.keys[0], probeRows)
 	}
 	return t, t.index.build(run, keys)
 }

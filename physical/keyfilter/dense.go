@@ -17,10 +17,11 @@ type Dense struct {
 }
 
 // NewDense returns the set of a flat vector's values, or nil if they are not
-// integers or lie too far apart.
-func NewDense(a *columnar.Arena, keys *columnar.Vector) *Dense {
-	// The bits may be a few times the size of the keys, or fit a second-level cache.
-	const bitsPerKey, bitsAlways = 256, 1 << 23
+// integers or lie too far apart for the number of tests that are expected.
+func NewDense(a *columnar.Arena, keys *columnar.Vector, tests float64) *Dense {
+	// The bits may be a few times the size of the keys, or, if the tests pay for
+	// clearing them, fill a second-level cache.
+	const bitsPerKey, bitsPerTest, cachedBits = 256, 64, 1 << 23
 	if !keys.Type.Storage().IsInteger() {
 		return nil
 	}
@@ -29,7 +30,7 @@ func NewDense(a *columnar.Arena, keys *columnar.Vector) *Dense {
 		keys = keys.Take(a, valid.Indices(a, keys.Len, true))
 	}
 	lo, hi := keys.IntegerRange(a)
-	if lo > hi || uint64(hi-lo) >= min(1<<31-1, max(bitsPerKey*uint64(keys.Len), min(bitsAlways, 1<<16*uint64(keys.Len)))) {
+	if lo > hi || uint64(hi-lo) >= min(1<<31-1, max(bitsPerKey*uint64(keys.Len), uint64(min(cachedBits, bitsPerTest*tests)))) {
 		return nil
 	}
 	span := int(hi-lo) + 1

@@ -65,6 +65,16 @@ func (c *counter) Update(_ *columnar.Arena, groups []int32, _ []*columnar.Vector
 		counts[0] += int64(len(groups))
 		return nil
 	}
+	if len(counts) <= fewGroups && len(groups) > 4*fewGroups {
+		var partial lanes
+		for ; len(groups) >= 4; groups = groups[4:] {
+			partial[0][groups[0]&(fewGroups-1)]++
+			partial[1][groups[1]&(fewGroups-1)]++
+			partial[2][groups[2]&(fewGroups-1)]++
+			partial[3][groups[3]&(fewGroups-1)]++
+		}
+		partial.addTo(counts)
+	}
 	for _, g := range groups {
 		counts[g]++
 	}

@@ -61,8 +61,10 @@ func bindExtreme(s *function.Site, direction int) expr.Expr {
 		k.New = newExtreme(t, direction, float32(math.Inf(-1)), float32(math.NaN()))
 	case columnar.StoreFloat64:
 		k.New = newExtreme(t, direction, math.Inf(-1), math.NaN())
+	case columnar.StoreInt128:
+		k.New = func() kernel.Accumulator { return &wideExtreme{typ: t, direction: direction} }
 	default:
-		k.Growing = t.Storage() != columnar.StoreInt128
+		k.Growing = true
 		k.New = func() kernel.Accumulator { return newChooser(t, beyond(t, direction)) }
 	}
 	return s.Aggregate(t, k, "", s.Args[0])
@@ -70,19 +72,13 @@ func bindExtreme(s *function.Site, direction int) expr.Expr {
 
 // beyond prefers the value that lies further in a direction.
 func beyond(t *columnar.Type, direction int) preference {
-	switch t.Storage() {
-	case columnar.StoreView:
+	if t.Storage() == columnar.StoreView {
 		return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
 			return columnar.Values[columnar.View](v)[i].Compare(v.Buffers, &columnar.Values[columnar.View](held)[j], held.Buffers) == direction
 		}
-	case columnar.StoreInt128:
-		return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
-			return columnar.Values[decimal.Int128](v)[i].Cmp(columnar.Values[decimal.Int128](held)[j]) == direction
-		}
-	default:
-		return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
-			return columnar.Compare(v, i, held, j) == direction
-		}
+	}
+	return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
+		return columnar.Compare(v, i, held, j) == direction
 	}
 }
 
@@ -152,5 +148,42 @@ func (e *extreme[T]) State(a *columnar.Arena, from, to int) []*columnar.Vector {
 }
 
 func (e *extreme[T]) Result(a *columnar.Arena, from, to int) (*columnar.Vector, error) {
+	return e.State(a, from, to)[0], nil
+}
+
+// wideExtreme is extreme for wide decimals, which Go's operators do not order.
+type wideExtreme struct {
+	typ       *columnar.Type
+	direction int
+	best      []decimal.Int128
+	presence
+}
+
+func (e *wideExtreme) Size() int64 { return 17 * int64(cap(e.best)) }
+
+func (e *wideExtreme) Resize(n int) {
+	e.best = kernel.Resized(e.best, n)
+	e.resize(n)
+}
+
+func (e *wideExtreme) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
+	for i, x := range columnar.Values[decimal.Int128](args[0].Flatten(a)) {
+		if g := groups[i]; !e.seen[g] || x.Cmp(e.best[g]) == e.direction {
+			e.best[g] = x
+			e.mark(groups[i : i+1])
+		}
+	}
+	return nil
+}
+
+func (e *wideExtreme) Merge(a *columnar.Arena, groups []int32, state []*columnar.Vector) error {
+	return mergeByUpdate(a, e, groups, state[0])
+}
+
+func (e *wideExtreme) State(a *columnar.Arena, from, to int) []*columnar.Vector {
+	return []*columnar.Vector{e.mask(a, columnar.Of(a, e.typ, e.best[from:to]), from)}
+}
+
+func (e *wideExtreme) Result(a *columnar.Arena, from, to int) (*columnar.Vector, error) {
 	return e.State(a, from, to)[0], nil
 }

@@ -74,6 +74,18 @@ func addIntegers[T int32 | int64](s *exactSum, groups []int32, values []T) {
 	}
 }
 
+const fewGroups = 128
+
+// lanes are four sets of totals that rows take in turn. With few groups, one set
+// would make each addition wait for the one before.
+type lanes [4][fewGroups]int64
+
+func (l *lanes) addTo(totals []int64) {
+	for g := range totals {
+		totals[g] += l[0][g] + l[1][g] + l[2][g] + l[3][g]
+	}
+}
+
 func addUnchecked[T int32 | int64](sums []int64, groups []int32, values []T) {
 	values = values[:len(groups)]
 	if len(sums) == 1 {
@@ -84,11 +96,15 @@ func addUnchecked[T int32 | int64](sums []int64, groups []int32, values []T) {
 		sums[0] += total
 		return
 	}
-	for ; len(groups) >= 4 && len(values) >= 4; groups, values = groups[4:], values[4:] {
-		sums[groups[0]] += int64(values[0])
-		sums[groups[1]] += int64(values[1])
-		sums[groups[2]] += int64(values[2])
-		sums[groups[3]] += int64(values[3])
+	if len(sums) <= fewGroups && len(groups) > 4*fewGroups {
+		var partial lanes
+		for ; len(groups) >= 4 && len(values) >= 4; groups, values = groups[4:], values[4:] {
+			partial[0][groups[0]&(fewGroups-1)] += int64(values[0])
+			partial[1][groups[1]&(fewGroups-1)] += int64(values[1])
+			partial[2][groups[2]&(fewGroups-1)] += int64(values[2])
+			partial[3][groups[3]&(fewGroups-1)] += int64(values[3])
+		}
+		partial.addTo(sums)
 	}
 	for i, g := range groups {
 		sums[g] += int64(values[i])

@@ -1,0 +1,51 @@
+package aggregate_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/glintdf/glint/frame"
+)
+
+// These inputs are large enough to take the paths that random small tables never do.
+// Key k of n has the ids k, k+n, k+2n and so on, so each sum has a closed form.
+func TestManyGroups(t *testing.T) {
+	const rows = 600_000
+	for _, c := range []struct {
+		name, key string
+		groups    int64
+		settings  []string
+		ran       string
+	}{
+		{"few", "id % 7", 7, nil, "HashAggregate"},
+		{"dense", "id % 150000", 150_000, nil, "HashAggregate"},
+		{"sparse", "(id % 200000) * 1000003", 200_000, nil, "HashAggregate"},
+		{"unique", "string(id)", rows, nil, "keys nearly unique"},
+		{"spilled twice", "string(id % 300000)", 300_000, []string{"glint.spill.threshold", "100k", "spark.sql.shuffle.partitions", "2"}, "fell back to sorting"},
+		{"sorted", "id % 150000", 150_000, []string{"glint.aggregate.hash", "false"}, "SortAggregate"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			options := []frame.Option{frame.Threads(2), frame.SpillDir(t.TempDir())}
+			for setting := range slices.Chunk(c.settings, 2) {
+				options = append(options, frame.Config(setting[0], setting[1]))
+			}
+			s, err := frame.NewSession(options...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer s.Close()
+			df := s.SQL(fmt.Sprintf(`SELECT count(*), count_if(total <> n * lo + %[1]d * (n * (n - 1) div 2) OR n <> odd + even), sum(n)
+				FROM (SELECT sum(decimal(id) * 1.0) total, count(*) n, min(id) lo, count(DISTINCT id) FILTER (WHERE id %% 2 = 1) odd, count_if(id %% 2 = 0) even
+				      FROM range(%[2]d) GROUP BY %[3]s)`, c.groups, rows, c.key))
+			var got [][]any
+			if err := df.Collect(t.Context(), &got); err != nil || !slices.Equal(got[0], []any{c.groups, int64(0), int64(rows)}) {
+				t.Fatalf("groups, wrong groups and rows: %v, %v", got, err)
+			}
+			if plan, err := df.ExplainAnalyze(t.Context()); err != nil || !strings.Contains(plan, c.ran) {
+				t.Errorf("no %q in\n%s%v", c.ran, plan, err)
+			}
+		})
+	}
+}
