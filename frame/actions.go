@@ -9,11 +9,11 @@ import (
 )
 
 // analyze starts every action.
-func (df *DataFrame) analyze(ctx context.Context) (*engine.Query, error) {
+func (df *DataFrame) analyze(ctx context.Context) (engine.Prepared, error) {
 	if df.err != nil {
 		return nil, df.err
 	}
-	return df.session.engine.Analyze(ctx, df.plan)
+	return df.session.backend.Prepare(ctx, df.plan)
 }
 
 // Schema returns the names and types of the columns. It opens the frame's files but computes no rows.
@@ -73,9 +73,8 @@ func (df *DataFrame) CreateOrReplaceTempView(ctx context.Context, name string) e
 }
 
 func (df *DataFrame) createView(ctx context.Context, name string, replace bool) error {
-	if _, err := df.analyze(ctx); err != nil {
-		return err
+	if df.err != nil {
+		return df.err
 	}
-	catalog := df.session.engine.Catalog
-	return catalog.CreateView(catalog.Pin(name, df.plan), replace)
+	return df.session.backend.CreateView(ctx, name, df.plan, replace)
 }

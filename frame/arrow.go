@@ -56,7 +56,7 @@ func (df *DataFrame) Records(ctx context.Context) (array.RecordReader, error) {
 		return nil, err
 	}
 	r := &recordReader{schema: arrowconv.ToSchema(q.Schema())}
-	r.cursor = engine.NewCursor(q, func(batch *columnar.Batch) (arrow.Record, error) { return arrowconv.ToRecord(nil, r.schema, batch) })
+	r.cursor = engine.NewCursor(ctx, q, func(batch *columnar.Batch) (arrow.Record, error) { return arrowconv.ToRecord(nil, r.schema, batch) })
 	r.Retain()
 	return r, nil
 }

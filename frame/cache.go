@@ -5,7 +5,7 @@ package frame
 // anew after the session writes to a file that they came from. It returns the frame.
 func (df *DataFrame) Cache() *DataFrame {
 	if df.err == nil {
-		df.session.engine.CachePlan(df.plan)
+		df.session.backend.CachePlan(df.plan)
 	}
 	return df
 }
@@ -15,5 +15,5 @@ func (df *DataFrame) Unpersist() error {
 	if df.err != nil {
 		return df.err
 	}
-	return df.session.engine.UncachePlan(df.plan)
+	return df.session.backend.UncachePlan(df.plan)
 }

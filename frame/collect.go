@@ -39,7 +39,7 @@ func (df *DataFrame) Collect(ctx context.Context, rows any) error {
 	return err
 }
 
-func (df *DataFrame) decoding(ctx context.Context, row reflect.Type) (*engine.Query, *govalue.RowDecoder, error) {
+func (df *DataFrame) decoding(ctx context.Context, row reflect.Type) (engine.Prepared, *govalue.RowDecoder, error) {
 	q, err := df.analyze(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -56,5 +56,5 @@ func (df *DataFrame) ForEachBatch(ctx context.Context, visit func(schema columna
 		return err
 	}
 	schema := q.Schema()
-	return q.ForEachBatch(func(batch *columnar.Batch) error { return visit(schema, batch) })
+	return q.Stream(ctx, func(_ context.Context, batch *columnar.Batch) error { return visit(schema, batch) })
 }

@@ -57,7 +57,7 @@ func (df *DataFrame) Cursor(ctx context.Context, row any) (*Cursor, error) {
 		return nil, err
 	}
 	seen := 0
-	batches := engine.NewCursor(q, func(batch *columnar.Batch) (reflect.Value, error) {
+	batches := engine.NewCursor(ctx, q, func(batch *columnar.Batch) (reflect.Value, error) {
 		rows, first := govalue.MakeSlice(pointer.Type().Elem(), batch.Len), seen
 		seen += batch.Len
 		return rows, decoder.Decode(batch, rows, first)

@@ -77,7 +77,7 @@ func (s *step) input(other *DataFrame) logical.Plan {
 func (s *step) finish(e expr.Expr) expr.Expr {
 	e, err := tree.Try(tree.TransformUp, e, func(e expr.Expr) (expr.Expr, error) {
 		if deferred, ok := e.(*expr.Deferred); ok {
-			return deferred.Build(s.session.engine, deferred.Args)
+			return deferred.Build(s.session.backend, deferred.Args)
 		}
 		return e, nil
 	})
@@ -120,7 +120,7 @@ func (s *step) selected(arg any) expr.Expr {
 		if isDottedName(text) {
 			return expr.ParseName(text, s.origin), nil
 		}
-		return s.session.engine.ParseExpr(text, s.origin)
+		return s.session.backend.ParseExpr(text, s.origin)
 	}}
 }
 

@@ -9,14 +9,17 @@ import (
 )
 
 // A Session holds settings, views and functions, and the memory that its queries share. It is safe for concurrent use.
-type Session struct{ engine *engine.Engine }
+type Session struct {
+	engine  *engine.Engine
+	backend engine.Backend // the engine, unless the session is remote
+}
 
 // An Option configures a new session.
 type Option struct{ apply func(*engine.Engine) error }
 
 // NewSession returns a session with the given options.
 func NewSession(options ...Option) (*Session, error) {
-	s := &Session{engine.New()}
+	s := newSession()
 	for _, option := range options {
 		if option.apply == nil {
 			continue
@@ -28,7 +31,24 @@ func NewSession(options ...Option) (*Session, error) {
 	return s, nil
 }
 
-var defaultSession = sync.OnceValue(func() *Session { return &Session{engine.New()} })
+// NewSessionOn is how package remote makes its sessions. Programs have no use for it.
+func NewSessionOn(open func(*engine.Engine) (engine.Backend, error), options ...Option) (*Session, error) {
+	s, err := NewSession(options...)
+	if err != nil {
+		return nil, err
+	}
+	if s.backend, err = open(s.engine); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func newSession() *Session {
+	e := engine.New()
+	return &Session{e, e}
+}
+
+var defaultSession = sync.OnceValue(newSession)
 
 // Default returns the session that this package's functions use.
 func Default() *Session { return defaultSession() }
@@ -61,4 +81,4 @@ func (s *Session) Setting(key string) (string, bool) { return s.engine.Settings(
 
 // Close cancels the session's running queries and waits until they have released their memory and files. Later
 // actions fail. A function that a query calls must not call Close.
-func (s *Session) Close() error { return s.engine.Close() }
+func (s *Session) Close() error { return s.backend.Close() }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	dbsql "database/sql"
-	"sync"
 
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical"
 )
 
@@ -33,30 +31,9 @@ func (s *step) sql(text string, args []any) *DataFrame {
 		}
 		options.Named[named.Name] = s.value(named.Value)
 	}
-	plan, err := s.session.engine.ParseSQL(text, options)
+	plan, err := s.session.backend.SQL(text, options)
 	s.err = cmp.Or(s.err, err) // The position in the text says enough.
-	if command, ok := plan.(*logical.Command); ok {
-		plan = &logical.Read{Format: command.String(), Open: s.session.runOnce(command.Statement)}
-	}
 	return s.frame(plan)
-}
-
-// runOnce returns the opener of a statement's result, which runs the statement until it has once succeeded.
-func (s *Session) runOnce(statement logical.Statement) func(context.Context) (io.Table, error) {
-	var mu sync.Mutex
-	var result io.Table
-	return func(ctx context.Context) (io.Table, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if result == nil {
-			table, err := s.engine.RunStatement(ctx, statement)
-			if err != nil {
-				return nil, err
-			}
-			result = table
-		}
-		return result, nil
-	}
 }
 
 // Exec runs a SQL statement, or a query for its effects. The arguments are as for SQL.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/physical/exec"
 )
 
 // A Cursor turns the engine's pushing of batches into a pull. The query runs in the background, at most two
@@ -16,24 +15,22 @@ type Cursor[T any] struct {
 }
 
 // NewCursor starts a query. Convert sees each batch in order, and returns a value that shares no memory with it.
-func NewCursor[T any](q *Query, convert func(*columnar.Batch) (T, error)) *Cursor[T] {
+func NewCursor[T any](ctx context.Context, q Prepared, convert func(*columnar.Batch) (T, error)) *Cursor[T] {
 	c := &Cursor[T]{values: make(chan T, 1)}
-	q.ctx, c.cancel = context.WithCancel(q.ctx)
+	ctx, c.cancel = context.WithCancel(ctx)
 	go func() {
 		defer close(c.values)
-		c.err = q.run(func(t *exec.Task) error {
-			return t.InOrder(q.physical, func(w *exec.Worker, batch *columnar.Batch) error {
-				value, err := convert(batch.Dense(w.Arena))
-				if err != nil {
-					return err
-				}
-				select {
-				case c.values <- value:
-					return nil
-				case <-t.Context.Done():
-					return t.Context.Err()
-				}
-			})
+		c.err = q.Stream(ctx, func(ctx context.Context, batch *columnar.Batch) error {
+			value, err := convert(batch)
+			if err != nil {
+				return err
+			}
+			select {
+			case c.values <- value:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
 		})
 	}()
 	return c

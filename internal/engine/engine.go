@@ -80,8 +80,8 @@ func (e *Engine) Close() error {
 	return e.clearCache()
 }
 
-// whileOpen calls run with a context that Close cancels.
-func (e *Engine) whileOpen(ctx context.Context, run func(context.Context) error) error {
+// WhileOpen calls run with a context that Close cancels.
+func (e *Engine) WhileOpen(ctx context.Context, run func(context.Context) error) error {
 	e.mu.Lock()
 	open := e.closed.Err() == nil
 	if open {

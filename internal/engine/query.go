@@ -54,11 +54,11 @@ func (q *Query) start() error {
 	q.binder = &function.Binder{
 		Registry: e.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: catalog.DefaultDatabase, Evaluate: eval.Constant,
 	}
-	err := e.whileOpen(q.ctx, q.analyze)
+	err := e.WhileOpen(q.ctx, q.analyze)
 	if err != nil && len(q.cached) > 0 {
 		// Kept rows lack the columns that their plan dropped, which ORDER BY may still name.
 		q.caching = caching{filling: q.filling, disabled: true}
-		return e.whileOpen(q.ctx, q.analyze)
+		return e.WhileOpen(q.ctx, q.analyze)
 	}
 	return err
 }
@@ -126,7 +126,7 @@ func (q *Query) Explain(mode statement.ExplainMode) (string, error) {
 		}
 		return q.execution.Format(q.physical), nil
 	}
-	if err := q.engine.whileOpen(q.ctx, q.plan); err != nil {
+	if err := q.engine.WhileOpen(q.ctx, q.plan); err != nil {
 		return "", err
 	}
 	operators := "== Physical plan ==\n" + exec.Format(q.physical)

@@ -13,7 +13,7 @@ import (
 
 // run plans the query, and has consume run the plan as its task's input.
 func (q *Query) run(consume func(t *exec.Task) error) error {
-	return q.engine.whileOpen(q.ctx, func(ctx context.Context) (err error) {
+	return q.engine.WhileOpen(q.ctx, func(ctx context.Context) (err error) {
 		for _, table := range q.cached {
 			defer exec.CloseInto(&err, table)
 			if err := table.Acquire(ctx); err != nil {
@@ -44,11 +44,18 @@ func (q *Query) Discard() error {
 	})
 }
 
-// ForEachBatch calls visit with one batch at a time, in order, on the query's workers.
-func (q *Query) ForEachBatch(visit func(*columnar.Batch) error) error {
+// Stream calls visit with one batch at a time, in order, on the query's workers. A batch has no selection and is valid
+// during the call. The context that visit gets ends with ctx, or with the session.
+func (q *Query) Stream(ctx context.Context, visit func(context.Context, *columnar.Batch) error) error {
+	q.ctx = ctx
 	return q.run(func(t *exec.Task) error {
-		return t.InOrder(q.physical, func(w *exec.Worker, batch *columnar.Batch) error { return visit(batch.Dense(w.Arena)) })
+		return t.InOrder(q.physical, func(w *exec.Worker, batch *columnar.Batch) error { return visit(t.Context, batch.Dense(w.Arena)) })
 	})
+}
+
+// ForEachBatch is Stream under the query's own context.
+func (q *Query) ForEachBatch(visit func(*columnar.Batch) error) error {
+	return q.Stream(q.ctx, func(_ context.Context, batch *columnar.Batch) error { return visit(batch) })
 }
 
 // Collect returns all the rows, as frozen batches.

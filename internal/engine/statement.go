@@ -24,7 +24,7 @@ import (
 // RunStatement runs a statement. One without a result returns a table without columns.
 func (e *Engine) RunStatement(ctx context.Context, s logical.Statement) (*memtable.Table, error) {
 	none := memtable.New(nil)
-	if err := e.whileOpen(ctx, context.Context.Err); err != nil {
+	if err := e.WhileOpen(ctx, context.Context.Err); err != nil {
 		return nil, err
 	}
 	switch s := s.(type) {

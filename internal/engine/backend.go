@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/logical/statement"
+	"github.com/glintdf/glint/sql"
+)
+
+// A Backend runs a session's unresolved plans. An Engine is the one that does so in this process; package remote has
+// the one that sends them to Spark.
+type Backend interface {
+	expr.Parser
+	// SQL returns the plan of a query, or of a statement's result. The statement runs when that is first prepared.
+	SQL(text string, options sql.Options) (logical.Plan, error)
+	// Prepare resolves a plan for one action, which runs under the same context.
+	Prepare(ctx context.Context, plan logical.Plan) (Prepared, error)
+	// Execute runs a statement that a data frame has built.
+	Execute(ctx context.Context, s logical.Statement) error
+	// CreateView names a plan. The views that it reads stay the ones that they are now.
+	CreateView(ctx context.Context, name string, plan logical.Plan, replace bool) error
+	CachePlan(plan logical.Plan)
+	UncachePlan(plan logical.Plan) error
+	Close() error
+}
+
+// Prepared is a resolved plan, on which one action may run. Query documents the methods.
+type Prepared interface {
+	Schema() columnar.Schema
+	Zone() *time.Location
+	Threads() int
+	Stream(ctx context.Context, visit func(context.Context, *columnar.Batch) error) error
+	Collect() ([]*columnar.Batch, error)
+	Discard() error
+	Explain(mode statement.ExplainMode) (string, error)
+	Write(to Destination) error
+	WriteSink(sink io.Sink) error
+}
+
+// SQL implements Backend.
+func (e *Engine) SQL(text string, options sql.Options) (logical.Plan, error) {
+	plan, err := e.ParseSQL(text, options)
+	if command, ok := plan.(*logical.Command); ok {
+		plan = e.ResultOf(command.Statement)
+	}
+	return plan, err
+}
+
+// ResultOf returns the plan of a statement's result, which runs the statement until it has once succeeded.
+func (e *Engine) ResultOf(s logical.Statement) logical.Plan {
+	var mu sync.Mutex
+	var result io.Table
+	return &logical.Read{Format: s.String(), Open: func(ctx context.Context) (io.Table, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if result == nil {
+			table, err := e.RunStatement(ctx, s)
+			if err != nil {
+				return nil, err
+			}
+			result = table
+		}
+		return result, nil
+	}}
+}
+
+// Prepare implements Backend.
+func (e *Engine) Prepare(ctx context.Context, plan logical.Plan) (Prepared, error) {
+	return e.Analyze(ctx, plan)
+}
+
+// Execute implements Backend.
+func (e *Engine) Execute(ctx context.Context, s logical.Statement) error {
+	_, err := e.RunStatement(ctx, s)
+	return err
+}
+
+// CreateView implements Backend.
+func (e *Engine) CreateView(ctx context.Context, name string, plan logical.Plan, replace bool) error {
+	if _, err := e.Analyze(ctx, plan); err != nil {
+		return err
+	}
+	return e.Catalog.CreateView(e.Catalog.Pin(name, plan), replace)
+}
