@@ -41,8 +41,8 @@ func TestErrorsShowThePlace(t *testing.T) {
 	for query, want := range map[string]string{
 		"SELECT id\nFROM emp\nWHERE (id > 1 ORDER BY id": "[PARSE_SYNTAX_ERROR] Syntax error at or near 'ORDER': expected ')'.\n" +
 			"at line 3, column 15:\nWHERE (id > 1 ORDER BY id\n              ^",
-		"SELECT 'é', nmae FROM emp": "[UNRESOLVED_COLUMN.WITH_SUGGESTION] There is no column named `nmae`. Did you mean `name`?\n" +
-			"at line 1, column 13:\nSELECT 'é', nmae FROM emp\n            ^",
+		"SELECT 'é', namr FROM emp": "[UNRESOLVED_COLUMN.WITH_SUGGESTION] There is no column named `namr`. Did you mean `name`?\n" +
+			"at line 1, column 13:\nSELECT 'é', namr FROM emp\n            ^",
 		"SELECT 1 FROM emps": "[TABLE_OR_VIEW_NOT_FOUND] There is no table or view named `emps`. Did you mean `emp`?\n" +
 			"at line 1, column 15:\nSELECT 1 FROM emps\n              ^",
 	} {

@@ -58,7 +58,8 @@ func Analyze(ctx context.Context, plan logical.Plan, env Env) (logical.Plan, err
 // Limits on a query once its views and shared subplans are written out.
 const (
 	maxDepth = 10_000
-	maxSteps = 1_000_000 // plan nodes and calls
+	maxPlans = 100_000
+	maxSteps = 1_000_000 // plans and expressions
 )
 
 // An analyzer is the state of one resolution. It owns the nodes that it makes, and
@@ -66,9 +67,9 @@ const (
 // resolution at the first error.
 type analyzer struct {
 	Env
-	ctx          context.Context
-	at           *sqlerr.Origin // the innermost place known to be under way
-	depth, steps int
+	ctx                 context.Context
+	at                  *sqlerr.Origin // the innermost place known to be under way
+	depth, plans, steps int
 
 	tables      map[tableKey]io.Table
 	shared      []*commonTable
@@ -144,7 +145,7 @@ func (a *analyzer) enter(origin *sqlerr.Origin) (outer *sqlerr.Origin) {
 		a.at = origin
 	}
 	if a.depth++; a.depth > maxDepth {
-		a.fail("QUERY_TOO_COMPLEX", "The query is more than %d steps deep.", maxDepth)
+		a.fail("QUERY_TOO_COMPLEX", "The query is more than %d levels deep.", maxDepth)
 	}
 	if a.steps++; a.steps > maxSteps {
 		a.tooLarge()
@@ -158,5 +159,5 @@ func (a *analyzer) enter(origin *sqlerr.Origin) (outer *sqlerr.Origin) {
 func (a *analyzer) leave(outer *sqlerr.Origin) { a.at, a.depth = outer, a.depth-1 }
 
 func (a *analyzer) tooLarge() {
-	a.fail("QUERY_TOO_COMPLEX", "The query has more than %d parts once those that it repeats are written out.", maxSteps)
+	a.fail("QUERY_TOO_COMPLEX", "The query has more than %d steps or %d expressions once those that it repeats are written out.", maxPlans, maxSteps)
 }

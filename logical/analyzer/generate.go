@@ -93,7 +93,7 @@ func asLateralView(n *logical.UnresolvedJoin) *logical.LateralView {
 	}
 	function, ok := right.(*logical.TableFunction)
 	unconditional := n.Condition == nil || expr.Equal(n.Condition, expr.BoolLiteral(true))
-	if !ok || !n.Lateral || n.Type != logical.InnerJoin && !(view.Outer && unconditional) {
+	if !ok || !n.Lateral || n.Type != logical.InnerJoin && (!view.Outer || !unconditional) {
 		return nil
 	}
 	if call, ok := function.Call.(*expr.Invoke); ok && strings.EqualFold(call.Name, "range") {

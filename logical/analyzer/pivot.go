@@ -88,7 +88,7 @@ func (r *resolver) pivotValues(n *logical.Pivot, t *columnar.Type) []*expr.Alias
 		}
 		converted, err := r.Binder.Cast(value, t)
 		if err != nil {
-			r.fail("PIVOT_VALUE_DATA_TYPE_MISMATCH", "The value %s is %s, but the pivot's column is %r.", r.spell(source), value.Type(), t)
+			r.fail("PIVOT_VALUE_DATA_TYPE_MISMATCH", "The value %s is %s, but the pivot's column is %s.", r.spell(source), value.Type(), t)
 		}
 		values[i] = &expr.Alias{Input: &expr.Literal{Value: r.constant(converted)}, Name: "null"}
 		if alias, ok := source.(*expr.Alias); ok {

@@ -21,6 +21,9 @@ type scope struct {
 // plan resolves a node and all beneath it.
 func (s scope) plan(p logical.Plan) *relation {
 	outer := s.enter(planOrigin(p))
+	if s.plans++; s.plans > maxPlans {
+		s.tooLarge()
+	}
 	r := s.cachedOrNode(p)
 	s.leave(outer)
 	s.occurrences[p] = append(s.occurrences[p], r)

@@ -15,7 +15,11 @@ const timeWindow = "window"
 func (s scope) withTimeWindow(input *relation, list []expr.Expr, group *logical.Group) (*relation, []expr.Expr, *logical.Group) {
 	var generated *relation
 	var spelling string
+	visited := 0
 	replace := func(e expr.Expr) expr.Expr {
+		if visited++; visited > maxSteps { // nothing has measured the list yet
+			s.tooLarge()
+		}
 		call, ok := e.(*expr.Invoke)
 		if !ok || !strings.EqualFold(call.Name, timeWindow) {
 			return e
