@@ -3,12 +3,14 @@ package csvcodec
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
+	"github.com/glintdf/glint/io"
 )
 
 // MaxColumns is the most fields that a record may have.
@@ -35,6 +37,19 @@ type Hints struct {
 	DetectSpacing bool
 	// SkipRows is the number of lines to pass over first.
 	SkipRows int
+}
+
+// ReadHints reads the options that say what a file's head is like.
+func ReadHints(s *io.Options) Hints {
+	lacks := func(name string) bool {
+		_, given := s.Lookup(name)
+		return !given
+	}
+	hints := Hints{SkipRows: s.Int("skipRows", 0, 0, math.MaxInt32), DetectEscape: lacks("escape"), DetectSpacing: lacks("ignoreLeadingWhiteSpace")}
+	if !lacks("header") {
+		hints.Header = new(s.Bool("header", false))
+	}
+	return hints
 }
 
 // A Head is what the start of a file shows.

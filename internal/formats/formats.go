@@ -3,6 +3,7 @@
 package formats
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -41,35 +42,55 @@ func Known(name string) bool {
 	return ok
 }
 
-// lookup returns the named format. Without a name it goes by the path's
-// extension, and as in Spark defaults to Parquet.
-func lookup(name, filePath string) (format, error) {
-	if f, ok := builtin[strings.ToLower(name)]; ok {
-		return f, nil
-	}
-	if name != "" {
-		return format{}, sqlerr.New("DATA_SOURCE_NOT_FOUND", "There is no format `%s`.%s", name,
-			sqlerr.Suggest(name, slices.Sorted(maps.Keys(builtin))))
-	}
+// OfPath returns the name of the format that a path's extension stands for. As in Spark, the default is Parquet.
+func OfPath(filePath string) string {
 	for rest := strings.ToLower(filePath); path.Ext(rest) != ""; rest = strings.TrimSuffix(rest, path.Ext(rest)) {
-		for _, f := range builtin {
+		for name, f := range builtin {
 			if slices.Contains(f.extensions, path.Ext(rest)) {
-				return f, nil
+				return name
 			}
 		}
 	}
-	return builtin["parquet"], nil
+	return "parquet"
+}
+
+// lookup returns the named format, or without a name that of the path.
+func lookup(name, filePath string) (format, error) {
+	f, ok := builtin[strings.ToLower(cmp.Or(name, OfPath(filePath)))]
+	if !ok {
+		return f, sqlerr.New("DATA_SOURCE_NOT_FOUND", "There is no format `%s`.%s", name,
+			sqlerr.Suggest(name, slices.Sorted(maps.Keys(builtin))))
+	}
+	return f, nil
 }
 
 // Open returns the table of a source's files as they are now. The schema may be nil.
 func Open(ctx context.Context, settings *config.Settings, name string, source *files.Source, schema columnar.Schema, given map[string]string) (io.Table, error) {
-	f, err := lookup(name, source.String())
+	reader, reading, err := readOptions(settings, name, source.String(), given)
 	if err != nil {
 		return nil, err
 	}
+	reading.Schema = schema
+	table, err := files.Open(ctx, reader, source, reading)
+	if err != nil {
+		return nil, err
+	}
+	return table, nil
+}
+
+// CheckRead returns the error that Open would find in a format's options.
+func CheckRead(settings *config.Settings, name string, given map[string]string) error {
+	_, _, err := readOptions(settings, name, "", given)
+	return err
+}
+
+func readOptions(settings *config.Settings, name, filePath string, given map[string]string) (files.Format, files.ReadOptions, error) {
+	f, err := lookup(name, filePath)
+	if err != nil {
+		return nil, files.ReadOptions{}, err
+	}
 	o := io.NewOptions(given)
 	reading := files.ReadOptions{
-		Schema:       schema,
 		BasePath:     o.Text("basePath", ""),
 		Filter:       o.Text("pathGlobFilter", ""),
 		NoPartitions: o.Bool("recursiveFileLookup", false),
@@ -80,14 +101,7 @@ func Open(ctx context.Context, settings *config.Settings, name string, source *f
 	o.OneOf("ignoreCorruptFiles", "false", "false")
 	o.OneOf("ignoreMissingFiles", "false", "false")
 	reader := f.read(o, reading.Zone)
-	if err := o.Err(); err != nil {
-		return nil, err
-	}
-	table, err := files.Open(ctx, reader, source, reading)
-	if err != nil {
-		return nil, err
-	}
-	return table, nil
+	return reader, reading, o.Err()
 }
 
 // Sink returns the sink that writes to a target.

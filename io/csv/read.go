@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -43,14 +42,9 @@ func newFormat(options *io.Options, zone *temporal.Zone, separator string) *form
 	}
 	options.OneOf("lineSep", "", "\n", "\r\n", "\r")
 	options.Lookup("compression") // the file's first bytes tell
-	_, escapeGiven := options.Lookup("escape")
-	hints := csvcodec.Hints{
-		Header: optional("header"), SkipRows: options.Int("skipRows", 0, 0, math.MaxInt32),
-		DetectEscape: !escapeGiven, DetectSpacing: optional("ignoreLeadingWhiteSpace") == nil,
-	}
 	return &format{
 		options:       csvcodec.ReadOptions(options, zone, csvcodec.Dialect{Separator: separator}),
-		hints:         hints,
+		hints:         csvcodec.ReadHints(options),
 		tolerance:     textfile.ReadTolerance(options),
 		charset:       textfile.ReadEncoding(options),
 		inferTypes:    options.Bool("inferSchema", true),
