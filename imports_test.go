@@ -3,7 +3,9 @@ package glint
 import (
 	"bytes"
 	"encoding/json"
+	"io/fs"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -35,6 +37,10 @@ type goPackage struct {
 
 func goList(t *testing.T, args ...string) (packages []goPackage) {
 	t.Helper()
+	// The test cache cannot see what another process reads, but it does notice changes in the folders listed here.
+	if err := filepath.WalkDir(".", func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+		t.Fatal(err)
+	}
 	out, err := exec.Command("go", append([]string{"list", "-json=ImportPath,Export,Standard,Deps,CgoFiles"}, args...)...).Output()
 	if err != nil {
 		t.Fatal(err)
