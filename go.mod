@@ -31,6 +31,11 @@ require (
 )
 
 require (
+	github.com/apache/thrift v0.22.0 // indirect
+	github.com/gofrs/flock v0.13.1 // indirect
+)
+
+require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/andybalholm/brotli v1.3.0

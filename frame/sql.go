@@ -6,7 +6,6 @@ import (
 	dbsql "database/sql"
 
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/logical"
 )
 
 // SQL is Session.SQL in the default session.
@@ -39,14 +38,4 @@ func (s *step) sql(text string, args []any) *DataFrame {
 // Exec runs a SQL statement, or a query for its effects. The arguments are as for SQL.
 func (s *Session) Exec(ctx context.Context, text string, args ...any) error {
 	return s.step().sql(text, args).Run(ctx)
-}
-
-// Table returns the frame of the view that has this name when an action runs.
-func (s *Session) Table(name string) *DataFrame {
-	step := s.step()
-	relation := &logical.Relation{Name: []string{name}, Origin: step.origin}
-	if parsed, ok := expr.ParseName(name, nil).(*expr.Name); ok {
-		relation.Name = parsed.Parts
-	}
-	return step.frame(relation)
 }

@@ -79,13 +79,21 @@ func (o *Options) Reject(name, value, mustBe string) {
 	}
 }
 
+// Asked reports whether some layer has asked for an option.
+func (o *Options) Asked(key string) bool {
+	return slices.ContainsFunc(o.known, func(name string) bool { return strings.EqualFold(key, name) })
+}
+
+// Invalid returns the first bad value.
+func (o *Options) Invalid() error { return o.err }
+
 // Err returns the first bad value or unknown option.
 func (o *Options) Err() error {
 	if o.err != nil {
 		return o.err
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.given)) {
-		if !slices.ContainsFunc(o.known, func(name string) bool { return strings.EqualFold(key, name) }) {
+		if !o.Asked(key) {
 			return sqlerr.New("INVALID_OPTIONS", "There is no option `%s`.%s", key, sqlerr.Suggest(key, o.known))
 		}
 	}

@@ -71,3 +71,12 @@ type FileBacked interface {
 	// each row's file.
 	WithFileName() Table
 }
+
+// A Location is a file or a folder that holds rows of a table in a catalog.
+type Location struct {
+	Path string
+	// Partition names the rows' partition, "year=2024/country=FR", or is empty.
+	Partition string
+	// MayBeMissing makes a path that does not exist hold no rows.
+	MayBeMissing bool
+}

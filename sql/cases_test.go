@@ -72,7 +72,7 @@ type session struct {
 func newSession(t testing.TB, settings ...string) session {
 	s := session{engine.New(), t}
 	t.Cleanup(func() { _ = s.Close() })
-	for pair := range slices.Chunk(append(settings, "glint.spill.dir", t.TempDir()), 2) {
+	for pair := range slices.Chunk(append(settings, "glint.spill.dir", t.TempDir(), "spark.sql.warehouse.dir", t.TempDir()), 2) {
 		if err := s.Set(pair[0], pair[1]); err != nil {
 			t.Fatal(err)
 		}

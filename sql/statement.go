@@ -15,16 +15,22 @@ import (
 // otherStatements begin statements of Spark's that Glint does not run.
 var otherStatements = []string{
 	"ADD", "ALTER", "ANALYZE", "BEGIN", "CALL", "COMMENT", "COMMIT", "DECLARE", "DELETE", "EXECUTE", "GRANT",
-	"LIST", "LOAD", "MERGE", "MSCK", "REFRESH", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UPDATE",
+	"LIST", "MERGE", "REFRESH", "REPLACE", "REVOKE", "ROLLBACK", "START", "UPDATE",
 }
 
 func (p *parser) statement() logical.Plan {
 	var s logical.Statement
 	switch {
 	case p.Is("CREATE"):
-		s = p.createView()
-	case p.Is("DROP"):
-		s = p.dropView()
+		s = p.create()
+	case p.Accept("DROP"):
+		s = p.drop()
+	case p.Accept("LOAD", "DATA"):
+		s = p.load()
+	case p.Accept("TRUNCATE", "TABLE"):
+		s = &statement.Truncate{Table: p.relation(), Partition: p.partition()}
+	case p.Accept("REFRESH", "TABLE"), p.Accept("REPAIR", "TABLE"), p.Accept("MSCK", "REPAIR", "TABLE"):
+		s = &statement.Refresh{Table: p.relation()}
 	case p.Accept("CACHE"):
 		s = p.cache()
 	case p.Accept("UNCACHE", "TABLE"):
@@ -38,8 +44,8 @@ func (p *parser) statement() logical.Plan {
 	case p.Accept("RESET"):
 		s = &statement.Reset{Key: unquoted(p.Rest())}
 	case p.Accept("USE"):
-		p.modifier("DATABASE", "SCHEMA", "NAMESPACE")
-		s = &statement.Use{Database: p.Name()}
+		p.modifier(databaseWords...)
+		s = &statement.Use{Database: p.databaseName()}
 	case p.AcceptAny("DESCRIBE", "DESC"):
 		s = p.describe()
 	case p.Accept("EXPLAIN"):
@@ -111,10 +117,11 @@ func (p *parser) commentedName() string {
 	return name
 }
 
-func (p *parser) comment() {
+func (p *parser) comment() string {
 	if p.Accept("COMMENT") {
-		p.Text()
+		return p.Text()
 	}
+	return ""
 }
 
 // usingClause reads: [(columns)] USING format [OPTIONS (...)]
@@ -171,14 +178,6 @@ func (p *parser) options() map[string]string {
 	return options
 }
 
-func (p *parser) dropView() logical.Statement {
-	p.Next()
-	if !p.Accept("TABLE") {
-		p.onlyForm("DROP VIEW", "VIEW")
-	}
-	return &statement.DropView{IfExists: p.Accept("IF", "EXISTS"), Name: p.viewName()}
-}
-
 // cache reads: [LAZY] TABLE name [[AS] query]
 func (p *parser) cache() logical.Statement {
 	s := &statement.Cache{Lazy: p.Accept("LAZY")}
@@ -226,14 +225,9 @@ func (p *parser) show() logical.Statement {
 	show := &statement.Show{Pattern: "*"}
 	switch {
 	case p.Accept("COLUMNS"):
-		if !p.Accept("IN") {
-			p.Expect("FROM")
-		}
-		return &statement.Describe{Query: p.relation(), NamesOnly: true}
-	case p.Accept("CATALOGS"):
-		show.Listing = statement.Catalogs
-	case p.Accept("CURRENT") && p.AcceptAny("DATABASE", "SCHEMA", "NAMESPACE"):
-		show.Listing = statement.CurrentDatabase
+		return p.showColumns()
+	case p.Accept("PARTITIONS"):
+		return &statement.ShowPartitions{Table: p.relation(), Partition: p.partition()}
 	case p.AcceptAny("DATABASES", "SCHEMAS", "NAMESPACES"):
 		show.Listing = statement.Databases
 	case p.Accept("TABLES"):
@@ -250,7 +244,7 @@ func (p *parser) show() logical.Statement {
 		p.Unsupported("SHOW " + p.Token().Key)
 	}
 	if p.AcceptAny("FROM", "IN") {
-		show.Database = p.Name()
+		show.Database = p.databaseName()
 	}
 	if like := p.Accept("LIKE"); p.Token().IsName() {
 		show.Pattern = p.Name()
@@ -273,18 +267,14 @@ func (p *parser) describe() logical.Statement {
 			function.Name = p.Name()
 		}
 		return function
-	case named && p.IsAny("DATABASE", "SCHEMA", "NAMESPACE"):
-		p.Unsupported("DESCRIBE " + p.Token().Key)
+	case named && p.AcceptAny(databaseWords...):
+		p.modifier("EXTENDED")
+		return &statement.DescribeDatabase{Name: p.databaseName()}
 	case p.Peek(1).Kind != lex.End && p.Accept("QUERY"), p.Is("("), !p.Is("TABLE") && p.atQuery(0):
 		return &statement.Describe{Query: p.query()}
 	}
 	p.modifier("TABLE")
-	p.modifier("EXTENDED", "FORMATTED") // a temporary view has no further details
-	table := p.relation()
-	if p.Token().IsName() {
-		p.Unsupported("DESCRIBE of a column or a partition")
-	}
-	return &statement.Describe{Query: table}
+	return p.describeTable()
 }
 
 var explainModes = map[string]statement.ExplainMode{
@@ -304,10 +294,10 @@ func (p *parser) explain() logical.Statement {
 
 func (p *parser) insert(tables []*logical.With) logical.Statement {
 	const form = "INSERT OVERWRITE DIRECTORY 'path' USING format"
-	at := p.Next()
-	p.onlyForm(form, "OVERWRITE")
-	p.Accept("LOCAL")
-	p.onlyForm(form, "DIRECTORY")
+	at := p.Token()
+	if !p.Accept("INSERT", "OVERWRITE", "DIRECTORY") && !p.Accept("INSERT", "OVERWRITE", "LOCAL", "DIRECTORY") {
+		return p.insertIntoTable(tables)
+	}
 	write := &statement.WriteDirectory{}
 	if p.Token().Kind == lex.String || p.IsAny("?", ":") {
 		write.Path = p.textOrParameter()

@@ -10,6 +10,8 @@ import (
 	_ "time/tzdata" // so that time zones work on systems without a list of them
 
 	"github.com/spf13/cobra"
+
+	_ "github.com/glintdf/glint/logical/catalog/hive" // for hive.metastore.uris
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }

@@ -103,7 +103,7 @@ func (f *sqlFlags) prepare(ctx context.Context, runner *script.Runner) error {
 	}
 	runner.Engine.KeepSettings()
 	if f.database != "" {
-		if err := runner.Engine.Catalog.CheckDatabase(f.database); err != nil {
+		if err := runner.Engine.Use(ctx, f.database); err != nil {
 			return err
 		}
 	}

@@ -98,6 +98,16 @@ func (r *Registry) Invalidate(test func(*analyzer.Inputs) bool) (err error) {
 	return err
 }
 
+// Invalidate frees the rows of an entry, which may be nil.
+func (e *Entry) Invalidate() error {
+	if e == nil {
+		return nil
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.drop()
+}
+
 func (e *Entry) drop() error {
 	old := e.current
 	if e.current = nil; old == nil {

@@ -38,6 +38,18 @@ var (
 		"Names always match whatever their case.")
 )
 
+// Settings of the catalog.
+var (
+	WarehouseDir = declare("spark.sql.warehouse.dir", "spark-warehouse", text,
+		"Folder of the warehouse. SQL cannot change it.")
+	MetastoreURIs = declare("hive.metastore.uris", "none", text,
+		"Hive metastores to read instead of the warehouse: `thrift://host:9083`, with commas between. SQL cannot change it.")
+	HadoopMetastoreURIs = declare("spark.hadoop.hive.metastore.uris", "none", text,
+		"Another name for `hive.metastore.uris`.")
+	PartitionOverwriteMode = declare("spark.sql.sources.partitionOverwriteMode", "static", oneOf("static", "dynamic"),
+		"Whether an overwrite of a table replaces all the partitions that it names (`static`) or only those that get rows (`dynamic`).")
+)
+
 // Settings of memory and the shuffle.
 var (
 	MemoryLimit = declare("glint.memory.limit", "60%", bytesOrShare,

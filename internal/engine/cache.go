@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/internal/cache"
+	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
@@ -41,7 +42,13 @@ func (q *Query) cacheLookup() func(logical.Plan) *analyzer.Cached {
 		if entry == nil || entry == q.filling {
 			return nil
 		}
-		version, err := entry.Version(q.Zone().String(), q.cached, func() (*cache.Version, error) { return q.newVersion(entry) })
+		analyze := func() (*cache.Version, error) { return q.newVersion(entry) }
+		version, err := entry.Version(q.Zone().String(), q.cached, analyze)
+		if version != nil && !slices.Contains(q.cached, version.Table) && q.stored.changed(q.ctx, version.Inputs.Tables) {
+			if err = entry.Invalidate(); err == nil {
+				version, err = entry.Version(q.Zone().String(), q.cached, analyze)
+			}
+		}
 		if err != nil || version == nil {
 			return nil // Resolving the plan itself will meet the error, in its place.
 		}
@@ -70,6 +77,9 @@ func (e *Engine) cacheKey(p logical.Plan) (name string, key logical.Plan) {
 		name = strings.Join(relation.Name, ".")
 		if view := e.Catalog.View(name, nil); view != nil {
 			return name, view.Plan
+		}
+		if database, table, ok := catalog.Qualify(relation.Name, e.Catalog.Database()); ok && (len(relation.Name) != 2 || !formats.Known(database)) {
+			return database + "." + table, &logical.Relation{Name: []string{catalog.Name, database, table}}
 		}
 		return name, p
 	}
@@ -105,12 +115,15 @@ func (e *Engine) cacheTable(ctx context.Context, s *statement.Cache) error {
 	return nil
 }
 
-func (e *Engine) uncacheTable(s *statement.Uncache) error {
+func (e *Engine) uncacheTable(ctx context.Context, s *statement.Uncache) error {
 	if s.Table == nil {
 		return e.clearCache()
 	}
-	if name, key := e.cacheKey(s.Table); key == s.Table && e.Cache.Find(key) == nil && !s.IfExists {
-		return e.Catalog.NotFound(name)
+	if _, key := e.cacheKey(s.Table); e.temporary(s.Table) == nil && e.Cache.Find(key) == nil && !s.IfExists {
+		if t, err := e.findStored(ctx, s.Table); t != nil || err != nil {
+			return err
+		}
+		return e.notFound(ctx, s.Table)
 	}
 	return e.UncachePlan(s.Table)
 }
@@ -141,6 +154,8 @@ func (e *Engine) afterWrite(writeErr error, path string) error {
 		return slices.ContainsFunc(inputs.Sources, func(s analyzer.Source) bool {
 			return path == anywhere || s.Read.Open != nil ||
 				slices.ContainsFunc(s.Read.Paths, func(read string) bool { return overlap(read, path) })
+		}) || slices.ContainsFunc(inputs.Tables, func(t *catalog.Table) bool {
+			return t.Location != "" && (path == anywhere && t.External || overlap(t.Location, path))
 		})
 	})
 }

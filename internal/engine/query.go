@@ -30,6 +30,9 @@ type Query struct {
 	settings *config.Settings
 	binder   *function.Binder
 	view     *catalog.View
+	// storedView is like view, for one that is to be stored.
+	storedView *catalog.Table
+	stored     *stored
 	caching
 
 	unresolved, analyzed, optimized logical.Plan
@@ -51,8 +54,9 @@ func (e *Engine) analyze(ctx context.Context, plan logical.Plan, view *catalog.V
 
 func (q *Query) start() error {
 	e := q.engine
+	q.stored = e.newStored(q.settings)
 	q.binder = &function.Binder{
-		Registry: e.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: catalog.DefaultDatabase, Evaluate: eval.Constant,
+		Registry: e.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: e.Catalog.Database(), Evaluate: eval.Constant,
 	}
 	err := e.WhileOpen(q.ctx, q.analyze)
 	if err != nil && len(q.cached) > 0 {
@@ -72,7 +76,7 @@ func (q *Query) analyze(ctx context.Context) (err error) {
 	q.analyzed, err = analyzer.Analyze(ctx, q.unresolved, analyzer.Env{
 		Catalog: e.Catalog, Binder: q.binder, Settings: q.settings, Open: q.open, Collect: q.collectSubquery,
 		IsFormat: formats.Known, Before: e.UnresolvedRules, After: e.ResolvedRules, Trace: e.Trace, Defining: q.view,
-		Cached: q.cacheLookup(), Inputs: q.recordInputs(),
+		Cached: q.cacheLookup(), Inputs: q.recordInputs(), Stored: q.stored, DefiningStored: q.storedView,
 	})
 	return err
 }
@@ -81,12 +85,12 @@ func (q *Query) open(ctx context.Context, read *logical.Read) (io.Table, error) 
 	if read.Open != nil {
 		return read.Open(ctx)
 	}
-	return formats.Open(ctx, q.settings, read.Format, files.Paths(read.Paths...), read.Schema, read.Options)
+	return formats.Open(ctx, q.settings, read.Format, files.OnDisk(q.engine.disk(), read.Paths...), read.Schema, read.Options)
 }
 
 // collectSubquery runs a plan that the analysis of this query depends on.
 func (q *Query) collectSubquery(ctx context.Context, resolved logical.Plan) (*columnar.Batch, error) {
-	inner := &Query{engine: q.engine, ctx: ctx, settings: q.settings, binder: q.binder, analyzed: resolved, caching: q.caching}
+	inner := &Query{engine: q.engine, ctx: ctx, settings: q.settings, binder: q.binder, analyzed: resolved, caching: q.caching, stored: q.stored}
 	rows := columnar.NewBatchBuilder(inner.Schema().Types())
 	err := inner.ForEachBatch(func(batch *columnar.Batch) error {
 		rows.Append(batch)
@@ -126,6 +130,7 @@ func (q *Query) Explain(mode statement.ExplainMode) (string, error) {
 		}
 		return q.execution.Format(q.physical), nil
 	}
+	defer q.stored.Close()
 	if err := q.engine.WhileOpen(q.ctx, q.plan); err != nil {
 		return "", err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/physical/exec"
@@ -14,6 +13,7 @@ import (
 // run plans the query, and has consume run the plan as its task's input.
 func (q *Query) run(consume func(t *exec.Task) error) error {
 	return q.engine.WhileOpen(q.ctx, func(ctx context.Context) (err error) {
+		defer exec.CloseInto(&err, q.stored)
 		for _, table := range q.cached {
 			defer exec.CloseInto(&err, table)
 			if err := table.Acquire(ctx); err != nil {
@@ -96,7 +96,7 @@ type Destination struct {
 
 // Write writes the rows to files.
 func (q *Query) Write(to Destination) error {
-	sink, err := formats.Sink(q.settings, to.Format, to.Target, to.Options)
+	sink, err := q.engine.fileSink(q.settings, to)
 	if err != nil {
 		return err
 	}
@@ -105,6 +105,9 @@ func (q *Query) Write(to Destination) error {
 
 // WriteSink writes the rows to a sink, in one transaction.
 func (q *Query) WriteSink(sink io.Sink) error { return q.engine.afterWrite(q.write(sink), anywhere) }
+
+// Print is WriteSink for a sink that no query can read, so that the cache stays valid.
+func (q *Query) Print(sink io.Sink) error { return q.write(sink) }
 
 func (q *Query) write(sink io.Sink) error {
 	return q.run(func(t *exec.Task) (err error) {

@@ -30,26 +30,47 @@ func (e *Engine) RunStatement(ctx context.Context, s logical.Statement) (*memtab
 	switch s := s.(type) {
 	case *statement.CreateView:
 		return none, e.createView(ctx, s)
-	case *statement.DropView:
-		old := e.Catalog.View(s.Name, nil)
-		if !e.Catalog.DropView(s.Name) && !s.IfExists {
-			return nil, e.Catalog.NotFound(s.Name)
-		}
-		return none, e.afterViewEnds(old)
+	case *statement.CreateStoredView:
+		return none, e.createStoredView(ctx, s)
+	case *statement.CreateDatabase:
+		return none, e.createDatabase(ctx, s)
+	case *statement.DropDatabase:
+		return none, e.dropDatabase(ctx, s)
+	case *statement.CreateTable:
+		return none, e.createTable(ctx, s)
+	case *statement.Drop:
+		return none, e.drop(ctx, s)
+	case *statement.Insert:
+		return none, e.insert(ctx, s)
+	case *statement.Load:
+		return none, e.load(ctx, s)
+	case *statement.Truncate:
+		return none, e.truncate(ctx, s)
+	case *statement.Refresh:
+		return none, e.refresh(ctx, s.Table)
 	case *statement.Cache:
 		return none, e.cacheTable(ctx, s)
 	case *statement.Uncache:
-		return none, e.uncacheTable(s)
+		return none, e.uncacheTable(ctx, s)
 	case *statement.Set:
+		if err := checkChangeable(s.Key); err != nil {
+			return nil, err
+		}
 		return textTable([]string{"key", "value"}, []string{s.Key, s.Value}), e.Set(s.Key, s.Value)
 	case *statement.ShowSettings:
 		return e.showSettings(s), nil
 	case *statement.Reset:
 		return none, e.reset(s.Key)
 	case *statement.Use:
-		return none, e.Catalog.CheckDatabase(s.Database)
+		return none, e.Use(ctx, s.Database)
 	case *statement.Show:
-		return e.show(s)
+		return e.show(ctx, s)
+	case *statement.ShowPartitions:
+		return e.showPartitions(ctx, s)
+	case *statement.DescribeDatabase:
+		return e.describeDatabase(ctx, s.Name)
+	case *statement.DescribeColumn:
+		return e.describeColumn(ctx, s)
 	case *statement.Describe:
 		return e.describe(ctx, s)
 	case *statement.DescribeFunction:
@@ -65,7 +86,7 @@ func (e *Engine) RunStatement(ctx context.Context, s logical.Statement) (*memtab
 
 // createView defines a view, once its query has been found valid.
 func (e *Engine) createView(ctx context.Context, s *statement.CreateView) error {
-	view := &catalog.View{Name: s.Name, Plan: s.Query}
+	view := &catalog.View{Name: s.Name, Plan: s.Query, Database: e.Catalog.Database()}
 	q, err := e.analyze(ctx, view.Plan, view)
 	if err != nil {
 		return err
@@ -74,7 +95,7 @@ func (e *Engine) createView(ctx context.Context, s *statement.CreateView) error 
 		if n := len(q.Schema()); n != len(s.Columns) {
 			return sqlerr.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH", "The view has %d names for %d columns.", len(s.Columns), n)
 		}
-		view = &catalog.View{Name: s.Name, Plan: &logical.Alias{Columns: s.Columns, Input: s.Query}}
+		view = &catalog.View{Name: s.Name, Plan: &logical.Alias{Columns: s.Columns, Input: s.Query}, Database: view.Database}
 	}
 	old := e.Catalog.View(view.Name, nil)
 	if err := e.Catalog.CreateView(view, s.Replace); err != nil {
@@ -111,6 +132,8 @@ func listTable(name string, cells ...string) *memtable.Table {
 	return textTable([]string{name}, slices.Collect(slices.Chunk(cells, 1))...)
 }
 
+const redacted = "*********(redacted)"
+
 // secretKey is Spark's rule for the settings whose values are not shown.
 var secretKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)secret|password|token|access[.]?key`) })
 
@@ -118,7 +141,7 @@ func settingsTable(rows ...[]string) *memtable.Table {
 	names := []string{"key", "value", "meaning"}
 	for _, row := range rows {
 		if secretKey().MatchString(row[0]) {
-			row[1] = "*********(redacted)"
+			row[1] = redacted
 		}
 	}
 	if len(rows) == 0 || len(rows[0]) < len(names) {
@@ -150,10 +173,13 @@ func (e *Engine) showSettings(s *statement.ShowSettings) *memtable.Table {
 func (e *Engine) KeepSettings() { e.initial = e.Settings() }
 
 func (e *Engine) reset(key string) error {
+	if err := checkChangeable(key); err != nil {
+		return err
+	}
 	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) {
 		initial := cmp.Or(e.initial, config.Defaults())
 		if key == "" {
-			return initial, nil
+			return withCatalogOf(s, initial), nil
 		}
 		for _, entry := range initial.List() {
 			if entry.Key == key && entry.IsSet {
@@ -164,10 +190,7 @@ func (e *Engine) reset(key string) error {
 	})
 }
 
-func (e *Engine) show(s *statement.Show) (*memtable.Table, error) {
-	if err := e.Catalog.CheckDatabase(cmp.Or(s.Database, catalog.DefaultDatabase)); err != nil {
-		return nil, err
-	}
+func (e *Engine) show(ctx context.Context, s *statement.Show) (*memtable.Table, error) {
 	quoted := strings.NewReplacer(`\*`, ".*", `\|`, "|").Replace(regexp.QuoteMeta(strings.TrimSpace(s.Pattern)))
 	pattern, err := regexp.Compile("(?is)^(" + quoted + ")$")
 	if err != nil {
@@ -182,42 +205,16 @@ func (e *Engine) show(s *statement.Show) (*memtable.Table, error) {
 	case statement.CurrentDatabase:
 		return textTable([]string{"catalog", "namespace"}, []string{catalog.Name, catalog.DefaultDatabase}), nil
 	case statement.Databases:
-		return listTable("namespace", matching(catalog.DefaultDatabase)...), nil
-	case statement.Tables:
-		return viewsTable("tableName", matching(e.Catalog.ViewNames()...)), nil
-	case statement.Views:
-		return viewsTable("viewName", matching(e.Catalog.ViewNames()...)), nil
+		names, err := e.Databases(ctx)
+		return listTable("namespace", matching(names...)...), err
+	case statement.Tables, statement.Views:
+		return e.showTables(ctx, s, pattern.MatchString)
 	}
 	functions := e.Catalog.Functions()
 	return listTable("function", slices.DeleteFunc(matching(functions.Names()...), func(name string) bool {
 		isSystem := functions.Lookup(name) == builtin.Registry().Lookup(name)
 		return s.Listing != statement.Functions && isSystem != (s.Listing == statement.SystemFunctions)
 	})...), nil
-}
-
-func viewsTable(heading string, names []string) *memtable.Table {
-	rows := make([][]string, len(names))
-	for i, name := range names {
-		rows[i] = []string{"", name}
-	}
-	schema, batch := textBatch([]string{"namespace", heading}, rows)
-	batch.Columns = append(batch.Columns, columnar.Of(nil, columnar.Boolean, slices.Repeat([]bool{true}, len(names))))
-	return memtable.New(append(schema, columnar.Field{Name: "isTemporary", Type: columnar.Boolean}), batch.Clone())
-}
-
-func (e *Engine) describe(ctx context.Context, s *statement.Describe) (*memtable.Table, error) {
-	q, err := e.Analyze(ctx, s.Query)
-	if err != nil {
-		return nil, err
-	}
-	var rows [][]string
-	for _, field := range q.Schema() {
-		rows = append(rows, []string{field.Name, field.Type.String()})
-	}
-	if s.NamesOnly {
-		return textTable([]string{"col_name"}, rows...), nil
-	}
-	return textTable([]string{"col_name", "data_type", "comment"}, rows...), nil
 }
 
 func (e *Engine) describeFunction(s *statement.DescribeFunction) (*memtable.Table, error) {

@@ -16,6 +16,7 @@ import (
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/csv"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/hivetext"
 	"github.com/glintdf/glint/io/json"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -33,6 +34,7 @@ var builtin = map[string]format{
 	"json":    {[]string{".json", ".jsonl", ".ndjson"}, json.NewFormat, json.NewEncoding},
 	"csv":     {[]string{".csv"}, csv.NewFormat, csv.NewEncoding},
 	"tsv":     {[]string{".tsv"}, csv.NewTSVFormat, csv.NewTSVEncoding},
+	"hive":    {nil, hivetext.NewFormat, hivetext.NewEncoding},
 	"arrow":   {[]string{".arrow", ".arrows", ".feather", ".ipc"}, readArrow, writeArrow},
 }
 
@@ -90,6 +92,13 @@ func readOptions(settings *config.Settings, name, filePath string, given map[str
 		return nil, files.ReadOptions{}, err
 	}
 	o := io.NewOptions(given)
+	reading := commonOptions(o, settings)
+	reader := f.read(o, reading.Zone)
+	return reader, reading, o.Err()
+}
+
+// commonOptions reads the options that all formats have.
+func commonOptions(o *io.Options, settings *config.Settings) files.ReadOptions {
 	reading := files.ReadOptions{
 		BasePath:     o.Text("basePath", ""),
 		Filter:       o.Text("pathGlobFilter", ""),
@@ -100,8 +109,7 @@ func readOptions(settings *config.Settings, name, filePath string, given map[str
 	o.Bool("mergeSchema", true) // schemas always merge
 	o.OneOf("ignoreCorruptFiles", "false", "false")
 	o.OneOf("ignoreMissingFiles", "false", "false")
-	reader := f.read(o, reading.Zone)
-	return reader, reading, o.Err()
+	return reading
 }
 
 // Sink returns the sink that writes to a target.

@@ -28,7 +28,7 @@ func (r *Runner) print(ctx context.Context, plan logical.Plan) error {
 	case "none":
 		return q.Discard()
 	case "hive":
-		return q.WriteSink(hiveSink{r.Out, zone})
+		return q.Print(hiveSink{r.Out, zone})
 	case "table":
 		batches, err := q.Collect()
 		if err == nil {

@@ -7,23 +7,42 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
+
+// Home returns Spark's folder. It skips the test if Spark is absent.
+func Home(t testing.TB) string {
+	t.Helper()
+	home := os.Getenv("SPARK_HOME")
+	if home == "" {
+		t.Skip("SPARK_HOME does not name an installation of Spark 4.1; .ci/with-spark makes one")
+	}
+	return home
+}
 
 // Command returns one of the programs in Spark's bin folder, to be run in a new folder and on loopback. It skips the
 // test if Spark is absent.
 func Command(t testing.TB, program string, args ...string) *exec.Cmd {
 	t.Helper()
-	home := os.Getenv("SPARK_HOME")
-	if home == "" {
-		t.Skip("SPARK_HOME does not name an installation of Spark 4.1")
-	}
-	cmd := exec.Command(filepath.Join(home, "bin", program), args...)
+	cmd := exec.Command(filepath.Join(Home(t), "bin", program), args...)
 	cmd.Dir = t.TempDir()
 	// Tests are too short to repay the second compiler or a parallel collector.
-	cmd.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+	cmd.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=UTC")
 	return cmd
+}
+
+// Output runs a command to its end, and returns what it printed.
+func Output(t testing.TB, cmd *exec.Cmd) string {
+	t.Helper()
+	var log strings.Builder
+	cmd.Stderr = &log
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, &log)
+	}
+	return string(out)
 }
 
 // FreePort returns a port on loopback that nothing listens on.

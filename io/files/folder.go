@@ -203,7 +203,7 @@ func (w *folderWrite) commit() error {
 	parts := w.sortedParts()
 	err := inParallel(w.ctx, len(parts), overlappedSyncs, func(i int) (err error) {
 		defer sqlerr.Recover(&err)
-		return cmp.Or(parts[i].writer.Close(), parts[i].out.sync(), syncFolder(filepath.Dir(parts[i].out.path)))
+		return cmp.Or(parts[i].writer.Close(), parts[i].out.sync(), SyncFolder(filepath.Dir(parts[i].out.path)))
 	})
 	switch {
 	case err != nil:

@@ -27,6 +27,9 @@ func (s *Source) list(ctx context.Context, options ReadOptions) ([]*entry, error
 		return []*entry{{path: s.paths[0], stream: s.stream}}, nil
 	}
 	l := listing{ctx: ctx, store: s.store, options: options}
+	if s.located != nil {
+		return l.listLocated(s.located)
+	}
 	for _, pattern := range s.paths {
 		roots, err := l.expand(pattern)
 		if err != nil {

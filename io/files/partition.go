@@ -19,8 +19,8 @@ import (
 // nullFolder is Hive's name for a null. A string that spells it is escaped.
 const nullFolder = "__HIVE_DEFAULT_PARTITION__"
 
-// folderName returns name=value for a row, in a form that is one safe path element.
-func folderName(column string, v *columnar.Vector, row int, zone *temporal.Zone) string {
+// FolderName returns name=value for a row, in a form that is one safe path element.
+func FolderName(column string, v *columnar.Vector, row int, zone *temporal.Zone) string {
 	name := escape(column)
 	if strings.HasPrefix(name, ".") { // would be hidden
 		name = "%2E" + name[1:]

@@ -87,7 +87,7 @@ func (p *partitioner) Seal(a *columnar.Arena) error {
 	for i := range p.groups {
 		folder := ""
 		for k, position := range p.write.keys {
-			folder = filepath.Join(folder, folderName(p.write.schema[position].Name, keys.Columns[k], i, cmp.Or(p.write.Zone, temporal.UTC)))
+			folder = filepath.Join(folder, FolderName(p.write.schema[position].Name, keys.Columns[k], i, cmp.Or(p.write.Zone, temporal.UTC)))
 		}
 		if err := p.encode(a, &p.groups[i], folder, rows); err != nil {
 			return p.write.failed(err)

@@ -44,7 +44,7 @@ const DefaultMostHeld = 256 << 20
 // NewSink returns a sink that writes files aside, and moves them into place when
 // they are whole.
 func NewSink(encoding Encoding, target Target) io.Sink {
-	target.Path, target.MostHeld = localPath(target.Path), cmp.Or(target.MostHeld, DefaultMostHeld)
+	target.Path, target.MostHeld = LocalPath(target.Path), cmp.Or(target.MostHeld, DefaultMostHeld)
 	return &sink{encoding, target}
 }
 

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -21,13 +22,18 @@ type Source struct {
 	store  fs.FS
 	paths  []string
 	stream *stream
+	// located, unless nil, takes the place of paths.
+	located []io.Location
 }
 
 // Paths returns the files, folders and globs at the given local paths.
-func Paths(paths ...string) *Source {
-	s := &Source{store: disk{}}
+func Paths(paths ...string) *Source { return OnDisk(Disk{}, paths...) }
+
+// OnDisk is Paths through a file system that stands in for Disk.
+func OnDisk(disk fs.FS, paths ...string) *Source {
+	s := &Source{store: disk}
 	for _, path := range paths {
-		s.paths = append(s.paths, filepath.ToSlash(localPath(path)))
+		s.paths = append(s.paths, filepath.ToSlash(LocalPath(path)))
 	}
 	return s
 }
@@ -43,24 +49,32 @@ func Reader(r stdio.Reader) *Source {
 
 func (s *Source) String() string { return strings.Join(s.paths, ", ") }
 
-// localPath accepts Spark's file: URIs.
-func localPath(path string) string {
+// LocalPath turns a file: URI into a path, and returns any other text as it is.
+func LocalPath(path string) string {
 	if u, err := url.Parse(path); err == nil && u.Scheme == "file" && u.Host == "" && u.Path != "" {
 		return filepath.FromSlash(u.Path)
 	}
 	return path
 }
 
-// disk is the machine's files. Unlike os.DirFS, it takes any path.
-type disk struct{}
+// Disk is the machine's files. Unlike os.DirFS, it takes any path. A file system
+// that embeds it counts as local too.
+type Disk struct{}
 
-func (disk) Open(name string) (fs.File, error)          { return os.Open(name) }
-func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
-func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+// Open implements fs.FS.
+func (Disk) Open(name string) (fs.File, error) { return os.Open(name) }
+
+// Stat implements fs.StatFS.
+func (Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+// ReadDir implements fs.ReadDirFS.
+func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+
+func (Disk) local() {}
 
 // uri returns what input_file_name() gives for a path.
 func (s *Source) uri(path string) string {
-	if _, local := s.store.(disk); !local {
+	if _, local := s.store.(interface{ local() }); !local {
 		return path
 	}
 	if absolute, err := filepath.Abs(path); err == nil {

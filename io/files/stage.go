@@ -93,7 +93,7 @@ func create(from, to string) error {
 	if err != nil {
 		return err
 	}
-	return syncFolder(filepath.Dir(to))
+	return SyncFolder(filepath.Dir(to))
 }
 
 // replace moves a file or folder over another of its kind, whose permissions it
@@ -114,7 +114,7 @@ func replace(from, to string) error {
 	if err != nil {
 		return err
 	}
-	return syncFolder(filepath.Dir(to))
+	return SyncFolder(filepath.Dir(to))
 }
 
 // exchangeInSteps keeps the old folder out of the stage until the new one is in

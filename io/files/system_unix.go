@@ -36,8 +36,8 @@ func tryLock(path string) (*os.File, error) {
 	return f, nil
 }
 
-// syncFolder makes a folder's names outlast a power cut, where the file system can.
-func syncFolder(dir string) error {
+// SyncFolder makes a folder's names outlast a power cut, where the file system can.
+func SyncFolder(dir string) error {
 	f, err := os.Open(dir)
 	if err != nil {
 		return err

@@ -25,6 +25,8 @@ type Env struct {
 	Catalog  *catalog.Catalog
 	Binder   *function.Binder
 	Settings *config.Settings
+	// Stored, unless nil, has the tables and views that outlast the session.
+	Stored Stored
 	// IsFormat tells format.`path` from database.table.
 	IsFormat func(name string) bool
 	// Open opens the table that a Read describes.
@@ -34,6 +36,8 @@ type Env struct {
 	// Defining, unless nil, is the view that the plan is about to become. The plan
 	// must not read the view that it replaces.
 	Defining *catalog.View
+	// DefiningStored is the same for a stored view. Its columns, unless nil, name the plan's.
+	DefiningStored *catalog.Table
 	// Cached, unless nil, returns the kept rows of an unresolved plan, or nil.
 	Cached func(logical.Plan) *Cached
 	// Inputs, unless nil, is told what the plan reads.
@@ -78,6 +82,9 @@ type analyzer struct {
 	spellings   spellings
 	sizes       map[expr.Expr]int
 	fileNames   map[logical.Plan]*expr.Attribute
+	declared    map[expr.ID]declaration
+	// unnamed are the columns of a stored view's query whose names were made up.
+	unnamed expr.IDSet
 	// caseTwins are stored columns whose names differ only in letter case.
 	caseTwins expr.IDSet
 	// guessed is the last name that could have meant either side of a self-join.
@@ -92,6 +99,8 @@ func newAnalyzer(ctx context.Context, env Env) *analyzer {
 		spellings:   spellings{},
 		sizes:       map[expr.Expr]int{},
 		fileNames:   map[logical.Plan]*expr.Attribute{},
+		declared:    map[expr.ID]declaration{},
+		unnamed:     expr.IDSet{},
 		caseTwins:   expr.IDSet{},
 	}
 }
@@ -112,6 +121,9 @@ func (a *analyzer) resolve(p logical.Plan) (_ logical.Plan, err error) {
 	root := scope{analyzer: a}
 	if a.Defining != nil {
 		root.views = []*catalog.View{a.Defining}
+	}
+	if a.DefiningStored != nil {
+		return a.withShared(root.definition(p).exact()), nil
 	}
 	return a.withShared(root.plan(p).exact()), nil
 }

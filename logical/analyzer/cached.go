@@ -14,6 +14,7 @@ import (
 type Inputs struct {
 	Sources []Source
 	Views   []*catalog.View
+	Tables  []*catalog.Table
 }
 
 // A Source is a table and the Read that opened it.
@@ -40,7 +41,7 @@ func (s scope) cachedOrNode(p logical.Plan) *relation {
 	if cached == nil {
 		return s.node(p)
 	}
-	s.replay = &Inputs{cached.Inputs.Sources, cached.Inputs.Views}
+	s.replay = new(*cached.Inputs)
 	shared := len(s.shared)
 	r := s.node(p)
 	s.shared = s.shared[:shared]

@@ -20,6 +20,7 @@ func (r *resolver) invoke(call *expr.Invoke) expr.Expr {
 		inner = r.withinAggregate(strings.HasPrefix(declared.Name, "grouping"))
 	}
 	resolved := inner.parts(call)
+	r.padComparison(resolved)
 	if isAggregate {
 		r.checkAggregate(resolved)
 	}

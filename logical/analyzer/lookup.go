@@ -25,6 +25,11 @@ func (a *analyzer) columnsIn(r *relation) namespace {
 
 // find prefers, as Spark does, table.column to column.field.
 func (a *analyzer) find(r *relation, parts []string) (*column, []string) {
+	for n := min(len(parts)-1, 3); n >= 2; n-- {
+		if matches := a.inStoredTable(slices.Concat(r.named(parts[n]), withName(r.hidden, parts[n])), parts[:n]); len(matches) > 0 {
+			return a.only(matches, parts[n]), parts[n+1:]
+		}
+	}
 	if len(parts) > 1 {
 		matches := inTable(r.named(parts[1]), parts[0])
 		if len(matches) == 0 {

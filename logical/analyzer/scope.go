@@ -13,7 +13,9 @@ type scope struct {
 	outer  *enclosing
 	common *commonTable // the innermost one defined
 	views  []*catalog.View
-	hints  map[string]logical.JoinStrategy // by table name in lower case
+	// storedViews are those being resolved. No temporary view lies within one.
+	storedViews []*catalog.Table
+	hints       map[string]logical.JoinStrategy // by table name in lower case
 	// replay, inside a cached plan, is what is left of its inputs.
 	replay *Inputs
 }
@@ -90,6 +92,8 @@ func (s scope) node(p logical.Plan) *relation {
 	case *logical.Limit:
 		input := s.plan(n.Input)
 		return input.over(n.WithChildren([]logical.Plan{input.plan}))
+	case *Assignment:
+		return s.assignment(n)
 	case *logical.Command:
 		s.fail(sqlerr.Unsupported, "The statement %s cannot be part of a query.", n)
 	}

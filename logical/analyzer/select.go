@@ -106,6 +106,7 @@ func (b *selection) add(r *resolver, source expr.Expr) {
 			it.renames = true
 		}
 		b.append(it)
+		b.noteTitle(e, it)
 	}
 }
 

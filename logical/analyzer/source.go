@@ -13,9 +13,12 @@ import (
 	"github.com/glintdf/glint/logical/catalog"
 )
 
-// named resolves the name of a common table, a view or files.
+// named resolves the name of a common table, a view, a stored table or files.
 func (s scope) named(parts []string) *relation {
 	if len(parts) == 2 && s.IsFormat(parts[0]) {
+		if r := s.storedNamed(parts); r != nil {
+			return r
+		}
 		read := &logical.Read{Format: strings.ToLower(parts[0]), Paths: parts[1:]}
 		return s.read(read, tableKey{format: read.Format, path: parts[1]})
 	}
@@ -32,9 +35,14 @@ func (s scope) named(parts []string) *relation {
 		within = s.views[len(s.views)-1]
 	}
 	view := s.Catalog.View(name, within)
-	if view == nil || len(parts) > 1 {
-		s.refuse(s.Catalog.NotFound(name, common...))
+	if view == nil || len(parts) > 1 || !s.seesTemporary() {
+		r := s.storedNamed(parts)
+		if r == nil {
+			s.refuse(s.notFound(parts, common))
+		}
+		return r
 	}
+	s.checkStorable(view)
 	replaced := s.Defining != nil && strings.EqualFold(name, s.Defining.Name) && !within.Pins(name)
 	if replaced || slices.Contains(s.views, view) {
 		s.fail("RECURSIVE_VIEW", "The view `%s` would read itself.", view.Name)

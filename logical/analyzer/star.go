@@ -33,6 +33,8 @@ func (r *resolver) starItems(star *expr.Star) []*item {
 		if items := r.tableItems(star.Qualifier[0]); items != nil {
 			return items
 		}
+	} else if columns := r.inStoredTable(slices.Concat(r.input.hidden, r.input.columns), star.Qualifier); columns != nil {
+		return itemsOf(columns)
 	}
 	name := &expr.Name{Parts: star.Qualifier, Origin: star.Origin}
 	c, fields := r.lookup(name)

@@ -1,5 +1,5 @@
-// Package catalog holds the names that a session has defined: its temporary
-// views and its functions.
+// Package catalog holds the names that a session has defined, its temporary views
+// and its functions, and defines the Store of those that outlast it.
 package catalog
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// The names of the one catalog and of its one database.
+// The names of the one catalog and of the database that it always has.
 const (
 	Name            = "spark_catalog"
 	DefaultDatabase = "default"
@@ -24,6 +24,8 @@ type View struct {
 	Name string
 	// Plan is unresolved: each query that reads the view analyzes it anew.
 	Plan logical.Plan
+	// Database is the one that was current when the view was defined.
+	Database string
 	// pinned are views that Plan keeps reading even after they are replaced.
 	pinned map[string]*View
 }
@@ -36,11 +38,26 @@ type Catalog struct {
 	mu        sync.RWMutex
 	views     map[string]*View // by name in lower case
 	functions *function.Registry
+	database  string
 }
 
 // New returns a catalog with the given functions and no views.
 func New(functions *function.Registry) *Catalog {
-	return &Catalog{views: map[string]*View{}, functions: functions}
+	return &Catalog{views: map[string]*View{}, functions: functions, database: DefaultDatabase}
+}
+
+// Database returns the name of the current database.
+func (c *Catalog) Database() string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.database
+}
+
+// Use makes a database the current one.
+func (c *Catalog) Use(database string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.database = database
 }
 
 // Functions returns the functions defined so far.
@@ -79,7 +96,7 @@ func (c *Catalog) ViewNames() []string {
 // Pin returns a view that keeps reading the views that its plan names now, as
 // a data frame's does. It can therefore replace one of them.
 func (c *Catalog) Pin(name string, plan logical.Plan) *View {
-	view := &View{Name: name, Plan: plan, pinned: map[string]*View{}}
+	view := &View{Name: name, Plan: plan, Database: c.Database(), pinned: map[string]*View{}}
 	seen := map[logical.Plan]bool{} // data frames share their subplans
 	var visit func(logical.Plan)
 	visit = func(p logical.Plan) {
@@ -124,12 +141,4 @@ func (c *Catalog) DropView(name string) bool {
 // view, or one of the other names given.
 func (c *Catalog) NotFound(name string, others ...string) error {
 	return sqlerr.New(sqlerr.TableNotFound, "There is no table or view named `%s`.%s", name, sqlerr.Suggest(name, append(c.ViewNames(), others...)))
-}
-
-// CheckDatabase refuses the name of a database that does not exist.
-func (c *Catalog) CheckDatabase(name string) error {
-	if strings.EqualFold(name, DefaultDatabase) {
-		return nil
-	}
-	return sqlerr.New("SCHEMA_NOT_FOUND", "There is no database named `%s`; the only one is `%s`.", name, DefaultDatabase)
 }

@@ -20,14 +20,6 @@ type CreateView struct {
 
 func (s *CreateView) String() string { return "CreateView " + s.Name }
 
-// DropView is DROP VIEW.
-type DropView struct {
-	Name     string
-	IfExists bool
-}
-
-func (s *DropView) String() string { return "DropView " + s.Name }
-
 // Cache is CACHE TABLE. With a query, it also defines the view.
 type Cache struct {
 	Table *logical.Relation
@@ -99,6 +91,8 @@ func (s *Show) String() string { return "Show " + string(s.Listing) }
 type Describe struct {
 	Query     logical.Plan
 	NamesOnly bool
+	// Extended adds what the catalog knows about a table.
+	Extended bool
 }
 
 func (s *Describe) String() string { return "Describe" }

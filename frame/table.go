@@ -1,0 +1,71 @@
+package frame
+
+import (
+	"context"
+	"strings"
+
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/logical/catalog"
+	"github.com/glintdf/glint/logical/statement"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// Warehouse names the folder in which the session keeps its tables. The default is spark-warehouse, in the working
+// directory. It is made when first written to.
+func Warehouse(dir string) Option { return Config(config.WarehouseDir.Key(), dir) }
+
+// Table is Session.Table in the default session.
+func Table(name string) *DataFrame {
+	step := Default().step()
+	return step.frame(step.relation(name))
+}
+
+// Table returns the frame of the table or view that has this name, such as "orders" or "shop.orders", when an action runs.
+func (s *Session) Table(name string) *DataFrame {
+	step := s.step()
+	return step.frame(step.relation(name))
+}
+
+func (s *step) relation(name string) *logical.Relation {
+	relation := &logical.Relation{Name: []string{name}, Origin: s.origin}
+	if parsed, ok := expr.ParseName(name, nil).(*expr.Name); ok {
+		relation.Name = parsed.Parts
+	}
+	return relation
+}
+
+// SaveAsTable writes the rows to a table of the warehouse in one commit, and creates the table if need be. Append
+// matches columns by name, and Overwrite replaces the columns too. The option "path" makes a new table external.
+func (w Writer) SaveAsTable(ctx context.Context, name string) error {
+	s := &statement.CreateTable{Table: w.df.session.step().relation(name), Mode: w.to.Target.Mode, Options: map[string]string{}, Query: w.df.plan}
+	for _, column := range w.to.Target.PartitionBy {
+		s.PartitionBy = append(s.PartitionBy, catalog.Column{Name: column})
+	}
+	for key, value := range w.to.Options {
+		if strings.EqualFold(key, "path") {
+			s.Location = value
+		} else {
+			s.Options[key] = value
+		}
+	}
+	return w.run(ctx, s)
+}
+
+// InsertInto adds the rows to an existing table, or in the mode Overwrite replaces its rows, as INSERT does. It matches
+// columns by position.
+func (w Writer) InsertInto(ctx context.Context, name string) error {
+	table := w.df.session.step().relation(name)
+	if len(w.to.Target.PartitionBy)+len(w.to.Options) > 0 {
+		return sqlerr.At(table.Origin, sqlerr.New("INVALID_OPTIONS", "InsertInto takes its partitioning and options from the table."))
+	}
+	return w.run(ctx, &statement.Insert{Table: table, Overwrite: w.to.Target.Mode == Overwrite, Query: w.df.plan})
+}
+
+func (w Writer) run(ctx context.Context, s logical.Statement) error {
+	if w.df.err != nil {
+		return w.df.err
+	}
+	return w.df.session.backend.Execute(ctx, s)
+}

@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io/memtable"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/logical/catalog"
+	"github.com/glintdf/glint/logical/statement"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// showTables lists those stored tables or views, and then the temporary views, whose names match.
+func (e *Engine) showTables(ctx context.Context, s *statement.Show, matches func(string) bool) (*memtable.Table, error) {
+	tables, err := e.Tables(ctx, cmp.Or(s.Database, e.Catalog.Database()))
+	if err != nil {
+		return nil, err
+	}
+	var rows [][]string
+	var temporary []bool
+	for _, t := range tables {
+		if matches(t.Name) && (s.Listing == statement.Tables || t.View != nil) {
+			rows, temporary = append(rows, []string{t.Database, t.Name}), append(temporary, false)
+		}
+	}
+	for _, name := range e.Catalog.ViewNames() {
+		if matches(name) {
+			rows, temporary = append(rows, []string{"", name}), append(temporary, true)
+		}
+	}
+	heading := "tableName"
+	if s.Listing == statement.Views {
+		heading = "viewName"
+	}
+	schema, batch := textBatch([]string{"namespace", heading}, rows)
+	batch.Columns = append(batch.Columns, columnar.Of(nil, columnar.Boolean, temporary))
+	return memtable.New(append(schema, columnar.Field{Name: "isTemporary", Type: columnar.Boolean}), batch.Clone()), nil
+}
+
+func (e *Engine) showPartitions(ctx context.Context, s *statement.ShowPartitions) (*memtable.Table, error) {
+	t, err := e.target(ctx, s.Table, s.Partition)
+	if err != nil {
+		return nil, err
+	}
+	if t.PartitionColumns == 0 {
+		return nil, sqlerr.New("INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "The table `%v` is not partitioned.", t)
+	}
+	names, err := e.partitions(ctx, t)
+	return listTable("partition", names...), err
+}
+
+// described returns a stored table, or for any other plan one that has only columns.
+func (e *Engine) described(ctx context.Context, p logical.Plan) (*catalog.Table, error) {
+	if name, ok := p.(*logical.Relation); ok && e.temporary(name) == nil {
+		if t, err := e.findStored(ctx, name); err != nil || t != nil && len(t.Columns) > 0 {
+			return t, err
+		}
+	}
+	q, err := e.Analyze(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return &catalog.Table{Columns: catalog.ColumnsOf(q.Schema())}, nil
+}
+
+func (e *Engine) describe(ctx context.Context, s *statement.Describe) (*memtable.Table, error) {
+	t, err := e.described(ctx, s.Query)
+	if err != nil {
+		return nil, err
+	}
+	if s.NamesOnly {
+		return listTable("col_name", catalog.NamesOf(t.Columns)...), nil
+	}
+	rows := columnRows(t.Columns)
+	if t.PartitionColumns > 0 {
+		rows = append(rows, []string{"# Partition Information", "", ""}, []string{"# col_name", "data_type", "comment"})
+		rows = append(rows, columnRows(t.Partitioning())...)
+	}
+	if s.Extended && t.Name != "" {
+		rows = append(rows, []string{"", "", ""}, []string{"# Detailed Table Information", "", ""})
+		rows = append(rows, detailRows(t)...)
+	}
+	return textTable([]string{"col_name", "data_type", "comment"}, rows...), nil
+}
+
+func columnRows(columns []catalog.Column) [][]string {
+	rows := make([][]string, len(columns))
+	for i, c := range columns {
+		if rows[i] = []string{c.Name, c.TypeName()}; c.Comment != "" {
+			rows[i] = append(rows[i], c.Comment)
+		}
+	}
+	return rows
+}
+
+func detailRows(t *catalog.Table) [][]string {
+	kind, text := "MANAGED", ""
+	if t.View != nil {
+		kind, text = "VIEW", t.View.SQL
+	} else if t.External {
+		kind = "EXTERNAL"
+	}
+	return slices.DeleteFunc([][]string{
+		{"Catalog", catalog.Name, ""},
+		{"Database", t.Database, ""},
+		{"Table", t.Name, ""},
+		{"Type", kind, ""},
+		{"Provider", t.Format, ""},
+		{"Comment", t.Comment, ""},
+		{"View Text", text, ""},
+		{"Table Properties", spellProperties(t.Properties), ""},
+		{"Location", t.Location, ""},
+		{"Storage Properties", spellProperties(t.Options), ""},
+	}, func(row []string) bool { return row[1] == "" })
+}
+
+func spellProperties(properties map[string]string) string {
+	if len(properties) == 0 {
+		return ""
+	}
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(properties)) {
+		value := properties[key]
+		if secretKey().MatchString(key) {
+			value = redacted
+		}
+		pairs = append(pairs, key+"="+value)
+	}
+	return "[" + strings.Join(pairs, ", ") + "]"
+}
+
+func (e *Engine) describeColumn(ctx context.Context, s *statement.DescribeColumn) (*memtable.Table, error) {
+	t, err := e.described(ctx, s.Table)
+	if err != nil {
+		return nil, err
+	}
+	i := catalog.Find(t.Columns, s.Column)
+	if i < 0 {
+		return nil, sqlerr.New(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "There is no column named `%s`.%s", s.Column, sqlerr.Suggest(s.Column, catalog.NamesOf(t.Columns)))
+	}
+	c := &t.Columns[i]
+	return infoTable([]string{"col_name", c.Name}, []string{"data_type", c.TypeName()}, []string{"comment", cmp.Or(c.Comment, "NULL")}), nil
+}
+
+func (e *Engine) describeDatabase(ctx context.Context, name string) (*memtable.Table, error) {
+	_, d, err := e.database(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return infoTable([]string{"Catalog Name", catalog.Name}, []string{"Namespace Name", d.Name}, []string{"Comment", d.Comment}, []string{"Location", d.Location}), nil
+}
+
+func infoTable(rows ...[]string) *memtable.Table {
+	return textTable([]string{"info_name", "info_value"}, rows...)
+}

@@ -1,0 +1,255 @@
+package hive
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/io/hivetext"
+	"github.com/glintdf/glint/logical/catalog"
+	"github.com/glintdf/glint/sql/ddl"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// Spark keeps in a table's parameters what Hive's own fields cannot say.
+const (
+	sparkProvider = "spark.sql.sources.provider"
+	sparkSchema   = "spark.sql.sources.schema"
+)
+
+// describe converts a table. One that cannot be read can still be listed.
+func describe(database string, v value) *catalog.Table {
+	parameters := v.fields[tableParameters].pairs()
+	t := &catalog.Table{
+		Database: database, Name: v.fields[tableName].text, Comment: parameters["comment"], Properties: parameters,
+		External: v.fields[tableType].text == "EXTERNAL_TABLE", ID: fmt.Sprint(v.fields[tableCreated].number),
+	}
+	t.Commit, _ = strconv.ParseInt(parameters["transient_lastDdlTime"], 10, 64)
+	if v.fields[tableType].text == "VIRTUAL_VIEW" {
+		t.View = &catalog.ViewText{SQL: v.fields[tableViewText].text, Database: cmp.Or(parameters["view.catalogAndNamespace.part.1"], database)}
+		t.View.Outputs = numbered(parameters, "view.query.out.col.")
+	}
+	if t.Unreadable = setColumns(t, v); t.View == nil {
+		t.Unreadable = cmp.Or(setStorage(t, v.fields[tableStorage]), t.Unreadable)
+		// Before Spark tracked partitions in the metastore, it found them in the folder.
+		t.Discovered = !isHiveFormat(t) && (t.PartitionColumns == 0 || parameters["spark.sql.partitionProvider"] != "catalog")
+	} else if len(t.View.Outputs) != len(t.Columns) {
+		t.View.Outputs = nil
+	}
+	t.Properties = maps.Clone(parameters)
+	maps.DeleteFunc(t.Properties, func(key, _ string) bool { return strings.HasPrefix(key, sparkSchema) })
+	return t
+}
+
+func isHiveFormat(t *catalog.Table) bool {
+	return strings.EqualFold(cmp.Or(t.Properties[sparkProvider], "hive"), "hive")
+}
+
+// numbered returns the values of prefix0, prefix1 and so on.
+func numbered(parameters map[string]string, prefix string) (values []string) {
+	for {
+		value, ok := parameters[prefix+strconv.Itoa(len(values))]
+		if !ok {
+			return values
+		}
+		values = append(values, value)
+	}
+}
+
+// A declaration is a column whose type is still text.
+type declaration struct{ name, typ, comment string }
+
+func declarations(list value) (columns []declaration) {
+	for _, c := range list.items {
+		columns = append(columns, declaration{c.fields[columnName].text, c.fields[columnType].text, c.fields[columnComment].text})
+	}
+	return columns
+}
+
+func setColumns(t *catalog.Table, v value) error {
+	data, keys := declarations(v.fields[tableStorage].fields[storageColumns]), declarations(v.fields[tablePartitionKeys])
+	if text := t.Properties[sparkSchema] + strings.Join(numbered(t.Properties, sparkSchema+".part."), ""); text != "" {
+		var schema sparkType
+		if err := json.Unmarshal([]byte(text), &schema); err != nil {
+			return sqlerr.New("CANNOT_READ_CORRUPTED_TABLE_PROPERTY", "Cannot read the schema that Spark stored for `%v`: %w.", t, err)
+		}
+		data, keys = merged(t, schema.columns(), data, keys)
+	}
+	var columns []catalog.Column
+	for _, d := range slices.Concat(data, keys) {
+		column, err := catalog.ParseColumn(d.name, d.typ, d.comment)
+		if err != nil {
+			return sqlerr.New("UNSUPPORTED_DATATYPE", "The column `%s` of `%v` has the type %s, which is not supported.", d.name, t, d.typ)
+		}
+		columns = append(columns, column)
+	}
+	if len(data) == 0 {
+		return sqlerr.New("UNABLE_TO_INFER_SCHEMA", "The metastore has no columns for `%v`.", t)
+	}
+	t.Columns, t.PartitionColumns = columns, len(keys)
+	return nil
+}
+
+// merged returns Spark's columns, which keep their case and their exact types, unless
+// Hive has since changed those of one of its own tables.
+func merged(t *catalog.Table, spark, hiveData, hiveKeys []declaration) (data, keys []declaration) {
+	data = spark
+	for _, name := range numbered(t.Properties, sparkSchema+".partCol.") {
+		if i := slices.IndexFunc(data, func(d declaration) bool { return strings.EqualFold(d.name, name) }); i >= 0 {
+			keys = append(keys, data[i])
+			data = slices.Delete(data, i, i+1)
+		}
+	}
+	spelling := func(d declaration) string { return strings.ToLower(d.name + " " + strings.ReplaceAll(d.typ, "`", "")) }
+	same := func(a, b declaration) bool {
+		x, _ := catalog.ParseColumn(a.name, a.typ, "")
+		return x.Type == nil || spelling(declaration{name: a.name, typ: x.TypeName()}) == spelling(b)
+	}
+	if t.View == nil && isHiveFormat(t) && !slices.EqualFunc(slices.Concat(data, keys), slices.Concat(hiveData, hiveKeys), same) {
+		return hiveData, hiveKeys
+	}
+	return data, keys
+}
+
+// A sparkType is a type in Spark's JSON: a name, or an object if it is nested.
+type sparkType struct {
+	Type   string
+	Fields []struct {
+		Name     string
+		Type     sparkType
+		Metadata struct {
+			Comment  string
+			CharType string `json:"__CHAR_VARCHAR_TYPE_STRING"`
+		}
+	}
+	ElementType, KeyType, ValueType *sparkType
+}
+
+func (t *sparkType) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &t.Type)
+	}
+	type object sparkType
+	return json.Unmarshal(data, (*object)(t))
+}
+
+func (t *sparkType) columns() (columns []declaration) {
+	for _, f := range t.Fields {
+		typ := f.Type.sql()
+		if typ == "string" {
+			typ = cmp.Or(f.Metadata.CharType, typ)
+		}
+		columns = append(columns, declaration{f.Name, typ, f.Metadata.Comment})
+	}
+	return columns
+}
+
+func (t *sparkType) sql() string {
+	switch {
+	case t == nil:
+		return ""
+	case t.Type == "array":
+		return "array<" + t.ElementType.sql() + ">"
+	case t.Type == "map":
+		return "map<" + t.KeyType.sql() + "," + t.ValueType.sql() + ">"
+	case t.Type == "struct":
+		var fields []string
+		for _, f := range t.Fields {
+			fields = append(fields, ddl.Quote(f.Name)+":"+f.Type.sql())
+		}
+		return "struct<" + strings.Join(fields, ",") + ">"
+	default:
+		return t.Type
+	}
+}
+
+func setStorage(t *catalog.Table, storage value) (err error) {
+	location := storage.fields[storageLocation].text
+	if isHiveFormat(t) {
+		t.Format, t.Options = hiveFormat(t, storage)
+	} else {
+		t.Format, t.Options = sparkFormat(t, storage)
+		if path, ok := t.Options["path"]; ok {
+			location = path // Hive's own field may be a placeholder.
+		}
+		delete(t.Options, "path")
+	}
+	switch {
+	case strings.EqualFold(t.Properties["transactional"], "true"):
+		return sqlerr.New(sqlerr.Unsupported, "The table `%v` is transactional, which is not supported.", t)
+	case !slices.Contains([]string{"parquet", "json", "csv", "hive"}, t.Format):
+		return sqlerr.New(sqlerr.Unsupported, "The table `%v` is stored as %s. Only Parquet, JSON and delimited text can be read.", t, t.Format)
+	}
+	if t.Location, err = localPath(t, location); err != nil {
+		return err
+	}
+	_, _, err = formats.SplitOptions(t.Format, t.Options)
+	return err
+}
+
+// sparkFormat reads the storage of a data source table. Its options' defaults are Spark's.
+func sparkFormat(t *catalog.Table, storage value) (string, map[string]string) {
+	provider := strings.ToLower(t.Properties[sparkProvider])
+	format, options := provider[strings.LastIndexByte(provider, '.')+1:], map[string]string{}
+	if format == "csv" {
+		options = map[string]string{"header": "false", "delimiter": ",", "escape": `\`, "enforceschema": "true"}
+	}
+	for key, value := range storage.fields[storageSerde].fields[serdeParameters].pairs() {
+		options[strings.ToLower(key)] = value
+	}
+	delete(options, "serialization.format")
+	return format, options
+}
+
+// hiveFormat reads the storage of a table or a partition that has a SerDe. It returns
+// the class's name for a format that is not supported.
+func hiveFormat(t *catalog.Table, storage value) (string, map[string]string) {
+	serde, input := storage.fields[storageSerde], storage.fields[storageInputFormat].text
+	library, parameters := serde.fields[serdeLibrary].text, serde.fields[serdeParameters].pairs()
+	switch {
+	case t.Properties["table_type"] != "" || t.Properties["storage_handler"] != "": // Iceberg and its like
+		return cmp.Or(t.Properties["table_type"], t.Properties["storage_handler"]), nil
+	case strings.HasSuffix(library, ".ParquetHiveSerDe") && strings.HasSuffix(input, ".MapredParquetInputFormat"):
+		return "parquet", nil
+	case !strings.HasSuffix(input, ".TextInputFormat"):
+		return cmp.Or(input, "an unknown format"), nil
+	case strings.HasSuffix(library, ".JsonSerDe") && strings.HasPrefix(library, "org.apache."):
+		return "json", nil
+	case !strings.HasSuffix(library, ".LazySimpleSerDe"):
+		return cmp.Or(library, "an unknown format"), nil
+	}
+	// By this SerDe's definition, a value that does not fit its column is null.
+	options := map[string]string{"mode": "PERMISSIVE", "field.delim": cmp.Or(parameters["serialization.format"], "1")}
+	for _, from := range []map[string]string{parameters, t.Properties} {
+		for _, key := range hivetext.Properties {
+			if value, ok := from[key]; ok {
+				options[key] = value
+			}
+		}
+	}
+	return "hive", options
+}
+
+// storedAsTable reports whether a partition can be read as its table is.
+func storedAsTable(t *catalog.Table, storage value) bool {
+	format, options := hiveFormat(t, storage)
+	return format == t.Format && maps.Equal(options, t.Options)
+}
+
+// localPath reads one of Hadoop's paths, which unlike a URI has no escapes.
+func localPath(t *catalog.Table, location string) (string, error) {
+	path := location
+	if rest, ok := strings.CutPrefix(location, "file:"); ok {
+		path = strings.TrimPrefix(rest, "//")
+	}
+	if !strings.HasPrefix(path, "/") {
+		return "", sqlerr.New(sqlerr.Unsupported, "The table `%v` has files at %q. Only local and mounted folders can be read.", t, location)
+	}
+	return filepath.FromSlash(path), nil
+}
