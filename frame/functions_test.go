@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/glintdf/glint/frame"
+	"github.com/glintdf/glint/internal/frametest"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -31,7 +32,7 @@ func TestScalarFunctions(t *testing.T) {
 				out[i] = x[i] / 2
 			}
 		})))
-	got := summary(t, s.SQL(`SELECT times(s, n) a, fields(s) b, flip(struct(n AS x, 9 AS y)).x c, either(n, 7) d, either(1, n) e, half(n) f, half('3') g
+	got := frametest.Summary(t, s.SQL(`SELECT times(s, n) a, fields(s) b, flip(struct(n AS x, 9 AS y)).x c, either(n, 7) d, either(1, n) e, half(n) f, half('3') g
 		FROM VALUES ('a b', 2), (NULL, 1) t(s, n) UNION ALL SELECT times('x', NULL), NULL, 0, either(NULL, 7), either(1, NULL), half(NULL), 0`))
 	if want := "a,b,c,d,e,f,g [[a ba b [a b] 9 2 1 1 1.5] [- - 9 1 1 0.5 1.5] [- - 0 7 - - 0]]"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
@@ -92,13 +93,13 @@ func TestAggregatesMergeAndSpill(t *testing.T) {
 		Result: func(c counts) int { return len(c) },
 	}))
 	df := s.SQL("SELECT id % 500 AS g, kinds(nullif(id % 7, 0)) AS n FROM range(70000) GROUP BY 1")
-	if got := summary(t, df.GroupBy("n").Count()); got != "n,count [[6 500]]" {
+	if got := frametest.Summary(t, df.GroupBy("n").Count()); got != "n,count [[6 500]]" {
 		t.Errorf("got %s", got)
 	}
 	if plan, err := df.ExplainAnalyze(t.Context()); !regexp.MustCompile(`ObjectHashAggregate.*spilled=[1-9]`).MatchString(plan) {
 		t.Errorf("nothing spilled: %v\n%s", err, plan)
 	}
-	if got := summary(t, s.SQL("SELECT kinds(id DIV 2) OVER (ORDER BY id) AS n FROM range(4) ORDER BY id")); got != "n [[1] [1] [2] [2]]" {
+	if got := frametest.Summary(t, s.SQL("SELECT kinds(id DIV 2) OVER (ORDER BY id) AS n FROM range(4) ORDER BY id")); got != "n [[1] [1] [2] [2]]" {
 		t.Errorf("got %s", got)
 	}
 }

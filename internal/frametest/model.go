@@ -1,4 +1,4 @@
-package frame_test
+package frametest
 
 // The property tests run each operator over random tables, under random settings, and compare its rows with those of
 // a model that works on plain Go values, a row at a time. This file has the tables and the model's comparisons.
@@ -6,10 +6,10 @@ package frame_test
 import (
 	"bytes"
 	"cmp"
-	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -23,8 +23,6 @@ import (
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io/memtable"
 )
-
-var seeds = flag.Int("seeds", 25, "random cases for each property")
 
 type row = []any
 
@@ -44,17 +42,18 @@ type world struct {
 	*testing.T
 	*rand.Rand
 	session  *frame.Session
+	remote   bool
 	settings []string
 	a, b, n  *columnar.Vector
 	payload  *columnar.Type
 }
 
-func forAllWorlds(t *testing.T, property func(w *world)) {
+func (suite Suite) forAllWorlds(t *testing.T, property func(w *world)) {
 	t.Parallel()
 	spillDir := t.TempDir()
-	for seed := range *seeds {
+	for seed := range suite.Seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			w := &world{T: t, Rand: rand.New(rand.NewPCG(uint64(seed), 1)), session: newSession(t, frame.SpillDir(spillDir))}
+			w := &world{T: t, remote: suite.Remote, Rand: rand.New(rand.NewPCG(uint64(seed), 1)), session: suite.session(t, frame.SpillDir(spillDir))}
 			w.set("glint.threads", "1", "2", "5")
 			w.set("glint.batch.rows", "1", "7", "64", "4096")
 			w.set("glint.optimizer.enabled", "true", "false")
@@ -66,8 +65,8 @@ func forAllWorlds(t *testing.T, property func(w *world)) {
 			w.n = columnar.Of(nil, columnar.BigInt, []int64{0, 0, 1, 2, 3, -5, 1000})
 			w.n.SetNull(nil, 0)
 			property(w)
-			if left := entries(t, spillDir); len(left) > 0 {
-				t.Errorf("spill files remain: %v", left)
+			if left, err := os.ReadDir(spillDir); len(left) > 0 || err != nil {
+				t.Errorf("spill files remain: %v, %v", left, err)
 			}
 		})
 	}
@@ -148,8 +147,11 @@ func (w *world) expect(df *frame.DataFrame, want []row, arrange func([]string)) 
 		append(gotKeys, "")[i], append(wantKeys, "")[i], w.a.Type, w.b.Type, w.payload, w.settings, plan[strings.Index(plan, "== Physical")+1:])
 }
 
-// expectOperator requires an operator to be in the plan that runs, unless the plan is known to give no rows.
+// expectOperator requires an operator to be in the plan that runs, if that is Glint's.
 func (w *world) expectOperator(df *frame.DataFrame, name string) {
+	if w.remote {
+		return
+	}
 	plan, err := df.ExplainAnalyze(w.Context())
 	must(w.T, err)
 	if !strings.Contains("\n"+strings.ReplaceAll(plan, "  ", ""), "\n"+name) {

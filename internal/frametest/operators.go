@@ -1,4 +1,4 @@
-package frame_test
+package frametest
 
 import (
 	"cmp"
@@ -75,8 +75,8 @@ func (w *world) source(size int) (*frame.DataFrame, []row) {
 	return df.Filter("id % 3 > 0"), filtered(rows, func(r row) bool { return r[colID].(int64)%3 > 0 })
 }
 
-func TestFilterSelectAndLimitKeepOrder(t *testing.T) {
-	forAllWorlds(t, func(w *world) {
+func (suite Suite) filterSelectAndLimitKeepOrder(t *testing.T) {
+	suite.forAllWorlds(t, func(w *world) {
 		df, rows := w.source(200)
 		for range 2 {
 			c := w.condition(3)
@@ -89,8 +89,8 @@ func TestFilterSelectAndLimitKeepOrder(t *testing.T) {
 	})
 }
 
-func TestConditionalExpressions(t *testing.T) {
-	forAllWorlds(t, func(w *world) {
+func (suite Suite) conditionalExpressions(t *testing.T) {
+	suite.forAllWorlds(t, func(w *world) {
 		df, rows := w.source(100)
 		c := w.condition(3)
 		df = df.Select(c.Column, expr.When(c.Column, expr.Col("a")).Otherwise(expr.Col("a2")), expr.When(c.Column, expr.Col("payload")), expr.Coalesce("a", "a2"))
@@ -125,8 +125,8 @@ func (w *world) sortKeys() ([]expr.Column, func(x, y row) int) {
 	return keys, func(x, y row) int { return cmp.Or(compare[0](x, y), compare[1](x, y)) }
 }
 
-func TestSortAndTopK(t *testing.T) {
-	forAllWorlds(t, func(w *world) {
+func (suite Suite) sortAndTopK(t *testing.T) {
+	suite.forAllWorlds(t, func(w *world) {
 		df, rows := w.source(200)
 		keys, compare := w.sortKeys()
 		slices.SortStableFunc(rows, compare)
@@ -137,8 +137,8 @@ func TestSortAndTopK(t *testing.T) {
 	})
 }
 
-func TestEveryShuffleWriterKeepsEveryRow(t *testing.T) {
-	forAllWorlds(t, func(w *world) {
+func (suite Suite) everyShuffleWriterKeepsEveryRow(t *testing.T) {
+	suite.forAllWorlds(t, func(w *world) {
 		df, rows := w.source(200)
 		w.set("spark.shuffle.sort.bypassMergeThreshold", "4")
 		for writer, shuffled := range map[string]*frame.DataFrame{
@@ -147,6 +147,9 @@ func TestEveryShuffleWriterKeepsEveryRow(t *testing.T) {
 			"sort":       df.Repartition(3, "b").SortWithinPartitions("a"),
 		} {
 			w.expectAnyOrder(shuffled, rows)
+			if w.remote {
+				continue
+			}
 			if plan, err := shuffled.ExplainAnalyze(w.Context()); len(rows) > 0 && !strings.Contains(plan, writer+" writer") {
 				w.Errorf("no %s writer in\n%s%v", writer, plan, err)
 			}
@@ -154,8 +157,8 @@ func TestEveryShuffleWriterKeepsEveryRow(t *testing.T) {
 	})
 }
 
-func TestDistinctAndSetOperations(t *testing.T) {
-	forAllWorlds(t, func(w *world) {
+func (suite Suite) distinctAndSetOperations(t *testing.T) {
+	suite.forAllWorlds(t, func(w *world) {
 		left, leftRows := w.source(80)
 		right, rightRows := w.source(80)
 		w.expectInOrder(left.Union(right), slices.Concat(leftRows, rightRows))
@@ -204,7 +207,7 @@ func at(values []any, i int) any {
 	return values[i]
 }
 
-func TestEveryAggregateStrategy(t *testing.T) {
+func (suite Suite) everyAggregateStrategy(t *testing.T) {
 	type aggregate struct {
 		expr.Column
 		of func([]row) any
@@ -230,7 +233,7 @@ func TestEveryAggregateStrategy(t *testing.T) {
 		{expr.CountDistinct("a2"), func(g []row) any { return len(distinct(g, colA2)) }},
 		{expr.Sum("n").Distinct(), func(g []row) any { return sum(distinct(g, colN)) }},
 	}
-	forAllWorlds(t, func(w *world) {
+	suite.forAllWorlds(t, func(w *world) {
 		df, rows := w.source(200)
 		check := func(df *frame.DataFrame, keys []int, aggregates []aggregate, operator string) {
 			all := groups(rows, keys...)
@@ -254,7 +257,7 @@ func TestEveryAggregateStrategy(t *testing.T) {
 	})
 }
 
-func TestEveryJoinStrategyAndType(t *testing.T) {
+func (suite Suite) everyJoinStrategyAndType(t *testing.T) {
 	type joinFunc = func(*frame.DataFrame, *frame.DataFrame, ...any) *frame.DataFrame
 	kinds := []struct {
 		join                           joinFunc
@@ -267,7 +270,7 @@ func TestEveryJoinStrategyAndType(t *testing.T) {
 		{join: (*frame.DataFrame).SemiJoin, in: true},
 		{join: (*frame.DataFrame).AntiJoin, loneLeft: true},
 	}
-	forAllWorlds(t, func(w *world) {
+	suite.forAllWorlds(t, func(w *world) {
 		left, leftRows := w.source(30)
 		right, rightRows := w.table("r", 30)
 		equal := func(name string, column int) formula {
@@ -322,8 +325,8 @@ func TestEveryJoinStrategyAndType(t *testing.T) {
 	})
 }
 
-func TestWindowFunctions(t *testing.T) {
-	forAllWorlds(t, func(w *world) {
+func (suite Suite) windowFunctions(t *testing.T) {
+	suite.forAllWorlds(t, func(w *world) {
 		df, rows := w.source(120)
 		keys, compare := w.sortKeys()
 		byKeys, total := expr.PartitionBy("a2").OrderBy(keys[0], keys[1]), expr.PartitionBy("a2").OrderBy(keys[0], keys[1], "id")
