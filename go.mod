@@ -16,6 +16,8 @@ require (
 )
 
 require (
+	github.com/apache/thrift v0.22.0
+	github.com/gofrs/flock v0.13.1
 	golang.org/x/term v0.49.0
 	gonum.org/v1/plot v0.17.0
 )
@@ -28,11 +30,6 @@ require (
 	github.com/ajstarks/svgo v0.0.0-20211024235047-1546f124cd8b // indirect
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
 	golang.org/x/image v0.30.0 // indirect
-)
-
-require (
-	github.com/apache/thrift v0.22.0 // indirect
-	github.com/gofrs/flock v0.13.1 // indirect
 )
 
 require (

@@ -197,6 +197,9 @@ func (e *Engine) truncate(ctx context.Context, s *statement.Truncate) error {
 
 // partitions returns the sorted names of a target's partitions.
 func (e *Engine) partitions(ctx context.Context, t *target) ([]string, error) {
+	if t.Discovered && t.Unreadable != nil {
+		return nil, t.Unreadable
+	}
 	tables := e.newStored(e.Settings())
 	defer tables.Close()
 	names, err := tables.rowsOf(t.Table).Partitions(ctx)

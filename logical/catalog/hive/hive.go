@@ -7,6 +7,7 @@ package hive
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -95,14 +96,24 @@ func (m metastore) Table(ctx context.Context, database, name string) (*catalog.T
 	return describe(database, *t), nil
 }
 
-func (m metastore) Snapshot(ctx context.Context, t *catalog.Table) (_ catalog.Snapshot, err error) {
-	s := &snapshot{metastore: m, table: t, partitions: []string{""}}
-	if t.PartitionColumns > 0 {
-		all := argument{thrift.I16, func(ctx context.Context, p thrift.TProtocol) error { return p.WriteI16(ctx, -1) }}
-		s.partitions, err = m.names(ctx, "get_partition_names", textArgument(t.Database), textArgument(t.Name), all)
+func (m metastore) Snapshot(ctx context.Context, t *catalog.Table) (catalog.Snapshot, error) {
+	if t.PartitionColumns == 0 {
+		return &snapshot{m, t, map[string]string{"": ""}}, nil
 	}
+	all := argument{thrift.I16, func(ctx context.Context, p thrift.TProtocol) error { return p.WriteI16(ctx, -1) }}
+	names, err := m.names(ctx, "get_partition_names", textArgument(t.Database), textArgument(t.Name), all)
 	if err != nil {
 		return nil, err
+	}
+	s := &snapshot{m, t, make(map[string]string, len(names))}
+	for _, name := range names {
+		folders := strings.Split(name, "/")
+		for i, key := range t.Partitioning()[:min(len(folders), t.PartitionColumns)] {
+			if column, text, _ := strings.Cut(folders[i], "="); strings.EqualFold(column, key.Name) {
+				folders[i] = key.Name + "=" + text
+			}
+		}
+		s.hiveNames[strings.Join(folders, "/")] = name
 	}
 	return s, nil
 }
@@ -110,11 +121,12 @@ func (m metastore) Snapshot(ctx context.Context, t *catalog.Table) (_ catalog.Sn
 // A snapshot knows the names of all partitions, and asks where only the wanted ones are.
 type snapshot struct {
 	metastore
-	table      *catalog.Table
-	partitions []string
+	table *catalog.Table
+	// hiveNames has each partition's name in the metastore, which spells columns in lower case.
+	hiveNames map[string]string
 }
 
-func (s *snapshot) Partitions() []string { return s.partitions }
+func (s *snapshot) Partitions() []string { return slices.Sorted(maps.Keys(s.hiveNames)) }
 func (s *snapshot) FS() fs.FS            { return nil }
 func (s *snapshot) Close() error         { return nil }
 
@@ -123,7 +135,11 @@ func (s *snapshot) Locate(ctx context.Context, partitions []string) (locations [
 	if t.PartitionColumns == 0 {
 		return []io.Location{{Path: t.Location, MayBeMissing: true}}, nil
 	}
-	for some := range slices.Chunk(partitions, namesPerCall) {
+	names := make([]string, len(partitions))
+	for i, partition := range partitions {
+		names[i] = s.hiveNames[partition]
+	}
+	for some := range slices.Chunk(names, namesPerCall) {
 		found, err := s.call(ctx, "get_partitions_by_names", never, textArgument(t.Database), textArgument(t.Name), listArgument(some))
 		if err != nil {
 			return nil, err
