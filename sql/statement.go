@@ -228,6 +228,10 @@ func (p *parser) show() logical.Statement {
 		return p.showColumns()
 	case p.Accept("PARTITIONS"):
 		return &statement.ShowPartitions{Table: p.relation(), Partition: p.partition()}
+	case p.Accept("CATALOGS"):
+		show.Listing = statement.Catalogs
+	case p.Accept("CURRENT") && p.AcceptAny(databaseWords...):
+		show.Listing = statement.CurrentDatabase
 	case p.AcceptAny("DATABASES", "SCHEMAS", "NAMESPACES"):
 		show.Listing = statement.Databases
 	case p.Accept("TABLES"):

@@ -203,7 +203,7 @@ func (e *Engine) show(ctx context.Context, s *statement.Show) (*memtable.Table, 
 	case statement.Catalogs:
 		return listTable("catalog", matching(catalog.Name)...), nil
 	case statement.CurrentDatabase:
-		return textTable([]string{"catalog", "namespace"}, []string{catalog.Name, catalog.DefaultDatabase}), nil
+		return textTable([]string{"catalog", "namespace"}, []string{catalog.Name, e.Catalog.Database()}), nil
 	case statement.Databases:
 		names, err := e.Databases(ctx)
 		return listTable("namespace", matching(names...)...), err
