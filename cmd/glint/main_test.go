@@ -50,6 +50,8 @@ func TestCommand(t *testing.T) {
 		{args: []string{"--format", "json", "-e", twoRows + " LIMIT 1"}, stdout: `{"n":1,"s":"a,b"}` + "\n"},
 		{args: []string{"--format", "table", "-e", "SELECT 12 n"}, stdout: "+----+\n|  n |\n+----+\n| 12 |\n+----+\n"},
 		{args: []string{"--format", "none", "-e", twoRows + "; SELECT 1 / id FROM range(2)"}, stderr: `^\[DIVIDE_BY_ZERO\]`, status: 1},
+		{args: []string{"--warehouse", "w", "-e", "CREATE DATABASE d; CREATE TABLE d.t AS SELECT 5 a"}},
+		{args: []string{"--warehouse", "w", "--database", "d", "-e", "TABLE t"}, stdout: "5\n"},
 		{args: []string{"--timing", "-e", "CREATE TEMP VIEW v AS SELECT 1; TABLE v"}, stdout: "1\n", stderr: `^(Time taken: \d+\.\d{6} seconds\n){2}$`},
 		{args: []string{"-i", "init.sql", "-f", "windows.sql"}, stdout: "7\n"},
 		{args: []string{"-f", "faulty.sql"}, stdout: "1\n", stderr: `(?s)^\[UNRESOLVED_COLUMN.* line 3 of faulty.sql\n$`, status: 1},

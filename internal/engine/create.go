@@ -220,7 +220,7 @@ func setColumns(t *catalog.Table, columns, partitionBy []catalog.Column) error {
 	if len(data) == 0 {
 		return sqlerr.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "Cannot use all columns for partition columns.")
 	}
-	t.Columns, t.PartitionColumns = append(data, keys...), len(keys)
+	t.Columns, t.PartitionColumns = slices.Concat(data, keys), len(keys)
 	return analyzer.CheckDistinct(catalog.NamesOf(t.Columns))
 }
 

@@ -44,9 +44,6 @@ func SplitOptions(name string, given map[string]string) (read, write map[string]
 		f.write(o, zone(o, config.Defaults()), "")
 	}
 	read, write = askedOf(reading, given), askedOf(writing, given)
-	if _, stated := writing.Lookup("header"); !stated && (name == "csv" || name == "tsv") {
-		write["header"] = "false" // Spark would read it as a row of the table.
-	}
 	// What only a write objects to, such as an encoding, must not keep the table from being read.
 	if len(askedOf(either, given)) < len(given) {
 		return nil, nil, either.Err()

@@ -55,7 +55,9 @@ func (w *Warehouse) meta(names ...string) string {
 	return filepath.Join(w.dir, metaFolder, filepath.Join(names...))
 }
 
-func (w *Warehouse) databaseRecord(name string) string { return w.meta("databases", name, databaseFile) }
+func (w *Warehouse) databaseRecord(name string) string {
+	return w.meta("databases", name, databaseFile)
+}
 
 func (w *Warehouse) tableRecord(database, name string) string {
 	return w.meta("databases", database, name+recordSuffix)

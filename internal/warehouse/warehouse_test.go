@@ -132,6 +132,7 @@ func TestOtherProgramsFilesAreLeftAlone(t *testing.T) {
 	s.fails("TRUNCATE TABLE t", sqlerr.Unsupported)
 	s.fails("CREATE TABLE u LOCATION '"+data+"' AS SELECT 1 a", "LOCATION_ALREADY_EXISTS")
 	s.gives("DROP TABLE t; SELECT count(*) FROM found", "2")
+	s.gives("CREATE TABLE c (x STRING) USING csv LOCATION '"+t.TempDir()+"'; INSERT INTO c VALUES ('x'), ('a;b'), ('c;d'); TABLE c", "x|a;b|c;d")
 	s.gives("CREATE TABLE e PARTITIONED BY (p) LOCATION '"+t.TempDir()+"/new' AS SELECT 1 p, 2 a; TABLE e", "2 1")
 }
 

@@ -22,7 +22,7 @@ import (
 
 // Properties are the options that Hive may keep among a table's properties.
 var Properties = []string{
-	"field.delim", "collection.delim", "colelction.delim", "mapkey.delim", "line.delim", "escape.delim", //nolint:misspell // as Hive 2 spells it
+	"field.delim", "collection.delim", "colelction.delim", "mapkey.delim", "line.delim", "escape.delim", // Hive 2 has the typo
 	"serialization.null.format", "serialization.encoding", "skip.header.line.count", "skip.footer.line.count",
 }
 
@@ -57,7 +57,7 @@ func readDialect(options *io.Options, zone *temporal.Zone) dialect {
 	return dialect{
 		separators: []byte{
 			character("field.delim", 1),
-			character("collection.delim", character("colelction.delim", 2)), //nolint:misspell // as Hive 2 spells it
+			character("collection.delim", character("colelction.delim", 2)), // Hive 2 has the typo
 			character("mapkey.delim", 3), 4, 5, 6, 7, 8,
 		},
 		escape: character("escape.delim", 0), null: options.Text("serialization.null.format", `\N`),

@@ -6,7 +6,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 )
 
-// Spell returns text that ParseType reads as t. Unlike t.String, it quotes the names of fields.
+// Spell returns text that ParseType reads as t, if SQL can declare that type. Unlike t.String, it quotes the names of fields.
 func Spell(t *columnar.Type) string {
 	switch t.Kind {
 	case columnar.KindArray:
@@ -14,6 +14,9 @@ func Spell(t *columnar.Type) string {
 	case columnar.KindMap:
 		return "map<" + Spell(t.Key()) + "," + Spell(t.Value()) + ">"
 	case columnar.KindStruct:
+		if t.Equal(columnar.CalendarInterval) {
+			return t.String()
+		}
 		fields := make([]string, len(t.Fields))
 		for i, f := range t.Fields {
 			fields[i] = Quote(f.Name) + ":" + Spell(f.Type)
