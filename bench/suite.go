@@ -167,7 +167,7 @@ func (s *suite) addTables(ctx context.Context, bindings []string, o options) err
 			}
 			data = tpcData("tpch", factor)
 		} else if folder := path.Dir(file); folder != "." {
-			data = dataset{folder: folder, script: readWorkload(folder + "_data"), python: o.python}
+			data = dataset{folder: folder, script: readWorkload("macros") + readWorkload(folder+"_data"), python: o.python}
 		}
 		if err := data.generate(ctx, o.data); err != nil {
 			return err

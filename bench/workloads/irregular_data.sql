@@ -1,10 +1,5 @@
 -- DuckDB statements that write the rows of irregular.sql. A file whose name starts with a writer's is then written
 -- again by that writer.
-CREATE MACRO pick(i, salt, n) AS (hash(i * 31 + salt, salt) % n::UBIGINT)::BIGINT;
-CREATE MACRO skewed(i, salt, n) AS floor(pow(n, pick(i, salt, 1000000) / 1e6))::BIGINT - 1;
-CREATE MACRO sparse(n, salt) AS (hash(n * 17 + salt, salt) >> 1)::BIGINT - 4611686018427387904;
-CREATE MACRO word(n) AS ['größe', 'köln', 'crème', 'señal', '数据', '検索', 'поиск', 'τιμή', 'shoes', 'cheap', 'review',
-                         'near me', 'ürün', 'żółty', '가격', 'blue'][1 + n % 16] || (n // 16);
 
 COPY (SELECT sparse(i, 1) user_id, word(pick(i, 2, 3000)) || ' ' || word(pick(i, 3, 200000)) full_name,
              CASE WHEN pick(i, 4, 20) > 0 THEN 'Région ' || word(skewed(i, 5, 2000)) END region,

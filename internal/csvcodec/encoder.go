@@ -13,8 +13,10 @@ import (
 // An Encoder writes rows as CSV records. It serves one goroutine.
 type Encoder struct {
 	Options
-	exact   bool
-	columns []encodedColumn
+	// Announced is set if the header has announced rows of nulls, which then need no anchor.
+	Announced bool
+	exact     bool
+	columns   []encodedColumn
 	// anchor is the column that is written as "" in a row of nulls, which would
 	// otherwise look like an empty row.
 	anchor  int
@@ -33,7 +35,7 @@ type encodedColumn struct {
 // text is that of Spark's to_csv; otherwise it reads back as the same values.
 func NewEncoder(schema columnar.Schema, options Options, exact bool) *Encoder {
 	e := &Encoder{Options: options, exact: exact, columns: make([]encodedColumn, len(schema))}
-	e.anchor = max(slices.IndexFunc(schema, func(f columnar.Field) bool { return f.Type.Storage() != columnar.StoreView }), 0)
+	e.anchor = max(slices.IndexFunc(schema, isNotText), 0)
 	usual := !options.QuoteAll && options.Null == "" && options.DecimalSeparator != ',' && strings.Trim(options.Separator, ",;|\t") == "" &&
 		options.Date == nil && options.Timestamp == nil && options.TimestampNTZ == nil
 	for i, field := range schema {
@@ -80,7 +82,7 @@ func (e *Encoder) Append(dst []byte, row int) []byte {
 			dst = e.appendField(dst, columnar.AsText(e.scratch))
 		}
 	}
-	if nulls == len(e.columns) && e.exact && e.Null == "" && e.Quote != 0 {
+	if nulls == len(e.columns) && e.exact && !e.Announced && e.Null == "" && e.Quote != 0 {
 		return slices.Insert(dst, start+e.anchor*len(e.Separator), e.Quote, e.Quote)
 	}
 	return dst

@@ -67,6 +67,7 @@ type format struct {
 }
 
 type part struct {
+	announced bool // the header says that empty rows are rows of nulls
 	*format
 	csvcodec.Head
 	given columnar.Schema
@@ -114,6 +115,10 @@ func (p *part) detect(ctx context.Context, content *textfile.Content) error {
 	}
 	text, err := content.Head(ctx, 0, func(text []byte, whole bool) (enough bool) {
 		p.Head, enough = csvcodec.Detect(text, whole, options, hints)
+		if p.announced = p.AnnouncesNullRows(text); p.announced && options.SkipEmptyRows && p.skipEmptyRows == nil {
+			options.SkipEmptyRows = false
+			p.Head, enough = csvcodec.Detect(text, whole, options, hints)
+		}
 		return enough
 	})
 	if err != nil {

@@ -59,14 +59,12 @@ func (e *records) NewWriter(w stdio.Writer, schema columnar.Schema) (files.Write
 	if e.GuardFormulas {
 		prologue = []byte(textfile.ByteOrderMark) // or Excel assumes a legacy encoding
 	}
+	announced := false
 	if e.header {
-		encoder := csvcodec.NewEncoder(schema, e.Options, true)
-		for _, field := range schema {
-			prologue = append(encoder.AppendText(prologue, field.Name), e.Separator...)
-		}
-		prologue = append(prologue[:max(len(prologue)-len(e.Separator), 0)], e.lineEnd...)
+		prologue, announced = csvcodec.NewEncoder(schema, e.Options, true).AppendHeader(prologue, schema)
+		prologue = append(prologue, e.lineEnd...)
 	}
-	return e.start(w, schema, prologue)
+	return e.start(w, schema, prologue, announced)
 }
 
 func (e *records) NewAppender(ctx context.Context, w stdio.Writer, schema columnar.Schema, old files.File) (files.Writer, error) {
@@ -91,15 +89,16 @@ func (e *records) NewAppender(ctx context.Context, w stdio.Writer, schema column
 	if err != nil {
 		return nil, err
 	}
-	return e.start(w, schema, lineEnd)
+	return e.start(w, schema, lineEnd, p.announced)
 }
 
-func (e *records) start(w stdio.Writer, schema columnar.Schema, prologue []byte) (files.Writer, error) {
+func (e *records) start(w stdio.Writer, schema columnar.Schema, prologue []byte, announced bool) (files.Writer, error) {
 	if err := csvcodec.CheckSchema(schema); err != nil {
 		return nil, err
 	}
 	return textfile.NewWriter(w, e.compression, prologue, func() textfile.AppendRows {
 		encoder := csvcodec.NewEncoder(schema, e.Options, true)
+		encoder.Announced = announced
 		return func(dst []byte, a *columnar.Arena, batch *columnar.Batch) []byte {
 			encoder.Bind(a, batch.Columns)
 			for row := range batch.Len {

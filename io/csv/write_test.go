@@ -70,6 +70,16 @@ func TestWrittenText(t *testing.T) {
 	}
 }
 
+func TestNullRowsOfTextColumnsSurvive(t *testing.T) {
+	for ddl, want := range map[string]string{"name string": "x\nNULL\n\nNULL", "name string, city string": "x|NULL\nNULL|NULL\n|NULL\nNULL|NULL"} {
+		schema := Schema(t, ddl)
+		file, _ := Write("csv", nil, schema, Rows(t, schema, `{"name":"x"} {} {"name":""} {}`))
+		if got, err := Read("csv", nil, nil, file); err != nil || got != ddl+"\n"+want {
+			t.Errorf("read %q back as %q: %v", file, got, err)
+		}
+	}
+}
+
 func TestAppend(t *testing.T) {
 	schema := Schema(t, "a int, b int")
 	row := Rows(t, schema, `{"a":3,"b":4}`)
