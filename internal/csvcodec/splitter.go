@@ -3,6 +3,7 @@ package csvcodec
 import (
 	"bytes"
 	"fmt"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/glintdf/glint/internal/textcodec"
@@ -102,8 +103,15 @@ func (s *splitter) afterLineEnd(pos int) int {
 func (s *splitter) record(columns [][]textcodec.Cell, row int) (fields int, ok bool) {
 	t, pos, separator, lineEnd := s.text.View(), s.pos, s.separator, s.lineEnd
 	s.notUTF8 = -1
+	// The marks stay in a register, so that finding a field need not wait for the one before.
+	base, marks := pos, t.Marks(pos)
 	for last := len(columns) - 1; ; fields++ {
-		end := t.NextMark(pos)
+		for marks == 0 {
+			base += textcodec.MarksAhead
+			marks = t.Marks(base)
+		}
+		end := base + bits.TrailingZeros64(marks)
+		marks &= marks - 1
 		cell := textcodec.Unquoted(pos, end)
 		if c := int(t.At(end)); c == separator {
 			columns[min(fields, last)][row], pos = cell, end+1
@@ -120,6 +128,7 @@ func (s *splitter) record(columns [][]textcodec.Cell, row int) (fields int, ok b
 			s.pos = pos
 			return fields + 1, next == endOfRecord && s.wasText()
 		}
+		base, marks = pos, t.Marks(pos)
 	}
 }
 

@@ -68,6 +68,14 @@ func (v View) Word(pos int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(v.bytes, pos))[:])
 }
 
+// MarksAhead is how many bytes Marks covers.
+const MarksAhead = 56
+
+// Marks returns one bit for each of the bytes from pos on, on if it is marked.
+func (v View) Marks(pos int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(v.marks, pos>>3))[:]) >> (pos & 7) & (1<<MarksAhead - 1)
+}
+
 // NextMark returns the position of the first marked byte from pos on.
 func (v View) NextMark(pos int) int {
 	for {
