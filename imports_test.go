@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"logical"},
 	{"sql", "optimizer", "physical"},
 	{"frame"},
-	{"chart"},
+	{"chart", "monitor"},
 	{"cmd", "examples"},
 }
 

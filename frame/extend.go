@@ -9,10 +9,10 @@ import (
 
 // extension makes an option of a change that cannot fail.
 func extension(change func(*engine.Engine)) Option {
-	return Option{func(e *engine.Engine) error {
+	return Option(engine.NewOption(func(e *engine.Engine) error {
 		change(e)
 		return nil
-	}}
+	}))
 }
 
 // Parser replaces the parser behind Session.SQL. It may hand what it does not know to sql.Parse.

@@ -15,16 +15,13 @@ type Session struct {
 }
 
 // An Option configures a new session.
-type Option struct{ apply func(*engine.Engine) error }
+type Option engine.Option
 
 // NewSession returns a session with the given options.
 func NewSession(options ...Option) (*Session, error) {
 	s := newSession()
 	for _, option := range options {
-		if option.apply == nil {
-			continue
-		}
-		if err := option.apply(s.engine); err != nil {
+		if err := engine.Option(option).Apply(s.engine); err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +52,7 @@ func Default() *Session { return defaultSession() }
 
 // Config gives a setting its value, as SET does. docs/settings.md lists the keys.
 func Config(key, value string) Option {
-	return Option{func(e *engine.Engine) error { return e.Set(key, value) }}
+	return Option(engine.NewOption(func(e *engine.Engine) error { return e.Set(key, value) }))
 }
 
 // MemoryLimit bounds the bytes that the session's queries hold together; they spill the rest to disk. The default is

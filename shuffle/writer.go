@@ -64,6 +64,7 @@ func (w *Writer) write(a *columnar.Arena, batch *columnar.Batch, ids []int32, pa
 		}
 		return w.write(a, batch.Slice(a, half, batch.Len), ids[min(half, len(ids)):], partition)
 	}
+	w.shuffle.account.AddShuffled(int64(t.rows*w.shuffle.layout.rowWidth) + t.textBytes)
 	if err := w.buffer.add(a, &t, ids, partition); err != nil {
 		return err
 	}

@@ -15,13 +15,14 @@ import (
 
 	"github.com/glintdf/glint/internal/engine"
 	"github.com/glintdf/glint/internal/script"
+	"github.com/glintdf/glint/internal/webui"
 	"github.com/glintdf/glint/sql"
 	"github.com/glintdf/glint/sqlerr"
 )
 
 type sqlFlags struct {
 	init, settings, variables   []string
-	text, file                  string
+	text, file, monitor         string
 	database, format, warehouse string
 	silent, timing              bool
 }
@@ -46,6 +47,8 @@ func newSQLCommand() *cobra.Command {
 	flags.StringVar(&f.format, "format", "", "print results as `FORMAT`: "+strings.Join(script.Formats, ", ")+" (table on a terminal, else hive)")
 	flags.BoolVar(&f.timing, "timing", false, "print the time that each statement took")
 	flags.StringVar(&f.warehouse, "warehouse", "", "set spark.sql.warehouse.dir to `DIR`")
+	flags.StringVar(&f.monitor, "monitor", "", "serve the monitoring page; --monitor=`ADDRESS` says where")
+	flags.Lookup("monitor").NoOptDefVal = webui.DefaultAddress
 	command.MarkFlagsMutuallyExclusive("execute", "file")
 	return command
 }
@@ -59,6 +62,13 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 	}
 	if !slices.Contains(script.Formats, format) {
 		return sqlerr.New(badArgument, "There is no format `%s`.%s", format, sqlerr.Suggest(format, script.Formats))
+	}
+	if f.monitor != "" {
+		page, err := startPage(command.ErrOrStderr(), f.monitor, runner.Engine)
+		if err != nil {
+			return err
+		}
+		defer page.Close()
 	}
 	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -16,6 +16,8 @@ type Binder struct {
 	Now  time.Time
 	// Database is the session's current database.
 	Database string
+	// User is the name that a server's client gave, or empty.
+	User string
 	// Evaluate computes a foldable expression, as a frozen vector of one row.
 	Evaluate func(expr.Expr) (*columnar.Vector, error)
 }

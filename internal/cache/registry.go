@@ -22,11 +22,19 @@ type Entry struct {
 	Plan logical.Plan
 	// Name describes it in plans and listings.
 	Name string
+	// Session numbers the one whose names the plan uses, or is Shared.
+	Session int64
 
 	mu      sync.Mutex
 	current *Version
 	removed bool
 }
+
+// Shared is the session of an entry that serves all.
+const Shared = 0
+
+// Serves reports whether a session may use the entry.
+func (e *Entry) Serves(session int64) bool { return e.Session == Shared || e.Session == session }
 
 // A Version is one analysis of an entry's plan, with its rows.
 type Version struct {
@@ -43,12 +51,12 @@ func (r *Registry) Entries() []*Entry {
 	return r.entries
 }
 
-// Find returns the entry of a plan that is written as p is, or nil.
-func (r *Registry) Find(p logical.Plan) *Entry { return find(r.Entries(), p) }
+// Find returns a session's entry of a plan that is written as p is, or nil.
+func (r *Registry) Find(session int64, p logical.Plan) *Entry { return find(r.Entries(), session, p) }
 
-func find(entries []*Entry, p logical.Plan) *Entry {
+func find(entries []*Entry, session int64, p logical.Plan) *Entry {
 	for _, e := range entries {
-		if e.Plan == p || (likeness{}).alike(reflect.ValueOf(e.Plan), reflect.ValueOf(p)) {
+		if e.Serves(session) && (e.Plan == p || (likeness{}).alike(reflect.ValueOf(e.Plan), reflect.ValueOf(p))) {
 			return e
 		}
 	}
@@ -56,11 +64,11 @@ func find(entries []*Entry, p logical.Plan) *Entry {
 }
 
 // Add has a plan's rows kept from their first use on.
-func (r *Registry) Add(name string, p logical.Plan) {
+func (r *Registry) Add(session int64, name string, p logical.Plan) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if find(r.entries, p) == nil {
-		r.entries = append(slices.Clip(r.entries), &Entry{Plan: p, Name: name})
+	if find(r.entries, session, p) == nil {
+		r.entries = append(slices.Clip(r.entries), &Entry{Plan: p, Name: name, Session: session})
 	}
 }
 

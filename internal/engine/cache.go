@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -38,7 +39,7 @@ func (q *Query) cacheLookup() func(logical.Plan) *analyzer.Cached {
 		return nil
 	}
 	return func(p logical.Plan) *analyzer.Cached {
-		entry := q.engine.Cache.Find(p)
+		entry := q.engine.Cache.Find(q.engine.number, p)
 		if entry == nil || entry == q.filling {
 			return nil
 		}
@@ -64,7 +65,7 @@ func (q *Query) newVersion(entry *cache.Entry) (*cache.Version, error) {
 	}
 	table := cache.NewTable(source.Schema(), q.settings, q.engine.Pool, func(ctx context.Context, sink io.Sink) error {
 		run := *source
-		run.ctx = ctx
+		run.ctx, run.engine = ctx, cmp.Or(q.engine.server, q.engine) // This session may have closed by then.
 		return run.write(sink)
 	})
 	return &cache.Version{Table: table, Inputs: source.inputs, Zone: q.Zone().String()}, nil
@@ -87,16 +88,25 @@ func (e *Engine) cacheKey(p logical.Plan) (name string, key logical.Plan) {
 }
 
 // CachePlan has the rows of an unresolved plan kept from their first use on.
-func (e *Engine) CachePlan(p logical.Plan) { e.Cache.Add(e.cacheKey(p)) }
+func (e *Engine) CachePlan(p logical.Plan) {
+	name, key := e.cacheKey(p)
+	session := e.number
+	if relation, ok := p.(*logical.Relation); ok && e.temporary(relation) == nil {
+		session = cache.Shared // A stored table is the same in every session.
+	}
+	e.Cache.Add(session, name, key)
+}
 
 // UncachePlan undoes CachePlan.
 func (e *Engine) UncachePlan(p logical.Plan) error {
 	_, key := e.cacheKey(p)
-	found := e.Cache.Find(key)
+	found := e.Cache.Find(e.number, key)
 	return e.Cache.Remove(func(entry *cache.Entry) bool { return entry == found })
 }
 
-func (e *Engine) clearCache() error { return e.Cache.Remove(func(*cache.Entry) bool { return true }) }
+func (e *Engine) clearCache() error {
+	return e.Cache.Remove(func(entry *cache.Entry) bool { return entry.Serves(e.number) })
+}
 
 func (e *Engine) cacheTable(ctx context.Context, s *statement.Cache) error {
 	if s.Query != nil {
@@ -119,7 +129,7 @@ func (e *Engine) uncacheTable(ctx context.Context, s *statement.Uncache) error {
 	if s.Table == nil {
 		return e.clearCache()
 	}
-	if _, key := e.cacheKey(s.Table); e.temporary(s.Table) == nil && e.Cache.Find(key) == nil && !s.IfExists {
+	if _, key := e.cacheKey(s.Table); e.temporary(s.Table) == nil && e.Cache.Find(e.number, key) == nil && !s.IfExists {
 		if t, err := e.findStored(ctx, s.Table); t != nil || err != nil {
 			return err
 		}

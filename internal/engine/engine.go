@@ -8,8 +8,10 @@ import (
 	"sync/atomic"
 
 	"github.com/glintdf/glint/expr/function/builtin"
+	"github.com/glintdf/glint/internal/activity"
 	"github.com/glintdf/glint/internal/cache"
 	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/confine"
 	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/catalog"
@@ -32,6 +34,16 @@ type Engine struct {
 	// Trace and OnProgress may be nil.
 	Trace      func(batch, rule string, before, after logical.Plan)
 	OnProgress func(Progress)
+	// Activity, unless nil, records the queries for a monitoring page.
+	Activity *activity.Log
+	// Folders, unless nil, are the only ones that SQL can name.
+	Folders *confine.Folders
+
+	// A fork has a server, a user, and a number that marks its own cache entries.
+	server *Engine
+	user   string
+	number int64
+	forks  atomic.Int64
 
 	settings atomic.Pointer[config.Settings]
 	initial  *config.Settings // what RESET returns to, unless nil
@@ -66,6 +78,9 @@ func (e *Engine) UpdateSettings(change func(*config.Settings) (*config.Settings,
 
 // Set changes one setting.
 func (e *Engine) Set(key, value string) error {
+	if e.server != nil && isServerSetting(key) {
+		return sqlerr.New("CANNOT_MODIFY_CONFIG", "`%s` is the server's setting, which a client cannot change.", key)
+	}
 	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) { return s.With(key, value) })
 }
 
@@ -77,7 +92,7 @@ func (e *Engine) Close() error {
 	e.close()
 	e.mu.Unlock()
 	e.running.Wait()
-	return e.clearCache()
+	return e.Cache.Remove(func(entry *cache.Entry) bool { return e.server == nil || entry.Session == e.number })
 }
 
 // WhileOpen calls run with a context that Close cancels.

@@ -11,7 +11,6 @@ import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/logical/catalog"
@@ -56,7 +55,7 @@ func (q *Query) start() error {
 	e := q.engine
 	q.stored = e.newStored(q.settings)
 	q.binder = &function.Binder{
-		Registry: e.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: e.Catalog.Database(), Evaluate: eval.Constant,
+		Registry: e.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: e.Catalog.Database(), User: e.user, Evaluate: eval.Constant,
 	}
 	err := e.WhileOpen(q.ctx, q.analyze)
 	if err != nil && len(q.cached) > 0 {
@@ -85,7 +84,11 @@ func (q *Query) open(ctx context.Context, read *logical.Read) (io.Table, error) 
 	if read.Open != nil {
 		return read.Open(ctx)
 	}
-	return formats.Open(ctx, q.settings, read.Format, files.OnDisk(q.engine.disk(), read.Paths...), read.Schema, read.Options)
+	source, err := q.engine.source(read.Paths...)
+	if err != nil {
+		return nil, err
+	}
+	return formats.Open(ctx, q.settings, read.Format, source, read.Schema, read.Options)
 }
 
 // collectSubquery runs a plan that the analysis of this query depends on.

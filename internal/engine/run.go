@@ -7,12 +7,18 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/exec"
 )
 
 // run plans the query, and has consume run the plan as its task's input.
 func (q *Query) run(consume func(t *exec.Task) error) error {
 	return q.engine.WhileOpen(q.ctx, func(ctx context.Context) (err error) {
+		if q.engine.Activity != nil && recordOf(ctx) == nil {
+			var end func(error)
+			ctx, end = q.engine.Track(ctx, logical.Format(q.analyzed))
+			defer func() { end(err) }()
+		}
 		defer exec.CloseInto(&err, q.stored)
 		for _, table := range q.cached {
 			defer exec.CloseInto(&err, table)
@@ -25,6 +31,10 @@ func (q *Query) run(consume func(t *exec.Task) error) error {
 		}
 		q.execution = exec.NewQuery(ctx, q.settings, q.engine.Pool)
 		q.execution.Timed = q.timed
+		if record := recordOf(ctx); record != nil {
+			q.execution.Timed = true
+			defer record.Follow(q.physical, q.execution)()
+		}
 		if q.engine.OnProgress != nil {
 			defer watch(q.execution, q.engine.OnProgress)()
 		}

@@ -111,7 +111,7 @@ func (e *Engine) afterTablesEnd(tables ...*catalog.Table) error {
 // refresh has cached rows that came from a table or a view computed anew.
 func (e *Engine) refresh(ctx context.Context, name *logical.Relation) error {
 	if view := e.temporary(name); view != nil {
-		own := e.Cache.Find(view.Plan)
+		own := e.Cache.Find(e.number, view.Plan)
 		return errors.Join(own.Invalidate(), e.Cache.Invalidate(func(inputs *analyzer.Inputs) bool { return slices.Contains(inputs.Views, view) }))
 	}
 	t, err := e.findStored(ctx, name)

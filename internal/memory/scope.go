@@ -104,6 +104,7 @@ type Account struct {
 	scope               *Scope
 	name                string
 	used, peak, spilled atomic.Int64
+	shuffled            atomic.Int64
 }
 
 // Account opens an account. Errors call it by the given name.
@@ -120,6 +121,12 @@ func (a *Account) Spilled() int64 { return a.spilled.Load() }
 
 // AddSpilled records bytes written to disk.
 func (a *Account) AddSpilled(bytes int64) { a.spilled.Add(bytes) }
+
+// Shuffled returns the bytes of the rows that the account has written to shuffles.
+func (a *Account) Shuffled() int64 { return a.shuffled.Load() }
+
+// AddShuffled records rows written to a shuffle.
+func (a *Account) AddShuffled(bytes int64) { a.shuffled.Add(bytes) }
 
 func (a *Account) add(bytes int64) {
 	used := a.used.Add(bytes)

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/engine"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sql"
@@ -45,9 +46,11 @@ func (r *Runner) Run(ctx context.Context, name, script string) error {
 }
 
 // Statement runs one query or statement.
-func (r *Runner) Statement(ctx context.Context, text string) error {
+func (r *Runner) Statement(ctx context.Context, text string) (err error) {
 	start := time.Now()
-	plan, err := r.Engine.ParseSQL(r.substituted(text), r.Engine.ParserOptions())
+	ctx, end := r.Engine.Track(ctx, text)
+	defer func() { end(err) }()
+	plan, err := r.Engine.ParseSQL(Substitute(text, r.Engine.Settings(), os.LookupEnv), r.Engine.ParserOptions())
 	if err != nil {
 		return err
 	}
@@ -78,15 +81,15 @@ func (r *Runner) command(ctx context.Context, s logical.Statement) error {
 
 var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}\s]+\}`) })
 
-// substituted replaces ${name} with the setting or variable of that name, if there is one.
-func (r *Runner) substituted(text string) string {
+// Substitute replaces ${name} with the setting or variable of that name, if there is one.
+func Substitute(text string, settings *config.Settings, environment func(string) (string, bool)) string {
 	if !strings.Contains(text, "${") {
 		return text
 	}
 	return variable().ReplaceAllStringFunc(text, func(use string) string {
 		name := use[2 : len(use)-1]
 		if name, ok := strings.CutPrefix(name, "env:"); ok {
-			if value, ok := os.LookupEnv(name); ok {
+			if value, ok := environment(name); ok {
 				return value
 			}
 		}
@@ -94,7 +97,7 @@ func (r *Runner) substituted(text string) string {
 			name = strings.TrimPrefix(name, prefix)
 		}
 		for _, key := range []string{"hivevar:" + name, name} {
-			if value, ok := r.Engine.Settings().Lookup(key); ok {
+			if value, ok := settings.Lookup(key); ok {
 				return value
 			}
 		}

@@ -39,6 +39,9 @@ func newStage(target string, inside bool) (*stage, error) {
 	if inside {
 		stages = filepath.Join(target, ".glint")
 	}
+	if info, err := os.Lstat(stages); err == nil && !info.IsDir() { // A link would lead the write elsewhere.
+		return nil, errors.New(stages + " is not a folder")
+	}
 	sweep(stages)
 	dir := filepath.Join(stages, rand.Text())
 	for attempt := 0; ; attempt++ { // a write that is ending may remove the parent just now

@@ -15,10 +15,11 @@ import (
 type Metrics struct {
 	Rows int64
 	// Time is spent in the node itself, summed over workers.
-	Time         time.Duration
-	PeakMemory   int64
-	SpilledBytes int64
-	Notes        []string
+	Time          time.Duration
+	PeakMemory    int64
+	ShuffledBytes int64
+	SpilledBytes  int64
+	Notes         []string
 }
 
 // Metrics returns a node's metrics. It may be called while the query runs.
@@ -28,7 +29,7 @@ func (q *Query) Metrics(node Node) Metrics {
 	defer q.mu.Unlock()
 	m := Metrics{Rows: t.rows.Load(), Time: time.Duration(t.nanos.Load()), Notes: slices.Clone(t.notes)}
 	if t.account != nil {
-		m.PeakMemory, m.SpilledBytes = t.account.Peak(), t.account.Spilled()
+		m.PeakMemory, m.ShuffledBytes, m.SpilledBytes = t.account.Peak(), t.account.Shuffled(), t.account.Spilled()
 	}
 	return m
 }

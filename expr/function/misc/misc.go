@@ -41,7 +41,9 @@ var Family = function.Family{Name: "misc", Funcs: []*function.Func{
 		Doc:     "The name of the user who runs the program, as its environment gives it.",
 		Example: function.Example{SQL: "current_user()"},
 		// Package os/user would link cgo.
-		Bind: text(func(*function.Site) string { return cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "unknown") }),
+		Bind: text(func(s *function.Site) string {
+			return cmp.Or(s.User, os.Getenv("USER"), os.Getenv("USERNAME"), "unknown")
+		}),
 	},
 	{
 		Name:    "version",
