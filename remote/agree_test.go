@@ -131,6 +131,7 @@ func (url spark) filesReadAlike(t *testing.T) {
 		"quotes.csv":    "a,b\n\"x \"\"y\"\", \\z\",1\n\"two\nlines\",2\n",
 		"semicolon.csv": "zip;day\n" + strings.Repeat("75001;2024-02-29\n", 1200) + "01001;2024-03-01\n",
 		"empty.csv":     "a,b\n\"\",1\n,\nx,\n",
+		"late.csv":      "n,m\n" + strings.Repeat("1,1\n", 1200) + "D45,2.5\n",
 		"headless.csv":  "1,2.5\n3,4\n",
 		"order.json":    `{"z":1,"s":{"y":1,"x":2},"a":"30"}` + "\n" + `{"m":[1.5]}`,
 		"array.json":    "[\n" + strings.Repeat("{\"z\": 1,\n\"a\": {\"b\": 2}\n},\n", 400) + "{}]",
@@ -159,6 +160,7 @@ func (url spark) filesReadAlike(t *testing.T) {
 	expectError(t, s.ReadJSON(file(t, "cut.json", `{"a":1}`+"\n"+`{"a":`)).Run(t.Context()), sqlerr.MalformedRecord, "")
 	expectError(t, s.ReadCSV(file(t, "dates.csv", "d,n\n31/12/2024,1\n")).Run(t.Context()), remote.Refused, "`d`")
 	expectError(t, s.ReadCSV(file(t, "title.csv", "Sales\nx,y\n1,2\n3,4\n")).Run(t.Context()), remote.Refused, "above its header")
+	expectError(t, s.ReadJSON(file(t, "a.json", "[\n{\"a\": 1}, {\"a\": 2}\n]"), file(t, "b.json", "{}\n{}")).Run(t.Context()), remote.Refused, "arrays")
 	url.agree(t, programs)
 }
 
@@ -187,6 +189,13 @@ func (url spark) sessionFeatures(t *testing.T) {
 		t.Errorf("a batch above gRPC's default limit: %v", err)
 	}
 	expectError(t, s.SQL("SELECT parse_json('1') v").Run(ctx), sqlerr.Condition("UNSUPPORTED_DATATYPE"), "`v`")
+
+	rows := s.SQL("VALUES (1, 'x'), (2, 'y')").ToDF("n", "k")
+	must(t, rows.Write().Mode(frame.Overwrite).PartitionBy("k").SaveAsTable(ctx, "glint_rows"))
+	must(t, rows.Filter("n = 2").Write().InsertInto(ctx, "glint_rows"))
+	must(t, s.Exec(ctx, "INSERT INTO glint_rows VALUES (?, 'z')", 3))
+	expect(s.Table("glint_rows").OrderBy("n"), "n,k [[1 x] [2 y] [2 y] [3 z]]")
+	must(t, s.Exec(ctx, "DROP TABLE glint_rows"))
 
 	cached := s.Range(0, 9).Filter("id > 4").Cache()
 	for _, isCached := range []bool{true, false} {

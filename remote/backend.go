@@ -47,28 +47,35 @@ func (b *backend) ParseExpr(text string, call *sqlerr.Origin) (expr.Expr, error)
 func (b *backend) ParseType(text string) (*columnar.Type, error) { return b.local.ParseType(text) }
 
 func (b *backend) SQL(text string, options sql.Options) (logical.Plan, error) {
-	return translate.SQL(b.local, text, options), nil
+	return translate.SQL(b.local, text, options)
 }
 
-// withRelation brings the server up to date with the session, and calls use with a plan's translation.
-func (b *backend) withRelation(ctx context.Context, plan logical.Plan, use func(context.Context, *translate.Translator, *pb.Relation) error) error {
+// act brings the server's settings up to date, and runs one action with its translator.
+func (b *backend) act(ctx context.Context, action func(context.Context, *translate.Translator) error) error {
 	return b.local.WhileOpen(ctx, func(ctx context.Context) error {
 		if err := b.sendSettings(ctx); err != nil {
 			return err
 		}
 		t := translate.New(ctx, b.local, b.server)
+		return t.Locate(action(ctx, t))
+	})
+}
+
+// withRelation is act for an action on a plan.
+func (b *backend) withRelation(ctx context.Context, plan logical.Plan, use func(context.Context, *pb.Relation) error) error {
+	return b.act(ctx, func(ctx context.Context, t *translate.Translator) error {
 		relation, err := t.Relation(plan)
 		if err != nil {
 			return err
 		}
 		b.sendCached(ctx)
-		return t.Locate(use(ctx, t, relation))
+		return use(ctx, relation)
 	})
 }
 
 func (b *backend) Prepare(ctx context.Context, plan logical.Plan) (engine.Prepared, error) {
 	q := &query{backend: b, ctx: ctx}
-	return q, b.withRelation(ctx, plan, func(ctx context.Context, _ *translate.Translator, relation *pb.Relation) (err error) {
+	return q, b.withRelation(ctx, plan, func(ctx context.Context, relation *pb.Relation) (err error) {
 		q.relation, q.settings = relation, b.local.Settings()
 		if q.schema, err = b.server.Schema(ctx, relation); err != nil {
 			return err
@@ -78,11 +85,18 @@ func (b *backend) Prepare(ctx context.Context, plan logical.Plan) (engine.Prepar
 }
 
 func (b *backend) Execute(ctx context.Context, s logical.Statement) error {
-	return translate.Refusal(s.String())
+	return b.act(ctx, func(ctx context.Context, t *translate.Translator) error {
+		command, err := t.Table(s)
+		if err != nil {
+			return err
+		}
+		b.sendCached(ctx)
+		return b.server.Run(ctx, command)
+	})
 }
 
 func (b *backend) CreateView(ctx context.Context, name string, plan logical.Plan, replace bool) error {
-	return b.withRelation(ctx, plan, func(ctx context.Context, _ *translate.Translator, relation *pb.Relation) error {
+	return b.withRelation(ctx, plan, func(ctx context.Context, relation *pb.Relation) error {
 		return b.server.Run(ctx, translate.View(name, relation, replace))
 	})
 }
@@ -115,7 +129,7 @@ func (b *backend) UncachePlan(plan logical.Plan) error {
 	b.cacheMu.Lock()
 	b.toCache = slices.DeleteFunc(b.toCache, func(p logical.Plan) bool { return p == plan })
 	b.cacheMu.Unlock()
-	return b.withRelation(context.Background(), plan, func(ctx context.Context, _ *translate.Translator, relation *pb.Relation) error {
+	return b.withRelation(context.Background(), plan, func(ctx context.Context, relation *pb.Relation) error {
 		_, err := b.server.Analyze(ctx, &pb.AnalyzeRequest{Unpersist: &pb.AnalyzeRequest_Storage{Relation: relation}})
 		return err
 	})

@@ -131,8 +131,8 @@ func (q *query) Write(to engine.Destination) error {
 		return q.WriteSink(sink)
 	}
 	var command *pb.Command
-	err := q.local.WhileOpen(q.ctx, func(ctx context.Context) (err error) {
-		command, err = translate.New(ctx, q.local, q.server).Write(q.relation, to)
+	err := q.act(q.ctx, func(_ context.Context, t *translate.Translator) (err error) {
+		command, err = t.Write(q.relation, to)
 		return err
 	})
 	if err != nil {

@@ -30,8 +30,11 @@ var fixed = map[string]string{
 
 // The server gets the first settings even at Glint's defaults. It never gets the second, which a cluster fixes when it starts.
 var (
-	alwaysSent = []string{config.TimeZone.Key(), config.DoubleQuotedIdentifiers.Key(), config.RecursionLevels.Key()}
-	neverSent  = []string{config.CompressionCodec.Key(), config.MaxSizeInFlight.Key(), config.BypassMergeThreshold.Key(), "spark.sql.warehouse.dir"}
+	alwaysSent = []string{config.TimeZone.Key(), config.DoubleQuotedIdentifiers.Key(), config.RecursionLevels.Key(), config.PartitionOverwriteMode.Key()}
+	neverSent  = []string{
+		config.CompressionCodec.Key(), config.MaxSizeInFlight.Key(), config.BypassMergeThreshold.Key(),
+		config.WarehouseDir.Key(), config.MetastoreURIs.Key(), config.HadoopMetastoreURIs.Key(),
+	}
 )
 
 // sendSettings makes the server's settings the session's. One that is refused is undone, so only this action fails.

@@ -35,7 +35,7 @@ func expectError(t *testing.T, err, condition error, mentions string) {
 // A spark is the URL of a server that shares this machine's files.
 type spark string
 
-func (url spark) session(t *testing.T, options ...frame.Option) *frame.Session {
+func (url spark) session(t testing.TB, options ...frame.Option) *frame.Session {
 	t.Helper()
 	s, err := remote.Connect(t.Context(), string(url), options...)
 	must(t, err)
@@ -43,20 +43,27 @@ func (url spark) session(t *testing.T, options ...frame.Option) *frame.Session {
 	return s
 }
 
-// TestOnSpark starts one server for all its subtests, unless GLINT_TEST_SPARK_CONNECT has the URL of one.
-func TestOnSpark(t *testing.T) {
-	url := spark(os.Getenv("GLINT_TEST_SPARK_CONNECT"))
-	var server *exec.Cmd
-	if url == "" {
-		port := sparktest.FreePort(t)
-		server = sparktest.Command(t, "spark-submit", "--class", "org.apache.spark.sql.connect.service.SparkConnectServer", "--master", "local[2]",
-			"--conf", "spark.ui.enabled=false", "--conf", "spark.sql.shuffle.partitions=2", "--conf", "spark.sql.catalogImplementation=in-memory",
-			"--conf", "spark.sql.codegen.wholeStage=false", "--conf", "spark.sql.adaptive.enabled=false", // Both only slow small queries.
-			"--conf", "spark.sql.session.timeZone=America/Lima", "--conf", "spark.sql.ansi.enabled=false", // A session must not inherit these.
-			"--conf", "spark.connect.grpc.binding.address=127.0.0.1", "--conf", "spark.connect.grpc.binding.port="+port, "spark-internal")
-		sparktest.Serve(t, server, port)
-		url = spark("sc://127.0.0.1:" + port)
+// start runs a server, unless GLINT_TEST_SPARK_CONNECT has the URL of one.
+func start(t testing.TB, args ...string) (spark, *exec.Cmd) {
+	if url := os.Getenv("GLINT_TEST_SPARK_CONNECT"); url != "" {
+		return spark(url), nil
 	}
+	port := sparktest.FreePort(t)
+	for _, setting := range []string{
+		"ui.enabled=false", "sql.catalogImplementation=in-memory", "connect.grpc.binding.address=127.0.0.1", "connect.grpc.binding.port=" + port,
+		"sql.shuffle.partitions=2", "sql.codegen.wholeStage=false", "sql.adaptive.enabled=false", // These suit small queries.
+		"sql.session.timeZone=America/Lima", "sql.ansi.enabled=false", // A session must not inherit these.
+	} {
+		args = append(args, "--conf", "spark."+setting)
+	}
+	server := sparktest.Command(t, "spark-submit", append(args,
+		"--class", "org.apache.spark.sql.connect.service.SparkConnectServer", "--master", "local[2]", "spark-internal")...)
+	sparktest.Serve(t, server, port)
+	return spark("sc://127.0.0.1:" + port), server
+}
+
+func TestOnSpark(t *testing.T) {
+	url, server := start(t)
 	open := func(options ...frame.Option) (*frame.Session, error) {
 		return remote.Connect(t.Context(), string(url), options...)
 	}
@@ -65,6 +72,7 @@ func TestOnSpark(t *testing.T) {
 	t.Run("Constants", url.constantsKeepTheirValues)
 	t.Run("Files", url.filesReadAlike)
 	t.Run("Session", url.sessionFeatures)
+	t.Run("Queries", url.queriesAgree)
 	t.Run("Cancellation", url.cancellingInterruptsTheJob)
 	t.Run("KilledServer", func(t *testing.T) {
 		if server == nil {

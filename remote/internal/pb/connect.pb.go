@@ -2546,7 +2546,6 @@ type SQL struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Text          string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	Named         map[string]*Expression `protobuf:"bytes,4,rep,name=named,proto3" json:"named,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	Positional    []*Expression          `protobuf:"bytes,5,rep,name=positional,proto3" json:"positional,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2591,13 +2590,6 @@ func (x *SQL) GetText() string {
 func (x *SQL) GetNamed() map[string]*Expression {
 	if x != nil {
 		return x.Named
-	}
-	return nil
-}
-
-func (x *SQL) GetPositional() []*Expression {
-	if x != nil {
-		return x.Positional
 	}
 	return nil
 }
@@ -6424,13 +6416,10 @@ const file_connect_proto_rawDesc = "" +
 	"\n" +
 	"\x06ROLLUP\x10\x02\x12\b\n" +
 	"\x04CUBE\x10\x03\x12\t\n" +
-	"\x05PIVOT\x10\x04\"\xde\x01\n" +
+	"\x05PIVOT\x10\x04\"\xa3\x01\n" +
 	"\x03SQL\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x123\n" +
-	"\x05named\x18\x04 \x03(\v2\x1d.glint.connect.SQL.NamedEntryR\x05named\x129\n" +
-	"\n" +
-	"positional\x18\x05 \x03(\v2\x19.glint.connect.ExpressionR\n" +
-	"positional\x1aS\n" +
+	"\x05named\x18\x04 \x03(\v2\x1d.glint.connect.SQL.NamedEntryR\x05named\x1aS\n" +
 	"\n" +
 	"NamedEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12/\n" +
@@ -6833,103 +6822,102 @@ var file_connect_proto_depIdxs = []int32{
 	55,  // 85: glint.connect.Aggregate.aggregates:type_name -> glint.connect.Expression
 	85,  // 86: glint.connect.Aggregate.pivot:type_name -> glint.connect.Aggregate.Pivot
 	86,  // 87: glint.connect.SQL.named:type_name -> glint.connect.SQL.NamedEntry
-	55,  // 88: glint.connect.SQL.positional:type_name -> glint.connect.Expression
-	30,  // 89: glint.connect.Sample.input:type_name -> glint.connect.Relation
-	30,  // 90: glint.connect.Deduplicate.input:type_name -> glint.connect.Relation
-	30,  // 91: glint.connect.Alias.input:type_name -> glint.connect.Relation
-	30,  // 92: glint.connect.Repartition.input:type_name -> glint.connect.Relation
-	30,  // 93: glint.connect.RepartitionBy.input:type_name -> glint.connect.Relation
-	55,  // 94: glint.connect.RepartitionBy.keys:type_name -> glint.connect.Expression
-	30,  // 95: glint.connect.Names.input:type_name -> glint.connect.Relation
-	30,  // 96: glint.connect.Rename.input:type_name -> glint.connect.Relation
-	87,  // 97: glint.connect.Rename.pairs:type_name -> glint.connect.Rename.Pair
-	30,  // 98: glint.connect.Drop.input:type_name -> glint.connect.Relation
-	55,  // 99: glint.connect.Drop.columns:type_name -> glint.connect.Expression
-	30,  // 100: glint.connect.WithColumns.input:type_name -> glint.connect.Relation
-	92,  // 101: glint.connect.WithColumns.items:type_name -> glint.connect.Expression.Alias
-	30,  // 102: glint.connect.Hint.input:type_name -> glint.connect.Relation
-	55,  // 103: glint.connect.Hint.args:type_name -> glint.connect.Expression
-	30,  // 104: glint.connect.Unpivot.input:type_name -> glint.connect.Relation
-	55,  // 105: glint.connect.Unpivot.kept:type_name -> glint.connect.Expression
-	88,  // 106: glint.connect.Unpivot.values:type_name -> glint.connect.Unpivot.Values
-	30,  // 107: glint.connect.WithRelations.root:type_name -> glint.connect.Relation
-	30,  // 108: glint.connect.WithRelations.references:type_name -> glint.connect.Relation
-	30,  // 109: glint.connect.FillNull.input:type_name -> glint.connect.Relation
-	56,  // 110: glint.connect.FillNull.values:type_name -> glint.connect.Literal
-	30,  // 111: glint.connect.DropNull.input:type_name -> glint.connect.Relation
-	56,  // 112: glint.connect.Expression.literal:type_name -> glint.connect.Literal
-	89,  // 113: glint.connect.Expression.column:type_name -> glint.connect.Expression.Column
-	90,  // 114: glint.connect.Expression.call:type_name -> glint.connect.Expression.Call
-	91,  // 115: glint.connect.Expression.text:type_name -> glint.connect.Expression.Text
-	92,  // 116: glint.connect.Expression.alias:type_name -> glint.connect.Expression.Alias
-	93,  // 117: glint.connect.Expression.cast:type_name -> glint.connect.Expression.Cast
-	94,  // 118: glint.connect.Expression.sort_key:type_name -> glint.connect.Expression.SortKey
-	95,  // 119: glint.connect.Expression.subscript:type_name -> glint.connect.Expression.Subscript
-	57,  // 120: glint.connect.Literal.null:type_name -> glint.connect.DataType
-	96,  // 121: glint.connect.Literal.decimal:type_name -> glint.connect.Literal.Decimal
-	10,  // 122: glint.connect.DataType.void:type_name -> glint.connect.Empty
-	10,  // 123: glint.connect.DataType.binary:type_name -> glint.connect.Empty
-	10,  // 124: glint.connect.DataType.boolean:type_name -> glint.connect.Empty
-	10,  // 125: glint.connect.DataType.tinyint:type_name -> glint.connect.Empty
-	10,  // 126: glint.connect.DataType.smallint:type_name -> glint.connect.Empty
-	10,  // 127: glint.connect.DataType.int:type_name -> glint.connect.Empty
-	10,  // 128: glint.connect.DataType.bigint:type_name -> glint.connect.Empty
-	10,  // 129: glint.connect.DataType.float:type_name -> glint.connect.Empty
-	10,  // 130: glint.connect.DataType.double:type_name -> glint.connect.Empty
-	97,  // 131: glint.connect.DataType.decimal:type_name -> glint.connect.DataType.Decimal
-	10,  // 132: glint.connect.DataType.string:type_name -> glint.connect.Empty
-	10,  // 133: glint.connect.DataType.char:type_name -> glint.connect.Empty
-	10,  // 134: glint.connect.DataType.varchar:type_name -> glint.connect.Empty
-	10,  // 135: glint.connect.DataType.date:type_name -> glint.connect.Empty
-	10,  // 136: glint.connect.DataType.timestamp:type_name -> glint.connect.Empty
-	10,  // 137: glint.connect.DataType.timestamp_ntz:type_name -> glint.connect.Empty
-	10,  // 138: glint.connect.DataType.calendar_interval:type_name -> glint.connect.Empty
-	98,  // 139: glint.connect.DataType.year_month:type_name -> glint.connect.DataType.Interval
-	98,  // 140: glint.connect.DataType.day_time:type_name -> glint.connect.DataType.Interval
-	99,  // 141: glint.connect.DataType.array:type_name -> glint.connect.DataType.Array
-	101, // 142: glint.connect.DataType.struct:type_name -> glint.connect.DataType.Struct
-	102, // 143: glint.connect.DataType.map:type_name -> glint.connect.DataType.Map
-	10,  // 144: glint.connect.DataType.user_defined:type_name -> glint.connect.Empty
-	10,  // 145: glint.connect.DataType.variant:type_name -> glint.connect.Empty
-	12,  // 146: glint.connect.AnalyzeRequest.Of.plan:type_name -> glint.connect.Plan
-	12,  // 147: glint.connect.AnalyzeRequest.Explain.plan:type_name -> glint.connect.Plan
-	0,   // 148: glint.connect.AnalyzeRequest.Explain.mode:type_name -> glint.connect.AnalyzeRequest.Explain.Mode
-	30,  // 149: glint.connect.AnalyzeRequest.Storage.relation:type_name -> glint.connect.Relation
-	57,  // 150: glint.connect.AnalyzeResponse.Schema.type:type_name -> glint.connect.DataType
-	64,  // 151: glint.connect.ExecuteRequest.Option.reattach:type_name -> glint.connect.ExecuteRequest.Reattach
-	30,  // 152: glint.connect.ExecuteResponse.StatementResult.relation:type_name -> glint.connect.Relation
-	73,  // 153: glint.connect.ExecuteResponse.Operator.metrics:type_name -> glint.connect.ExecuteResponse.Operator.MetricsEntry
-	69,  // 154: glint.connect.ExecuteResponse.Metrics.operators:type_name -> glint.connect.ExecuteResponse.Operator
-	71,  // 155: glint.connect.ExecuteResponse.Progress.stages:type_name -> glint.connect.ExecuteResponse.Stage
-	68,  // 156: glint.connect.ExecuteResponse.Operator.MetricsEntry.value:type_name -> glint.connect.ExecuteResponse.Metric
-	74,  // 157: glint.connect.ConfigRequest.Set.pairs:type_name -> glint.connect.ConfigRequest.Pair
-	75,  // 158: glint.connect.ConfigRequest.Operation.set:type_name -> glint.connect.ConfigRequest.Set
-	76,  // 159: glint.connect.ConfigRequest.Operation.unset:type_name -> glint.connect.ConfigRequest.Unset
-	3,   // 160: glint.connect.Write.Table.method:type_name -> glint.connect.Write.Table.Method
-	84,  // 161: glint.connect.Read.Files.options:type_name -> glint.connect.Read.Files.OptionsEntry
-	55,  // 162: glint.connect.Aggregate.Pivot.column:type_name -> glint.connect.Expression
-	56,  // 163: glint.connect.Aggregate.Pivot.values:type_name -> glint.connect.Literal
-	55,  // 164: glint.connect.SQL.NamedEntry.value:type_name -> glint.connect.Expression
-	55,  // 165: glint.connect.Unpivot.Values.columns:type_name -> glint.connect.Expression
-	55,  // 166: glint.connect.Expression.Call.args:type_name -> glint.connect.Expression
-	55,  // 167: glint.connect.Expression.Alias.input:type_name -> glint.connect.Expression
-	55,  // 168: glint.connect.Expression.Cast.input:type_name -> glint.connect.Expression
-	7,   // 169: glint.connect.Expression.Cast.mode:type_name -> glint.connect.Expression.Cast.Mode
-	55,  // 170: glint.connect.Expression.SortKey.input:type_name -> glint.connect.Expression
-	8,   // 171: glint.connect.Expression.SortKey.direction:type_name -> glint.connect.Expression.SortKey.Direction
-	9,   // 172: glint.connect.Expression.SortKey.nulls:type_name -> glint.connect.Expression.SortKey.Nulls
-	55,  // 173: glint.connect.Expression.Subscript.input:type_name -> glint.connect.Expression
-	55,  // 174: glint.connect.Expression.Subscript.key:type_name -> glint.connect.Expression
-	57,  // 175: glint.connect.DataType.Array.element:type_name -> glint.connect.DataType
-	57,  // 176: glint.connect.DataType.Field.type:type_name -> glint.connect.DataType
-	100, // 177: glint.connect.DataType.Struct.fields:type_name -> glint.connect.DataType.Field
-	57,  // 178: glint.connect.DataType.Map.key:type_name -> glint.connect.DataType
-	57,  // 179: glint.connect.DataType.Map.value:type_name -> glint.connect.DataType
-	180, // [180:180] is the sub-list for method output_type
-	180, // [180:180] is the sub-list for method input_type
-	180, // [180:180] is the sub-list for extension type_name
-	180, // [180:180] is the sub-list for extension extendee
-	0,   // [0:180] is the sub-list for field type_name
+	30,  // 88: glint.connect.Sample.input:type_name -> glint.connect.Relation
+	30,  // 89: glint.connect.Deduplicate.input:type_name -> glint.connect.Relation
+	30,  // 90: glint.connect.Alias.input:type_name -> glint.connect.Relation
+	30,  // 91: glint.connect.Repartition.input:type_name -> glint.connect.Relation
+	30,  // 92: glint.connect.RepartitionBy.input:type_name -> glint.connect.Relation
+	55,  // 93: glint.connect.RepartitionBy.keys:type_name -> glint.connect.Expression
+	30,  // 94: glint.connect.Names.input:type_name -> glint.connect.Relation
+	30,  // 95: glint.connect.Rename.input:type_name -> glint.connect.Relation
+	87,  // 96: glint.connect.Rename.pairs:type_name -> glint.connect.Rename.Pair
+	30,  // 97: glint.connect.Drop.input:type_name -> glint.connect.Relation
+	55,  // 98: glint.connect.Drop.columns:type_name -> glint.connect.Expression
+	30,  // 99: glint.connect.WithColumns.input:type_name -> glint.connect.Relation
+	92,  // 100: glint.connect.WithColumns.items:type_name -> glint.connect.Expression.Alias
+	30,  // 101: glint.connect.Hint.input:type_name -> glint.connect.Relation
+	55,  // 102: glint.connect.Hint.args:type_name -> glint.connect.Expression
+	30,  // 103: glint.connect.Unpivot.input:type_name -> glint.connect.Relation
+	55,  // 104: glint.connect.Unpivot.kept:type_name -> glint.connect.Expression
+	88,  // 105: glint.connect.Unpivot.values:type_name -> glint.connect.Unpivot.Values
+	30,  // 106: glint.connect.WithRelations.root:type_name -> glint.connect.Relation
+	30,  // 107: glint.connect.WithRelations.references:type_name -> glint.connect.Relation
+	30,  // 108: glint.connect.FillNull.input:type_name -> glint.connect.Relation
+	56,  // 109: glint.connect.FillNull.values:type_name -> glint.connect.Literal
+	30,  // 110: glint.connect.DropNull.input:type_name -> glint.connect.Relation
+	56,  // 111: glint.connect.Expression.literal:type_name -> glint.connect.Literal
+	89,  // 112: glint.connect.Expression.column:type_name -> glint.connect.Expression.Column
+	90,  // 113: glint.connect.Expression.call:type_name -> glint.connect.Expression.Call
+	91,  // 114: glint.connect.Expression.text:type_name -> glint.connect.Expression.Text
+	92,  // 115: glint.connect.Expression.alias:type_name -> glint.connect.Expression.Alias
+	93,  // 116: glint.connect.Expression.cast:type_name -> glint.connect.Expression.Cast
+	94,  // 117: glint.connect.Expression.sort_key:type_name -> glint.connect.Expression.SortKey
+	95,  // 118: glint.connect.Expression.subscript:type_name -> glint.connect.Expression.Subscript
+	57,  // 119: glint.connect.Literal.null:type_name -> glint.connect.DataType
+	96,  // 120: glint.connect.Literal.decimal:type_name -> glint.connect.Literal.Decimal
+	10,  // 121: glint.connect.DataType.void:type_name -> glint.connect.Empty
+	10,  // 122: glint.connect.DataType.binary:type_name -> glint.connect.Empty
+	10,  // 123: glint.connect.DataType.boolean:type_name -> glint.connect.Empty
+	10,  // 124: glint.connect.DataType.tinyint:type_name -> glint.connect.Empty
+	10,  // 125: glint.connect.DataType.smallint:type_name -> glint.connect.Empty
+	10,  // 126: glint.connect.DataType.int:type_name -> glint.connect.Empty
+	10,  // 127: glint.connect.DataType.bigint:type_name -> glint.connect.Empty
+	10,  // 128: glint.connect.DataType.float:type_name -> glint.connect.Empty
+	10,  // 129: glint.connect.DataType.double:type_name -> glint.connect.Empty
+	97,  // 130: glint.connect.DataType.decimal:type_name -> glint.connect.DataType.Decimal
+	10,  // 131: glint.connect.DataType.string:type_name -> glint.connect.Empty
+	10,  // 132: glint.connect.DataType.char:type_name -> glint.connect.Empty
+	10,  // 133: glint.connect.DataType.varchar:type_name -> glint.connect.Empty
+	10,  // 134: glint.connect.DataType.date:type_name -> glint.connect.Empty
+	10,  // 135: glint.connect.DataType.timestamp:type_name -> glint.connect.Empty
+	10,  // 136: glint.connect.DataType.timestamp_ntz:type_name -> glint.connect.Empty
+	10,  // 137: glint.connect.DataType.calendar_interval:type_name -> glint.connect.Empty
+	98,  // 138: glint.connect.DataType.year_month:type_name -> glint.connect.DataType.Interval
+	98,  // 139: glint.connect.DataType.day_time:type_name -> glint.connect.DataType.Interval
+	99,  // 140: glint.connect.DataType.array:type_name -> glint.connect.DataType.Array
+	101, // 141: glint.connect.DataType.struct:type_name -> glint.connect.DataType.Struct
+	102, // 142: glint.connect.DataType.map:type_name -> glint.connect.DataType.Map
+	10,  // 143: glint.connect.DataType.user_defined:type_name -> glint.connect.Empty
+	10,  // 144: glint.connect.DataType.variant:type_name -> glint.connect.Empty
+	12,  // 145: glint.connect.AnalyzeRequest.Of.plan:type_name -> glint.connect.Plan
+	12,  // 146: glint.connect.AnalyzeRequest.Explain.plan:type_name -> glint.connect.Plan
+	0,   // 147: glint.connect.AnalyzeRequest.Explain.mode:type_name -> glint.connect.AnalyzeRequest.Explain.Mode
+	30,  // 148: glint.connect.AnalyzeRequest.Storage.relation:type_name -> glint.connect.Relation
+	57,  // 149: glint.connect.AnalyzeResponse.Schema.type:type_name -> glint.connect.DataType
+	64,  // 150: glint.connect.ExecuteRequest.Option.reattach:type_name -> glint.connect.ExecuteRequest.Reattach
+	30,  // 151: glint.connect.ExecuteResponse.StatementResult.relation:type_name -> glint.connect.Relation
+	73,  // 152: glint.connect.ExecuteResponse.Operator.metrics:type_name -> glint.connect.ExecuteResponse.Operator.MetricsEntry
+	69,  // 153: glint.connect.ExecuteResponse.Metrics.operators:type_name -> glint.connect.ExecuteResponse.Operator
+	71,  // 154: glint.connect.ExecuteResponse.Progress.stages:type_name -> glint.connect.ExecuteResponse.Stage
+	68,  // 155: glint.connect.ExecuteResponse.Operator.MetricsEntry.value:type_name -> glint.connect.ExecuteResponse.Metric
+	74,  // 156: glint.connect.ConfigRequest.Set.pairs:type_name -> glint.connect.ConfigRequest.Pair
+	75,  // 157: glint.connect.ConfigRequest.Operation.set:type_name -> glint.connect.ConfigRequest.Set
+	76,  // 158: glint.connect.ConfigRequest.Operation.unset:type_name -> glint.connect.ConfigRequest.Unset
+	3,   // 159: glint.connect.Write.Table.method:type_name -> glint.connect.Write.Table.Method
+	84,  // 160: glint.connect.Read.Files.options:type_name -> glint.connect.Read.Files.OptionsEntry
+	55,  // 161: glint.connect.Aggregate.Pivot.column:type_name -> glint.connect.Expression
+	56,  // 162: glint.connect.Aggregate.Pivot.values:type_name -> glint.connect.Literal
+	55,  // 163: glint.connect.SQL.NamedEntry.value:type_name -> glint.connect.Expression
+	55,  // 164: glint.connect.Unpivot.Values.columns:type_name -> glint.connect.Expression
+	55,  // 165: glint.connect.Expression.Call.args:type_name -> glint.connect.Expression
+	55,  // 166: glint.connect.Expression.Alias.input:type_name -> glint.connect.Expression
+	55,  // 167: glint.connect.Expression.Cast.input:type_name -> glint.connect.Expression
+	7,   // 168: glint.connect.Expression.Cast.mode:type_name -> glint.connect.Expression.Cast.Mode
+	55,  // 169: glint.connect.Expression.SortKey.input:type_name -> glint.connect.Expression
+	8,   // 170: glint.connect.Expression.SortKey.direction:type_name -> glint.connect.Expression.SortKey.Direction
+	9,   // 171: glint.connect.Expression.SortKey.nulls:type_name -> glint.connect.Expression.SortKey.Nulls
+	55,  // 172: glint.connect.Expression.Subscript.input:type_name -> glint.connect.Expression
+	55,  // 173: glint.connect.Expression.Subscript.key:type_name -> glint.connect.Expression
+	57,  // 174: glint.connect.DataType.Array.element:type_name -> glint.connect.DataType
+	57,  // 175: glint.connect.DataType.Field.type:type_name -> glint.connect.DataType
+	100, // 176: glint.connect.DataType.Struct.fields:type_name -> glint.connect.DataType.Field
+	57,  // 177: glint.connect.DataType.Map.key:type_name -> glint.connect.DataType
+	57,  // 178: glint.connect.DataType.Map.value:type_name -> glint.connect.DataType
+	179, // [179:179] is the sub-list for method output_type
+	179, // [179:179] is the sub-list for method input_type
+	179, // [179:179] is the sub-list for extension type_name
+	179, // [179:179] is the sub-list for extension extendee
+	0,   // [0:179] is the sub-list for field type_name
 }
 
 func init() { file_connect_proto_init() }

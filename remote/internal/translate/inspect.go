@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -61,8 +63,7 @@ var (
 
 // inspectFolders has folders read to any depth. It returns the partition columns whose values have leading zeros.
 func (r *reading) inspectFolders() (codes map[string]bool, err error) {
-	listing := reading{Read: r.Read, format: "binaryFile", options: r.given.with(options{"recursivefilelookup": "true"})}
-	paths, err := r.inputFiles(listing.relation())
+	paths, err := r.inputFiles(r.wholeFiles())
 	if !slices.ContainsFunc(paths, partitionFolder.MatchString) {
 		r.options["recursivefilelookup"] = "true"
 	}
@@ -73,6 +74,11 @@ func (r *reading) inspectFolders() (codes map[string]bool, err error) {
 		}
 	}
 	return codes, err
+}
+
+// wholeFiles returns the relation that has a row for each file, at any depth.
+func (r *reading) wholeFiles() *pb.Relation {
+	return (&reading{Read: r.Read, format: "binaryFile", options: r.given.with(options{"recursivefilelookup": "true"})}).relation()
 }
 
 // inputFiles returns the paths of the files that a relation reads.
@@ -140,4 +146,20 @@ func (r *reading) schemaOfHead(text []byte) (columnar.Schema, error) {
 		return nil, err
 	}
 	return table.Schema(), nil
+}
+
+// met returns, in order, the keys of the conditions that some row of a relation meets.
+func (t *Translator) met(relation *pb.Relation, conditions map[int]string) (keys []int, err error) {
+	if len(conditions) == 0 {
+		return nil, nil
+	}
+	tests := mapped(slices.Sorted(maps.Keys(conditions)), func(key int) string { return fmt.Sprintf("if(bool_or(%s), %d, NULL)", conditions[key], key) })
+	query := project(project(relation, "array_compact(array("+strings.Join(tests, ", ")+")) AS keys"), "explode(keys) AS key")
+	err = t.server.Rows(t.ctx, query, columnar.Schema{{Name: "key", Type: columnar.Int}}, nil, func(batch *columnar.Batch) error {
+		for i := range batch.Len {
+			keys = append(keys, int(batch.Columns[0].Int64(i)))
+		}
+		return nil
+	})
+	return keys, err
 }

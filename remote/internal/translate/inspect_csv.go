@@ -13,6 +13,7 @@ import (
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/csvcodec"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/remote/internal/pb"
 )
 
 // inspectCSV finds the dialect, the header and the types.
@@ -54,49 +55,36 @@ func (r *reading) inspectCSV(h head) error {
 	return r.settleTypes(inferred, seen)
 }
 
-// settleTypes corrects the types that Spark inferred from all the rows where they would lose what Glint's keep.
+// probedRows are few enough to be in the head.
+const probedRows = 200
+
+// settleTypes corrects the types that Spark inferred from all the rows, where they would lose what Glint's keep.
 func (r *reading) settleTypes(inferred, seen columnar.Schema) error {
-	texts := slices.Clone(inferred)
-	var tests []string
+	r.schema = slices.Clone(inferred)
+	isCode, isUnread := map[int]string{}, map[int]string{}
 	for i, column := range seen {
-		texts[i].Type = columnar.String
-		name := quote(inferred[i].Name)
-		switch ours, theirs := column.Type, inferred[i].Type; {
+		r.schema[i].Type = columnar.String
+		switch name, ours, theirs := quote(inferred[i].Name), column.Type, inferred[i].Type; {
+		case ours.Kind == columnar.KindDecimal && theirs.IsFloating():
+			return Refusal(fmt.Sprintf("Reading the CSV column `%s`, which has more digits than a double, without a schema,", column.Name))
 		case theirs.IsNumeric(): // A code such as 01001 is text.
-			tests = append(tests, "bool_or("+name+` RLIKE '^ *[+-]?0[0-9]')`)
-		case theirs.Kind == columnar.KindString && (ours.IsNumeric() || ours.IsDatetime()): // Either text comes later, or Spark cannot read the form.
-			tests = append(tests, "bool_and("+name+" RLIKE '[0-9]') AND bool_or(try_cast("+name+" AS "+typeSQL(ours)+") IS NULL)")
-		default:
-			tests = append(tests, "false")
+			isCode[i] = name + " RLIKE '^ *[+-]?0[0-9]'"
+		case theirs.Kind == columnar.KindString && ours.Kind != columnar.KindString: // Either text comes later, or Spark cannot read the form.
+			isUnread[i] = name + " != '' AND try_cast(" + name + " AS " + typeSQL(ours) + ") IS NULL"
 		}
 	}
-	r.schema = texts
-	results, err := r.evaluate(tests)
-	for i, holds := range results {
-		switch ours := seen[i].Type; {
-		case holds && inferred[i].Type.IsNumeric():
-			inferred[i].Type = columnar.String
-		case holds:
-			return Refusal(fmt.Sprintf("Reading the CSV column `%s` as %s, in a form that Spark takes for text, without a stated schema and format,", seen[i].Name, ours))
-		case ours.Kind == columnar.KindDecimal && inferred[i].Type.IsFloating():
-			return Refusal(fmt.Sprintf("Reading the CSV column `%s`, which has more digits than a double, without a stated schema,", seen[i].Name))
-		}
+	unread, err := r.met(&pb.Relation{Limit: &pb.Count{Input: r.relation(), N: probedRows}}, isUnread)
+	if err != nil {
+		return err
+	}
+	if len(unread) > 0 {
+		column := seen[unread[0]]
+		return Refusal(fmt.Sprintf("Inferring %s for the CSV column `%s`, whose form Spark takes for text,", column.Type, column.Name))
+	}
+	codes, err := r.met(r.relation(), isCode)
+	for _, i := range codes {
+		inferred[i].Type = columnar.String
 	}
 	r.schema = inferred
 	return err
-}
-
-// evaluate computes conditions that aggregate all the rows.
-func (r *reading) evaluate(tests []string) (results []bool, err error) {
-	if !slices.ContainsFunc(tests, func(test string) bool { return test != "false" }) {
-		return nil, nil
-	}
-	query := project(r.relation(), "array("+strings.Join(tests, ", ")+") AS holds")
-	err = r.server.Rows(r.ctx, query, columnar.Schema{{Name: "holds", Type: columnar.Array(columnar.Boolean)}}, nil, func(batch *columnar.Batch) error {
-		for flags, i, end := batch.Columns[0].List(0); i < end; i++ {
-			results = append(results, !flags.IsNull(i) && columnar.Values[bool](flags)[i])
-		}
-		return nil
-	})
-	return results, err
 }

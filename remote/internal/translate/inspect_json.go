@@ -14,6 +14,11 @@ func (r *reading) inspectJSON(text []byte) error {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
 	if first = bytes.TrimSpace(first); bytes.HasPrefix(first, []byte("[")) && !bytes.HasSuffix(first, []byte("]")) {
 		r.options = options{"multiline": "true"}.with(r.options)
+		// Of any file that is not an array, Spark would now read only the first record.
+		others, err := r.met(r.wholeFiles(), map[int]string{0: `string(left(content, 4096)) RLIKE '^\\uFEFF?\\s*[{]'`})
+		if err != nil || len(others) > 0 {
+			return cmp.Or(err, Refusal("Reading JSON arrays together with files of objects"))
+		}
 	}
 	if r.schema != nil {
 		return nil

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,16 +45,18 @@ func (x *text) statement() logical.Statement {
 
 // SQL returns the plan of a query or a statement. Those about settings stay with the session's engine, whose settings
 // the server follows.
-func SQL(local *engine.Engine, source string, options sql.Options) logical.Plan {
+func SQL(local *engine.Engine, source string, options sql.Options) (logical.Plan, error) {
 	x := &text{sql: source, options: options}
 	if parsed, err := local.ParseSQL(source, options); err == nil {
 		x.parsed = parsed
+	} else if errors.Is(err, sqlerr.Condition("INVALID_SQL_ARG")) || errors.Is(err, sqlerr.Condition("UNBOUND_SQL_PARAMETER")) {
+		return nil, err
 	}
 	switch s := x.statement().(type) {
 	case *statement.Set, *statement.Reset, *statement.ShowSettings:
-		return local.ResultOf(s)
+		return local.ResultOf(s), nil
 	}
-	return x
+	return x, nil
 }
 
 func (t *Translator) text(x *text) *pb.Relation {
@@ -70,7 +73,10 @@ func (t *Translator) text(x *text) *pb.Relation {
 	}
 	s := scope{t, x}
 	source, files := t.withFilesNamed(x.sql)
-	relation := &pb.Relation{Sql: &pb.SQL{Text: source, Positional: mapped(x.options.Positional, s.parameter), Named: map[string]*pb.Expression{}}}
+	relation := &pb.Relation{Sql: &pb.SQL{Text: withMarkersNamed(source), Named: map[string]*pb.Expression{}}}
+	for i, value := range x.options.Positional {
+		relation.Sql.Named[markerName(i)] = s.parameter(value)
+	}
 	for name, value := range x.options.Named {
 		relation.Sql.Named[name] = s.parameter(value)
 	}
@@ -123,6 +129,21 @@ func (t *Translator) checkCalls(source string) {
 		previous = token
 	}
 }
+
+// withMarkersNamed gives each ? a name, since Spark 4.1.2 binds more than four of them out of order.
+func withMarkersNamed(source string) string {
+	var out strings.Builder
+	copied, markers := 0, 0
+	for token := range lex.Tokens(source) {
+		if token.Key == "?" {
+			out.WriteString(source[copied:token.Offset] + " :" + markerName(markers) + " ")
+			copied, markers = token.Offset+1, markers+1
+		}
+	}
+	return out.String() + source[copied:]
+}
+
+func markerName(i int) string { return fmt.Sprint("glint_marker_", i+1) }
 
 // withFilesNamed replaces each csv.`path` and its kin, which Spark would read with its own defaults, by the name of a
 // relation that reads it with Glint's.

@@ -71,7 +71,7 @@ func (t *Translator) Relation(plan logical.Plan) (relation *pb.Relation, err err
 	for _, t.dry = range []bool{true, false} {
 		t.nodes = map[logical.Plan]*node{}
 		if relation = t.plan(plan); t.err != nil {
-			return nil, t.Locate(t.err)
+			return nil, t.err
 		}
 	}
 	return relation, nil

@@ -8,6 +8,9 @@ import (
 	"github.com/glintdf/glint/internal/engine"
 	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/logical/catalog"
+	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/remote/internal/pb"
 )
 
@@ -68,6 +71,32 @@ func (t *Translator) checkOverwrite(input *pb.Relation, target string) {
 			t.refuse(nil, "Overwriting %s with a query that reads it", target)
 		}
 	}
+}
+
+// Table returns the command of Writer.SaveAsTable or Writer.InsertInto.
+func (t *Translator) Table(s logical.Statement) (*pb.Command, error) {
+	write := &pb.Write{Mode: pb.Write_APPEND}
+	var err error
+	switch s := s.(type) {
+	case *statement.Insert:
+		write.Table = &pb.Write_Table{Name: t.note(quote(s.Table.Name...), s.Table.Origin), Method: pb.Write_Table_INSERT}
+		if s.Overwrite {
+			write.Mode = pb.Write_OVERWRITE
+		}
+		write.Input, err = t.Relation(s.Query)
+	case *statement.CreateTable:
+		write.Table = &pb.Write_Table{Name: quote(s.Table.Name...), Method: pb.Write_Table_SAVE}
+		write.Format, write.Mode, write.Options = new("parquet"), writeModes[s.Mode], options{}.with(s.Options)
+		write.PartitionBy = mapped(s.PartitionBy, func(column catalog.Column) string { return column.Name })
+		if write.Input, err = t.Relation(s.Query); s.Location != "" {
+			if write.Options["path"] = s.Location; s.Mode == io.Overwrite {
+				t.checkOverwrite(write.Input, s.Location)
+			}
+		}
+	default:
+		err = Refusal(s.String())
+	}
+	return &pb.Command{Write: write}, cmp.Or(err, t.err)
 }
 
 // Discard returns the command that computes a relation's rows and keeps none.
