@@ -1,5 +1,7 @@
 package columnar
 
+import "slices"
+
 // Concat returns the parts one after another as a flat vector. It shares the
 // bytes of their long strings.
 func Concat(a *Arena, t *Type, parts []*Vector) *Vector {
@@ -88,7 +90,7 @@ func Interleave(a *Arena, t *Type, n int, parts []*Vector, rows [][]int32) *Vect
 	}
 	sources := Alloc[int32](a, n)
 	if named < n {
-		parts = append(parts[:len(parts):len(parts)], flatNulls(a, t, 1))
+		parts = append(slices.Clip(parts), flatNulls(a, t, 1))
 		for i := range sources {
 			sources[i] = int32(named)
 		}

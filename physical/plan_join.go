@@ -9,7 +9,7 @@ import (
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/physical/join"
 	"github.com/glintdf/glint/physical/keyfilter"
-"github.com/glintdf/glint/shuffle"
+	"github.com/glintdf/glint/shuffle"
 )
 
 func (p *planner) join(plan *logical.Join, w wish) planned {

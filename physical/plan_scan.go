@@ -57,7 +57,7 @@ func (p *planner) scan(plan *logical.Scan, condition expr.Expr, w wish) planned 
 			node.JoinFilters = append(node.JoinFilters, scan.JoinFilter{Column: column, Slot: s.keys})
 		default:
 			s.cutoff.Column = column
-node.Cutoffs = append(node.Cutoffs, s.cutoff)
+			node.Cutoffs = append(node.Cutoffs, s.cutoff)
 		}
 	}
 	return planned{node, output}

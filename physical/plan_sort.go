@@ -5,10 +5,10 @@ import (
 
 	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/physical/scan"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/exchange"
 	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/scan"
 	"github.com/glintdf/glint/physical/sort"
 	"github.com/glintdf/glint/physical/stream"
 )

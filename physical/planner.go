@@ -6,8 +6,6 @@
 package physical
 
 import (
-	"slices"
-
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/internal/config"
@@ -46,11 +44,6 @@ type planner struct {
 type planned struct {
 	node    exec.Node
 	columns []*expr.Attribute
-}
-
-// position returns the place of a column among those emitted, or -1.
-func position(columns []*expr.Attribute, e expr.Expr) int {
-	return slices.IndexFunc(columns, func(c *expr.Attribute) bool { return expr.Equal(c, e) })
 }
 
 func (p *planner) fail(err error) {

@@ -2,7 +2,7 @@ package sqlerr
 
 import "runtime/debug"
 
-// Recover, when deferred, turns a panic into an internal error. Every goroutine
+// Recover turns a panic into an internal error when deferred. Every goroutine
 // and entry point of the library defers it, so no panic reaches the host.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {

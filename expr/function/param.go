@@ -72,11 +72,19 @@ func Matching(name, expects string, test func(*columnar.Type) bool, fallback *co
 	}}
 }
 
-// String, Int, BigInt, Double and Boolean are Typed for the commonest types.
-func String(name string) Param  { return Typed(name, columnar.String) }
-func Int(name string) Param     { return Typed(name, columnar.Int) }
-func BigInt(name string) Param  { return Typed(name, columnar.BigInt) }
-func Double(name string) Param  { return Typed(name, columnar.Double) }
+// String accepts what converts to a string.
+func String(name string) Param { return Typed(name, columnar.String) }
+
+// Int accepts what converts to an int.
+func Int(name string) Param { return Typed(name, columnar.Int) }
+
+// BigInt accepts what converts to a bigint.
+func BigInt(name string) Param { return Typed(name, columnar.BigInt) }
+
+// Double accepts what converts to a double.
+func Double(name string) Param { return Typed(name, columnar.Double) }
+
+// Boolean accepts what converts to a boolean.
 func Boolean(name string) Param { return Typed(name, columnar.Boolean) }
 
 // Numeric accepts any number, and reads a string as a double.

@@ -37,7 +37,8 @@ func (g Generator) Table(types []*columnar.Type, n int) *columnar.Batch {
 // Batches cuts a table into batches of at most the given rows, in random forms and some with a selection.
 func (g Generator) Batches(table *columnar.Batch, mostRows int) []*columnar.Batch {
 	var batches []*columnar.Batch
-	for from, to := 0, 0; from < table.Len; from = to {
+	var to int
+	for from := 0; from < table.Len; from = to {
 		to = min(table.Len, from+1+g.IntN(mostRows))
 		rows := (*columnar.Arena)(nil).Sequence(from, to)
 		if g.IntN(4) == 0 {
@@ -56,4 +57,3 @@ func (g Generator) Batches(table *columnar.Batch, mostRows int) []*columnar.Batc
 	}
 	return batches
 }
-

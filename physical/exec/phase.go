@@ -110,8 +110,10 @@ func (p *phase) runClaimed(w *Worker) (err error) {
 	if _, stopped := err.(*Stop); err != nil && !stopped { //nolint:errorlint // a Stop is never wrapped
 		return err
 	}
-	for i := 0; i < len(w.finishers); i++ { // a finisher may add another
-		if err := w.finishers[i](); err != nil {
+	for len(w.finishers) > 0 { // a finisher may add another
+		finish := w.finishers[0]
+		w.finishers = w.finishers[1:]
+		if err := finish(); err != nil {
 			return err
 		}
 	}

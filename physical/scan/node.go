@@ -5,6 +5,7 @@ package scan
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
@@ -46,11 +47,11 @@ type Node struct {
 }
 
 func (n *Node) String() string {
-	text := n.Label()
+	parts := []string{n.Label()}
 	for _, f := range n.JoinFilters {
-		text += " keys(" + n.Schema[f.Column].Name + ")"
+		parts = append(parts, "keys("+n.Schema[f.Column].Name+")")
 	}
-	return text
+	return strings.Join(parts, " ")
 }
 
 // Run reads the table.
