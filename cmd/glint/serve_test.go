@@ -3,8 +3,12 @@ package main
 import (
 	"bufio"
 	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
 	"flag"
 	"fmt"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,10 +34,14 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func serve(t *testing.T, warehouse string) (_ *os.Process, address string) {
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "serve", "--listen", "127.0.0.1:0", "--monitor", "127.0.0.1:0",
+func serve(t *testing.T, warehouse string, flags ...string) (_ *os.Process, address string) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), self, "serve", "--listen", "127.0.0.1:0", "--monitor", "127.0.0.1:0",
 		"--warehouse", warehouse, "--conf", "glint.memory.limit=1g")
-	cmd.Env = append(os.Environ(), "GLINT_PASSWORD="+password)
+	cmd.Args, cmd.Env = append(cmd.Args, flags...), append(os.Environ(), "GLINT_PASSWORD="+password)
 	stderr, err := cmd.StderrPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -44,7 +52,8 @@ func serve(t *testing.T, warehouse string) (_ *os.Process, address string) {
 	t.Cleanup(func() { _ = cmd.Wait() }) // It is killed.
 	for lines := bufio.NewScanner(stderr); lines.Scan(); {
 		if _, url, found := strings.Cut(lines.Text(), "jdbc:hive2://"); found {
-			return cmd.Process, strings.TrimSuffix(url, "/default")
+			address, _, _ = strings.Cut(url, "/")
+			return cmd.Process, address
 		}
 		t.Log(lines.Text())
 	}
@@ -101,6 +110,34 @@ func TestWalkThroughInBeelineAndPyHive(t *testing.T) {
 	python.Env = append(os.Environ(), "GLINT_PASSWORD="+password)
 	if got, want := sparktest.Output(t, python), strings.Join(answers[:5], "\n")+"\n"; got != want {
 		t.Errorf("PyHive got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestServeOverTLS(t *testing.T) {
+	lender := httptest.NewTLSServer(nil) // for its certificate
+	defer lender.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	if err != nil {
+		t.Fatal(err)
+	}
+	inFolder(t, map[string]string{
+		"cert": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})),
+		"key":  string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
+	})
+	_, address := serve(t, "warehouse", "--tls-cert", "cert", "--tls-key", "key")
+	trusted := x509.NewCertPool()
+	trusted.AddCert(lender.Certificate())
+	socket, err := tls.Dial("tcp", address, &tls.Config{RootCAs: trusted})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := thrifttest.Open(t.Context(), socket, password, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	if got, err := c.Query(t.Context(), "SELECT 1"); got != "1" || err != nil {
+		t.Errorf("got %q and %v", got, err)
 	}
 }
 

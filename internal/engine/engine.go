@@ -78,8 +78,8 @@ func (e *Engine) UpdateSettings(change func(*config.Settings) (*config.Settings,
 
 // Set changes one setting.
 func (e *Engine) Set(key, value string) error {
-	if e.server != nil && isServerSetting(key) {
-		return sqlerr.New("CANNOT_MODIFY_CONFIG", "`%s` is the server's setting, which a client cannot change.", key)
+	if err := e.checkClientSetting(key, value); err != nil {
+		return err
 	}
 	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) { return s.With(key, value) })
 }

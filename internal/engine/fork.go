@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // Fork returns the session of a server's client. It shares the engine's tables, cache and
@@ -16,6 +17,22 @@ func (e *Engine) Fork(user string) *Engine {
 	f.settings.Store(e.Settings())
 	f.KeepSettings()
 	return f
+}
+
+// checkClientSetting refuses a change that a fork's client may not make.
+func (e *Engine) checkClientSetting(key, value string) error {
+	const mostPartitions = 10000 // Each takes memory that the pool does not count.
+	if e.server == nil {
+		return nil
+	}
+	if isServerSetting(key) {
+		return sqlerr.New("CANNOT_MODIFY_CONFIG", "`%s` is the server's setting, which a client cannot change.", key)
+	}
+	changed, err := config.Defaults().With(key, value)
+	if err == nil && config.ShufflePartitions.Get(changed) > mostPartitions {
+		return sqlerr.New("INVALID_CONF_VALUE", "A client can set `%s` to at most %d.", key, mostPartitions)
+	}
+	return err
 }
 
 // isServerSetting reports whether a key says where files go, or how much of the machine a query takes.
