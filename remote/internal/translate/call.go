@@ -60,11 +60,14 @@ func operator(name string, args []string) string {
 	case n == 3 && name == "between":
 		return args[0] + " BETWEEN " + args[1] + " AND " + args[2]
 	case n > 1 && name == "when":
-		text := "CASE"
+		words := []string{"CASE"}
 		for ; len(args) > 1; args = args[2:] {
-			text += " WHEN " + args[0] + " THEN " + args[1]
+			words = append(words, "WHEN", args[0], "THEN", args[1])
 		}
-		return text + when(len(args) == 1, " ELSE "+strings.Join(args, "")) + " END"
+		if len(args) == 1 {
+			words = append(words, "ELSE", args[0])
+		}
+		return strings.Join(words, " ") + " END"
 	}
 	return ""
 }
