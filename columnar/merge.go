@@ -62,7 +62,7 @@ func (v *Vector) adoptBuffers(part *Vector, copied []byte) {
 }
 
 func concatLists(a *Arena, t *Type, parts []*Vector, n int) *Vector {
-	offsets := append(Alloc[int32](a, n+1)[:0], 0)
+	offsets := Zeros[int32](a, n+1)[:1]
 	elements := a.Vectors(len(parts))
 	for i, part := range parts {
 		offsets = appendOffsets(offsets, part)
