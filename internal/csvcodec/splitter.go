@@ -101,34 +101,38 @@ func (s *splitter) afterLineEnd(pos int) int {
 // takes all further fields. It returns the number of fields, and false with a fault
 // if the text is malformed.
 func (s *splitter) record(columns [][]textcodec.Cell, row int) (fields int, ok bool) {
-	t, pos, separator, lineEnd := s.text.View(), s.pos, s.separator, s.lineEnd
-	s.notUTF8 = -1
-	// The marks stay in a register, so that finding a field need not wait for the one before.
-	base, marks := pos, t.Marks(pos)
-	for last := len(columns) - 1; ; fields++ {
-		for marks == 0 {
-			base += textcodec.MarksAhead
-			marks = t.Marks(base)
-		}
-		end := base + bits.TrailingZeros64(marks)
-		marks &= marks - 1
-		cell := textcodec.Unquoted(pos, end)
-		if c := int(t.At(end)); c == separator {
-			columns[min(fields, last)][row], pos = cell, end+1
-			continue
-		} else if c == lineEnd {
-			columns[min(fields, last)][row], s.pos = cell, end+1
+	t, pos, last := s.text.View(), s.pos, len(columns)-1
+	for s.notUTF8 = -1; ; fields++ {
+		var end int
+		if fields, pos, end = plainFields(t, columns, row, fields, pos, s.separator); int(t.At(end)) == s.lineEnd {
+			columns[min(fields, last)][row], s.pos = textcodec.Unquoted(pos, end), end+1
 			return fields + 1, s.wasText()
 		}
-		var next ending
-		if cell, pos, next = s.field(pos); cell.Kind() == textcodec.Escaped && fields < last {
+		cell, after, next := s.field(pos)
+		if pos = after; cell.Kind() == textcodec.Escaped && fields < last {
 			s.escaped[fields] = true
 		}
 		if columns[min(fields, last)][row] = cell; next != moreFields {
 			s.pos = pos
 			return fields + 1, next == endOfRecord && s.wasText()
 		}
-		base, marks = pos, t.Marks(pos)
+	}
+}
+
+// plainFields stores the fields from pos on whose first mark is the separator, up to the
+// last column. It returns the number, start and first mark of the next. It calls nothing,
+// so the marks stay in a register and finding a field need not wait for the one before.
+func plainFields(t textcodec.View, columns [][]textcodec.Cell, row, field, pos, separator int) (_, start, end int) {
+	for base, marks := pos, t.Marks(pos); ; field++ {
+		for marks == 0 {
+			base += textcodec.MarksAhead
+			marks = t.Marks(base)
+		}
+		end = base + bits.TrailingZeros64(marks)
+		if int(t.At(end)) != separator || uint(field) >= uint(len(columns)) {
+			return field, pos, end
+		}
+		columns[field][row], pos, marks = textcodec.Unquoted(pos, end), end+1, marks&(marks-1)
 	}
 }
 

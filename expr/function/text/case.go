@@ -104,40 +104,51 @@ func (l alphabet) flipRegions(a *columnar.Arena, layout *texts.Layout) []byte {
 }
 
 // A recaser finishes text whose ASCII letters have their case already. It
-// remembers the characters of two bytes, which spell most alphabets.
+// remembers what became of each character, in pages of 256.
 type recaser struct {
 	caser cases.Caser
-	known []string
+	known []*[256]string
 }
 
 func (r *recaser) append(dst []byte, s string) []byte {
-	const twoByteChars = 0x800
 	if strings.Contains(s, "Σ") { // the one letter whose neighbours matter
 		return appendCased(dst, r.caser, s)
 	}
-	if r.known == nil {
-		r.known = make([]string, twoByteChars)
+	start, copied := len(dst), 0
+	for at := 0; at < len(s); {
+		if s[at] < utf8.RuneSelf {
+			at++
+			continue
+		}
+		char, size := utf8.DecodeRuneInString(s[at:])
+		if size == 1 { // not UTF-8
+			return appendCased(dst[:start], r.caser, s)
+		}
+		if cased := r.recased(char); cased != unchanged {
+			dst, copied = append(append(dst, s[copied:at]...), cased...), at+size
+		}
+		at += size
 	}
-	for s != "" {
-		switch char, size := utf8.DecodeRuneInString(s); {
-		case char < utf8.RuneSelf:
-			for size < len(s) && s[size] < utf8.RuneSelf {
-				size++
-			}
-			dst, s = append(dst, s[:size]...), s[size:]
-		case char < twoByteChars:
-			if r.known[char] == "" {
-				r.known[char] = r.caser.String(string(char))
-			}
-			dst, s = append(dst, r.known[char]...), s[size:]
-		default:
-			for size < len(s) && s[size] >= utf8.RuneSelf {
-				size++
-			}
-			dst, s = appendCased(dst, r.caser, s[:size]), s[size:]
+	return append(dst, s[copied:]...)
+}
+
+// unchanged is what no character becomes.
+const unchanged = "="
+
+func (r *recaser) recased(char rune) string {
+	if missing := int(char>>8) + 1 - len(r.known); missing > 0 {
+		r.known = append(r.known, make([]*[256]string, missing)...)
+	}
+	if r.known[char>>8] == nil {
+		r.known[char>>8] = new([256]string)
+	}
+	cased := &r.known[char>>8][char&255]
+	if *cased == "" {
+		if *cased = r.caser.String(string(char)); *cased == string(char) {
+			*cased = unchanged
 		}
 	}
-	return dst
+	return *cased
 }
 
 func appendCased(dst []byte, caser cases.Caser, s string) []byte {
