@@ -129,7 +129,7 @@ func (c *connection) CloseOperation(_ context.Context, req *hs2.TCloseOperationR
 	return &hs2.TCloseOperationResp{Status: statusOf(err)}, nil
 }
 
-func (*connection) GetQueryId(_ context.Context, req *hs2.TGetQueryIdReq) (*hs2.TGetQueryIdResp, error) { //nolint:staticcheck // The protocol names it.
+func (*connection) GetQueryId(_ context.Context, req *hs2.TGetQueryIdReq) (*hs2.TGetQueryIdResp, error) {
 	return &hs2.TGetQueryIdResp{QueryId: hex.EncodeToString(req.OperationHandle.OperationId.GUID)}, nil
 }
 
