@@ -172,6 +172,7 @@ func (e *Engine) afterWrite(writeErr error, path string) error {
 
 // overlap reports whether a path or glob that was read may cover one that was written.
 func overlap(read, written string) bool {
+	read, written = strings.Replace(read, "s3a://", "s3://", 1), strings.Replace(written, "s3a://", "s3://", 1)
 	if wild := strings.IndexAny(read, "*?[{"); wild >= 0 {
 		read = filepath.Dir(read[:wild] + "_")
 	}

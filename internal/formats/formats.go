@@ -105,6 +105,7 @@ func commonOptions(o *io.Options, settings *config.Settings) files.ReadOptions {
 		NoPartitions: o.Bool("recursiveFileLookup", false),
 		Zone:         zone(o, settings),
 		Threads:      config.Threads.Get(settings),
+		Settings:     settings.Lookup,
 	}
 	o.Bool("mergeSchema", true) // schemas always merge
 	o.OneOf("ignoreCorruptFiles", "false", "false")
@@ -120,6 +121,7 @@ func Sink(settings *config.Settings, name string, target files.Target, given map
 	}
 	o := io.NewOptions(given)
 	target.Zone, target.MostHeld = zone(o, settings), min(files.DefaultMostHeld, config.MemoryLimit.Get(settings)/4)
+	target.Settings, target.SpoolDir = settings.Lookup, config.SpillDir.Get(settings)
 	if o.OneOf("partitionOverwriteMode", "static", "static", "dynamic") == "dynamic" {
 		target.OnlyWrittenPartitions = true
 	}

@@ -29,6 +29,8 @@ type folderWrite struct {
 	stage *stage
 	old   fs.FileInfo
 	name  string // of every file
+	// upload, unless nil, takes the files to a Store.
+	upload Upload
 
 	// keys are the partition columns' positions, and values the others'.
 	schema, content columnar.Schema
@@ -42,32 +44,46 @@ type folderWrite struct {
 // A partFile is the new file of one partition.
 type partFile struct {
 	folder string // below the target
+	name   string // in an Upload
 	out    output
 	writer Writer
 	held   int64
 }
 
-func (s *sink) beginFolder(ctx context.Context, schema columnar.Schema, old fs.FileInfo) (io.Transaction, error) {
-	w := &folderWrite{sink: s, ctx: ctx, old: old, schema: schema, parts: map[string]*partFile{}}
+func (s *sink) newFolderWrite(ctx context.Context, schema columnar.Schema) (*folderWrite, error) {
+	w := &folderWrite{sink: s, ctx: ctx, schema: schema, parts: map[string]*partFile{}}
 	// Names sort by time, so that appended rows are read after the old ones.
 	w.name = "part-" + time.Now().UTC().Format("20060102-150405.000000") + "-" + rand.Text()[:8] + s.encoding.Extension()
 	if err := w.splitColumns(); err != nil {
 		return nil, err
 	}
-	if _, err := s.encoding.NewWriter(stdio.Discard, w.content); err != nil {
+	_, err := s.encoding.NewWriter(stdio.Discard, w.content)
+	return w, err
+}
+
+func (s *sink) beginFolder(ctx context.Context, schema columnar.Schema, old fs.FileInfo) (io.Transaction, error) {
+	w, err := s.newFolderWrite(ctx, schema)
+	if err != nil {
 		return nil, err
 	}
-	var err error
-	if w.keepsOld() {
-		err = w.checkLayout()
+	if w.old = old; w.keepsOld() {
+		err = w.checkLayout(Paths(s.Path))
 	} else if old != nil {
 		err = checkReplaceable(s.Path)
+	}
+	if err == nil {
+		err = w.start(s.Path)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if w.stage, err = newStage(s.Path, w.keepsOld()); err != nil {
-		return nil, err
+	return w, nil
+}
+
+// start makes the stage for a local path.
+func (w *folderWrite) start(target string) (err error) {
+	if w.stage, err = newStage(target, w.keepsOld()); err != nil {
+		return err
 	}
 	if len(w.keys) == 0 {
 		_, err = w.part(".")
@@ -75,14 +91,16 @@ func (s *sink) beginFolder(ctx context.Context, schema columnar.Schema, old fs.F
 		err = os.Mkdir(w.stage.data, 0o777)
 	}
 	if err != nil {
-		return nil, errors.Join(err, w.Abort())
+		return errors.Join(err, w.Abort())
 	}
-	return w, nil
+	return nil
 }
 
 // keepsOld reports whether the target folder stays, and gains files.
-func (w *folderWrite) keepsOld() bool {
-	return w.old != nil && (w.Mode == io.Append || w.OnlyWrittenPartitions && len(w.keys) > 0)
+func (w *folderWrite) keepsOld() bool { return w.old != nil && w.addsToFolder() }
+
+func (s *sink) addsToFolder() bool {
+	return s.Mode == io.Append || s.OnlyWrittenPartitions && len(s.PartitionBy) > 0
 }
 
 func (w *folderWrite) splitColumns() error {
@@ -114,8 +132,8 @@ func (w *folderWrite) splitColumns() error {
 }
 
 // checkLayout refuses to add files that would make the folder unreadable.
-func (w *folderWrite) checkLayout() error {
-	entries, err := Paths(w.Path).list(w.ctx, ReadOptions{})
+func (w *folderWrite) checkLayout(target *Source) error {
+	entries, err := target.list(w.ctx, ReadOptions{})
 	if err == nil && len(entries) > 0 && !sameNames(entries[0].partitionNames(), w.PartitionBy) {
 		return fmt.Errorf("it is partitioned by %q, and the new rows by %q", entries[0].partitionNames(), w.PartitionBy)
 	}
@@ -156,8 +174,13 @@ func (w *folderWrite) part(folder string) (*partFile, error) {
 		return nil, err
 	}
 	p := &partFile{folder: folder, out: output{path: filepath.Join(dir, w.name)}}
+	var out stdio.Writer = &p.out
+	if w.upload != nil {
+		p.name = filepath.ToSlash(filepath.Join(folder, w.name))
+		out = &pieces{upload: w.upload, name: p.name, out: &p.out}
+	}
 	var err error
-	p.writer, err = w.encoding.NewWriter(&p.out, w.content)
+	p.writer, err = w.encoding.NewWriter(out, w.content)
 	w.parts[folder] = p
 	return p, errors.Join(err, p.out.rest())
 }

@@ -26,6 +26,9 @@ func (s *Source) list(ctx context.Context, options ReadOptions) ([]*entry, error
 	if s.stream != nil {
 		return []*entry{{path: s.paths[0], stream: s.stream}}, nil
 	}
+	if s.mount != nil {
+		return s.mount.list(ctx, s.paths, options)
+	}
 	l := listing{ctx: ctx, store: s.store, options: options}
 	if s.located != nil {
 		return l.listLocated(s.located)
@@ -52,9 +55,6 @@ func hidden(name string) bool {
 
 // expand returns the paths that a pattern names. A path that exists is no pattern.
 func (l *listing) expand(pattern string) ([]string, error) {
-	if strings.Contains(pattern, "://") {
-		return nil, sqlerr.New(sqlerr.PathNotFound, "Path %s is not local. Pass other stores as an fs.FS.", pattern)
-	}
 	if pattern != "" {
 		pattern = path.Clean(pattern)
 	}
@@ -171,6 +171,9 @@ func (l *listing) addRoot(root string) error {
 		for name := range strings.SplitSeq(below, "/") {
 			folders = l.descend(folders, name)
 		}
+	}
+	if tree, ok := l.store.(*objectTree); ok && info.IsDir() {
+		return l.addObjects(tree, root, folders)
 	}
 	if info.IsDir() {
 		return l.addFolder(root, folders, []fs.FileInfo{info})

@@ -36,6 +36,10 @@ type Target struct {
 	// MostHeld bounds the bytes of rows that wait to be written in larger groups.
 	// The default is DefaultMostHeld.
 	MostHeld int64
+	// Settings, unless nil, configure the Store of a Path that is a URL. The pieces
+	// of its files wait in SpoolDir, by default the system's temporary folder.
+	Settings Settings
+	SpoolDir string
 }
 
 // DefaultMostHeld lets a few dozen partitions fill their row groups at once.
@@ -53,6 +57,8 @@ type sink struct {
 	Target
 }
 
+var errNotFolder = errors.New("it is a file, and a folder is needed")
+
 func (s *sink) Begin(ctx context.Context, schema columnar.Schema) (io.Transaction, error) {
 	if s.Writer != nil {
 		return s.beginStream(s.Writer, schema, func() error { return nil })
@@ -62,8 +68,8 @@ func (s *sink) Begin(ctx context.Context, schema columnar.Schema) (io.Transactio
 }
 
 func (s *sink) begin(ctx context.Context, schema columnar.Schema) (io.Transaction, error) {
-	if s.Path == "" || strings.Contains(s.Path, "://") {
-		return nil, errors.New("it is not a local path")
+	if s.Path == "" {
+		return nil, errors.New("the path is empty")
 	}
 	names := map[string]bool{}
 	for _, f := range schema {
@@ -71,6 +77,9 @@ func (s *sink) begin(ctx context.Context, schema columnar.Schema) (io.Transactio
 			return nil, sqlerr.New("COLUMN_ALREADY_EXISTS", "The column `%s` appears twice. Rename one before writing a file.", f.Name)
 		}
 		names[f.Name] = true
+	}
+	if strings.Contains(s.Path, "://") {
+		return s.beginInStore(ctx, schema)
 	}
 	old, err := os.Stat(s.Path)
 	isFolder := s.Folder || len(s.PartitionBy) > 0 || os.IsPathSeparator(s.Path[len(s.Path)-1])
@@ -90,7 +99,7 @@ func (s *sink) begin(ctx context.Context, schema columnar.Schema) (io.Transactio
 	case s.Mode == io.ErrorIfExists:
 		return nil, fs.ErrExist
 	case isFolder && !old.IsDir():
-		return nil, errors.New("it is a file, and a folder is needed")
+		return nil, errNotFolder
 	default:
 		isFolder = old.IsDir()
 	}
@@ -177,7 +186,7 @@ func (s *sink) beginFile(ctx context.Context, schema columnar.Schema, old fs.Fil
 		return s.publish(stage, old)
 	}
 	if old != nil && s.Mode == io.Append && old.Size() > 0 {
-		w.writer, err = s.appender(ctx, out, schema)
+		w.writer, err = s.appender(ctx, out, schema, Paths(), &entry{path: s.Path})
 	} else {
 		w.writer, err = s.encoding.NewWriter(out, schema)
 	}
@@ -212,12 +221,12 @@ func replaceUnchanged(stage *stage, old fs.FileInfo) error {
 	return replace(stage.data, stage.target)
 }
 
-func (s *sink) appender(ctx context.Context, out *output, schema columnar.Schema) (writer Writer, err error) {
+func (s *sink) appender(ctx context.Context, out stdio.Writer, schema columnar.Schema, source *Source, e *entry) (writer Writer, err error) {
 	appending, ok := s.encoding.(Appending)
 	if !ok {
 		return nil, errors.New("this format cannot append to a file; write to a folder instead")
 	}
-	old, release, err := Paths().open(ctx, &entry{path: s.Path})
+	old, release, err := source.open(ctx, e)
 	if err != nil {
 		return nil, err
 	}

@@ -24,9 +24,11 @@ type Source struct {
 	stream *stream
 	// located, unless nil, takes the place of paths.
 	located []io.Location
+	mount   *mount // instead of store, once URLs are connected
 }
 
-// Paths returns the files, folders and globs at the given local paths.
+// Paths returns the files, folders and globs at the given local paths, or at
+// the URLs of a registered Store.
 func Paths(paths ...string) *Source { return OnDisk(Disk{}, paths...) }
 
 // OnDisk is Paths through a file system that stands in for Disk.
@@ -87,6 +89,8 @@ func (s *Source) uri(path string) string {
 type entry struct {
 	path string
 	info fs.FileInfo
+	// object stands for info in a Store.
+	object Object
 	// stream, unless nil, is the content of something that can be read only once.
 	stream *stream
 	// folders are the name=value folders between the table's root and the file.
@@ -100,6 +104,9 @@ func (s *Source) open(ctx context.Context, e *entry) (File, func() error, error)
 		file, err := e.stream.content(ctx)
 		file.Name = e.path
 		return file, func() error { return nil }, err
+	}
+	if s.mount != nil {
+		return s.mount.open(ctx, e)
 	}
 	f, err := s.store.Open(e.path)
 	if err != nil {

@@ -21,15 +21,15 @@ func (t *Table) Statistics(ctx context.Context, positions []int) (io.Statistics,
 		wanted[i] = t.schema[position]
 	}
 	samples := make([]io.Statistics, min(len(t.entries), sampledFiles))
-	for i := range samples {
+	err := inParallel(ctx, len(samples), t.source.atOnce(1), func(i int) error {
 		index := i * (len(t.entries) - 1) / max(len(samples)-1, 1)
-		err := t.source.use(ctx, t.entries[index], func(file File) (err error) {
+		return t.source.use(ctx, t.entries[index], func(file File) (err error) {
 			samples[i], err = t.describe(index, file, positions, wanted)
 			return err
 		})
-		if err != nil {
-			return io.Statistics{}, err
-		}
+	})
+	if err != nil {
+		return io.Statistics{}, err
 	}
 	whole := io.CombineStatistics(samples, len(positions))
 	if len(samples) < len(t.entries) {

@@ -29,6 +29,8 @@ type ReadOptions struct {
 	// Zone is that of timestamps in folders' names.
 	Zone    *temporal.Zone
 	Threads int
+	// Settings, unless nil, configure the Store of paths that are URLs.
+	Settings Settings
 }
 
 // A Table is the rows of a list of files, as they were when it was opened.
@@ -52,6 +54,10 @@ type origin struct {
 
 // Open lists a source's files and reads their schemas.
 func Open(ctx context.Context, format Format, source *Source, options ReadOptions) (*Table, error) {
+	source, err := source.connect(options.Settings)
+	if err != nil {
+		return nil, err
+	}
 	entries, err := source.list(ctx, options)
 	if err != nil {
 		return nil, err
@@ -92,14 +98,18 @@ func (t *Table) addColumn(name string, perFile *columnar.Vector) {
 // inspect gives each entry its part, and the table its content if none was given.
 func (t *Table) inspect(ctx context.Context, format Format, threads int) error {
 	parts := make([]Part, len(t.entries))
-	err := inParallel(ctx, len(t.entries), threads, func(i int) error {
+	untyped, isUntyped := format.(Untyped)
+	atOnce := threads
+	if !isUntyped {
+		atOnce = t.source.atOnce(threads)
+	}
+	err := inParallel(ctx, len(t.entries), atOnce, func(i int) error {
 		return t.source.use(ctx, t.entries[i], func(file File) (err error) {
 			parts[i], err = format.Inspect(ctx, file, t.content, max(threads/len(parts), min(threads, int(file.Size>>24)), 1))
 			t.entries[i].part = parts[i]
 			return err
 		})
 	})
-	untyped, isUntyped := format.(Untyped)
 	switch t.untyped = isUntyped; {
 	case err != nil || t.content != nil:
 	case isUntyped:

@@ -32,7 +32,8 @@ func (s *scan) prune(a *columnar.Arena, m morsel) ([]span, error) {
 	for _, p := range predicates {
 		node, chunk := target(p)
 		possible, err := s.passesBloom(p, node.Leaf, chunk)
-		if possible && chunk.ColumnIndex.Size > 0 && chunk.OffsetIndex.Size > 0 {
+		// A remote chunk is fetched whole, so its page index would only cost round trips.
+		if possible && s.prefetcher == nil && chunk.ColumnIndex.Size > 0 && chunk.OffsetIndex.Size > 0 {
 			var pages []span
 			pages, err = s.matchingPages(a, p, node, chunk, m.group.Rows)
 			spans = intersect(spans, pages)
@@ -47,8 +48,12 @@ func (s *scan) prune(a *columnar.Arena, m morsel) ([]span, error) {
 	return spans, nil
 }
 
+func asksBloom(p io.Predicate, chunk *meta.Chunk) bool {
+	return p.Op == io.In && p.Values.Len <= mostProbes && chunk.Bloom.Offset > 0
+}
+
 func (s *scan) passesBloom(p io.Predicate, leaf *schema.Leaf, chunk *meta.Chunk) (bool, error) {
-	if p.Op != io.In || p.Values.Len > mostProbes || chunk.Bloom.Offset <= 0 {
+	if !asksBloom(p, chunk) {
 		return true, nil
 	}
 	var hashes []uint64

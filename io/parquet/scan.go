@@ -35,6 +35,8 @@ type scan struct {
 	request io.Request
 	morsels []morsel
 	next    int
+	// prefetcher is nil for a local file.
+	prefetcher *prefetcher
 
 	mu      sync.Mutex // guards readers
 	readers []*reader
@@ -42,6 +44,7 @@ type scan struct {
 
 func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.Scan, error) {
 	s := &scan{part: p, file: content(file), request: request}
+	s.prefetcher = s.newPrefetcher(file)
 	var rows int64
 	for i := range p.groups {
 		group := &p.groups[i]
@@ -58,6 +61,9 @@ func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.
 }
 
 func (s *scan) morselRows(group *meta.RowGroup) int64 {
+	if s.prefetcher != nil {
+		return group.Rows // each piece would fetch the pages before it
+	}
 	threads := int64(s.request.Threads)
 	pieces := min(threads/int64(len(s.groups)), group.Rows/smallestMorsel)
 	if group.Rows > largestWholeGroup && threads > 1 {
@@ -94,6 +100,7 @@ type reader struct {
 	*scan
 	columns []*decode.Column
 	morsel  morsel
+	window  files.Window // of a remote morsel
 	started bool
 	// spans are the morsel's rows that are neither read nor ruled out.
 	spans     []span
@@ -102,8 +109,14 @@ type reader struct {
 }
 
 func (r *reader) Claim() (bool, error) {
-	if r.next == len(r.morsels) {
+	if r.window != nil {
+		r.window.Release()
+	}
+	if r.window = nil; r.next == len(r.morsels) {
 		return false, nil
+	}
+	if r.prefetcher != nil {
+		r.window = r.claimWindow()
 	}
 	r.morsel, r.started = r.morsels[r.next], false
 	r.next++
@@ -139,7 +152,7 @@ func (r *reader) start(a *columnar.Arena) (err error) {
 	}
 	group, bytes := r.morsel.group, 1.0
 	for _, column := range r.columns {
-		column.Open(r.file, group)
+		column.Open(r.content(), group)
 		for _, leaf := range column.Leaves() {
 			chunk := &group.Chunks[leaf.Leaf.Index]
 			bytes += float64(max(chunk.Uncompressed, 0)) + float64(chunk.Values-group.Rows)*float64(leaf.Type.Width())
@@ -157,5 +170,5 @@ func (r *reader) Size() (size int64) {
 	for _, column := range r.columns {
 		size += column.Size()
 	}
-	return size
+	return size + sizeOf(r.window)
 }

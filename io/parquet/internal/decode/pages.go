@@ -39,6 +39,7 @@ type pages struct {
 	header meta.Page
 	at     int64 // of the current header
 	next   int64 // of the one after it
+	end    int64 // of the chunk, as its footer states
 
 	ahead   []byte
 	aheadAt int64
@@ -46,6 +47,7 @@ type pages struct {
 
 func (p *pages) open(file File, chunk *meta.Chunk) {
 	*p = pages{file: file, codec: chunk.Codec, at: chunk.Pages.Offset, next: chunk.Pages.Offset, ahead: p.ahead[:0]}
+	p.end = chunk.Pages.Offset + chunk.Pages.Size
 }
 
 // advance reads the next header. It does not stop at the chunk's stated size,
@@ -55,7 +57,11 @@ func (p *pages) advance() error {
 		return errors.New("the page is outside the file")
 	}
 	var err error
-	for size := int64(readAhead); ; size *= 8 {
+	size := int64(readAhead)
+	if p.at < p.end {
+		size = min(size, p.end-p.at) // a remote file has fetched no more
+	}
+	for ; ; size *= 8 {
 		if p.header, err = meta.ParsePage(p.buffered(p.at)); !errors.Is(err, meta.ErrTruncated) {
 			break
 		}

@@ -1,0 +1,147 @@
+package files
+
+import (
+	"context"
+	"errors"
+	stdio "io"
+	"io/fs"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A Store is an object store, such as S3. Its names are URLs without their scheme:
+// "bucket/folder/file". A folder is a prefix of other names.
+type Store interface {
+	// Stat describes an object or a folder, or fails with fs.ErrNotExist.
+	Stat(ctx context.Context, name string) (Object, error)
+	// List returns a folder's objects and folders, or if deep the objects at every
+	// depth, in the order of their names' parts.
+	List(ctx context.Context, folder string, deep bool) ([]Object, error)
+	// Open does no I/O. Reads fail once the object is no longer that version.
+	Open(ctx context.Context, object Object) (Remote, error)
+	// NewUpload starts a write to a file or a folder.
+	NewUpload(ctx context.Context, target string) (Upload, error)
+}
+
+// An Object describes a file or a folder of a Store.
+type Object struct {
+	Name    string
+	Size    int64
+	Version string
+	Folder  bool
+}
+
+// Remote is the content of a File for which each read takes a round trip.
+type Remote interface {
+	stdio.ReaderAt
+	stdio.Closer
+	// Prefetch starts to fetch extents that will each be read from start to end.
+	Prefetch(extents []Extent) Window
+}
+
+// An Extent is a range of a file's bytes.
+type Extent struct{ Offset, Size int64 }
+
+// A Window reads all of a Remote, and is quick in the extents that it was made for.
+type Window interface {
+	stdio.ReaderAt
+	// Size returns the most bytes that the window holds at a time.
+	Size() int64
+	// Release stops the fetching.
+	Release()
+}
+
+// An Upload makes objects out of local files, none of them visible before Commit.
+// It names them by their paths below its target, or "" for the target itself.
+type Upload interface {
+	// PieceSize returns the size of an object's piece, counted from 0, if more follow.
+	PieceSize(piece int) int64
+	// Send starts to send an object's next piece, and then removes the local file.
+	Send(name, localPath string) error
+	// Commit makes a change. If it fails, the old data is whole.
+	Commit(change Change) error
+	// Abort discards whatever was not committed.
+	Abort() error
+}
+
+// A Change is the end of an Upload.
+type Change struct {
+	// LastPieces has a local file, which may be empty, for each new object.
+	LastPieces map[string]string
+	// Replaces, unless nil, chooses the objects of a target folder that are removed.
+	Replaces func(name string) bool
+	// IfAbsent makes the change fail with fs.ErrExist if the target has appeared.
+	IfAbsent bool
+	// IfVersion, unless empty, is the version that a target file must still have.
+	IfVersion string
+}
+
+// Settings looks up a session's setting, such as a store's endpoint.
+type Settings func(key string) (value string, ok bool)
+
+var stores sync.Map // of func(Settings) Store, by scheme
+
+// RegisterStore has the paths that start with scheme:// name a store's objects.
+func RegisterStore(scheme string, connect func(Settings) Store) { stores.Store(scheme, connect) }
+
+// A mount is a store, and the start of the URLs that name its objects.
+type mount struct {
+	Store
+	scheme string // with its "://"
+}
+
+// mountOf returns no mount for a local path.
+func mountOf(url string, settings Settings) (*mount, error) {
+	scheme, _, isURL := strings.Cut(url, "://")
+	if !isURL {
+		return nil, nil
+	}
+	connect, ok := stores.Load(scheme)
+	switch {
+	case !ok && (scheme == "s3" || scheme == "s3a"):
+		return nil, errors.New(scheme + `:// paths need the program to import _ "github.com/glintdf/glint/io/s3"`)
+	case !ok:
+		return nil, errors.New("no store serves " + scheme + ":// paths; pass one as an fs.FS")
+	case settings == nil:
+		settings = func(string) (string, bool) { return "", false }
+	}
+	return &mount{connect.(func(Settings) Store)(settings), scheme + "://"}, nil
+}
+
+// name returns the store's name for a URL. Its errors leave the URL out, since it may hold a secret.
+func (m *mount) name(url string) (string, error) {
+	name, ok := strings.CutPrefix(url, m.scheme)
+	name = strings.TrimSuffix(name, "/")
+	bucket, _, _ := strings.Cut(name, "/")
+	switch {
+	case !ok:
+		return "", errors.New("either all paths must start with " + m.scheme + ", or none")
+	case strings.ContainsAny(bucket, ":@*?[{"):
+		return "", errors.New("a plain bucket name must follow " + m.scheme + "; credentials and endpoints belong in settings")
+	}
+	for _, spelled := range alternatives(name) {
+		if spelled == "." || !fs.ValidPath(spelled) {
+			return "", errors.New(`a path that starts with ` + m.scheme + ` cannot have ".", ".." or an empty name in it`)
+		}
+	}
+	return name, nil
+}
+
+// objectInfo is an Object as fs describes files.
+type objectInfo struct{ object Object }
+
+func (i objectInfo) Name() string {
+	return i.object.Name[strings.LastIndexByte(i.object.Name, '/')+1:]
+}
+func (i objectInfo) Size() int64      { return i.object.Size }
+func (i objectInfo) IsDir() bool      { return i.object.Folder }
+func (objectInfo) ModTime() time.Time { return time.Time{} }
+func (objectInfo) Sys() any           { return nil }
+
+func (i objectInfo) Mode() fs.FileMode {
+	if i.object.Folder {
+		return fs.ModeDir
+	}
+	return 0
+}

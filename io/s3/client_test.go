@@ -1,0 +1,99 @@
+package s3
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+// newQuotingServer refuses every request, and quotes its credentials.
+func newQuotingServer(t *testing.T) (endpoint string, signature *atomic.Value) {
+	signature = new(atomic.Value)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		signature.Store(r.Header.Get("Authorization"))
+		refuse(w, http.StatusForbidden, "InvalidToken", r.Header.Get("Authorization")+r.Header.Get("X-Amz-Security-Token"))
+	}))
+	t.Cleanup(server.Close)
+	return server.URL, signature
+}
+
+func wantDiscreetError(t *testing.T, err error, text string) {
+	t.Helper()
+	if wantError(t, err, text); strings.Contains(err.Error(), "hush") {
+		t.Errorf("the error has a secret: %v", err)
+	}
+}
+
+func TestCredentialsComeInOrderAndStayOutOfErrors(t *testing.T) {
+	endpoint, signature := newQuotingServer(t)
+	s := newSession(t, endpoint)
+	wantKey := func(key string) {
+		t.Helper()
+		wantDiscreetError(t, s.ReadCSV("s3://bucket/a.csv").Run(t.Context()), "InvalidToken")
+		if got := signature.Load().(string); !strings.Contains(got, "Credential="+key+"/") {
+			t.Errorf("signed with %s, want %s", got, key)
+		}
+	}
+	file := filepath.Join(t.TempDir(), "credentials")
+	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", file)
+	t.Setenv("AWS_PROFILE", "work")
+	check(t, os.WriteFile(file, []byte("[work]\naws_access_key_id = hush1\naws_secret_access_key hush\n"), 0o600))
+	wantDiscreetError(t, s.ReadCSV("s3://bucket/a.csv").Run(t.Context()), "profile")
+	check(t, os.WriteFile(file, []byte("[work]\naws_access_key_id = hush1\naws_secret_access_key = hush-secret\n"), 0o600))
+	wantKey("hush1")
+
+	t.Setenv("AWS_ACCESS_KEY_ID", "hush2")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "hush-secret")
+	t.Setenv("AWS_SESSION_TOKEN", "hush-token")
+	wantKey("hush2")
+
+	check(t, s.Set("spark.hadoop.fs.s3a.access.key", "hush3"))
+	wantDiscreetError(t, s.ReadCSV("s3://bucket/a.csv").Run(t.Context()), "together")
+	check(t, s.Set("spark.hadoop.fs.s3a.secret.key", "hush-secret"))
+	wantKey("hush3")
+
+	check(t, s.Set("fs.s3a.bucket.bucket.access.key", "hush4"))
+	wantKey("hush4")
+}
+
+func TestBadPathsAndSettings(t *testing.T) {
+	endpoint, signature := newQuotingServer(t)
+	keys := []string{"fs.s3a.access.key", "key", "fs.s3a.secret.key", "hush"}
+	s := newSession(t, endpoint, keys...)
+	for path, cause := range map[string]string{
+		"s3a://key:hush/x@bucket/a": "bucket name", "s3://*/a": "bucket name", "s3://": "empty name",
+		"s3://bucket/a/../b": `".."`, "s3://bucket/a/{b,..}/c": `".."`, "s3://bucket//a": "empty name",
+	} {
+		wantDiscreetError(t, s.ReadCSV(path).Run(t.Context()), cause)
+		wantDiscreetError(t, s.SQL("SELECT 1").Write().CSV(t.Context(), path), cause)
+	}
+	wantError(t, s.ReadCSV("a.csv", "s3://bucket/a").Run(t.Context()), "all paths")
+	for key, value := range map[string]string{
+		"endpoint": strings.Replace(endpoint, "://", "://me:hush@", 1), "path.style.access": "yes", "attempts.maximum": "0", "connection.ssl.enabled": "no",
+	} {
+		s := newSession(t, endpoint, append(keys, "fs.s3a."+key, value)...)
+		wantDiscreetError(t, s.ReadCSV("s3://bucket/a").Run(t.Context()), key)
+	}
+	if signature.Load() != nil {
+		t.Error("a request was sent")
+	}
+}
+
+func TestCancellingEndsARequest(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		cancel()
+		<-r.Context().Done()
+	}))
+	defer server.Close()
+	s := newSession(t, server.URL, "fs.s3a.access.key", "key", "fs.s3a.secret.key", "secret")
+	if err := s.ReadCSV("s3://bucket/a").Run(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

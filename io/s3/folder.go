@@ -1,0 +1,157 @@
+package s3
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/md5"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/minio/minio-go/v7"
+
+	"github.com/glintdf/glint/io/files"
+)
+
+// S3 changes only one key at a time, so a write to a folder goes through a veil: an
+// object that lists files which readers must pass over.
+//
+//  1. The veil lists the new files, and then they are published.
+//  2. One request makes it list the old files instead. That is the commit.
+//  3. The old files are deleted, and then the veil.
+const (
+	veilPrefix    = "_glint-veil-"
+	veilSeparator = "\x00"
+	success       = "_SUCCESS"
+)
+
+func isVeil(name string) bool { return strings.HasPrefix(path.Base(name), veilPrefix) }
+
+// visibleKeys is keys without the files that are veiled. It starts again if a write
+// moves on between the listing and the reading of its veil.
+func (b *bucket) visibleKeys(ctx context.Context, prefix string, deep bool) (found []files.Object, err error) {
+	for range b.attempts {
+		if found, err = b.keys(ctx, prefix, deep); err != nil {
+			return nil, err
+		}
+		veiled := map[string]bool{}
+		for i := 0; err == nil && i < len(found); i++ {
+			if isVeil(found[i].Name) {
+				err = b.readVeil(ctx, prefix, found[i], veiled)
+			}
+		}
+		if err == nil {
+			return slices.DeleteFunc(found, func(o files.Object) bool { return veiled[o.Name] }), nil
+		} else if !errors.Is(err, errChanged) && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return nil, errors.New("another write keeps changing it")
+}
+
+func (b *bucket) readVeil(ctx context.Context, prefix string, veil files.Object, veiled map[string]bool) error {
+	const largest = 256 << 20 // millions of names
+	if veil.Size > largest {
+		return fmt.Errorf("%s is too large to be a list of files", veil.Name)
+	}
+	names := make([]byte, veil.Size)
+	if _, err := (&object{Object: veil, bucket: b, key: prefix + veil.Name}).readExactly(ctx, names, 0); err != nil {
+		return err
+	}
+	folder, _ := path.Split(veil.Name)
+	for name := range strings.SplitSeq(string(names), veilSeparator) {
+		veiled[folder+name] = true
+	}
+	return nil
+}
+
+// putList writes an object that lists names.
+func (u *upload) putList(name string, names []string) error {
+	list := []byte(strings.Join(names, veilSeparator))
+	sum := md5.Sum(list)
+	return u.forEach([]string{name}, func(ctx context.Context, name string) error {
+		_, err := u.api.PutObject(ctx, u.name, u.keyOf(name), bytes.NewReader(list), int64(len(list)),
+			base64.StdEncoding.EncodeToString(sum[:]), "", minio.PutObjectOptions{DisableContentSha256: true})
+		return u.explain(err)
+	})
+}
+
+// remove deletes groups of objects, one group after another.
+func (u *upload) remove(groups ...[]string) error {
+	for _, names := range groups {
+		err := u.forEach(names, func(ctx context.Context, name string) error {
+			return u.explain(u.api.RemoveObject(ctx, u.name, u.keyOf(name), minio.RemoveObjectOptions{}))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replaced returns the files that a change removes, and the veils that earlier writes left among them.
+func (u *upload) replaced(change files.Change) (old, veils []string, err error) {
+	if change.Replaces == nil && !change.IfAbsent {
+		return nil, nil, nil
+	}
+	found, err := u.keys(u.ctx, prefixOf(u.target), true)
+	for _, object := range found {
+		switch {
+		case object.Folder:
+		case change.IfAbsent:
+			return nil, nil, fs.ErrExist
+		case object.Name == success || !change.Replaces(object.Name):
+		case isVeil(object.Name):
+			veils = append(veils, object.Name)
+		default:
+			old = append(old, object.Name)
+		}
+	}
+	return old, veils, err
+}
+
+func (u *upload) commitFolder(change files.Change) error {
+	old, oldVeils, err := u.replaced(change)
+	if err != nil {
+		return err
+	}
+	veil, added := []string{veilPrefix + rand.Text()}, slices.Sorted(maps.Keys(change.LastPieces))
+	if len(old) > 0 {
+		// Deleting what is not there yet shows, while nothing has changed, whether deleting is allowed.
+		if err := u.remove(veil); err != nil {
+			return err
+		}
+	}
+	if err := u.putList(veil[0], added); err != nil {
+		return err
+	}
+	err = u.forEach(added, func(ctx context.Context, name string) error {
+		if err := u.ctx.Err(); err != nil {
+			return err
+		}
+		return u.publish(ctx, u.keyOf(name), change.LastPieces[name], minio.PutObjectOptions{})
+	})
+	if err = cmp.Or(err, u.ctx.Err()); err != nil {
+		return errors.Join(err, u.remove(added, veil))
+	}
+	if err := u.putList(veil[0], old); err != nil {
+		// Only the answer may have been lost, so the commit is undone before the new files are.
+		if undoErr := u.putList(veil[0], added); undoErr != nil {
+			return fmt.Errorf("it is not known whether the old data or the new is in force: %w", err)
+		}
+		return errors.Join(err, u.remove(added, veil))
+	}
+	if err := u.remove(old, oldVeils); err != nil {
+		return fmt.Errorf("the new data is in force, but old files remain, which other programs would read: %w", err)
+	}
+	// The data is whole for every reader, and failing now would invite writing it twice.
+	_ = errors.Join(u.remove(veil), u.putList(success, nil))
+	return nil
+}

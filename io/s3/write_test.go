@@ -1,0 +1,160 @@
+package s3
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/glintdf/glint/frame"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+func TestEveryFormatReadsBack(t *testing.T) {
+	s := newSite(t)
+	rows := s.SQL("SELECT id, concat('row ', id) AS text, element_at(array('a/b', '..', 'é +%', NULL), int(id DIV 250) + 1) AS k FROM range(1000)")
+	want := s.rows(rows)
+	for _, name := range []string{"a.parquet", "a.csv", "a.json", "a.json.gz", "a.tsv", "a.arrow"} {
+		check(t, rows.Write().Save(t.Context(), "", s.url(name)))
+		s.want(s.Read().Load("", s.url(name)), want)
+	}
+	for _, format := range []string{"parquet", "csv", "json", "arrow"} {
+		check(t, rows.Write().PartitionBy("k").Save(t.Context(), format, s.url(format)))
+		s.want(s.Read().Load(format, s.url(format)).OrderBy("id"), want)
+	}
+}
+
+func TestModes(t *testing.T) {
+	s := newSite(t)
+	write := func(mode io.Mode, name, values string) error {
+		w := s.SQL("SELECT * FROM VALUES " + values + " AS t(n, k)").Write().Mode(mode)
+		if name == "parts" {
+			w = w.PartitionBy("k").Option("partitionOverwriteMode", "dynamic")
+		}
+		return w.Parquet(t.Context(), s.url(name))
+	}
+	for name, afterOverwrite := range map[string]string{"a.parquet": "[[5 1]]", "folder": "[[5 1]]", "parts": "[[2 2] [5 1]]"} {
+		read := s.ReadParquet(s.url(name)).OrderBy("n")
+		check(t, write(io.ErrorIfExists, name, "(1, 1), (2, 2)"))
+		if err := write(io.ErrorIfExists, name, "(9, 1)"); !errors.Is(err, sqlerr.PathAlreadyExists) {
+			t.Fatalf("%s: got %v", name, err)
+		}
+		check(t, write(io.Ignore, name, "(9, 1)"))
+		check(t, write(io.Append, name, "(3, 1)"))
+		s.want(read, "[[1 1] [2 2] [3 1]]")
+		check(t, write(io.Overwrite, name, "(5, 1)"))
+		s.want(read, afterOverwrite)
+	}
+	if keys := s.keys(); len(keys) != 6 || !slices.Contains(keys, "folder/_SUCCESS") {
+		t.Errorf("want four files and two marks, got %q", keys)
+	}
+	parts := s.ReadParquet(s.url("parts"))
+	wantError(t, parts.Write().Mode(io.Append).Parquet(t.Context(), s.url("parts")), "partitioned by")
+	wantError(t, parts.Write().Mode(io.Overwrite).Parquet(t.Context(), "s3://"+testBucket), "whole bucket")
+	check(t, parts.Limit(1).Write().Mode(io.Overwrite).Parquet(t.Context(), s.url("parts")))
+	s.want(parts, "[[5 1]]")
+}
+
+// large has 20 MB of text: three pieces.
+func large(s *site, n string) *frame.DataFrame {
+	return s.SQL("SELECT " + n + " AS n, repeat('x', 1000) AS text FROM range(20000)")
+}
+
+func TestALargeFileGoesInPieces(t *testing.T) {
+	s := newSite(t)
+	var pieces atomic.Int64
+	s.setIntercept(func(w http.ResponseWriter, r *http.Request) bool {
+		failing := r.URL.Query().Has("partNumber") && pieces.Add(1) == 1
+		if failing {
+			refuse(w, http.StatusInternalServerError, "InternalError", "Try again.")
+		}
+		return failing
+	})
+	check(t, large(s, "id").Write().CSV(t.Context(), s.url("t")))
+	if pieces.Load() != 4 {
+		t.Errorf("%d pieces were sent, want three and one again", pieces.Load())
+	}
+	s.want(s.SQL("SELECT sum(n), sum(length(text)) FROM csv.`"+s.url("t")+"`"), "[[199990000 20000000]]")
+	if size := int64(20_200_000); s.fetched.Load() > 2*size*11/10 || s.gets.Load() > 60 {
+		t.Errorf("two passes fetched %d bytes in %d requests", s.fetched.Load(), s.gets.Load())
+	}
+}
+
+func TestAFailedLargeWriteLeavesNothing(t *testing.T) {
+	s := newSite(t)
+	s.put("a.csv", "n\n1\n")
+	failing := large(s, "if(id < 19999, id, 1 DIV (id - id))")
+	wantError(t, failing.Write().Mode(io.Overwrite).CSV(t.Context(), s.url("a.csv")), "DIVIDE_BY_ZERO")
+	s.deny(func(r *http.Request) bool { return r.URL.Query().Get("partNumber") == "2" })
+	wantError(t, large(s, "id").Write().Mode(io.Overwrite).CSV(t.Context(), s.url("a.csv")), "AccessDenied")
+	s.want(s.ReadCSV(s.url("a.csv")), "[[1]]")
+	if keys := s.keys(); len(keys) != 1 {
+		t.Errorf("left %q", keys)
+	}
+}
+
+// Failing every request from one on stands for a process that is killed there.
+func TestAnOverwriteIsAllOrNothingWhicheverRequestFails(t *testing.T) {
+	s := newSite(t)
+	for _, killed := range []bool{false, true} {
+		for failing, reached := int64(1), true; reached; failing++ {
+			name := fmt.Sprint(killed, failing)
+			write := func(query string) error {
+				return s.SQL(query).Write().Mode(io.Overwrite).PartitionBy("k").JSON(t.Context(), s.url(name))
+			}
+			s.put(name+"/k=1/a.json", `{"n":1}`)
+			s.put(name+"/k=2/a.json", `{"n":2}`)
+			var changes atomic.Int64
+			s.deny(func(r *http.Request) bool {
+				if r.Method == http.MethodGet || r.Method == http.MethodHead {
+					return false
+				}
+				n := changes.Add(1)
+				return n == failing || killed && n > failing
+			})
+			err := write("SELECT id + 10 AS n, id AS k FROM range(2, 4)")
+			s.setIntercept(nil)
+			reached = changes.Load() >= failing
+			want := "[[1 1] [2 2]]"
+			if err == nil || strings.Contains(err.Error(), "the new data is in force, but") {
+				want = "[[12 2] [13 3]]"
+			}
+			s.want(s.ReadJSON(s.url(name)), want)
+
+			check(t, write("SELECT 0 AS n, 0 AS k"))
+			if left := slices.DeleteFunc(s.keys(), func(key string) bool { return !strings.HasPrefix(key, name+"/") }); len(left) != 2 {
+				t.Fatalf("the next overwrite left %q", left)
+			}
+		}
+	}
+}
+
+func TestARivalsFileIsNotLost(t *testing.T) {
+	s := newSite(t)
+	for _, c := range []struct {
+		mode         io.Mode
+		rival, cause string
+	}{{io.ErrorIfExists, "1", "already exists"}, {io.Append, "2", "has changed"}} {
+		s.setIntercept(func(_ http.ResponseWriter, r *http.Request) bool {
+			if r.Method == http.MethodPut {
+				s.put("a.csv", "n\n"+c.rival+"\n")
+			}
+			return false
+		})
+		wantError(t, s.SQL("SELECT 9 AS n").Write().Mode(c.mode).CSV(t.Context(), s.url("a.csv")), c.cause)
+		s.want(s.ReadCSV(s.url("a.csv")), "[["+c.rival+"]]")
+	}
+}
+
+func TestAWriteRefreshesTheCache(t *testing.T) {
+	s := newSite(t)
+	s.put("t/a.csv", "n\n1\n")
+	cached := s.ReadCSV(strings.Replace(s.url("t"), "s3:", "s3a:", 1)).Cache()
+	s.want(cached, "[[1]]")
+	check(t, s.SQL("SELECT 2 AS n").Write().Mode(io.Append).CSV(t.Context(), s.url("t")))
+	s.want(cached, "[[1] [2]]")
+}
