@@ -209,7 +209,13 @@ func mixedRound(ctx context.Context, address string, n int) error {
 		return err
 	}
 	defer c.Close()
+	// In a soak, fifty of these at once need several times the memory limit.
+	groups := 1000
+	if *soak > 0 {
+		groups = 2_000_000
+	}
 	for _, step := range [][2]string{
+		{fmt.Sprintf("SELECT count(DISTINCT concat('a longer key ', id)) FROM range(%d)", groups), fmt.Sprint(groups)},
 		{fmt.Sprintf("CREATE TEMP VIEW mine AS SELECT * FROM t WHERE id <= %d", n), ""},
 		{"CACHE TABLE " + []string{"t", "mine"}[n%2], ""},
 		{"SELECT sum(id) FROM mine", fmt.Sprint(n * (n + 1) / 2)},

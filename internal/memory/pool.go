@@ -9,7 +9,8 @@
 // the limit, other reservations are asked to spill, the largest first, and the requester last.
 //
 // Nothing here can deadlock: no lock is held while a callback runs, a callback that belongs to a
-// worker is only flagged for that worker to run, and the one wait, for other queries, is bounded.
+// worker is only flagged for that worker to run, and a query waits for others only for a bounded
+// time, or while they are at work.
 package memory
 
 import (

@@ -66,6 +66,9 @@ func (r *Reservation) Grow(bytes int64) error {
 		return nil
 	}
 	scope := r.account.scope
+	if err := scope.admit(); err != nil {
+		return err
+	}
 	scope.Pace()
 	if r.spill != nil && (r.Size() > scope.threshold || r.asked.Load()) {
 		r.asked.Store(false)
@@ -138,6 +141,7 @@ func (r *Reservation) record(bytes int64) {
 		r.shrinks.Add(1)
 	}
 	r.account.add(bytes)
+	scope.used.Add(bytes)
 	if r.spill == nil {
 		scope.pinned.Add(bytes)
 	}

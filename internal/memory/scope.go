@@ -17,6 +17,9 @@ type Scope struct {
 	ctx       context.Context
 	settings  *config.Settings
 	threshold int64
+	threads   int
+	used      atomic.Int64
+	ticket    ticket
 	pinned    atomic.Int64
 	impatient atomic.Bool
 
@@ -29,6 +32,7 @@ type Scope struct {
 func (p *Pool) NewScope(ctx context.Context, settings *config.Settings) *Scope {
 	s := &Scope{
 		pool: p, ctx: ctx, settings: settings,
+		threads:      config.Threads.Get(settings),
 		threshold:    config.SpillThreshold.Get(settings),
 		reservations: map[*Reservation]struct{}{},
 		cleanups:     map[*func() error]struct{}{},
@@ -56,7 +60,7 @@ func (s *Scope) Capacity() int64 { return s.pool.capacity() }
 // partition's hash table. It leaves room for the other workers and for the operators downstream.
 func (s *Scope) WorkerBudget() int64 {
 	free := max(s.pool.capacity()-s.pool.pinned()+s.pinned.Load(), s.pool.capacity()/8)
-	return min(s.threshold, free/int64(2*config.Threads.Get(s.settings)))
+	return min(s.threshold, free/int64(2*s.threads))
 }
 
 // Pace collects garbage if that is about to take the process past the limit. Resize does so too; a loop

@@ -106,6 +106,7 @@ func TestClientsStayInAllowedFolders(t *testing.T) {
 		expect(t, c, "SELECT * FROM json.`"+path+"`", refused, write(path), refused,
 			"LOAD DATA INPATH '"+path+"' INTO TABLE t", refused, "CREATE TABLE x USING json LOCATION '"+path+"'", refused)
 	}
+	expect(t, c, "SELECT * FROM json.`s3://bucket/key`", refused, write("s3://bucket/key"), refused)
 	if left := must(os.ReadDir(hidden)); len(left) != 1 {
 		t.Errorf("the hidden folder has %v", left)
 	}
