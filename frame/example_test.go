@@ -227,3 +227,14 @@ func ExampleSession_RegisterAggregate() {
 	// |  2.0 |
 	// +------+
 }
+
+func ExampleDataFrame_Cache() {
+	evens := frame.SQL("SELECT id FROM range(10) WHERE id % 2 = 0").Cache()
+	n, err := evens.Count(ctx) // computes the rows and keeps them
+	check(err)
+	var largest []int64
+	check(evens.Agg(expr.Max("id")).Collect(ctx, &largest)) // reads the kept rows
+	check(evens.Unpersist())
+	fmt.Println(n, largest)
+	// Output: 5 [8]
+}
