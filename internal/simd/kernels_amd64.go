@@ -60,3 +60,9 @@ func markTextAVX2(marks *byte, text *byte, n int, a uint64, b uint64)
 
 //go:noescape
 func markNeedleAVX2(marks *byte, x *byte, y *byte, z *byte, n int, a uint64, b uint64, c uint64)
+
+//go:noescape
+func classifyAVX2(classes *uint64, text *byte, n int, separators uint64, quotes uint64)
+
+//go:noescape
+func bitPositionsAVX2(dst *int32, words *uint64, n int)

@@ -1893,3 +1893,119 @@ block:
 	JG        block
 	VZEROUPPER
 	RET
+
+// func classifyAVX2(classes *uint64, text *byte, n int, separators uint64, quotes uint64)
+// Requires: AVX, AVX2
+TEXT ·classifyAVX2(SB), NOSPLIT, $0-40
+	MOVQ         classes+0(FP), AX
+	MOVQ         text+8(FP), CX
+	MOVQ         separators+24(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         quotes+32(FP), DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	MOVL         $0x0a0a0a0a, DX
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x0d0d0d0d, DX
+	VMOVD        DX, X3
+	VPBROADCASTD X3, Y3
+	MOVL         $0x01010101, DX
+	VMOVD        DX, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         n+16(FP), DX
+
+block:
+	VMOVDQU   (CX), Y5
+	VPCMPEQB  Y5, Y0, Y7
+	VPCMPEQB  Y5, Y2, Y8
+	VPCMPEQB  Y5, Y3, Y6
+	VPOR      Y6, Y8, Y8
+	VPCMPEQB  Y5, Y1, Y6
+	VPCMPGTB  Y5, Y4, Y5
+	VPMOVMSKB Y7, BX
+	MOVL      BX, (AX)
+	VPMOVMSKB Y8, BX
+	MOVL      BX, 8(AX)
+	VPMOVMSKB Y6, BX
+	MOVL      BX, 16(AX)
+	VPMOVMSKB Y5, BX
+	MOVL      BX, 24(AX)
+	VMOVDQU   32(CX), Y5
+	VPCMPEQB  Y5, Y0, Y7
+	VPCMPEQB  Y5, Y2, Y8
+	VPCMPEQB  Y5, Y3, Y6
+	VPOR      Y6, Y8, Y8
+	VPCMPEQB  Y5, Y1, Y6
+	VPCMPGTB  Y5, Y4, Y5
+	VPMOVMSKB Y7, BX
+	MOVL      BX, 4(AX)
+	VPMOVMSKB Y8, BX
+	MOVL      BX, 12(AX)
+	VPMOVMSKB Y6, BX
+	MOVL      BX, 20(AX)
+	VPMOVMSKB Y5, BX
+	MOVL      BX, 28(AX)
+	ADDQ      $0x40, CX
+	ADDQ      $0x20, AX
+	SUBQ      $0x40, DX
+	JG        block
+	VZEROUPPER
+	RET
+
+// func bitPositionsAVX2(dst *int32, words *uint64, n int)
+// Requires: BMI, POPCNT
+TEXT ·bitPositionsAVX2(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), AX
+	MOVQ words+8(FP), CX
+	MOVQ n+16(FP), DX
+	XORQ BX, BX
+
+word:
+	MOVQ    (CX), SI
+	POPCNTQ SI, DI
+	LEAQ    (AX)(DI*4), R8
+
+bits:
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, (AX)
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, 4(AX)
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, 8(AX)
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, 12(AX)
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, 16(AX)
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, 20(AX)
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, 24(AX)
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, 28(AX)
+	ADDQ   $0x20, AX
+	SUBQ   $0x08, DI
+	JG     bits
+	MOVQ   R8, AX
+	ADDQ   $0x08, CX
+	ADDQ   $0x40, BX
+	DECQ   DX
+	JG     word
+	RET

@@ -30,6 +30,8 @@ func main() {
 	snappyFollow()
 	markText()
 	markNeedle()
+	classify()
+	bitPositions()
 	Generate()
 }
 
