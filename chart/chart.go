@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/table"
+	"github.com/glintdf/glint/internal/texttable"
 	"github.com/glintdf/glint/sqlerr"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -23,10 +23,7 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-const (
-	width, height = 520, 320 // points
-	invalid       = sqlerr.Condition("INVALID_PARAMETER_VALUE")
-)
+const width, height = 520, 320 // points
 
 // A Chart is a query and a way to draw its rows.
 type Chart struct {
@@ -72,7 +69,7 @@ func (c *Chart) Title(title string) *Chart {
 func (c *Chart) Draw(ctx context.Context) (svg string, err error) {
 	defer sqlerr.Recover(&err)
 	p := plot.New()
-	p.Title.Text = table.Label(c.title, 80)
+	p.Title.Text = texttable.Label(c.title, 80)
 	p.Legend.Top, p.Legend.Padding = true, 3
 	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(numberTicks), plot.TickerFunc(numberTicks)
 	sans := font.Font{Typeface: "Liberation", Variant: "Sans"}
@@ -98,13 +95,16 @@ func (c *Chart) Draw(ctx context.Context) (svg string, err error) {
 // Save draws the chart into a file whose name ends in .svg, replacing any that is there.
 func (c *Chart) Save(ctx context.Context, path string) error {
 	if !strings.EqualFold(filepath.Ext(path), ".svg") {
-		return sqlerr.New(invalid, "A chart is saved as SVG, so %q must end in .svg.", path)
+		return sqlerr.At(sqlerr.Caller(1), sqlerr.New(sqlerr.InvalidParameter, "A chart is saved as SVG, so %q must end in .svg.", path))
 	}
 	svg, err := c.Draw(ctx)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, []byte(svg), 0o666)
+	if err := os.WriteFile(path, []byte(svg), 0o666); err != nil {
+		return sqlerr.New(sqlerr.WriteFailed, "Cannot save the chart: %w.", err)
+	}
+	return nil
 }
 
 // SimpleRender is how a gophernotes notebook shows a chart that ends a cell: as an image, or else its error.

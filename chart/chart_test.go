@@ -97,9 +97,9 @@ func TestMistakesNameTheCall(t *testing.T) {
 		Bar(df, "word", "ib"):   sqlerr.UnresolvedColumn,
 		Bar(df, "id", "word"):   sqlerr.DatatypeMismatch,
 		Line(df, "word", "id"):  sqlerr.DatatypeMismatch,
-		Line(df, "id"):          invalid,
-		Scatter(df, "id", "id"): invalid,
-		Histogram(df, "id", 0):  invalid,
+		Line(df, "id"):          sqlerr.InvalidParameter,
+		Scatter(df, "id", "id"): sqlerr.InvalidParameter,
+		Histogram(df, "id", 0):  sqlerr.InvalidParameter,
 	} {
 		if _, err := c.Draw(t.Context()); !errors.Is(err, want) || !strings.Contains(err.Error(), "chart_test.go") || c.SimpleRender()["text/plain"] != err.Error() {
 			t.Errorf("want %s, got %v", want, err)

@@ -28,7 +28,7 @@ func (d drawing) column(name string) expr.Column { return expr.Wrap(expr.ParseNa
 // types checks that the columns from the first numeric one on hold numbers.
 func (d drawing) types(names []string, firstNumeric int) ([]*columnar.Type, error) {
 	if len(names) == firstNumeric {
-		return nil, sqlerr.New(invalid, "A chart needs a column of values.")
+		return nil, sqlerr.New(sqlerr.InvalidParameter, "A chart needs a column of values.")
 	}
 	columns := make([]expr.Column, len(names))
 	for i, name := range names {
@@ -61,7 +61,7 @@ func collect[X any](d drawing, x expr.Column, series []string, most int) (rows [
 		return nil, err
 	}
 	if len(rows) > most {
-		return nil, sqlerr.New(invalid, "This chart shows at most %d rows. Aggregate, Sample or Limit the frame first.", most)
+		return nil, sqlerr.New(sqlerr.InvalidParameter, "This chart shows at most %d rows. Aggregate, Sample or Limit the frame first.", most)
 	}
 	return rows, nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/internal/table"
+	"github.com/glintdf/glint/internal/texttable"
 	"github.com/glintdf/glint/sqlerr"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -25,9 +25,9 @@ var palette = []color.RGBA{
 
 // axes names the axes and rules the background.
 func (d drawing) axes(x string, series ...string) {
-	d.X.Label.Text = table.Label(x, 2*labelCells)
+	d.X.Label.Text = texttable.Label(x, 2*labelCells)
 	if len(series) == 1 {
-		d.Y.Label.Text = table.Label(series[0], 2*labelCells)
+		d.Y.Label.Text = texttable.Label(series[0], 2*labelCells)
 	}
 	d.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: color.Gray{Y: 225}, Width: 0.5}})
 }
@@ -39,7 +39,7 @@ func (d drawing) legend(series []string, marks []plot.Thumbnailer) {
 		return
 	}
 	for i, name := range series {
-		d.Legend.Add(table.Label(name, labelCells), marks[i])
+		d.Legend.Add(texttable.Label(name, labelCells), marks[i])
 	}
 	if d.Y.Max > d.Y.Min {
 		d.Y.Max += (d.Y.Max - d.Y.Min) * shareOfEntry * float64(len(series))
@@ -75,7 +75,7 @@ func (d drawing) bars(label string, series []string) error {
 	}
 	labels := make([]string, len(rows))
 	for i, r := range rows {
-		labels[i] = table.Label(r.X, labelCells)
+		labels[i] = texttable.Label(r.X, labelCells)
 		if style := &d.X.Tick.Label; style.Width(labels[i]) > slot {
 			style.Rotation, style.XAlign, style.YAlign = math.Pi/2, draw.XRight, draw.YCenter
 		}
@@ -137,7 +137,7 @@ func (d drawing) points(x string, series []string, mark marker) error {
 
 func (d drawing) histogram(column string, bins int) error {
 	if bins < 1 || bins > maxBins {
-		return sqlerr.New(invalid, "A histogram has 1 to %d bins, not %d.", maxBins, bins)
+		return sqlerr.New(sqlerr.InvalidParameter, "A histogram has 1 to %d bins, not %d.", maxBins, bins)
 	}
 	if _, err := d.types([]string{column}, 0); err != nil {
 		return err

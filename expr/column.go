@@ -15,7 +15,9 @@ import (
 // frame that uses it runs.
 type Column struct{ node Expr }
 
-// ColumnOrName is a Column, or a string that names one. Any other Go value is a literal.
+// ColumnOrName is a Column, or a string that names one. Any other Go value is a literal. Where any number of
+// columns is taken, a []Column stands for its elements. So does a []string, except among a function's arguments, where it
+// is an array.
 type ColumnOrName = any
 
 // ColumnOrValue is a Column, or a Go value as a literal. A string is a value here, not a name.
@@ -49,7 +51,7 @@ func Wrap(e Expr) Column { return Column{e} }
 // Expr returns the column's tree.
 func (c Column) Expr() Expr {
 	if c.node == nil {
-		return invalid(nil, sqlerr.New(invalidUse, "The zero Column is not an expression."))
+		return invalid(nil, sqlerr.New(sqlerr.InvalidParameter, "The zero Column is not an expression."))
 	}
 	return c.node
 }
@@ -74,7 +76,7 @@ func (c Column) cast(to any, try bool, origin *sqlerr.Origin) Column {
 	}
 	text, ok := to.(string)
 	if !ok {
-		return Column{invalid(origin, sqlerr.New(invalidUse, "A type is a *columnar.Type or a string, not %v.", to))}
+		return Column{invalid(origin, sqlerr.New(sqlerr.InvalidParameter, "A type is a *columnar.Type or a string, not %v.", to))}
 	}
 	return Column{&Deferred{
 		Text: fmt.Sprintf("CAST(%%s AS %s)", strings.ToUpper(text)), Args: []Expr{input},
@@ -127,6 +129,32 @@ func ToColumn(arg ColumnOrName, origin *sqlerr.Origin) Expr {
 		return ParseName(name, origin)
 	}
 	return ToValue(arg, origin)
+}
+
+// ToList converts the arguments of a call that takes any number of columns. A []string, []Column or []any among them
+// stands for its elements.
+func ToList(args []ColumnOrName, convert func(ColumnOrName) Expr) (list []Expr) {
+	for _, arg := range args {
+		switch arg := arg.(type) {
+		case []string:
+			list = append(list, ToList(boxed(arg), convert)...)
+		case []Column:
+			list = append(list, ToList(boxed(arg), convert)...)
+		case []any:
+			list = append(list, ToList(arg, convert)...)
+		default:
+			list = append(list, convert(arg))
+		}
+	}
+	return list
+}
+
+func boxed[T any](items []T) []any {
+	list := make([]any, len(items))
+	for i, item := range items {
+		list[i] = item
+	}
+	return list
 }
 
 // ToValue returns the tree of an argument that the call at origin takes as a value.

@@ -14,11 +14,18 @@ func byName(_ int, arg any, origin *sqlerr.Origin) Expr  { return ToColumn(arg, 
 func byValue(_ int, arg any, origin *sqlerr.Origin) Expr { return ToValue(arg, origin) }
 
 func invoke(name string, origin *sqlerr.Origin, style argumentStyle, args ...any) Column {
-	call := &Invoke{Name: name, Args: make([]Expr, len(args)), Origin: origin}
-	for i, arg := range args {
-		call.Args[i] = style(i, arg, origin)
-		if name != "struct" && name != "arrays_zip" { // Only these make use of their arguments' names.
-			call.Args[i] = Unaliased(call.Args[i])
+	call := &Invoke{Name: name, Args: make([]Expr, 0, len(args)), Origin: origin}
+	for _, arg := range args {
+		columns, isList := arg.([]Column)
+		if !isList {
+			columns = []Column{{style(len(call.Args), arg, origin)}}
+		}
+		for _, column := range columns {
+			e := column.Expr()
+			if name != "struct" && name != "arrays_zip" { // Only these make use of their arguments' names.
+				e = Unaliased(e)
+			}
+			call.Args = append(call.Args, e)
 		}
 	}
 	return Column{call}
@@ -70,7 +77,9 @@ func (c Column) Between(low, high ColumnOrValue) Column { return operator("betwe
 // In is whether c equals one of the values. A lone slice stands for its elements.
 func (c Column) In(values ...ColumnOrValue) Column {
 	if len(values) == 1 {
-		if list, ok := ToValue(values[0], nil).(*Literal); ok && list.Type().Kind == columnar.KindArray {
+		if columns, ok := values[0].([]Column); ok {
+			values = boxed(columns)
+		} else if list, ok := ToValue(values[0], nil).(*Literal); ok && list.Type().Kind == columnar.KindArray {
 			values = nil
 			for elements, i, end := list.Value.List(0); i < end; i++ {
 				values = append(values, Column{&Literal{Value: elements.Scalar(i)}})
@@ -107,7 +116,7 @@ func (c Column) Sub(other ColumnOrValue) Column { return operator("-", c, other)
 // Mul is c * other.
 func (c Column) Mul(other ColumnOrValue) Column { return operator("*", c, other) }
 
-// Div is c / other. Integers give a double; the function Div divides them whole.
+// Div is c / other. Integers give a double; IntDiv divides them whole.
 func (c Column) Div(other ColumnOrValue) Column { return operator("/", c, other) }
 
 // Mod is c % other, with the sign of c.
@@ -160,7 +169,7 @@ func (c Column) Otherwise(value ColumnOrValue) Column {
 func (c Column) extendCase(method string, origin *sqlerr.Origin, args ...any) Column {
 	open, ok := c.node.(*Invoke)
 	if !ok || open.Name != "when" || len(open.Args)%2 == 1 {
-		return Column{invalid(origin, sqlerr.New(invalidUse, "%s must follow When.", method))}
+		return Column{invalid(origin, sqlerr.New(sqlerr.InvalidParameter, "%s must follow When.", method))}
 	}
 	added := invoke("when", origin, byValue, args...).node.Children()
 	return Column{&Invoke{Name: "when", Args: slices.Concat(open.Args, added), Origin: open.Origin}}
@@ -168,7 +177,9 @@ func (c Column) extendCase(method string, origin *sqlerr.Origin, args ...any) Co
 
 // CountDistinct counts the distinct combinations of the columns in which none is null.
 func CountDistinct(column ColumnOrName, more ...ColumnOrName) Column {
-	return builtin("count", "n", slices.Concat([]any{column}, more)...).Distinct()
+	origin := sqlerr.Caller(1)
+	args := ToList(slices.Concat([]any{column}, more), func(arg ColumnOrName) Expr { return Unaliased(ToColumn(arg, origin)) })
+	return Column{&Invoke{Name: "count", Args: args, Distinct: true, Origin: origin}}
 }
 
 // Distinct has an aggregate see each value once, as in sum(DISTINCT x).
@@ -206,7 +217,7 @@ func (c Column) modify(method string, change func(*Invoke, *sqlerr.Origin)) Colu
 	origin := sqlerr.Caller(2)
 	call, ok := c.node.(*Invoke)
 	if !ok {
-		return Column{invalid(origin, sqlerr.New(invalidUse, "%s must follow a function, not %s.", method, c))}
+		return Column{invalid(origin, sqlerr.New(sqlerr.InvalidParameter, "%s must follow a function, not %s.", method, c))}
 	}
 	changed := *call
 	change(&changed, origin)

@@ -17,12 +17,8 @@ const Unbounded = math.MaxInt
 
 // PartitionBy returns the window of the rows that have the same keys.
 func PartitionBy(keys ...ColumnOrName) Window {
-	var w Window
 	origin := sqlerr.Caller(1)
-	for _, key := range keys {
-		w.spec.PartitionBy = append(w.spec.PartitionBy, Unaliased(ToColumn(key, origin)))
-	}
-	return w
+	return Window{WindowSpec{PartitionBy: ToList(keys, func(key ColumnOrName) Expr { return Unaliased(ToColumn(key, origin)) })}}
 }
 
 // OrderBy returns the window of all rows, in order.
@@ -45,7 +41,7 @@ func (w Window) Rows(from, to int) Window {
 
 // Range limits the window by distance from the current row's sort key. The distances are ints, float64s or
 // time.Durations, negative for earlier rows.
-func (w Window) Range(from, to ColumnOrValue) Window {
+func (w Window) Range(from, to any) Window {
 	w.spec.Frame = &WindowFrame{Range: true, Start: bound(from), End: bound(to)}
 	return w
 }
@@ -62,7 +58,7 @@ func bound(distance any) Bound {
 	case time.Duration:
 		return signedBound(d, origin)
 	}
-	return Bound{Kind: Following, Offset: invalid(origin, sqlerr.New(invalidUse, "A window's distance cannot be a %T.", distance))}
+	return Bound{Kind: Following, Offset: invalid(origin, sqlerr.New(sqlerr.InvalidParameter, "A window's distance cannot be a %T.", distance))}
 }
 
 func signedBound[T int | int64 | float64 | time.Duration](distance T, origin *sqlerr.Origin) Bound {
@@ -80,9 +76,5 @@ func signedBound[T int | int64 | float64 | time.Duration](distance T, origin *sq
 }
 
 func sortKeys(args []ColumnOrName, origin *sqlerr.Origin) []*SortKey {
-	keys := make([]*SortKey, len(args))
-	for i, arg := range args {
-		keys[i] = ToSortKey(ToColumn(arg, origin))
-	}
-	return keys
+	return nodes[*SortKey](ToList(args, func(key ColumnOrName) Expr { return ToSortKey(ToColumn(key, origin)) }))
 }

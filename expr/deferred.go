@@ -7,9 +7,6 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// invalidUse is the condition of a builder that was called wrongly.
-const invalidUse sqlerr.Condition = "INVALID_PARAMETER_VALUE"
-
 // A Parser reads pieces of SQL.
 type Parser interface {
 	ParseExpr(text string, call *sqlerr.Origin) (Expr, error)

@@ -2,8 +2,8 @@
 
 package expr
 
-// Div is SQL's div(x, y). The quotient of two integers, decimals or intervals, rounded toward zero to a bigint.
-func Div(x ColumnOrName, y ColumnOrName) Column {
+// IntDiv is SQL's div(x, y). The quotient of two integers, decimals or intervals, rounded toward zero to a bigint.
+func IntDiv(x ColumnOrName, y ColumnOrName) Column {
 	return builtin("div", "nn", x, y)
 }
 
@@ -154,24 +154,24 @@ func InitCap(str ColumnOrName) Column {
 
 // Substring is SQL's substring(str, pos[, len]). The len characters from position pos on, or all the rest. Positions
 // count from 1, or back from -1.
-func Substring(str ColumnOrName, pos ColumnOrName, lenArg ...ColumnOrName) Column {
-	return builtin("substring", "nnn", append([]any{str, pos}, lenArg...)...)
+func Substring(str ColumnOrName, pos ColumnOrName, len ...ColumnOrName) Column {
+	return builtin("substring", "nnn", append([]any{str, pos}, len...)...)
 }
 
 // Left is SQL's left(str, len). The first len characters.
-func Left(str ColumnOrName, lenArg ColumnOrName) Column {
-	return builtin("left", "nn", str, lenArg)
+func Left(str ColumnOrName, len ColumnOrName) Column {
+	return builtin("left", "nn", str, len)
 }
 
 // Right is SQL's right(str, len). The last len characters.
-func Right(str ColumnOrName, lenArg ColumnOrName) Column {
-	return builtin("right", "nn", str, lenArg)
+func Right(str ColumnOrName, len ColumnOrName) Column {
+	return builtin("right", "nn", str, len)
 }
 
 // Overlay is SQL's overlay(str, replacement, pos[, len]). The string with len characters from position pos on
 // replaced. By default len is the replacement's length.
-func Overlay(str ColumnOrName, replacement ColumnOrValue, pos ColumnOrName, lenArg ...ColumnOrName) Column {
-	return builtin("overlay", "nvnn", append([]any{str, replacement, pos}, lenArg...)...)
+func Overlay(str ColumnOrName, replacement ColumnOrValue, pos ColumnOrName, len ...ColumnOrName) Column {
+	return builtin("overlay", "nvnn", append([]any{str, replacement, pos}, len...)...)
 }
 
 // SubstringIndex is SQL's substring_index(str, delimiter, count). What precedes the count-th delimiter; for a negative
@@ -240,14 +240,14 @@ func Space(n ColumnOrName) Column {
 
 // LPad is SQL's lpad(str, len[, pad]). The string cut or filled to len characters, with pad repeated before it: by
 // default a space, or a zero byte.
-func LPad(str ColumnOrName, lenArg ColumnOrName, pad ...ColumnOrValue) Column {
-	return builtin("lpad", "nnv", append([]any{str, lenArg}, pad...)...)
+func LPad(str ColumnOrName, len ColumnOrName, pad ...ColumnOrValue) Column {
+	return builtin("lpad", "nnv", append([]any{str, len}, pad...)...)
 }
 
 // RPad is SQL's rpad(str, len[, pad]). The string cut or filled to len characters, with pad repeated after it: by
 // default a space, or a zero byte.
-func RPad(str ColumnOrName, lenArg ColumnOrName, pad ...ColumnOrValue) Column {
-	return builtin("rpad", "nnv", append([]any{str, lenArg}, pad...)...)
+func RPad(str ColumnOrName, len ColumnOrName, pad ...ColumnOrValue) Column {
+	return builtin("rpad", "nnv", append([]any{str, len}, pad...)...)
 }
 
 // RandStr is SQL's randstr(length[, seed]). A random string of digits and ASCII letters.
@@ -645,8 +645,8 @@ func Randn(seed ...ColumnOrName) Column {
 }
 
 // Uniform is SQL's uniform(min, max[, seed]). A random number between two constants; an integer if both are.
-func Uniform(minArg ColumnOrName, maxArg ColumnOrName, seed ...ColumnOrName) Column {
-	return builtin("uniform", "nnn", append([]any{minArg, maxArg}, seed...)...)
+func Uniform(min ColumnOrName, max ColumnOrName, seed ...ColumnOrName) Column {
+	return builtin("uniform", "nnn", append([]any{min, max}, seed...)...)
 }
 
 // Factorial is SQL's factorial(n). The product of the numbers from 1 to n; null unless n is from 0 to 20.
@@ -851,13 +851,15 @@ func MakeDate(year ColumnOrName, month ColumnOrName, day ColumnOrName) Column {
 }
 
 // MakeTimestamp is SQL's make_timestamp(year[, month][, day][, hour][, minute][, seconds][, zone]). The timestamp with
-// the six given fields, in the given time zone or else the session's, or at the start of a date.
+// the six given fields, in the given time zone or else the session's, or at the start of a date. For month, day, hour,
+// minute, seconds, a string names a column.
 func MakeTimestamp(year ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("make_timestamp", "nnnnnnv", append([]any{year}, optional...)...)
 }
 
 // MakeTimestampLTZ is SQL's make_timestamp_ltz(year[, month][, day][, hour][, minute][, seconds][, zone]). The
-// timestamp with the six given fields, in the given time zone or else the session's, or at the start of a date.
+// timestamp with the six given fields, in the given time zone or else the session's, or at the start of a date. For
+// month, day, hour, minute, seconds, a string names a column.
 func MakeTimestampLTZ(year ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("make_timestamp_ltz", "nnnnnnv", append([]any{year}, optional...)...)
 }
@@ -869,13 +871,15 @@ func MakeTimestampNTZ(year ColumnOrName, optional ...ColumnOrName) Column {
 }
 
 // TryMakeTimestamp is SQL's try_make_timestamp(year[, month][, day][, hour][, minute][, seconds][, zone]). Like
-// make_timestamp, but null for a value that is not valid.
+// make_timestamp, but null for a value that is not valid. For month, day, hour, minute, seconds, a string names a
+// column.
 func TryMakeTimestamp(year ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("try_make_timestamp", "nnnnnnv", append([]any{year}, optional...)...)
 }
 
 // TryMakeTimestampLTZ is SQL's try_make_timestamp_ltz(year[, month][, day][, hour][, minute][, seconds][, zone]). Like
-// make_timestamp_ltz, but null for a value that is not valid.
+// make_timestamp_ltz, but null for a value that is not valid. For month, day, hour, minute, seconds, a string names a
+// column.
 func TryMakeTimestampLTZ(year ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("try_make_timestamp_ltz", "nnnnnnv", append([]any{year}, optional...)...)
 }
@@ -1014,7 +1018,7 @@ func ToUnixTimestamp(text ColumnOrName, pattern ...ColumnOrValue) Column {
 }
 
 // UnixTimestamp is SQL's unix_timestamp([text][, pattern]). Like to_unix_timestamp; without arguments, for the instant
-// at which the query began.
+// at which the query began. For text, a string names a column.
 func UnixTimestamp(optional ...ColumnOrValue) Column {
 	return builtin("unix_timestamp", "nv", optional...)
 }
@@ -1268,28 +1272,28 @@ func MapFromEntries(entries ColumnOrName) Column {
 }
 
 // MapConcat is SQL's map_concat([map...]). The entries of all the maps, which must have no key in common.
-func MapConcat(mapArg ...ColumnOrName) Column {
-	return builtin("map_concat", "n", mapArg...)
+func MapConcat(m ...ColumnOrName) Column {
+	return builtin("map_concat", "n", m...)
 }
 
 // MapKeys is SQL's map_keys(map). The keys of the map, as an array.
-func MapKeys(mapArg ColumnOrName) Column {
-	return builtin("map_keys", "n", mapArg)
+func MapKeys(m ColumnOrName) Column {
+	return builtin("map_keys", "n", m)
 }
 
 // MapValues is SQL's map_values(map). The values of the map, as an array.
-func MapValues(mapArg ColumnOrName) Column {
-	return builtin("map_values", "n", mapArg)
+func MapValues(m ColumnOrName) Column {
+	return builtin("map_values", "n", m)
 }
 
 // MapEntries is SQL's map_entries(map). The map as an array of structs, each a key and a value.
-func MapEntries(mapArg ColumnOrName) Column {
-	return builtin("map_entries", "n", mapArg)
+func MapEntries(m ColumnOrName) Column {
+	return builtin("map_entries", "n", m)
 }
 
 // MapContainsKey is SQL's map_contains_key(map, key). Whether the map has the key.
-func MapContainsKey(mapArg ColumnOrName, key ColumnOrValue) Column {
-	return builtin("map_contains_key", "nv", mapArg, key)
+func MapContainsKey(m ColumnOrName, key ColumnOrValue) Column {
+	return builtin("map_contains_key", "nv", m, key)
 }
 
 // Transform is SQL's transform(array, f). The array of f's result for each element, and optionally its index from 0.
@@ -1332,20 +1336,20 @@ func ArraySort(array ColumnOrName, compare ...ColumnFunc) Column {
 }
 
 // MapFilter is SQL's map_filter(map, f). The entries for whose key and value f is true.
-func MapFilter(mapArg ColumnOrName, f ColumnFunc) Column {
-	return builtin("map_filter", "nn", mapArg, f)
+func MapFilter(m ColumnOrName, f ColumnFunc) Column {
+	return builtin("map_filter", "nn", m, f)
 }
 
 // TransformKeys is SQL's transform_keys(map, f). The map with each key replaced by f's result for that key and its
 // value.
-func TransformKeys(mapArg ColumnOrName, f ColumnFunc) Column {
-	return builtin("transform_keys", "nn", mapArg, f)
+func TransformKeys(m ColumnOrName, f ColumnFunc) Column {
+	return builtin("transform_keys", "nn", m, f)
 }
 
 // TransformValues is SQL's transform_values(map, f). The map with each value replaced by f's result for its key and
 // that value.
-func TransformValues(mapArg ColumnOrName, f ColumnFunc) Column {
-	return builtin("transform_values", "nn", mapArg, f)
+func TransformValues(m ColumnOrName, f ColumnFunc) Column {
+	return builtin("transform_values", "nn", m, f)
 }
 
 // MapZipWith is SQL's map_zip_with(a, b, f). The map from each key of either map to f's result for that key and its
@@ -1411,8 +1415,8 @@ func SHA2(bin ColumnOrName, bits ColumnOrName) Column {
 	return builtin("sha2", "nn", bin, bits)
 }
 
-// Murmur3Hash is SQL's hash(value...). Spark's 32-bit Murmur3 hash of the values.
-func Murmur3Hash(value ColumnOrName, more ...ColumnOrName) Column {
+// Hash is SQL's hash(value...). Spark's 32-bit Murmur3 hash of the values.
+func Hash(value ColumnOrName, more ...ColumnOrName) Column {
 	return builtin("hash", "n", append([]any{value}, more...)...)
 }
 
@@ -1566,13 +1570,13 @@ func AnyValue(col ColumnOrName, ignoreNulls ...ColumnOrName) Column {
 }
 
 // MaxBy is SQL's max_by(col, key). The value in a row with the largest key that is not null.
-func MaxBy(col ColumnOrName, key ColumnOrValue) Column {
-	return builtin("max_by", "nv", col, key)
+func MaxBy(col ColumnOrName, key ColumnOrName) Column {
+	return builtin("max_by", "nn", col, key)
 }
 
 // MinBy is SQL's min_by(col, key). The value in a row with the smallest key that is not null.
-func MinBy(col ColumnOrName, key ColumnOrValue) Column {
-	return builtin("min_by", "nv", col, key)
+func MinBy(col ColumnOrName, key ColumnOrName) Column {
+	return builtin("min_by", "nn", col, key)
 }
 
 // BitAnd is SQL's bit_and(col). The bitwise AND of the values that are not null.
@@ -1739,14 +1743,14 @@ func Mode(optional ...ColumnOrName) Column {
 }
 
 // Grouping is SQL's grouping(key). 1 if the key is absent from the row's grouping set, else 0.
-func Grouping(key ColumnOrValue) Column {
-	return builtin("grouping", "v", key)
+func Grouping(key ColumnOrName) Column {
+	return builtin("grouping", "n", key)
 }
 
 // GroupingID is SQL's grouping_id([key...]). The value of grouping for every key, as the bits of one number. The first
 // key's is the highest.
-func GroupingID(key ...ColumnOrValue) Column {
-	return builtin("grouping_id", "v", key...)
+func GroupingID(key ...ColumnOrName) Column {
+	return builtin("grouping_id", "n", key...)
 }
 
 // RowNumber is SQL's row_number(). The row's position in its partition, from 1.
@@ -1781,13 +1785,13 @@ func Ntile(n ...ColumnOrName) Column {
 }
 
 // Lag is SQL's lag(value[, offset][, default]). The value offset rows before the row, or the default if there is no
-// such row. The offset is 1 and the default null unless given.
+// such row. The offset is 1 and the default null unless given. For offset, a string names a column.
 func Lag(value ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("lag", "nnv", append([]any{value}, optional...)...)
 }
 
 // Lead is SQL's lead(value[, offset][, default]). The value offset rows after the row, or the default if there is no
-// such row. The offset is 1 and the default null unless given.
+// such row. The offset is 1 and the default null unless given. For offset, a string names a column.
 func Lead(value ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("lead", "nnv", append([]any{value}, optional...)...)
 }

@@ -112,8 +112,8 @@ func identical(a, b *columnar.Vector) bool {
 	return !a.Type.IsNested() || literalText(a) == literalText(b)
 }
 
-// Hash returns a number that is the same for expressions that are Equal.
-func Hash(e Expr) uint64 {
+// Fingerprint returns a number that is the same for expressions that are Equal.
+func Fingerprint(e Expr) uint64 {
 	var h uint64
 	switch e := e.(type) {
 	case *Attribute:
@@ -128,7 +128,7 @@ func Hash(e Expr) uint64 {
 		h = uint64(e.Index)
 	}
 	for _, child := range e.Children() {
-		h = columnar.HashWord(h) + Hash(child)
+		h = columnar.HashWord(h) + Fingerprint(child)
 	}
 	return h
 }
@@ -141,11 +141,11 @@ type Index struct {
 }
 
 // Find returns the number of the item that equals e, or -1.
-func (x *Index) Find(e Expr) int { return x.find(e, Hash(e)) }
+func (x *Index) Find(e Expr) int { return x.find(e, Fingerprint(e)) }
 
 // Add returns the number of e, adding it if no item equals it.
 func (x *Index) Add(e Expr) int {
-	h := Hash(e)
+	h := Fingerprint(e)
 	if i := x.find(e, h); i >= 0 {
 		return i
 	}

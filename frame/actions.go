@@ -6,6 +6,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/engine"
 	"github.com/glintdf/glint/logical/statement"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // analyze starts every action.
@@ -14,6 +15,11 @@ func (df *DataFrame) analyze(ctx context.Context) (engine.Prepared, error) {
 		return nil, df.err
 	}
 	return df.session.backend.Prepare(ctx, df.plan)
+}
+
+// misuse returns the error of an action that was called wrongly. The action itself must call it, as for step.
+func misuse(format string, args ...any) error {
+	return sqlerr.At(sqlerr.Caller(2), sqlerr.New(sqlerr.InvalidParameter, format, args...))
 }
 
 // Schema returns the names and types of the columns. It opens the frame's files but computes no rows.

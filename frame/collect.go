@@ -4,10 +4,8 @@ import (
 	"context"
 	"reflect"
 
-	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/engine"
 	"github.com/glintdf/glint/internal/govalue"
-	"github.com/glintdf/glint/sqlerr"
 )
 
 // Collect replaces the slice that rows points to with all the rows. Its elements are one of:
@@ -22,7 +20,7 @@ import (
 func (df *DataFrame) Collect(ctx context.Context, rows any) error {
 	pointer := reflect.ValueOf(rows)
 	if pointer.Kind() != reflect.Pointer || pointer.Elem().Kind() != reflect.Slice {
-		return sqlerr.At(sqlerr.Caller(1), sqlerr.New(invalidUse, "Collect needs a pointer to a slice, not a %T.", rows))
+		return misuse("Collect needs a pointer to a slice, not a %T.", rows)
 	}
 	q, decoder, err := df.decoding(ctx, pointer.Elem().Type().Elem())
 	if err != nil {
@@ -46,15 +44,4 @@ func (df *DataFrame) decoding(ctx context.Context, row reflect.Type) (engine.Pre
 	}
 	decoder, err := govalue.NewRowDecoder(q.Schema(), row, q.Zone())
 	return q, decoder, err
-}
-
-// ForEachBatch calls visit with the rows in the engine's own form: in order, one batch at a time, on the query's
-// goroutines. A batch has no selection, and is valid only during the call.
-func (df *DataFrame) ForEachBatch(ctx context.Context, visit func(schema columnar.Schema, batch *columnar.Batch) error) error {
-	q, err := df.analyze(ctx)
-	if err != nil {
-		return err
-	}
-	schema := q.Schema()
-	return q.Stream(ctx, func(_ context.Context, batch *columnar.Batch) error { return visit(schema, batch) })
 }

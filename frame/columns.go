@@ -11,7 +11,7 @@ import (
 // expression such as "price * 2 AS doubled".
 func (df *DataFrame) Select(columns ...expr.ColumnOrName) *DataFrame {
 	s := df.step()
-	return s.frame(&logical.Project{Items: convertAll(columns, s.selected), Input: df.plan})
+	return s.frame(&logical.Project{Items: expr.ToList(columns, s.selected), Input: df.plan})
 }
 
 // WithColumn adds a column, or replaces the one with that name.
@@ -35,7 +35,7 @@ func (df *DataFrame) ToDF(names ...string) *DataFrame {
 // Drop removes columns. As in Spark, it passes over those that do not exist.
 func (df *DataFrame) Drop(columns ...expr.ColumnOrName) *DataFrame {
 	s := df.step()
-	names := convertAll(columns, func(arg any) expr.Expr {
+	names := expr.ToList(columns, func(arg any) expr.Expr {
 		if name, ok := arg.(string); ok {
 			return s.names([]string{name})[0]
 		}
@@ -55,7 +55,7 @@ func (df *DataFrame) As(name string) *DataFrame {
 
 // FillNull replaces null and NaN with a value in the named columns, or in all. Columns whose type does not suit the
 // value stay as they are.
-func (df *DataFrame) FillNull(value any, columns ...string) *DataFrame {
+func (df *DataFrame) FillNull(value expr.ColumnOrValue, columns ...string) *DataFrame {
 	s := df.step()
 	return s.frame(&logical.FillNull{Value: s.value(value), Columns: s.names(columns), Input: df.plan})
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/engine"
 	"github.com/glintdf/glint/internal/govalue"
-	"github.com/glintdf/glint/sqlerr"
 )
 
 // Rows streams a frame's rows in bounded memory, as values of any type that Collect takes. An error ends the
@@ -50,7 +49,7 @@ type Cursor struct {
 func (df *DataFrame) Cursor(ctx context.Context, row any) (*Cursor, error) {
 	pointer := reflect.ValueOf(row)
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
-		return nil, sqlerr.At(sqlerr.Caller(1), sqlerr.New(invalidUse, "Cursor needs a pointer to a row, not a %T.", row))
+		return nil, misuse("Cursor needs a pointer to a row, not a %T.", row)
 	}
 	q, decoder, err := df.decoding(ctx, pointer.Type().Elem())
 	if err != nil {
@@ -89,4 +88,7 @@ func (c *Cursor) nextBatch() (ok bool) {
 func (c *Cursor) Err() error { return c.err }
 
 // Close ends the query, and waits until it has released its memory and files.
-func (c *Cursor) Close() { c.batches.Close() }
+func (c *Cursor) Close() {
+	c.left = 0
+	c.batches.Close()
+}

@@ -22,8 +22,18 @@ type DataFrame struct {
 // Plan returns the frame's unresolved plan, or the mistake that a chained call made.
 func (df *DataFrame) Plan() (logical.Plan, error) { return df.plan, df.err }
 
+// FromPlan is Session.FromPlan in the default session.
+func FromPlan(plan logical.Plan) *DataFrame { return Default().step().fromPlan(plan) }
+
 // FromPlan returns the frame of a logical plan.
-func (s *Session) FromPlan(plan logical.Plan) *DataFrame { return &DataFrame{session: s, plan: plan} }
+func (s *Session) FromPlan(plan logical.Plan) *DataFrame { return s.step().fromPlan(plan) }
+
+func (s *step) fromPlan(plan logical.Plan) *DataFrame {
+	if plan == nil {
+		s.refuse("The plan is nil.")
+	}
+	return s.frame(plan)
+}
 
 // Session returns the session in which the frame runs.
 func (df *DataFrame) Session() *Session { return df.session }
@@ -36,9 +46,6 @@ func (df *DataFrame) Col(name string) expr.Column {
 	}
 	return expr.Wrap(e)
 }
-
-// invalidUse is the condition of a method that was called wrongly.
-const invalidUse sqlerr.Condition = "INVALID_PARAMETER_VALUE"
 
 // A step is one chained call in the making. It converts the call's arguments and keeps their first error, so that
 // each method reads as the plan node that it adds.
@@ -58,7 +65,9 @@ func (s *step) frame(plan logical.Plan) *DataFrame { return &DataFrame{s.session
 
 func (s *step) check(err error) { s.err = cmp.Or(s.err, sqlerr.At(s.origin, err)) }
 
-func (s *step) refuse(format string, args ...any) { s.check(sqlerr.New(invalidUse, format, args...)) }
+func (s *step) refuse(format string, args ...any) {
+	s.check(sqlerr.New(sqlerr.InvalidParameter, format, args...))
+}
 
 // input returns the plan of another frame that the call combines with.
 func (s *step) input(other *DataFrame) logical.Plan {
@@ -89,26 +98,7 @@ func (s *step) column(arg expr.ColumnOrName) expr.Expr { return s.finish(expr.To
 
 func (s *step) value(arg expr.ColumnOrValue) expr.Expr { return s.finish(expr.ToValue(arg, s.origin)) }
 
-// columns converts each argument; a []string or []expr.Column among them stands for its elements.
-func (s *step) columns(args []expr.ColumnOrName) []expr.Expr { return convertAll(args, s.column) }
-
-func convertAll(args []any, convert func(any) expr.Expr) (list []expr.Expr) {
-	for _, arg := range args {
-		switch arg := arg.(type) {
-		case []string:
-			for _, name := range arg {
-				list = append(list, convert(name))
-			}
-		case []expr.Column:
-			for _, column := range arg {
-				list = append(list, convert(column))
-			}
-		default:
-			list = append(list, convert(arg))
-		}
-	}
-	return list
-}
+func (s *step) columns(args []expr.ColumnOrName) []expr.Expr { return expr.ToList(args, s.column) }
 
 // selected converts an argument for which a string is a column's name or, failing that, SQL.
 func (s *step) selected(arg any) expr.Expr {

@@ -1,6 +1,7 @@
 package frame_test
 
 import (
+	"errors"
 	"flag"
 	"reflect"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/internal/frametest"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 var col = expr.Col
@@ -40,5 +42,22 @@ func TestExplainShowsEveryStage(t *testing.T) {
 	must(t, err)
 	if !regexp.MustCompile(`(?s)Unresolved plan.*Analyzed plan.*\(1 \+ 1\).*Optimized plan.*> 2L.*Physical plan`).MatchString(plans) {
 		t.Errorf("got\n%s", plans)
+	}
+}
+
+func TestNilArgumentsAreErrorsOfTheirCall(t *testing.T) {
+	s, ctx := newSession(t), t.Context()
+	for i, err := range []error{
+		s.FromTable("t", nil).Limit(1).Run(ctx),
+		s.FromPlan(nil).Select("a").Run(ctx),
+		s.Read().Stream("csv", nil).Run(ctx),
+		s.Range(0, 1).Write().Stream(ctx, "csv", nil),
+		s.Range(0, 1).WriteSink(ctx, nil),
+		s.Range(0, 1).Show(ctx, frame.ShowTo(nil)),
+		s.Range(0, 1).Collect(ctx, nil),
+	} {
+		if !errors.Is(err, sqlerr.InvalidParameter) || !strings.Contains(err.Error(), "dataframe_test.go") {
+			t.Errorf("call %d: got %v", i, err)
+		}
 	}
 }

@@ -12,8 +12,6 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-const failedUDF sqlerr.Condition = "FAILED_EXECUTE_UDF"
-
 func TestScalarFunctions(t *testing.T) {
 	s := newSession(t)
 	type point struct{ X, Y int }
@@ -45,11 +43,11 @@ func TestFailuresOfFunctionsAreErrorsOfTheQuery(t *testing.T) {
 		s.RegisterFunc("fails", func(int) (int, error) { return 0, fs.ErrNotExist }),
 		s.RegisterFunc("inverse", func(n int) int { return 100 / n }),
 		s.RegisterFunc("tiny", func(n int8) int8 { return n })))
-	if err := s.Exec(t.Context(), "SELECT fails(id) FROM range(3)"); !errors.Is(err, failedUDF) || !errors.Is(err, fs.ErrNotExist) {
+	if err := s.Exec(t.Context(), "SELECT fails(id) FROM range(3)"); !errors.Is(err, sqlerr.FunctionFailed) || !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
 	for call, cause := range map[string]string{"inverse(id)": "divide by zero", "tiny(id)": "128 does not fit"} {
-		if err := s.Range(0, 200).Select(call).Run(t.Context()); !errors.Is(err, failedUDF) || !strings.Contains(err.Error(), cause) {
+		if err := s.Range(0, 200).Select(call).Run(t.Context()); !errors.Is(err, sqlerr.FunctionFailed) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v", call, err)
 		}
 	}

@@ -64,7 +64,7 @@ func (g *GroupedData) Pivot(column expr.ColumnOrName, values ...expr.ColumnOrVal
 	if g.sets != nil || g.pivot != nil {
 		s.refuse("Pivot must directly follow GroupBy.")
 	}
-	pivot := &logical.Pivot{Keys: g.keys, Column: s.column(column), Values: convertAll(values, s.value), Input: g.input.plan, Origin: s.origin}
+	pivot := &logical.Pivot{Keys: g.keys, Column: s.column(column), Values: expr.ToList(values, s.value), Input: g.input.plan, Origin: s.origin}
 	return &GroupedData{input: s.frame(g.input.plan), pivot: pivot}
 }
 

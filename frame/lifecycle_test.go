@@ -94,8 +94,7 @@ func TestCloseEndsRunningQueriesAndRefusesNewOnes(t *testing.T) {
 	for cursor.Next() {
 		continue
 	}
-	const closed sqlerr.Condition = "INVALID_HANDLE.SESSION_CLOSED"
-	if err := s.Range(0, 1).Run(t.Context()); !errors.Is(err, closed) || !errors.Is(cursor.Err(), closed) {
+	if err := s.Range(0, 1).Run(t.Context()); !errors.Is(err, sqlerr.SessionClosed) || !errors.Is(cursor.Err(), sqlerr.SessionClosed) {
 		t.Errorf("got %v and %v", err, cursor.Err())
 	}
 }

@@ -102,7 +102,7 @@ func (r Reader) CSV(paths ...string) *DataFrame { return r.load(r.session.step()
 // Arrow reads Arrow IPC files.
 func (r Reader) Arrow(paths ...string) *DataFrame { return r.load(r.session.step(), "arrow", paths) }
 
-// Load reads files in the named format: "parquet", "json", "csv" or "arrow".
+// Load reads files in the named format: "parquet", "json", "csv", "tsv", "arrow" or "hive".
 func (r Reader) Load(format string, paths ...string) *DataFrame {
 	return r.load(r.session.step(), format, paths)
 }
@@ -111,6 +111,9 @@ func (r Reader) Load(format string, paths ...string) *DataFrame {
 // same bytes.
 func (r Reader) Stream(format string, in stdio.Reader) *DataFrame {
 	s := r.session.step()
+	if in == nil {
+		s.refuse("The reader is nil.")
+	}
 	return s.frame(r.from(files.Reader(in), r.describe(s, format, nil)))
 }
 

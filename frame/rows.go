@@ -5,8 +5,8 @@ import (
 	"github.com/glintdf/glint/logical"
 )
 
-// Filter keeps the rows where a condition is true. The condition is an expr.Column, or a string of SQL.
-func (df *DataFrame) Filter(condition any) *DataFrame {
+// Filter keeps the rows where a condition is true. The condition is an expr.Column, a column's name, or SQL.
+func (df *DataFrame) Filter(condition expr.ColumnOrName) *DataFrame {
 	s := df.step()
 	return s.frame(&logical.Filter{Condition: expr.Unaliased(s.selected(condition)), Input: df.plan})
 }

@@ -19,33 +19,18 @@ type Option engine.Option
 
 // NewSession returns a session with the given options.
 func NewSession(options ...Option) (*Session, error) {
-	s := newSession()
+	e := engine.New()
 	for _, option := range options {
-		if err := engine.Option(option).Apply(s.engine); err != nil {
+		if err := engine.Option(option).Apply(e); err != nil {
 			return nil, err
 		}
 	}
-	return s, nil
+	return sessionOf(e), nil
 }
 
-// NewSessionOn is how package remote makes its sessions. Programs have no use for it.
-func NewSessionOn(open func(*engine.Engine) (engine.Backend, error), options ...Option) (*Session, error) {
-	s, err := NewSession(options...)
-	if err != nil {
-		return nil, err
-	}
-	if s.backend, err = open(s.engine); err != nil {
-		return nil, err
-	}
-	return s, nil
-}
+var defaultSession = sync.OnceValue(func() *Session { return sessionOf(engine.New()) })
 
-func newSession() *Session {
-	e := engine.New()
-	return &Session{e, e}
-}
-
-var defaultSession = sync.OnceValue(newSession)
+func sessionOf(e *engine.Engine) *Session { return &Session{e, e.Backend} }
 
 // Default returns the session that this package's functions use.
 func Default() *Session { return defaultSession() }

@@ -7,20 +7,20 @@ import (
 	"os"
 
 	"github.com/glintdf/glint/columnar/temporal"
-	"github.com/glintdf/glint/internal/table"
+	"github.com/glintdf/glint/internal/texttable"
 )
 
 // A ShowOption changes what Show prints, or where.
 type ShowOption struct{ apply func(*showSettings) }
 
 type showSettings struct {
-	table.Limits
+	texttable.Limits
 	rows int
 	out  io.Writer
 }
 
 func defaultShow() showSettings {
-	return showSettings{Limits: table.Limits{CellWidth: 40, LineWidth: 160}, rows: 20, out: os.Stdout}
+	return showSettings{Limits: texttable.Limits{CellWidth: 40, LineWidth: 160}, rows: 20, out: os.Stdout}
 }
 
 // ShowRows prints up to n rows in place of 20; 0 prints all.
@@ -47,6 +47,9 @@ func (df *DataFrame) Show(ctx context.Context, options ...ShowOption) error {
 			option.apply(&settings)
 		}
 	}
+	if settings.out == nil {
+		return misuse("The writer is nil.")
+	}
 	head, err := df.head(ctx, settings.rows)
 	if err != nil {
 		return err
@@ -67,7 +70,7 @@ func (df *DataFrame) SimpleRender() map[string]any {
 }
 
 // head returns the first n rows as text, or all of them if n is 0.
-func (df *DataFrame) head(ctx context.Context, n int) (head table.Table, err error) {
+func (df *DataFrame) head(ctx context.Context, n int) (head texttable.Table, err error) {
 	if n > 0 {
 		df = df.Limit(max(n, n+1)) // The extra row tells whether there are more.
 	}
@@ -76,5 +79,5 @@ func (df *DataFrame) head(ctx context.Context, n int) (head table.Table, err err
 		return head, err
 	}
 	batches, err := q.Collect()
-	return table.Of(q.Schema(), batches, temporal.ZoneOf(q.Zone()), n), err
+	return texttable.Of(q.Schema(), batches, temporal.ZoneOf(q.Zone()), n), err
 }

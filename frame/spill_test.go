@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/shuffle"
 	"github.com/glintdf/glint/shuffle/shuffletest"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -41,7 +40,7 @@ func TestEachSpillOperationFailsInTurn(t *testing.T) {
 			run := func(disk *shuffletest.Disk) error {
 				var got []int64
 				err := s.SQL(query.text).Collect(disk.Context(t.Context()), &got)
-				if err == nil && !slices.Equal(got, []int64{query.want}) || err != nil && !errors.Is(err, shuffle.SpillFailed) || disk.Open.Load() > 0 {
+				if err == nil && !slices.Equal(got, []int64{query.want}) || err != nil && !errors.Is(err, sqlerr.SpillFailed) || disk.Open.Load() > 0 {
 					t.Fatalf("failing operation %d gave %v and error %v, and left %d files open", disk.FailAt, got, err, disk.Open.Load())
 				}
 				return err

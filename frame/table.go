@@ -58,7 +58,7 @@ func (w Writer) SaveAsTable(ctx context.Context, name string) error {
 func (w Writer) InsertInto(ctx context.Context, name string) error {
 	table := w.df.session.step().relation(name)
 	if len(w.to.Target.PartitionBy)+len(w.to.Options) > 0 {
-		return sqlerr.At(table.Origin, sqlerr.New("INVALID_OPTIONS", "InsertInto takes its partitioning and options from the table."))
+		return sqlerr.At(table.Origin, sqlerr.New(sqlerr.InvalidOptions, "InsertInto takes its partitioning and options from the table."))
 	}
 	return w.run(ctx, &statement.Insert{Table: table, Overwrite: w.to.Target.Mode == Overwrite, Query: w.df.plan})
 }

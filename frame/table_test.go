@@ -22,7 +22,7 @@ func TestSaveAsTable(t *testing.T) {
 	}
 	first := s.SQL("SELECT 'x' AS p, 1 AS a").Write().PartitionBy("p")
 	must(t, first.SaveAsTable(ctx, "t"))
-	if err := first.SaveAsTable(ctx, "t"); !errors.Is(err, sqlerr.Condition("TABLE_OR_VIEW_ALREADY_EXISTS")) {
+	if err := first.SaveAsTable(ctx, "t"); !errors.Is(err, sqlerr.TableAlreadyExists) {
 		t.Errorf("saving again gave %v", err)
 	}
 	must(t, first.Mode(frame.Ignore).SaveAsTable(ctx, "t"))

@@ -23,6 +23,11 @@ func FromColumns(namesAndSlices ...any) *DataFrame {
 // Range is Session.Range in the default session.
 func Range(start, end int64) *DataFrame { return Default().step().sequence(start, end) }
 
+// FromTable is Session.FromTable in the default session.
+func FromTable(name string, table io.Table) *DataFrame {
+	return Default().step().fromTable(name, table)
+}
+
 // FromStructs copies a slice of structs, or of pointers to them. Each exported field is a column, named by its `glint`
 // tag, else its `json` tag, else its own name. A nil pointer, slice or map is a null. docs/go-values.md lists the types.
 func (s *Session) FromStructs(rows any) *DataFrame { return s.step().fromStructs(rows) }
@@ -39,7 +44,15 @@ func (s *Session) Range(start, end int64) *DataFrame { return s.step().sequence(
 
 // FromTable reads a table of package sqldb, or a data source of the program's own. The name shows in plans.
 func (s *Session) FromTable(name string, table io.Table) *DataFrame {
-	return s.FromPlan(logical.NewScan(name, table))
+	return s.step().fromTable(name, table)
+}
+
+func (s *step) fromTable(name string, table io.Table) *DataFrame {
+	if table == nil {
+		s.refuse("The table is nil.")
+		return s.frame(nil)
+	}
+	return s.frame(logical.NewScan(name, table))
 }
 
 func (s *step) sequence(start, end int64) *DataFrame {

@@ -61,7 +61,7 @@ func (w Writer) CSV(ctx context.Context, path string) error { return w.Save(ctx,
 // Arrow writes the rows as Arrow IPC.
 func (w Writer) Arrow(ctx context.Context, path string) error { return w.Save(ctx, "arrow", path) }
 
-// Save writes the rows in the named format: "parquet", "json", "csv" or "arrow".
+// Save writes the rows in the named format, which is one of those that Reader.Load takes.
 func (w Writer) Save(ctx context.Context, format, path string) error {
 	w.to.Target.Path = path
 	return w.write(ctx, format)
@@ -69,6 +69,9 @@ func (w Writer) Save(ctx context.Context, format, path string) error {
 
 // Stream writes the rows to out as one file in the named format.
 func (w Writer) Stream(ctx context.Context, format string, out stdio.Writer) error {
+	if out == nil {
+		return misuse("The writer is nil.")
+	}
 	w.to.Target.Writer = out
 	return w.write(ctx, format)
 }
@@ -84,6 +87,9 @@ func (w Writer) write(ctx context.Context, format string) error {
 
 // WriteSink writes the rows to a database table of package sqldb, or to a sink of the program's own.
 func (df *DataFrame) WriteSink(ctx context.Context, sink io.Sink) error {
+	if sink == nil {
+		return misuse("The sink is nil.")
+	}
 	q, err := df.analyze(ctx)
 	if err != nil {
 		return err

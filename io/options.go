@@ -75,7 +75,7 @@ func (o *Options) OneOf(name, fallback string, choices ...string) string {
 // Reject records that an option's value is not what it must be.
 func (o *Options) Reject(name, value, mustBe string) {
 	if o.err == nil {
-		o.err = sqlerr.New("INVALID_OPTIONS", "The option `%s` is %q, but must be %s.", name, value, mustBe)
+		o.err = sqlerr.New(sqlerr.InvalidOptions, "The option `%s` is %q, but must be %s.", name, value, mustBe)
 	}
 }
 
@@ -94,7 +94,7 @@ func (o *Options) Err() error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.given)) {
 		if !o.Asked(key) {
-			return sqlerr.New("INVALID_OPTIONS", "There is no option `%s`.%s", key, sqlerr.Suggest(key, o.known))
+			return sqlerr.New(sqlerr.InvalidOptions, "There is no option `%s`.%s", key, sqlerr.Suggest(key, o.known))
 		}
 	}
 	return nil

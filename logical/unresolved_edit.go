@@ -100,11 +100,9 @@ func (n *FillNull) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 
 func (n *FillNull) String() string { return fmt.Sprintf("FillNull %s %v", n.Value, n.Columns) }
 
-// A DropNull drops the rows that have too many nulls and NaNs.
+// A DropNull drops the rows that have a null or a NaN.
 type DropNull struct {
 	unresolved
-	// MinPresent is how many of the columns must have a value, or 0 for all of them.
-	MinPresent int
 	// Columns are empty for all.
 	Columns []expr.Expr
 	Input   Plan
@@ -123,7 +121,7 @@ func (d *DropNull) MapExprs(f func(expr.Expr) expr.Expr) Plan {
 	return mapExprs(d, f, func(d *DropNull, m *mapper) { d.Columns = m.list(d.Columns) })
 }
 
-func (d *DropNull) String() string { return fmt.Sprintf("DropNull %d %v", d.MinPresent, d.Columns) }
+func (d *DropNull) String() string { return "DropNull [" + expr.Format(d.Columns) + "]" }
 
 // A Sample keeps each row with the same probability.
 type Sample struct {

@@ -178,7 +178,7 @@ func (url spark) sessionFeatures(t *testing.T) {
 	must(t, s.Exec(ctx, "RESET"))
 	expect(zone, "z [[UTC]]")
 	expectError(t, s.Exec(ctx, "SET spark.sql.parser.escapedStringLiterals=true"), remote.Refused, "escapedStringLiterals")
-	expectError(t, s.Exec(ctx, "SET spark.sql.adaptive.enabled=perhaps"), sqlerr.Condition("INVALID_CONF_VALUE"), "perhaps")
+	expectError(t, s.Exec(ctx, "SET spark.sql.adaptive.enabled=perhaps"), sqlerr.InvalidSetting, "perhaps")
 
 	must(t, s.Exec(ctx, "CREATE TEMP VIEW prices USING csv OPTIONS (path '"+file(t, "p.csv", "item;price\ntea;3\n")+"')"))
 	expect(s.Table("prices"), "item,price [[tea 3]]")

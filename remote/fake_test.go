@@ -143,7 +143,7 @@ func TestCancellingBeforeAnyResponseInterrupts(t *testing.T) {
 	if n := interrupts.Load(); n != 2 {
 		t.Errorf("%d interrupts", n)
 	}
-	expectError(t, s.Range(0, 3).Run(t.Context()), sqlerr.Condition("INVALID_HANDLE.SESSION_CLOSED"), "")
+	expectError(t, s.Range(0, 3).Run(t.Context()), sqlerr.SessionClosed, "")
 }
 
 func TestTokenAndTLS(t *testing.T) {

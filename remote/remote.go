@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/internal/engine"
@@ -38,20 +39,22 @@ const (
 // A token implies TLS, unless the host is this machine. Other parameters are sent as headers. The context bounds only
 // the call itself. Of the options, Spark's settings go to the server, and those that extend the engine are refused.
 func Connect(ctx context.Context, url string, options ...frame.Option) (*frame.Session, error) {
-	return frame.NewSessionOn(func(local *engine.Engine) (engine.Backend, error) {
+	connect := engine.NewOption(func(local *engine.Engine) error {
 		if option := extension(local); option != "" {
-			return nil, translate.Refusal("The option frame." + option)
+			return translate.Refusal("The option frame." + option)
 		}
 		server, err := client.Dial(ctx, url)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		b := newBackend(local, server)
 		if err := b.sendSettings(ctx); err != nil {
-			return nil, errors.Join(err, b.Close())
+			return errors.Join(err, b.Close())
 		}
-		return b, nil
-	}, options...)
+		local.Backend = b
+		return nil
+	})
+	return frame.NewSession(append(slices.Clip(options), frame.Option(connect))...) // last, so that it sees the others
 }
 
 // extension names an option that has added Go code to the engine, if there is one.

@@ -13,9 +13,6 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// SpillFailed is the condition of a spill file that cannot be created, written or read back whole.
-const SpillFailed sqlerr.Condition = "SPILL_FAILED"
-
 // A File is a spill file. It is used concurrently, and ceases to exist when closed.
 type File interface {
 	io.ReaderAt
@@ -87,5 +84,5 @@ func (f *dataFile) failed(action string, cause error) error {
 	if cause == nil {
 		return nil
 	}
-	return sqlerr.New(SpillFailed, "Cannot %s a spill file in %s (set by %s): %w", action, f.dir, config.SpillDir.Key(), cause)
+	return sqlerr.New(sqlerr.SpillFailed, "Cannot %s a spill file in %s (set by %s): %w", action, f.dir, config.SpillDir.Key(), cause)
 }

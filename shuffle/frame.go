@@ -105,5 +105,5 @@ func (s *Shuffle) decodeFrame(frames []byte) (block, []byte, error) {
 }
 
 func (s *Shuffle) damaged() error {
-	return sqlerr.New(SpillFailed, "A block of a spill file in %s is damaged: it does not match its checksum", config.SpillDir.Get(s.settings))
+	return sqlerr.New(sqlerr.SpillFailed, "A block of a spill file in %s is damaged: it does not match its checksum", config.SpillDir.Get(s.settings))
 }

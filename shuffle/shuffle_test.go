@@ -19,6 +19,7 @@ import (
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/shuffle"
 	"github.com/glintdf/glint/shuffle/shuffletest"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 var strategies = []shuffle.Strategy{shuffle.Bypass, shuffle.Serialized, shuffle.Sort}
@@ -144,10 +145,10 @@ func TestEachFileOperationFailsInTurn(t *testing.T) {
 			t.Fatalf("%s: error %v; %d files, want a second for the merged spills", strategy, err, sound.Created.Load())
 		}
 		for at := range sound.Operations.Load() {
-			if _, err := j.run(t, &shuffletest.Disk{FailAt: at + 1}); !errors.Is(err, shuffletest.ErrInjected) || !errors.Is(err, shuffle.SpillFailed) {
+			if _, err := j.run(t, &shuffletest.Disk{FailAt: at + 1}); !errors.Is(err, shuffletest.ErrInjected) || !errors.Is(err, sqlerr.SpillFailed) {
 				t.Fatalf("%s: failing operation %d gave %v", strategy, at+1, err)
 			}
-			if _, err := j.run(t, &shuffletest.Disk{FailAt: at + 1, Damage: true}); !errors.Is(err, shuffle.SpillFailed) {
+			if _, err := j.run(t, &shuffletest.Disk{FailAt: at + 1, Damage: true}); !errors.Is(err, sqlerr.SpillFailed) {
 				t.Fatalf("%s: damaging operation %d gave %v", strategy, at+1, err)
 			}
 		}
@@ -188,7 +189,7 @@ func TestUnwritableFolderIsNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	j := newJob(vectortest.New(1), shuffle.Bypass, 10, config.SpillThreshold.Key(), "1", config.SpillDir.Key(), notAFolder)
-	if _, err := j.run(t, new(shuffletest.Disk)); !errors.Is(err, shuffle.SpillFailed) || !strings.Contains(err.Error(), notAFolder) {
+	if _, err := j.run(t, new(shuffletest.Disk)); !errors.Is(err, sqlerr.SpillFailed) || !strings.Contains(err.Error(), notAFolder) {
 		t.Fatal(err)
 	}
 }

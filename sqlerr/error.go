@@ -10,34 +10,6 @@ import (
 	"strings"
 )
 
-// A Condition names a kind of error. It is itself an error, so that it can be
-// the target of errors.Is. Any of Spark's names converts to one.
-type Condition string
-
-// The conditions that programs most often tell apart.
-const (
-	AmbiguousReference Condition = "AMBIGUOUS_REFERENCE"
-	ArithmeticOverflow Condition = "ARITHMETIC_OVERFLOW"
-	CastInvalidInput   Condition = "CAST_INVALID_INPUT"
-	CastOverflow       Condition = "CAST_OVERFLOW"
-	DatatypeMismatch   Condition = "DATATYPE_MISMATCH"
-	DivideByZero       Condition = "DIVIDE_BY_ZERO"
-	FailedReadFile     Condition = "FAILED_READ_FILE"
-	Internal           Condition = "INTERNAL_ERROR"
-	MalformedRecord    Condition = "MALFORMED_RECORD_IN_PARSING"
-	OutOfMemory        Condition = "UNABLE_TO_ACQUIRE_MEMORY"
-	ParseSyntax        Condition = "PARSE_SYNTAX_ERROR"
-	PathAlreadyExists  Condition = "PATH_ALREADY_EXISTS"
-	PathNotFound       Condition = "PATH_NOT_FOUND"
-	TableNotFound      Condition = "TABLE_OR_VIEW_NOT_FOUND"
-	UnresolvedColumn   Condition = "UNRESOLVED_COLUMN"
-	UnresolvedRoutine  Condition = "UNRESOLVED_ROUTINE"
-	Unsupported        Condition = "UNSUPPORTED_FEATURE"
-	WrongNumArgs       Condition = "WRONG_NUM_ARGS"
-)
-
-func (c Condition) Error() string { return "[" + string(c) + "]" }
-
 // Error is a failure with a named condition.
 type Error struct {
 	Condition Condition

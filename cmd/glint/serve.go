@@ -58,7 +58,7 @@ func newServeCommand() *cobra.Command {
 
 func (f *serveFlags) run(command *cobra.Command) (err error) {
 	if f.idleTimeout <= 0 || f.resultTimeout <= 0 {
-		return sqlerr.New(badArgument, "A time-out must be positive.")
+		return sqlerr.New(sqlerr.InvalidParameter, "A time-out must be positive.")
 	}
 	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -78,7 +78,7 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 	if f.certificate != "" {
 		pair, err := tls.LoadX509KeyPair(f.certificate, f.key)
 		if err != nil {
-			return sqlerr.New(badArgument, "Cannot use the certificate: %w.", err)
+			return sqlerr.New(sqlerr.InvalidParameter, "Cannot use the certificate: %w.", err)
 		}
 		security.TLS, urlOptions = &tls.Config{Certificates: []tls.Certificate{pair}}, ";ssl=true"
 	}

@@ -61,7 +61,7 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 		format = "table"
 	}
 	if !slices.Contains(script.Formats, format) {
-		return sqlerr.New(badArgument, "There is no format `%s`.%s", format, sqlerr.Suggest(format, script.Formats))
+		return sqlerr.New(sqlerr.InvalidParameter, "There is no format `%s`.%s", format, sqlerr.Suggest(format, script.Formats))
 	}
 	if f.monitor != "" {
 		page, err := startPage(command.ErrOrStderr(), f.monitor, runner.Engine)
@@ -91,8 +91,6 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 	return runStream(runner, command.InOrStdin())
 }
 
-const badArgument = "INVALID_ARGUMENT"
-
 // prepare applies the settings and runs the files of -i.
 func (f *sqlFlags) prepare(ctx context.Context, runner *script.Runner) error {
 	assignments := slices.Clone(f.settings)
@@ -105,7 +103,7 @@ func (f *sqlFlags) prepare(ctx context.Context, runner *script.Runner) error {
 	for _, assignment := range assignments {
 		key, value, ok := strings.Cut(assignment, "=")
 		if !ok {
-			return sqlerr.New(badArgument, "`%s` needs a value after an equals sign.", strings.TrimPrefix(key, "hivevar:"))
+			return sqlerr.New(sqlerr.InvalidParameter, "`%s` needs a value after an equals sign.", strings.TrimPrefix(key, "hivevar:"))
 		}
 		if err := runner.Engine.Set(key, value); err != nil {
 			return err

@@ -94,7 +94,7 @@ func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.
 func (r *reader) Size() int64 { return 0 }
 
 func main() {
-	table := frame.Default().FromTable("squares", squares{})
+	table := frame.FromTable("squares", squares{})
 	if err := table.Filter("n BETWEEN 1999 AND 2000").Show(context.Background()); err != nil {
 		log.Fatal(err)
 	}

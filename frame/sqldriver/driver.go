@@ -34,12 +34,12 @@ func (d glintDriver) Open(name string) (driver.Conn, error) {
 func (glintDriver) OpenConnector(name string) (driver.Connector, error) {
 	settings, err := url.ParseQuery(name)
 	if err != nil {
-		return nil, sqlerr.New("INVALID_CONF_VALUE", "The data source name is not key=value pairs joined by &: %w.", err)
+		return nil, sqlerr.New(sqlerr.InvalidSetting, "The data source name is not key=value pairs joined by &: %w.", err)
 	}
 	var options []frame.Option
 	for key, values := range settings {
 		if values[len(values)-1] == "" {
-			return nil, sqlerr.New("INVALID_CONF_VALUE", "The data source name lists settings as key=value, but %q has no value.", key)
+			return nil, sqlerr.New(sqlerr.InvalidSetting, "The data source name lists settings as key=value, but %q has no value.", key)
 		}
 		options = append(options, frame.Config(key, values[len(values)-1]))
 	}

@@ -84,7 +84,7 @@ func (s *Settings) With(key, value string) (*Settings, error) {
 	}
 	parsed, err := d.parse(value)
 	if err != nil {
-		return nil, sqlerr.New("INVALID_CONF_VALUE", "The value %q for `%s` is invalid: %w.", value, key, err)
+		return nil, sqlerr.New(sqlerr.InvalidSetting, "The value %q for `%s` is invalid: %w.", value, key, err)
 	}
 	next.values[d.index] = parsed
 	return next.withThreadsFitted(), nil

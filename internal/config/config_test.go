@@ -45,7 +45,7 @@ func TestMistakesAreRefused(t *testing.T) {
 		{"glint.memory.limit", "9999999p"}, {"glint.memory.limit", ""}, {"glint.threads", "0"}, {"spark.sql.ansi.enabled", "false"},
 		{"spark.io.compression.codec", "lzf"}, {"spark.sql.session.timeZone", "Mars/Olympus"},
 	} {
-		if _, err := config.Defaults().With(pair[0], pair[1]); !errors.Is(err, sqlerr.Condition("INVALID_CONF_VALUE")) {
+		if _, err := config.Defaults().With(pair[0], pair[1]); !errors.Is(err, sqlerr.InvalidSetting) {
 			t.Errorf("%s=%s gave %v", pair[0], pair[1], err)
 		}
 	}

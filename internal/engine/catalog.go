@@ -146,7 +146,7 @@ func (e *Engine) createDatabase(ctx context.Context, s *statement.CreateDatabase
 	if err := catalog.CheckName(s.Name); err != nil {
 		return err
 	}
-	return ignoring(s.IfNotExists, warehouse.DatabaseExists, w.CreateDatabase(ctx, strings.ToLower(s.Name), s.Comment))
+	return ignoring(s.IfNotExists, sqlerr.DatabaseAlreadyExists, w.CreateDatabase(ctx, strings.ToLower(s.Name), s.Comment))
 }
 
 func (e *Engine) dropDatabase(ctx context.Context, s *statement.DropDatabase) error {
@@ -161,7 +161,7 @@ func (e *Engine) dropDatabase(ctx context.Context, s *statement.DropDatabase) er
 	if err == nil {
 		err = e.afterTablesEnd(tables...)
 	}
-	return ignoring(s.IfExists, "SCHEMA_NOT_FOUND", err)
+	return ignoring(s.IfExists, sqlerr.DatabaseNotFound, err)
 }
 
 func (e *Engine) drop(ctx context.Context, s *statement.Drop) error {

@@ -55,7 +55,7 @@ func (e *Engine) finishCreation(ctx context.Context, c *creation, mode io.Mode, 
 		replaced = &warehouse.Basis{Table: cmp.Or(c.old, c.table), Read: q != nil && q.reads(c.table)}
 	}
 	if err := c.warehouse.Create(ctx, c.table, rows, replaced); err != nil {
-		return ignoring(mode == io.Ignore, warehouse.TableExists, err)
+		return ignoring(mode == io.Ignore, sqlerr.TableAlreadyExists, err)
 	}
 	return e.afterTablesChange(c.table)
 }
@@ -70,7 +70,7 @@ func (e *Engine) createStoredView(ctx context.Context, s *statement.CreateStored
 	view.View = &catalog.ViewText{SQL: s.Text, Database: e.Catalog.Database(), QuotedNames: e.ParserOptions().QuotedNames}
 	switch {
 	case c.old != nil && s.Mode != io.Overwrite:
-		return ignoring(s.Mode == io.Ignore, warehouse.TableExists, warehouse.Exists(view))
+		return ignoring(s.Mode == io.Ignore, sqlerr.TableAlreadyExists, warehouse.Exists(view))
 	case c.old != nil && c.old.View == nil:
 		return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "`%v` is a table, which a view cannot replace.", view)
 	}
@@ -98,7 +98,7 @@ func (e *Engine) createTable(ctx context.Context, s *statement.CreateTable) erro
 		return err
 	case c.old == nil:
 	case s.Mode == io.ErrorIfExists || s.Mode == io.Ignore:
-		return ignoring(s.Mode == io.Ignore, warehouse.TableExists, warehouse.Exists(c.old))
+		return ignoring(s.Mode == io.Ignore, sqlerr.TableAlreadyExists, warehouse.Exists(c.old))
 	case c.old.View != nil:
 		return sqlerr.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "`%v` is a view, which a table cannot replace.", c.old)
 	case s.Mode == io.Append:
@@ -111,7 +111,7 @@ func (e *Engine) createTable(ctx context.Context, s *statement.CreateTable) erro
 		return e.finishCreation(ctx, c, s.Mode, nil, nil)
 	}
 	err = e.createAsSelect(ctx, c, s)
-	if s.Mode == io.Append && c.table.Location == "" && err != nil && ignoring(true, warehouse.TableExists, err) == nil {
+	if s.Mode == io.Append && c.table.Location == "" && err != nil && ignoring(true, sqlerr.TableAlreadyExists, err) == nil {
 		return e.createTable(ctx, s) // Another writer has made the table meanwhile.
 	}
 	return err
@@ -124,7 +124,7 @@ func (e *Engine) appendTo(ctx context.Context, t *catalog.Table, s *statement.Cr
 		return sqlerr.New("INVALID_PARTITION_OPERATION", "The table `%v` is partitioned by %q, not %q.", t, own, given)
 	}
 	if location, _ := absolute(s.Location); s.Location != "" && location != t.Location {
-		return sqlerr.New("INVALID_OPTIONS", "The table `%v` is in %s, not %s.", t, t.Location, location)
+		return sqlerr.New(sqlerr.InvalidOptions, "The table `%v` is in %s, not %s.", t, t.Location, location)
 	}
 	return e.insert(ctx, &statement.Insert{Table: &logical.Relation{Name: t.FullName()}, ByName: true, Query: s.Query})
 }
@@ -158,7 +158,7 @@ func (e *Engine) define(ctx context.Context, t *catalog.Table, s *statement.Crea
 	case t.External:
 		return e.discoverColumns(ctx, t, s)
 	case s.Columns == nil:
-		return sqlerr.New("UNABLE_TO_INFER_SCHEMA", "The table `%v` needs columns, a LOCATION or a query.", t)
+		return sqlerr.New(sqlerr.CannotInferSchema, "The table `%v` needs columns, a LOCATION or a query.", t)
 	}
 	return setColumns(t, s.Columns, s.PartitionBy)
 }

@@ -25,6 +25,8 @@ type Engine struct {
 	Catalog *catalog.Catalog
 	Pool    *memory.Pool
 	Cache   *cache.Registry
+	// Backend runs the session's plans. It is the engine itself, unless the session is remote.
+	Backend Backend
 
 	// Parse reads a query or a statement.
 	Parse func(text string, options sql.Options) (logical.Plan, error)
@@ -57,6 +59,7 @@ type Engine struct {
 // New returns an engine with the default settings and the built-in functions.
 func New() *Engine {
 	e := &Engine{Catalog: catalog.New(builtin.Registry()), Pool: new(memory.Pool), Cache: new(cache.Registry), Parse: sql.Parse}
+	e.Backend = e
 	e.settings.Store(config.Defaults())
 	e.closed, e.close = context.WithCancel(context.Background())
 	return e
@@ -84,7 +87,7 @@ func (e *Engine) Set(key, value string) error {
 	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) { return s.With(key, value) })
 }
 
-var errClosed = sqlerr.New("INVALID_HANDLE.SESSION_CLOSED", "The session is closed.")
+var errClosed = sqlerr.New(sqlerr.SessionClosed, "The session is closed.")
 
 // Close cancels the running queries and waits for them, then frees the cache.
 func (e *Engine) Close() error {

@@ -30,7 +30,7 @@ func (e *Engine) checkClientSetting(key, value string) error {
 	}
 	changed, err := config.Defaults().With(key, value)
 	if err == nil && config.ShufflePartitions.Get(changed) > mostPartitions {
-		return sqlerr.New("INVALID_CONF_VALUE", "A client can set `%s` to at most %d.", key, mostPartitions)
+		return sqlerr.New(sqlerr.InvalidSetting, "A client can set `%s` to at most %d.", key, mostPartitions)
 	}
 	return err
 }

@@ -194,7 +194,7 @@ func (e *Engine) show(ctx context.Context, s *statement.Show) (*memtable.Table, 
 	quoted := strings.NewReplacer(`\*`, ".*", `\|`, "|").Replace(regexp.QuoteMeta(strings.TrimSpace(s.Pattern)))
 	pattern, err := regexp.Compile("(?is)^(" + quoted + ")$")
 	if err != nil {
-		return nil, sqlerr.New("INVALID_PARAMETER_VALUE", "The pattern is invalid: %w.", err)
+		return nil, sqlerr.New(sqlerr.InvalidParameter, "The pattern is invalid: %w.", err)
 	}
 	matching := func(names ...string) []string {
 		return slices.DeleteFunc(names, func(name string) bool { return !pattern.MatchString(name) })

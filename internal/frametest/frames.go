@@ -165,7 +165,7 @@ func (suite Suite) framesAreImmutableAndShareable(t *testing.T) {
 func (suite Suite) viewsAndStatements(t *testing.T) {
 	s, ctx := suite.session(t), t.Context()
 	must(t, staff(s).CreateTempView(ctx, "staff"))
-	if err := staff(s).CreateTempView(ctx, "STAFF"); !errors.Is(err, sqlerr.Condition("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS")) {
+	if err := staff(s).CreateTempView(ctx, "STAFF"); !errors.Is(err, sqlerr.TempViewAlreadyExists) {
 		t.Errorf("got %v", err)
 	}
 	must(t, s.Table("staff").Filter("id > 3").CreateOrReplaceTempView(ctx, "staff"))

@@ -69,7 +69,7 @@ func refuseNulls(to reflect.Type, decode decodeFunc) decodeFunc {
 	return func(a *columnar.Arena, v *columnar.Vector, dst places) error {
 		if valid := v.Validity(a); valid != nil {
 			if nulls := valid.Indices(a, v.Len, false); len(nulls) > 0 {
-				return failAt(int(nulls[0]), nullValue, "the Go type %s cannot hold a null; use a pointer or sql.Null", to)
+				return failAt(int(nulls[0]), sqlerr.UnexpectedNull, "the Go type %s cannot hold a null; use a pointer or sql.Null", to)
 			}
 		}
 		return decode(a, v, dst)

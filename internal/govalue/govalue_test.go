@@ -93,7 +93,7 @@ func TestAValueThatDoesNotFitNamesItsRowAndColumn(t *testing.T) {
 		Order *struct{ Sizes []uint8 }
 	}
 	row := func(sizes ...*int) from { return from{&struct{ Sizes []*int }{sizes}} }
-	for condition, bad := range map[sqlerr.Condition]*int{nullValue: nil, sqlerr.CastOverflow: new(-1)} {
+	for condition, bad := range map[sqlerr.Condition]*int{sqlerr.UnexpectedNull: nil, sqlerr.CastOverflow: new(-1)} {
 		_, err := convert[to]([]from{{}, row(new(1), new(2)), row(), row(new(3), bad)})
 		if !errors.Is(err, condition) || !strings.Contains(err.Error(), "Row 3, column `Order.Sizes`") {
 			t.Errorf("want %s, got %v", condition, err)

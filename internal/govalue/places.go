@@ -74,9 +74,6 @@ func (e *ValueError) Error() string {
 	return fmt.Sprintf("Row %d, column `%s`: %s.", e.Row, e.Column, e.Reason)
 }
 
-// nullValue is Spark's condition for a null in a field that cannot hold one.
-const nullValue sqlerr.Condition = "NOT_NULL_ASSERT_VIOLATION"
-
 func failAt(row int, condition sqlerr.Condition, format string, args ...any) error {
 	return &sqlerr.Error{Condition: condition, Cause: &ValueError{Row: row, Reason: fmt.Sprintf(format, args...)}}
 }

@@ -115,7 +115,7 @@ func (s *Shape) Merge(other *Shape, file int) {
 // Check refuses a shape that merging has taken past [MaxPaths].
 func (s *Shape) Check() error {
 	if s.paths() > MaxPaths {
-		return sqlerr.New("UNABLE_TO_INFER_SCHEMA", "In the JSON files, %s.", tooManyPaths)
+		return sqlerr.New(sqlerr.CannotInferSchema, "In the JSON files, %s.", tooManyPaths)
 	}
 	return nil
 }

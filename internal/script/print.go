@@ -7,7 +7,7 @@ import (
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/table"
+	"github.com/glintdf/glint/internal/texttable"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
@@ -32,7 +32,7 @@ func (r *Runner) print(ctx context.Context, plan logical.Plan) error {
 	case "table":
 		batches, err := q.Collect()
 		if err == nil {
-			_, err = io.WriteString(r.Out, table.Of(q.Schema(), batches, zone, r.MaxRows).Text(table.Limits{}))
+			_, err = io.WriteString(r.Out, texttable.Of(q.Schema(), batches, zone, r.MaxRows).Text(texttable.Limits{}))
 		}
 		return err
 	case "arrow":

@@ -15,9 +15,6 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// Failed is the condition of an error or a panic in a user's function.
-const Failed sqlerr.Condition = "FAILED_EXECUTE_UDF"
-
 var errorType = reflect.TypeFor[error]()
 
 // A goFunc is a function that may return an error after its other results.
@@ -57,12 +54,12 @@ func misshapen(name string, fn any, shape string) error {
 func (f *goFunc) call(args ...reflect.Value) (results []reflect.Value, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = sqlerr.New(Failed, "The function `%s` panicked: %v", f.name, cause)
+			err = sqlerr.New(sqlerr.FunctionFailed, "The function `%s` panicked: %v", f.name, cause)
 		}
 	}()
 	results = f.value.Call(args)
 	if last := len(results) - 1; f.fails && !results[last].IsNil() {
-		return nil, sqlerr.New(Failed, "The function `%s` failed: %w", f.name, results[last].Interface().(error))
+		return nil, sqlerr.New(sqlerr.FunctionFailed, "The function `%s` failed: %w", f.name, results[last].Interface().(error))
 	}
 	return results, nil
 }
@@ -70,7 +67,7 @@ func (f *goFunc) call(args ...reflect.Value) (results []reflect.Value, err error
 // converting restates a value's failure to reach or leave the function. Its row within a batch would mean nothing.
 func (f *goFunc) converting(err error) error {
 	if e, ok := errors.AsType[*govalue.ValueError](err); ok {
-		return sqlerr.New(Failed, "In the function `%s`, %s.", f.name, e.Reason)
+		return sqlerr.New(sqlerr.FunctionFailed, "In the function `%s`, %s.", f.name, e.Reason)
 	}
 	return err
 }

@@ -32,7 +32,7 @@ func TestSnapshotOutlastsLaterCommits(t *testing.T) {
 
 	s.gives("INSERT OVERWRITE t PARTITION (p = 0) SELECT id + 5 FROM t WHERE p = 0; TABLE t", "5 0|1 1")
 	stale := warehouse.Change{Basis: warehouse.Basis{Table: table, Read: true}}
-	if err := w.Apply(t.Context(), stale); !errors.Is(err, sqlerr.Condition("CONCURRENT_WRITE")) {
+	if err := w.Apply(t.Context(), stale); !errors.Is(err, sqlerr.ConcurrentWrite) {
 		t.Errorf("an overwrite from old rows gave %v", err)
 	}
 	s.gives("TRUNCATE TABLE t; DROP TABLE t", "")

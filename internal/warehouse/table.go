@@ -44,7 +44,7 @@ func (w *Warehouse) Create(ctx context.Context, t *catalog.Table, rows *Stage, r
 
 // Exists returns the error for a table's name that is taken.
 func Exists(t *catalog.Table) error {
-	return sqlerr.New(TableExists, "There is already a table or view named `%v`.", t)
+	return sqlerr.New(sqlerr.TableAlreadyExists, "There is already a table or view named `%v`.", t)
 }
 
 // checkFolderIsFree keeps a new table's files from mixing with another program's.
@@ -70,7 +70,7 @@ func (b *Basis) check(now *tableRecord) error {
 		return replacedMeanwhile(b.Table)
 	}
 	if b.Read && now.Commit != b.Table.Commit {
-		return sqlerr.New("CONCURRENT_WRITE", "The table `%v` changed while its replacement was computed from it. Nothing was written; try again.", b.Table)
+		return sqlerr.New(sqlerr.ConcurrentWrite, "The table `%v` changed while its replacement was computed from it. Nothing was written; try again.", b.Table)
 	}
 	return nil
 }

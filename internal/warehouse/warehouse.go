@@ -19,12 +19,6 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// The conditions that callers tell apart.
-const (
-	DatabaseExists sqlerr.Condition = "SCHEMA_ALREADY_EXISTS"
-	TableExists    sqlerr.Condition = "TABLE_OR_VIEW_ALREADY_EXISTS"
-)
-
 // A Warehouse is a catalog.Store that can be written. All its state is on disk.
 type Warehouse struct{ dir string }
 
@@ -146,7 +140,7 @@ func (w *Warehouse) Table(_ context.Context, database, name string) (*catalog.Ta
 
 // CreateDatabase adds an empty database.
 func (w *Warehouse) CreateDatabase(ctx context.Context, name, comment string) error {
-	exists := sqlerr.New(DatabaseExists, "The database `%s` already exists.", name)
+	exists := sqlerr.New(sqlerr.DatabaseAlreadyExists, "The database `%s` already exists.", name)
 	if name == catalog.DefaultDatabase {
 		return exists
 	}

@@ -114,7 +114,7 @@ func (w *folderWrite) splitColumns() error {
 			}
 			return sqlerr.New(sqlerr.UnresolvedColumn, "There is no column `%s` to partition by.%s", name, sqlerr.Suggest(name, names))
 		case slices.Contains(w.keys, i):
-			return sqlerr.New("COLUMN_ALREADY_EXISTS", "The column `%s` is named twice as a partition column.", name)
+			return sqlerr.New(sqlerr.ColumnAlreadyExists, "The column `%s` is named twice as a partition column.", name)
 		case w.schema[i].Type.IsNested() || name == "":
 			return sqlerr.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "Cannot partition by `%s`, of type %v.", name, w.schema[i].Type)
 		}

@@ -74,7 +74,7 @@ func (s *sink) begin(ctx context.Context, schema columnar.Schema) (io.Transactio
 	names := map[string]bool{}
 	for _, f := range schema {
 		if names[f.Name] {
-			return nil, sqlerr.New("COLUMN_ALREADY_EXISTS", "The column `%s` appears twice. Rename one before writing a file.", f.Name)
+			return nil, sqlerr.New(sqlerr.ColumnAlreadyExists, "The column `%s` appears twice. Rename one before writing a file.", f.Name)
 		}
 		names[f.Name] = true
 	}
@@ -117,7 +117,7 @@ func (s *sink) failed(err error) error {
 	case errors.Is(err, fs.ErrExist):
 		return sqlerr.New(sqlerr.PathAlreadyExists, "Path %s already exists. Set mode as \"overwrite\" to replace it.", s.Path)
 	default:
-		return sqlerr.New("TASK_WRITE_FAILED", "Cannot write %s: %w", cmp.Or(s.Path, "the output"), err)
+		return sqlerr.New(sqlerr.WriteFailed, "Cannot write %s: %w", cmp.Or(s.Path, "the output"), err)
 	}
 }
 

@@ -63,7 +63,7 @@ func Open(ctx context.Context, format Format, source *Source, options ReadOption
 		return nil, err
 	}
 	if len(entries) == 0 && options.Schema == nil {
-		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "There are no data files in %v to take a schema from.", source)
+		return nil, sqlerr.New(sqlerr.CannotInferSchema, "There are no data files in %v to take a schema from.", source)
 	}
 	partitions, err := partitionColumns(entries, options.Schema, cmp.Or(options.Zone, temporal.UTC))
 	if err != nil {

@@ -68,7 +68,7 @@ func (e *encoder) Append(a *columnar.Arena, batch *columnar.Batch) error {
 		for i, column := range columns {
 			e.separate(i, 0)
 			if e.append(column, row, 1); e.garbled {
-				return sqlerr.New("TASK_WRITE_FAILED", "A value of `%s` holds a separator or a line break, or spells null, which delimited text cannot store without ESCAPED BY.", e.schema[i].Name)
+				return sqlerr.New(sqlerr.WriteFailed, "A value of `%s` holds a separator or a line break, or spells null, which delimited text cannot store without ESCAPED BY.", e.schema[i].Name)
 			}
 		}
 		e.text = append(e.text, '\n')

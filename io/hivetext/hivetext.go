@@ -105,7 +105,7 @@ type format struct {
 }
 
 func (f *format) Merge([]files.Part) (columnar.Schema, error) {
-	return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "Delimited text does not name its columns. State them.")
+	return nil, sqlerr.New(sqlerr.CannotInferSchema, "Delimited text does not name its columns. State them.")
 }
 
 type part struct {

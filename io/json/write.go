@@ -62,7 +62,7 @@ func (e *lines) NewAppender(ctx context.Context, w stdio.Writer, schema columnar
 func (e *lines) start(w stdio.Writer, schema columnar.Schema, prologue []byte) (files.Writer, error) {
 	record := columnar.Struct(schema...)
 	if record.Contains(repeatsName) {
-		return nil, sqlerr.New("COLUMN_ALREADY_EXISTS", "JSON cannot hold two fields of one name: %v.", schema)
+		return nil, sqlerr.New(sqlerr.ColumnAlreadyExists, "JSON cannot hold two fields of one name: %v.", schema)
 	}
 	return textfile.NewWriter(w, e.compression, prologue, func() textfile.AppendRows {
 		encoder := jsoncodec.NewEncoder(record, e.Options, true)

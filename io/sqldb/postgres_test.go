@@ -149,7 +149,7 @@ func TestModes(t *testing.T) {
 		return vectortest.Write(p.Sink(mode, p.schema, "t"), oneNumber, batches...)
 	}
 	p.check(write(io.ErrorIfExists, numbers(1)))
-	if err := write(io.ErrorIfExists, numbers(2)); !errors.Is(err, sqlerr.Condition("TABLE_OR_VIEW_ALREADY_EXISTS")) {
+	if err := write(io.ErrorIfExists, numbers(2)); !errors.Is(err, sqlerr.TableAlreadyExists) {
 		t.Errorf("got %v", err)
 	}
 	p.check(write(io.Ignore, numbers(3)))

@@ -37,7 +37,7 @@ func (s *sink) Begin(ctx context.Context, schema columnar.Schema) (io.Transactio
 	if _, err := s.describe(ctx, t.table); err == nil {
 		switch s.mode {
 		case io.ErrorIfExists:
-			return nil, sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "The table %s exists. Choose the mode overwrite, append or ignore.", t.table)
+			return nil, sqlerr.New(sqlerr.TableAlreadyExists, "The table %s exists. Choose the mode overwrite, append or ignore.", t.table)
 		case io.Ignore:
 			return io.Discard.Begin(ctx, schema)
 		case io.Overwrite:

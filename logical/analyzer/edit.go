@@ -126,14 +126,7 @@ func (s scope) dropNull(n *logical.DropNull) *relation {
 	for i, c := range tests {
 		tests[i] = s.present(c)
 	}
-	if n.MinPresent == 0 {
-		return input.filtered(expr.Conjunction(append(tests, expr.BoolLiteral(true))...))
-	}
-	count := expr.Expr(expr.IntLiteral(columnar.Int, 0))
-	for _, test := range tests {
-		count = s.call("+", count, s.cast(test, columnar.Int))
-	}
-	return input.filtered(s.call(">=", count, expr.IntLiteral(columnar.BigInt, int64(n.MinPresent))))
+	return input.filtered(expr.Conjunction(append(tests, expr.BoolLiteral(true))...))
 }
 
 // describe aggregates once, and spreads the results over one row for each statistic.

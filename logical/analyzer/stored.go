@@ -200,7 +200,7 @@ func CheckDistinct(names []string) error {
 	seen := make(map[string]bool, len(names))
 	for _, name := range names {
 		if seen[strings.ToLower(name)] {
-			return sqlerr.New("COLUMN_ALREADY_EXISTS", "The column `%s` appears twice. Rename one.", name)
+			return sqlerr.New(sqlerr.ColumnAlreadyExists, "The column `%s` appears twice. Rename one.", name)
 		}
 		seen[strings.ToLower(name)] = true
 	}

@@ -121,7 +121,7 @@ func (c *Catalog) CreateView(view *View, replace bool) error {
 	defer c.mu.Unlock()
 	key := strings.ToLower(view.Name)
 	if c.views[key] != nil && !replace {
-		return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "The view `%s` already exists. Drop it, or replace it.", view.Name)
+		return sqlerr.New(sqlerr.TempViewAlreadyExists, "The view `%s` already exists. Drop it, or replace it.", view.Name)
 	}
 	c.views[key] = view
 	return nil

@@ -16,7 +16,7 @@ func TestPinnedViewOutlivesItsName(t *testing.T) {
 	}
 	exists := &expr.Subquery{Kind: expr.ExistsSubquery, Plan: &logical.Relation{Name: []string{"v"}}}
 	successor := c.Pin("v", &logical.Filter{Condition: exists, Input: logical.OneRow()})
-	if err := c.CreateView(successor, false); !errors.Is(err, sqlerr.Condition("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS")) {
+	if err := c.CreateView(successor, false); !errors.Is(err, sqlerr.TempViewAlreadyExists) {
 		t.Errorf("a taken name gave %v", err)
 	}
 	if err := c.CreateView(successor, true); err != nil {

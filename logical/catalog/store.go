@@ -77,5 +77,5 @@ func Qualify(parts []string, current string) (database, table string, ok bool) {
 
 // NoDatabase returns the error for a database that does not exist.
 func NoDatabase(name string, others ...string) error {
-	return sqlerr.New("SCHEMA_NOT_FOUND", "There is no database named `%s`.%s", name, sqlerr.Suggest(name, others))
+	return sqlerr.New(sqlerr.DatabaseNotFound, "There is no database named `%s`.%s", name, sqlerr.Suggest(name, others))
 }

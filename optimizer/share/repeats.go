@@ -71,7 +71,7 @@ func gather(p logical.Plan, candidates *[]candidate) uint64 {
 		return uint64(n.ID)
 	case *logical.Join:
 		if n.Condition != nil {
-			shape += expr.Hash(expr.TransformUp(n.Condition, anonymous))
+			shape += expr.Fingerprint(expr.TransformUp(n.Condition, anonymous))
 		}
 	case *logical.Aggregate:
 		if isJoin(n.Input) {

@@ -101,7 +101,7 @@ func bindBitGet(s *function.Site) expr.Expr {
 		return int8(x >> uint32(position) & 1), uint32(position) < width
 	}
 	k := loop.Checked2(bit, func(c *kernel.Call, row int) error {
-		return sqlerr.New("INVALID_PARAMETER_VALUE", "The position of a bit must be from 0 to %d, not %s.", width-1, loop.Text(c, 1, row))
+		return sqlerr.New(sqlerr.InvalidParameter, "The position of a bit must be from 0 to %d, not %s.", width-1, loop.Text(c, 1, row))
 	})
 	call := s.Apply(columnar.TinyInt, k, s.Cast(s.Args[0], columnar.BigInt), s.Args[1])
 	call.Variant = s.Args[0].Type().String()

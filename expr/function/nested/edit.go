@@ -130,7 +130,7 @@ var slice = &function.Func{
 	}, false)),
 }
 
-var errSlice = sqlerr.New("INVALID_PARAMETER_VALUE", "The start of a slice cannot be 0, nor its length negative.")
+var errSlice = sqlerr.New(sqlerr.InvalidParameter, "The start of a slice cannot be 0, nor its length negative.")
 
 var flatten = &function.Func{
 	Name:    "flatten",

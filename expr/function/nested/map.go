@@ -74,7 +74,7 @@ var mapFromArrays = &function.Func{
 			keys, values := listArg(c, 0), listArg(c, 1)
 			for row := range c.Len {
 				if keys.size(row) != values.size(row) {
-					c.Err = sqlerr.New("INVALID_PARAMETER_VALUE", "A map cannot have %d keys and %d values.", keys.size(row), values.size(row))
+					c.Err = sqlerr.New(sqlerr.InvalidParameter, "A map cannot have %d keys and %d values.", keys.size(row), values.size(row))
 					return nil
 				}
 			}

@@ -59,7 +59,7 @@ func sequences(c *kernel.Call, zone *temporal.Zone) *columnar.Vector {
 		}
 		leadsAway := p.start != p.stop && cmp.Compare(p.step, 0) != cmp.Compare(p.stop, p.start)
 		if underOneDay := !p.months && p.step != 0 && p.step/scale == 0; leadsAway || underOneDay {
-			c.Err = sqlerr.New("INVALID_PARAMETER_VALUE", "A sequence cannot go from %s to %s by %s.",
+			c.Err = sqlerr.New(sqlerr.InvalidParameter, "A sequence cannot go from %s to %s by %s.",
 				loop.Text(c, 0, row), loop.Text(c, 1, row), loop.Text(c, 2, row))
 			return nil
 		}

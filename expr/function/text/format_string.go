@@ -40,7 +40,7 @@ func formatRows(c *kernel.Call, zone *temporal.Zone) *columnar.Vector {
 		if text := c.Args[0].Text(i); text != format {
 			var err error
 			if directives, err = parseFormat(text, values); err != nil {
-				c.Fail(i, sqlerr.New("INVALID_PARAMETER_VALUE", "The format %q is invalid: %w.", text, err))
+				c.Fail(i, sqlerr.New(sqlerr.InvalidParameter, "The format %q is invalid: %w.", text, err))
 			}
 			format = text
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/format"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -19,15 +18,16 @@ var coveredByHand = strings.Fields(`in between when isnull isnotnull like ilike 
 
 // valueParams are the parameters, of every function or of one, for which a Go string is a value and not a name.
 var valueParams = strings.Fields(`
-	chars charset country default delimiter escape field format from key keyDelimiter language list message nullText options pad
+	chars charset country default delimiter escape field format from keyDelimiter language list message nullText options pad
 	pairDelimiter part path pattern regexp replacement schema search separator substr to unit weekday zone
 	upperChar lowerChar digitChar otherChar
 	array_append.value array_contains.value array_insert.value array_position.value array_prepend.value array_remove.value
+	element_at.key try_element_at.key map_contains_key.key json_tuple.key parse_url.key try_parse_url.key
 	window.length window.slide window.offset aggregate.start if.then if.otherwise nullif.y nvl2.present nvl2.absent schema_of_json.json`)
 
 // spellings are the Go names of the words that are not simply capitalized.
 var spellings = func() map[string]string {
-	table := map[string]string{"aggregate": "Reduce", "hash": "Murmur3Hash", "window": "TimeWindow"} // The plain names are taken.
+	table := map[string]string{"aggregate": "Reduce", "div": "IntDiv", "window": "TimeWindow"} // The plain names are taken.
 	for word := range strings.FieldsSeq(`ASCII CRC32 CSV DT ID JSON LTZ MD5 NTZ SHA SHA1 SHA2 URL UTC UTF8 UUID WS YM XXHash64
 		DateDiff DayName DayOfWeek DayOfYear ForAll InitCap IsNaN ListAgg LocalTimestamp LPad LTrim MonthName NullIf NullIfZero
 		PosExplode RandStr RPad RTrim BTrim ShiftLeft ShiftRight ShiftRightUnsigned TimestampAdd TimestampDiff TypeOf UnixTime
@@ -111,20 +111,34 @@ func writeBuilder(file *strings.Builder, f *function.Func) {
 	if styles == "" {
 		styles = "n"
 	}
+	doc := fmt.Sprintf("%s is SQL's %s. %s", goName(f.Name), f.Usage(), f.Doc)
+	if names := optionalNames(f, params); rest == "optional" && len(names) > 0 && strings.HasSuffix(styles, "v") {
+		doc += fmt.Sprintf(" For %s, a string names a column.", strings.Join(names, ", "))
+	}
 	fmt.Fprintf(file, "\n%s\nfunc %s(%s) Column {\nreturn builtin(%q, %q, %s)\n}\n",
-		comment(fmt.Sprintf("%s is SQL's %s. %s", goName(f.Name), f.Usage(), f.Doc)), goName(f.Name), strings.Join(declared, ", "), f.Name, styles, args)
+		comment(doc), goName(f.Name), strings.Join(declared, ", "), f.Name, styles, args)
+}
+
+// optionalNames lists the optional parameters for which a string is a name, which one variadic type cannot tell.
+func optionalNames(f *function.Func, params []function.Param) (names []string) {
+	for _, p := range params {
+		if p.Omissible && !takesValue(f, p) {
+			names = append(names, p.Name)
+		}
+	}
+	return names
 }
 
 func takesValue(f *function.Func, p function.Param) bool {
 	if p.Coerce != nil && (p.Coerce(columnar.String) == nil || p.Coerce(columnar.String).Kind != columnar.KindString) {
 		return false
 	}
-	return f.Name != "map" && slices.Contains(valueParams, p.Name) || slices.Contains(valueParams, f.Name+"."+p.Name)
+	return slices.Contains(valueParams, p.Name) || slices.Contains(valueParams, f.Name+"."+p.Name)
 }
 
 func identifier(name string) string {
-	if token.IsKeyword(name) || types.Universe.Lookup(name) != nil {
-		return name + "Arg"
+	if token.IsKeyword(name) {
+		return name[:1]
 	}
 	return name
 }

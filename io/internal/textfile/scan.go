@@ -186,7 +186,7 @@ func WithCorruptColumn(schema columnar.Schema, tolerance textcodec.Tolerance, ma
 // RequireColumns refuses an inferred schema that is empty, as a failed export leaves it.
 func RequireColumns(schema columnar.Schema) error {
 	if len(schema) == 0 {
-		return sqlerr.New("UNABLE_TO_INFER_SCHEMA", "The files are empty, or have no fields to take a schema from. Give a schema to read them.")
+		return sqlerr.New(sqlerr.CannotInferSchema, "The files are empty, or have no fields to take a schema from. Give a schema to read them.")
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ func newClient(uris string) (*client, error) {
 	for uri := range strings.SplitSeq(uris, ",") {
 		u, err := url.Parse(strings.TrimSpace(uri))
 		if err != nil || u.Scheme != "thrift" || u.Hostname() == "" {
-			return nil, sqlerr.New("INVALID_CONF_VALUE", "The metastore %q is not of the form thrift://host:port.", uri)
+			return nil, sqlerr.New(sqlerr.InvalidSetting, "The metastore %q is not of the form thrift://host:port.", uri)
 		}
 		if u.Port() == "" {
 			u.Host = net.JoinHostPort(u.Hostname(), defaultPort)

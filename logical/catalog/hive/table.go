@@ -90,7 +90,7 @@ func setColumns(t *catalog.Table, v value) error {
 		columns = append(columns, column)
 	}
 	if len(data) == 0 {
-		return sqlerr.New("UNABLE_TO_INFER_SCHEMA", "The metastore has no columns for `%v`.", t)
+		return sqlerr.New(sqlerr.CannotInferSchema, "The metastore has no columns for `%v`.", t)
 	}
 	t.Columns, t.PartitionColumns = columns, len(keys)
 	return nil

@@ -48,7 +48,7 @@ func (t *Translator) relation(p logical.Plan) *pb.Relation {
 	case *logical.FillNull:
 		return &pb.Relation{FillNull: &pb.FillNull{Input: t.plan(p.Input), Columns: mapped(p.Columns, s.sql), Values: []*pb.Literal{s.filler(p.Value)}}}
 	case *logical.DropNull:
-		return &pb.Relation{DropNull: &pb.DropNull{Input: t.plan(p.Input), Columns: mapped(p.Columns, s.sql), MinPresent: s.optional(p.MinPresent)}}
+		return &pb.Relation{DropNull: &pb.DropNull{Input: t.plan(p.Input), Columns: mapped(p.Columns, s.sql)}}
 	case *logical.Distinct:
 		return &pb.Relation{Deduplicate: &pb.Deduplicate{Input: t.plan(p.Input), Columns: mapped(p.On, expr.Expr.String), AllColumns: new(len(p.On) == 0)}}
 	case *logical.Sort:

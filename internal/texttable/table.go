@@ -1,5 +1,5 @@
-// Package table lays out rows of text for people to read, in a terminal or on a web page.
-package table
+// Package texttable lays out rows of text for people to read, in a terminal or on a web page.
+package texttable
 
 import (
 	"fmt"
