@@ -20,7 +20,9 @@ func Parser(parse func(text string, options sql.Options) (logical.Plan, error)) 
 	return extension(func(e *engine.Engine) { e.Parse = parse })
 }
 
-// ResolutionRule adds a rule that sees each plan as it was written, before names and types are resolved.
+// ResolutionRule adds a rule that is given each node of a plan as it was written, parents first, also within views and
+// subqueries. It returns the node or one to resolve in its place, which may contain the node. Unlike other rules it does
+// not walk the tree itself.
 func ResolutionRule(rule logical.Rule) Option {
 	return extension(func(e *engine.Engine) { e.UnresolvedRules = append(e.UnresolvedRules, rule) })
 }

@@ -11,10 +11,13 @@ import (
 // The types are those that Collect and FromStructs take. The result is null, without a call, where an argument is
 // null and its parameter is neither a pointer, a sql.Null nor an any. The function must be safe for concurrent use and
 // depend only on its arguments. Its error or panic becomes the query's error.
+//
+// A function of one or two ints, int64s, float64s or strings that returns one of those or a bool is called directly,
+// and any other by reflection, which is many times slower.
 func (s *Session) RegisterFunc(name string, fn any) error { return s.register(udf.Scalar(name, fn)) }
 
 // RegisterVectorFunc is RegisterFunc for a func(out []R, a []A, b []B, ...) that fills out for a few thousand rows at
-// a time, which spares a reflective call for each.
+// a time, which is fast whatever the types.
 func (s *Session) RegisterVectorFunc(name string, fn any) error {
 	return s.register(udf.Vectorized(name, fn))
 }

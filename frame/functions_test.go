@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -99,5 +100,54 @@ func TestAggregatesMergeAndSpill(t *testing.T) {
 	}
 	if got := frametest.Summary(t, s.SQL("SELECT kinds(id DIV 2) OVER (ORDER BY id) AS n FROM range(4) ORDER BY id")); got != "n [[1] [1] [2] [2]]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+// Named types are called by reflection, and so serve as the model for direct calls.
+func TestDirectCallsAgreeWithReflectiveOnes(t *testing.T) {
+	type number int64
+	type sum struct {
+		Rows  int8
+		Total int64
+	}
+	merge, result := func(s *sum, other sum) { s.Total += other.Total }, func(s sum) int64 { return s.Total }
+	s := newSession(t)
+	must(t, errors.Join(
+		s.RegisterFunc("odd", func(n int64) bool { return n%2 == 1 }),
+		s.RegisterFunc("slow_odd", func(n number) bool { return n%2 == 1 }),
+		s.RegisterFunc("spell", func(n int64, base int) (string, error) { return strconv.FormatInt(n, base), nil }),
+		s.RegisterFunc("slow_spell", func(n number, base int) (string, error) { return strconv.FormatInt(int64(n), base), nil }),
+		s.RegisterAggregate("total", frame.Aggregate{Add: func(s *sum, n int64) { s.Total += n }, Merge: merge, Result: result}),
+		s.RegisterAggregate("slow_total", frame.Aggregate{Add: func(s *sum, n number) { s.Total += int64(n) }, Merge: merge, Result: result})))
+	df := s.SQL(`SELECT bool_and(odd(n) <=> slow_odd(n) AND spell(n, 2 + id % 9) <=> slow_spell(n, 2 + id % 9)) AND total(n) = slow_total(n) AND total(n) = sum(n) AS same
+		FROM (SELECT id, if(id % 5 = 0, NULL, id) n FROM range(9000)) GROUP BY id % 7`)
+	if got := frametest.Summary(t, df.GroupBy("same").Count()); got != "same,count [[true 7]]" {
+		t.Errorf("got %s", got)
+	}
+	must(t, s.RegisterAggregate("broken", frame.Aggregate{Add: func(s *sum, n int64) { s.Total /= n }, Merge: merge, Result: result}))
+	for _, query := range []string{"SELECT spell(id, 99) FROM range(3)", "SELECT broken(id) FROM range(3)"} {
+		if err := s.Exec(t.Context(), query); !errors.Is(err, sqlerr.FunctionFailed) || !strings.Contains(err.Error(), "panicked") {
+			t.Errorf("%s: got %v", query, err)
+		}
+	}
+}
+
+func BenchmarkGoFunctions(b *testing.B) {
+	type named float64
+	s := newSession(b, frame.Threads(1))
+	merge, result := func(s *float64, other float64) { *s += other }, func(s float64) float64 { return s }
+	must(b, errors.Join(
+		s.RegisterFunc("direct", func(x float64) float64 { return x / 2 }),
+		s.RegisterFunc("reflective", func(x named) named { return x / 2 }),
+		s.RegisterAggregate("direct_sum", frame.Aggregate{Add: merge, Merge: merge, Result: result}),
+		s.RegisterAggregate("reflective_sum", frame.Aggregate{Add: func(s *float64, x named) { *s += float64(x) }, Merge: merge, Result: result})))
+	for _, name := range []string{"direct", "reflective", "direct_sum", "reflective_sum"} {
+		b.Run(name, func(b *testing.B) {
+			df := s.Range(0, manyRows).Select(name + "(double(id))")
+			for b.Loop() {
+				must(b, df.Run(b.Context()))
+			}
+			reportRows(b)
+		})
 	}
 }

@@ -30,7 +30,7 @@ type Engine struct {
 
 	// Parse reads a query or a statement.
 	Parse func(text string, options sql.Options) (logical.Plan, error)
-	// UnresolvedRules run before analysis, ResolvedRules after it, and OptimizerRules among the optimizer's own.
+	// UnresolvedRules run on each node during analysis, ResolvedRules after it, and OptimizerRules among the optimizer's own.
 	UnresolvedRules, ResolvedRules, OptimizerRules []logical.Rule
 	Strategies                                     []physical.Strategy
 	// Trace and OnProgress may be nil.

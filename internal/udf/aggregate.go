@@ -17,6 +17,7 @@ import (
 // An aggregate is three functions over a state type S. States move between workers and to disk as a column of S.
 type aggregate struct {
 	add, merge, result *goFunc
+	addRows            addLoop
 	state              reflect.Type
 	stateEncoder       *govalue.Encoder
 	stateDecoder       *govalue.Decoder
@@ -76,7 +77,26 @@ func inspectAggregate(name string, add, merge, result any) (*aggregate, error) {
 	if len(resultFunc.in) != 1 || resultFunc.in[0] != state {
 		return nil, misshapen(name, result, resultShape)
 	}
-	return &aggregate{add: addFunc, merge: mergeFunc, result: resultFunc, state: state}, nil
+	g := &aggregate{add: addFunc, merge: mergeFunc, result: resultFunc, state: state}
+	if g.addRows = directAdd(addFunc); g.addRows == nil {
+		g.addRows = g.addByReflection
+	}
+	return g, nil
+}
+
+// addByReflection is the addLoop for any types.
+func (g *aggregate) addByReflection(states reflect.Value, groups, rows []int32, columns []reflect.Value) error {
+	args := make([]reflect.Value, 1+len(columns))
+	for i, row := range rows {
+		args[0] = states.Index(int(groups[row])).Addr()
+		for j, column := range columns {
+			args[1+j] = column.Index(i)
+		}
+		if _, err := g.add.invoke(args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type accumulator struct {
@@ -102,15 +122,8 @@ func (c *accumulator) Update(a *columnar.Arena, groups []int32, vectors []*colum
 	if err != nil {
 		return c.add.converting(err)
 	}
-	args := make([]reflect.Value, 1+len(columns))
-	for i, row := range rows {
-		args[0] = c.states.Index(int(groups[row])).Addr()
-		for j, column := range columns {
-			args[1+j] = column.Index(i)
-		}
-		if _, err := c.add.call(args...); err != nil {
-			return err
-		}
+	if err := c.add.guard(func() error { return c.addRows(c.states, groups, rows, columns) }); err != nil {
+		return err
 	}
 	return c.account(a, vectors)
 }

@@ -17,19 +17,33 @@ func Scalar(name string, fn any) (*function.Func, error) {
 	if err != nil {
 		return nil, err
 	}
+	calls := directLoop(fn)
+	if calls == nil {
+		calls = f.callRows
+	}
 	return batched(f, f.out[0], f.in, func(out reflect.Value, columns []reflect.Value, fail func(int, error)) {
-		args := make([]reflect.Value, len(columns))
-		for row := range out.Len() {
-			for i, column := range columns {
-				args[i] = column.Index(row)
-			}
-			if results, err := f.call(args...); err != nil {
+		for row := 0; row < out.Len(); row++ {
+			if err := f.guard(func() error { return calls(out, columns, &row) }); err != nil {
+				out.Index(row).SetZero()
 				fail(row, err)
-			} else {
-				out.Index(row).Set(results[0])
 			}
 		}
 	})
+}
+
+// callRows is the rowLoop for any types.
+func (f *goFunc) callRows(out reflect.Value, columns []reflect.Value, row *int) error {
+	for args := make([]reflect.Value, len(columns)); *row < out.Len(); *row++ {
+		for i, column := range columns {
+			args[i] = column.Index(*row)
+		}
+		results, err := f.invoke(args...)
+		if err != nil {
+			return err
+		}
+		out.Index(*row).Set(results[0])
+	}
+	return nil
 }
 
 // Vectorized declares a func(out []R, a []A, b []B, ...), which is called for each batch.

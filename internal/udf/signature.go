@@ -50,18 +50,35 @@ func misshapen(name string, fn any, shape string) error {
 	return sqlerr.New("INVALID_UDF_IMPLEMENTATION", "`%s` needs a %s, which may also return an error, not a %T.", name, shape, fn)
 }
 
-// call returns the function's results without its error, and a panic as an error.
-func (f *goFunc) call(args ...reflect.Value) (results []reflect.Value, err error) {
+// invoke calls the function by reflection, and returns its error apart from its other results.
+func (f *goFunc) invoke(args ...reflect.Value) ([]reflect.Value, error) {
+	results := f.value.Call(args)
+	if last := len(results) - 1; f.fails && !results[last].IsNil() {
+		return nil, results[last].Interface().(error)
+	}
+	return results, nil
+}
+
+// guard runs calls of the function, and makes its error or its panic the query's error.
+func (f *goFunc) guard(calls func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = sqlerr.New(sqlerr.FunctionFailed, "The function `%s` panicked: %v", f.name, cause)
 		}
 	}()
-	results = f.value.Call(args)
-	if last := len(results) - 1; f.fails && !results[last].IsNil() {
-		return nil, sqlerr.New(sqlerr.FunctionFailed, "The function `%s` failed: %w", f.name, results[last].Interface().(error))
+	if err := calls(); err != nil {
+		return sqlerr.New(sqlerr.FunctionFailed, "The function `%s` failed: %w", f.name, err)
 	}
-	return results, nil
+	return nil
+}
+
+// call is one guarded invoke.
+func (f *goFunc) call(args ...reflect.Value) (results []reflect.Value, err error) {
+	err = f.guard(func() (err error) {
+		results, err = f.invoke(args...)
+		return err
+	})
+	return results, err
 }
 
 // converting restates a value's failure to reach or leave the function. Its row within a batch would mean nothing.

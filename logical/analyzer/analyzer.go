@@ -42,7 +42,7 @@ type Env struct {
 	Cached func(logical.Plan) *Cached
 	// Inputs, unless nil, is told what the plan reads.
 	Inputs *Inputs
-	// Before are rules for the unresolved plan, and After for the resolved one.
+	// Before are rules for each unresolved node, and After for the whole resolved plan.
 	Before, After []logical.Rule
 	// Trace is as in logical.Executor.
 	Trace func(batch, rule string, before, after logical.Plan)
@@ -52,7 +52,6 @@ type Env struct {
 func Analyze(ctx context.Context, plan logical.Plan, env Env) (logical.Plan, error) {
 	resolve := func(p logical.Plan) (logical.Plan, error) { return newAnalyzer(ctx, env).resolve(p) }
 	executor := logical.Executor{Trace: env.Trace, Batches: []logical.Batch{
-		{Name: "before resolution", FixedPoint: true, Rules: env.Before},
 		{Name: "resolution", Rules: []logical.Rule{{Name: "resolve", Apply: resolve}}},
 		{Name: "after resolution", FixedPoint: true, Rules: env.After},
 	}}

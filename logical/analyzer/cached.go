@@ -39,11 +39,11 @@ func (s scope) cachedOrNode(p logical.Plan) *relation {
 		cached = s.Cached(p)
 	}
 	if cached == nil {
-		return s.node(p)
+		return s.replacedOrNode(p)
 	}
 	s.replay = new(*cached.Inputs)
 	shared := len(s.shared)
-	r := s.node(p)
+	r := s.replacedOrNode(p)
 	s.shared = s.shared[:shared]
 	if !slices.EqualFunc(r.types(), cached.Table.Schema().Types(), (*columnar.Type).Equal) {
 		s.stale()

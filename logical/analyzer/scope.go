@@ -18,6 +18,8 @@ type scope struct {
 	hints       map[string]logical.JoinStrategy // by table name in lower case
 	// replay, inside a cached plan, is what is left of its inputs.
 	replay *Inputs
+	// replaced are the nodes whose replacements are being resolved.
+	replaced []replacement
 }
 
 // plan resolves a node and all beneath it.
@@ -28,7 +30,9 @@ func (s scope) plan(p logical.Plan) *relation {
 	}
 	r := s.cachedOrNode(p)
 	s.leave(outer)
-	s.occurrences[p] = append(s.occurrences[p], r)
+	if !s.isReplacing(p) { // A replacement that contains the node stands for it.
+		s.occurrences[p] = append(s.occurrences[p], r)
+	}
 	return r
 }
 
@@ -98,19 +102,6 @@ func (s scope) node(p logical.Plan) *relation {
 		s.fail(sqlerr.Unsupported, "The statement %s cannot be part of a query.", n)
 	}
 	return s.extension(p)
-}
-
-// extension resolves a node of a program's own: its children, then its
-// expressions over their columns.
-func (s scope) extension(p logical.Plan) *relation {
-	inputs := &relation{}
-	p = logical.MapChildren(p, func(child logical.Plan) logical.Plan {
-		r := s.plan(child).trimmed()
-		inputs.columns = append(inputs.columns, r.columns...)
-		return r.plan
-	})
-	r := s.resolver(inputs)
-	return newRelation(p.MapExprs(func(e expr.Expr) expr.Expr { return r.scalar(e, p.String()) }))
 }
 
 func planOrigin(p logical.Plan) *sqlerr.Origin {
