@@ -49,14 +49,14 @@ func CheckSchema(schema columnar.Schema) error {
 // Column returns column i of the batch, for the given rows or all if nil, with
 // the faults of values that do not fit its type. It may be called once a batch.
 func (d *Decoder) Column(a *columnar.Arena, i int, rows []int32) (*columnar.Vector, []textcodec.Fault) {
-	column, n := &d.wanted[i], len(d.records)
+	column, n := &d.wanted[i], d.rows
 	if column.Index < 0 {
 		if rows != nil {
 			n = len(rows)
 		}
 		return columnar.Nulls(a, column.Type, n), nil
 	}
-	cells := textcodec.Select(a, d.columns[column.Index][:n], rows)
+	cells := d.column(a, column.Index, rows)
 	d.settle(column.Index, cells)
 	d.converter.Formats, d.converter.Order = d.layout.Formats, column.InTable.order()
 	if possible := column.InTable.possible(); possible != 0 && possible&asPattern == 0 && column.Type.Equal(column.InTable.Type()) {
@@ -166,7 +166,7 @@ func (d *TextDecoder) Decode(a *columnar.Arena, texts *columnar.Vector) (*column
 
 func (d *TextDecoder) decodeJoined(a *columnar.Arena, texts *columnar.Vector, data []byte, records []textcodec.Cell) (*columnar.Vector, error) {
 	t := d.decoder
-	t.Reset(data)
+	t.splitter.Reset(data)
 	t.startBatch(len(records))
 	for _, record := range records {
 		t.pos = record.Start()

@@ -59,6 +59,9 @@ type Head struct {
 	Names []string
 	// Start is the offset of the first record.
 	Start int
+	// SpacedOut means that a row above the header is empty or padded with separators, so that the
+	// file is a sheet laid out for reading, whose empty rows are not data.
+	SpacedOut bool
 	// Evidence is that of the first records, settled.
 	Evidence []Evidence
 }
@@ -105,6 +108,7 @@ func Detect(text []byte, whole bool, options Options, hints Hints) (head Head, e
 	head.TrimLeading = head.TrimLeading || hints.DetectSpacing && s.width > 1 && len(rows) > 1 && s.everyField(rows, s.isSpaced)
 	head.QuotedEmptyIsNull = options.Null == "" && len(rows) > 1 && s.everyField(rows, s.isQuoted)
 	if hints.Header != nil && *hints.Header || hints.Header == nil && s.isHeader(rows, hints.Schema) {
+		head.SpacedOut = hasSpacing(text[start:start+rows[0].start], options.Separator)
 		head.Names, head.Start, rows = s.texts(rows[0]), start+rows[0].end, rows[1:]
 		head.Width, head.Required = len(head.Names), len(head.Names)
 		for head.Required > 1 && head.Names[head.Required-1] == "" {
@@ -116,6 +120,15 @@ func Detect(text []byte, whole bool, options Options, hints Hints) (head Head, e
 	head.Evidence = s.evidence(rows, head.Width)
 	SettleNumbers(head.Evidence, &options)
 	return head, whole || len(s.rows) > 2
+}
+
+func hasSpacing(above []byte, separator string) bool {
+	for line := range bytes.Lines(above) {
+		if line = bytes.TrimRight(line, " \r\n"); len(line) == 0 || bytes.HasSuffix(line, []byte(separator)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isSeparatorHint reports whether a line names the separator, as Excel allows: sep=;
@@ -153,7 +166,7 @@ func newSample(text []byte, whole bool, d Dialect, options *Options) *sample {
 	s := &sample{splitter: newSplitter(d), options: options}
 	s.Reset(append(make([]byte, 0, len(text)+textcodec.Padding), text...))
 	counts := map[int]int{}
-	for len(s.rows)+s.broken < sampledRecords && s.more(0) {
+	for len(s.rows)+s.broken < sampledRecords && s.more(anyWidth) {
 		row := sampleRow{start: s.pos}
 		var ok bool
 		row.cells, ok = s.fields(nil)

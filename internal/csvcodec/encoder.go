@@ -13,12 +13,10 @@ import (
 // An Encoder writes rows as CSV records. It serves one goroutine.
 type Encoder struct {
 	Options
-	// Announced is set if the header has announced rows of nulls, which then need no anchor.
-	Announced bool
-	exact     bool
-	columns   []encodedColumn
-	// anchor is the column that is written as "" in a row of nulls, which would
-	// otherwise look like an empty row.
+	exact   bool
+	columns []encodedColumn
+	// anchor is the column that is written as "" in a row of nulls, which would otherwise look
+	// like a spreadsheet's gap. It is -1 if every column could take that for an empty string.
 	anchor  int
 	scratch []byte
 }
@@ -35,17 +33,31 @@ type encodedColumn struct {
 // text is that of Spark's to_csv; otherwise it reads back as the same values.
 func NewEncoder(schema columnar.Schema, options Options, exact bool) *Encoder {
 	e := &Encoder{Options: options, exact: exact, columns: make([]encodedColumn, len(schema))}
-	e.anchor = max(slices.IndexFunc(schema, isNotText), 0)
+	e.anchor = slices.IndexFunc(schema, func(f columnar.Field) bool { return isSpelledBare(f.Type) })
 	usual := !options.QuoteAll && options.Null == "" && options.DecimalSeparator != ',' && strings.Trim(options.Separator, ",;|\t") == "" &&
 		options.Date == nil && options.Timestamp == nil && options.TimestampNTZ == nil
 	for i, field := range schema {
-		t := field.Type
 		e.columns[i] = encodedColumn{
 			Printer: textcodec.Printer{Formats: options.Formats, Exact: exact},
-			bare:    usual && (t.IsNumeric() || t.IsDatetime() || t.Kind == columnar.KindBoolean),
+			bare:    usual && isSpelledBare(field.Type),
 		}
 	}
 	return e
+}
+
+func isSpelledBare(t *columnar.Type) bool {
+	return t.IsNumeric() || t.IsDatetime() || t.Kind == columnar.KindBoolean
+}
+
+// AppendHeader appends the names, without a line end.
+func (e *Encoder) AppendHeader(dst []byte, schema columnar.Schema) []byte {
+	for i, field := range schema {
+		if i > 0 {
+			dst = append(dst, e.Separator...)
+		}
+		dst = e.appendText(dst, field.Name)
+	}
+	return dst
 }
 
 // Bind sets the columns whose rows Append writes.
@@ -61,31 +73,34 @@ func (e *Encoder) Bind(a *columnar.Arena, columns []*columnar.Vector) {
 
 // Append appends a row, without a line end.
 func (e *Encoder) Append(dst []byte, row int) []byte {
-	start, nulls := len(dst), 0
+	anchored := e.anchors()
+	for i := 0; anchored && i < len(e.columns); i++ {
+		anchored = e.columns[i].v.IsNull(row)
+	}
 	for i := range e.columns {
-		switch {
-		case i == 0:
-		case len(e.Separator) == 1:
-			dst = append(dst, e.Separator[0])
-		default:
+		if i > 0 {
 			dst = append(dst, e.Separator...)
 		}
-		switch c := &e.columns[i]; {
-		case c.v.Valid != nil && !c.v.Valid.Get(row):
-			dst, nulls = append(dst, e.Null...), nulls+1
-		case c.bare:
-			dst = c.Append(dst, row)
-		case c.views != nil:
-			dst = e.AppendText(dst, c.views[row].Text(c.v.Buffers))
-		default:
-			e.scratch = e.appendOther(e.scratch[:0], c, row)
-			dst = e.appendField(dst, columnar.AsText(e.scratch))
+		if dst = e.appendValue(dst, &e.columns[i], row); anchored && i == e.anchor {
+			dst = append(dst, e.Quote, e.Quote)
 		}
 	}
-	if nulls == len(e.columns) && e.exact && !e.Announced && e.Null == "" && e.Quote != 0 {
-		return slices.Insert(dst, start+e.anchor*len(e.Separator), e.Quote, e.Quote)
-	}
 	return dst
+}
+
+func (e *Encoder) anchors() bool { return e.exact && e.anchor >= 0 && e.Null == "" && e.Quote != 0 }
+
+func (e *Encoder) appendValue(dst []byte, c *encodedColumn, row int) []byte {
+	switch {
+	case c.v.Valid != nil && !c.v.Valid.Get(row):
+		return append(dst, e.Null...)
+	case c.bare:
+		return c.Append(dst, row)
+	case c.views != nil:
+		return e.appendText(dst, c.views[row].Text(c.v.Buffers))
+	}
+	e.scratch = e.appendOther(e.scratch[:0], c, row)
+	return e.appendField(dst, columnar.AsText(e.scratch))
 }
 
 func (e *Encoder) appendOther(dst []byte, c *encodedColumn, row int) []byte {
@@ -140,8 +155,8 @@ func (e *Encoder) appendPretty(dst []byte, v *columnar.Vector, row int) []byte {
 	return display.Show.Append(dst, v, row, e.Zone)
 }
 
-// AppendText appends a string as one field.
-func (e *Encoder) AppendText(dst []byte, text string) []byte {
+// appendText appends a string as one field.
+func (e *Encoder) appendText(dst []byte, text string) []byte {
 	if e.TrimLeading {
 		text = strings.TrimLeft(text, " \t\r\n")
 	}
@@ -167,7 +182,9 @@ func (e *Encoder) appendField(dst []byte, text string) []byte {
 	if e.Quote == 0 || !e.needsQuotes(text) {
 		return append(dst, text...)
 	}
-	dst = append(dst, e.Quote)
+	if dst = append(dst, e.Quote); e.Escape == 0 && strings.IndexByte(text, e.Quote) < 0 {
+		return append(append(dst, text...), e.Quote)
+	}
 	for i := range len(text) {
 		switch c := text[i]; {
 		case e.Escape != 0 && (c == e.Quote || c == e.Escape):
@@ -190,7 +207,7 @@ func (e *Encoder) needsQuotes(text string) bool {
 		return true
 	}
 	for rest := columnar.AsBytes(text); ; rest = rest[1:] {
-		if rest = rest[textcodec.UnmarkedPrefix(rest, e.Separator[0], e.Quote):]; len(rest) == 0 {
+		if rest = rest[textcodec.UnmarkedPrefix(rest, e.separatorMark(), e.Quote):]; len(rest) == 0 {
 			return false
 		}
 		if c := rest[0]; c == e.Separator[0] || c == e.Quote || c == '\n' || c == '\r' {

@@ -26,6 +26,14 @@ type Dialect struct {
 	Lenient bool
 }
 
+// separatorMark returns the byte to mark in text so that every separator is marked.
+func (d *Dialect) separatorMark() byte {
+	if d.Separator[0] >= utf8.RuneSelf {
+		return 0 // marked anyway
+	}
+	return d.Separator[0]
+}
+
 // Options govern decoding, inference and encoding.
 type Options struct {
 	Dialect

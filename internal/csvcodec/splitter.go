@@ -19,6 +19,7 @@ type splitter struct {
 	separator, lineEnd int
 	escaped            []bool // which of the columns have an Escaped cell
 	unclosed           bool   // the text has ended inside quotes
+	firstSkipped       int    // where the text has its first empty row that was passed over, or -1
 	notUTF8            int    // where the record has an invalid byte, or -1
 
 	fault textcodec.Fault
@@ -45,35 +46,46 @@ func newSplitter(d Dialect) splitter {
 
 // Reset starts on data, which holds whole records. It is changed in place, as is its spare capacity.
 func (s *splitter) Reset(data []byte) {
-	first := s.Separator[0]
-	if first >= utf8.RuneSelf {
-		first = 0 // marked anyway
-	}
-	s.text.Reset(data, first, s.Quote)
-	s.pos, s.unclosed = 0, false
+	s.text.Pad(data)
+	s.start()
 }
 
-// more moves past comments and empty rows, and reports whether a record follows.
-// In a table of one column a blank line is an empty row; otherwise it is nothing.
-func (s *splitter) more(width int) bool {
+// start prepares to split the text from its beginning.
+func (s *splitter) start() {
+	s.text.Mark(s.separatorMark(), s.Quote)
+	s.pos, s.unclosed, s.firstSkipped = 0, false, -1
+}
+
+// plainStart reports whether a line that starts with c is surely a record.
+func (s *splitter) plainStart(c byte) bool { return c > ' ' && c != s.Separator[0] && c != s.Comment }
+
+// more moves past lines that are not records, and reports whether one follows. A line
+// with no value is an empty row if it has at least so many fields, and otherwise nothing.
+func (s *splitter) more(leastFields int) bool {
 	for data := s.text.Bytes; s.pos < len(data); {
-		if c := data[s.pos]; c > ' ' && c != s.Separator[0] && c != s.Comment {
+		if s.plainStart(data[s.pos]) {
 			return true
 		}
-		end, isRow := s.pos, width == 1
+		end, fields := s.pos, 1
 		if s.Comment != 0 && data[end] == s.Comment {
-			end, isRow = s.endOfLine(end), false
+			end, fields = s.endOfLine(end), 0
 		}
-		for end = s.skipBlanks(end); s.separatorAt(end); isRow = true {
+		for end = s.skipBlanks(end); s.separatorAt(end); fields++ {
 			end = s.skipBlanks(end + len(s.Separator))
 		}
-		if end < len(data) && data[end] != '\n' && data[end] != '\r' || isRow && !s.SkipEmptyRows {
+		if end < len(data) && data[end] != '\n' && data[end] != '\r' || fields >= leastFields && !s.SkipEmptyRows {
 			return true
+		}
+		if fields >= leastFields && s.firstSkipped < 0 {
+			s.firstSkipped = s.pos
 		}
 		s.pos = s.afterLineEnd(end)
 	}
 	return false
 }
+
+// anyWidth is the leastFields of a table whose width is not known: a blank line is nothing.
+const anyWidth = 2
 
 func (s *splitter) isBlank(c byte) bool { return (c == ' ' || c == '\t') && c != s.Separator[0] }
 
@@ -278,8 +290,8 @@ func (s *splitter) unescape(cell textcodec.Cell) textcodec.Cell {
 		return cell
 	}
 	text, n := cell.In(s.text.Bytes), 0
-	for i := 0; i < len(text); i, n = i+1, n+1 {
-		if c := text[i]; (c == s.Quote || c == s.Escape) && i+1 < len(text) && s.isEscape(c, text[i+1]) {
+	for i, quote, escape := 0, s.Quote, s.Escape; i < len(text); i, n = i+1, n+1 {
+		if c := text[i]; (c == quote || c == escape) && i+1 < len(text) && s.isEscape(c, text[i+1]) {
 			i++
 		}
 		text[n] = text[i]
@@ -288,10 +300,13 @@ func (s *splitter) unescape(cell textcodec.Cell) textcodec.Cell {
 }
 
 // A Cutter finds the ends of records that may hold quoted line breaks.
-type Cutter struct{ splitter }
+type Cutter struct {
+	splitter
+	grid grid
+}
 
 // NewCutter returns a cutter for a dialect.
-func NewCutter(d Dialect) *Cutter { return &Cutter{newSplitter(d)} }
+func NewCutter(d Dialect) *Cutter { return &Cutter{splitter: newSplitter(d)} }
 
 // Cut returns the length of the whole records that start data, or all of it if it is
 // the last. It overwrites data's spare capacity.
@@ -304,9 +319,20 @@ func (c *Cutter) Cut(data []byte, last bool) (int, *textcodec.Fault) {
 	if c.Quote == 0 || bytes.IndexByte(data[:whole], c.Quote) < 0 {
 		return whole, nil
 	}
+	// Padding overwrites the start of the line that is cut off.
+	var cutOff [textcodec.Padding]byte
+	saved := copy(cutOff[:], data[whole:])
+	c.text.Pad(data[:whole])
+	regular := c.Comment == 0 && c.suitsGrid()
+	if regular {
+		_, _, regular = c.grid.delimit(&c.splitter)
+	}
+	if copy(data[whole:], cutOff[:saved]); regular {
+		return whole, nil
+	}
 	c.Reset(data)
 	ignored := [][]textcodec.Cell{{0}}
-	for c.more(0) {
+	for c.more(anyWidth) {
 		start := c.pos
 		if c.record(ignored, 0); c.unclosed || c.pos > whole {
 			return min(start, whole), nil

@@ -1,9 +1,11 @@
 package csvcodec
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
 )
 
@@ -16,10 +18,26 @@ type Layout struct {
 	QuotedEmptyIsNull bool
 }
 
+// leastFields is how many fields an empty row has. Only in a table of one column is a blank line one.
+func (l *Layout) leastFields() int {
+	if l.Width == 1 {
+		return 1
+	}
+	return max(l.Required, anyWidth)
+}
+
 // A table splits a batch of records into cells, for the fields that are kept.
 type table struct {
 	splitter
-	layout  Layout
+	layout Layout
+	rows   int // of the batch
+
+	// If the text is regular, the batch is the grid's rows from first on, and cells are made when asked for.
+	regular     bool
+	grid        grid
+	first, last int
+	cells       []textcodec.Cell
+
 	columns [][]textcodec.Cell // the fields that are not kept, and any extra, share one
 	kept    []int
 	records []textcodec.Cell
@@ -33,8 +51,17 @@ func newTable(layout Layout, kept []int) table {
 	return t
 }
 
+// Reset starts on data, which holds whole records. It is changed in place, as is its spare capacity.
+func (t *table) Reset(data []byte) {
+	t.text.Pad(data)
+	t.first, t.rows, t.unclosed, t.firstSkipped = 0, 0, false, -1
+	if t.last, t.regular = t.grid.index(&t.splitter, &t.layout); !t.regular {
+		t.start()
+	}
+}
+
 func (t *table) startBatch(rows int) {
-	t.records, t.faults = t.records[:0], t.faults[:0]
+	t.rows, t.records, t.faults = 0, t.records[:0], t.faults[:0]
 	clear(t.escaped)
 	if rows <= len(t.columns[0]) {
 		return
@@ -52,21 +79,27 @@ func (t *table) startBatch(rows int) {
 // Next splits up to limit records and returns their number, with the faults of those
 // that are malformed. Fields that such a record lacks are null.
 func (t *table) Next(limit int) (int, []textcodec.Fault) {
-	limit = min(limit, textcodec.BatchCells/(len(t.kept)+1)+1, (len(t.text.Bytes)-t.pos)/max(t.layout.Required, 1)+1)
+	if limit = min(limit, textcodec.BatchCells/(len(t.kept)+1)+1); t.regular {
+		clear(t.escaped)
+		t.first += t.rows
+		t.rows = min(limit, t.last-t.first)
+		return t.rows, nil
+	}
+	limit = min(limit, (len(t.text.Bytes)-t.pos)/max(t.layout.Required, 1)+1)
 	t.startBatch(limit)
-	for len(t.records) < limit && t.more(t.layout.Width) {
+	for least := t.layout.leastFields(); t.rows < limit && t.more(least); {
 		t.add()
 	}
-	return len(t.records), t.faults
+	return t.rows, t.faults
 }
 
 // add splits the record at pos into the next row.
 func (t *table) add() {
-	start, row := t.pos, len(t.records)
+	start, row := t.pos, t.rows
 	if fields, ok := t.record(t.columns, row); !ok || fields != t.layout.Width {
 		t.irregular(start, row, fields, ok)
 	}
-	t.records = append(t.records, textcodec.NewCell(textcodec.Plain, start, t.pos))
+	t.records, t.rows = append(t.records, textcodec.NewCell(textcodec.Plain, start, t.pos)), row+1
 }
 
 func (t *table) irregular(start, row, fields int, ok bool) {
@@ -95,12 +128,27 @@ func (t *table) hasExtraValue(start int) bool {
 
 // Record returns the range of a row's text, without its line end.
 func (t *table) Record(row int) textcodec.Cell {
-	text := t.records[row].In(t.text.Bytes)
-	n := len(text)
-	for n > 0 && (text[n-1] == '\n' || text[n-1] == '\r') {
-		n--
+	var line textcodec.Cell
+	if t.regular {
+		line = t.grid.line(t.first + row)
+	} else {
+		line = t.records[row]
 	}
-	return t.records[row].Cut(n)
+	return line.Cut(len(bytes.TrimRight(line.In(t.text.Bytes), "\r\n")))
+}
+
+// column returns the cells of a field for the selected rows of the batch, or all if nil. They are valid until the next call.
+func (t *table) column(a *columnar.Arena, field int, selected []int32) []textcodec.Cell {
+	if !t.regular {
+		return textcodec.Select(a, t.columns[field][:t.rows], selected)
+	}
+	n := t.rows
+	if selected != nil {
+		n = len(selected)
+	}
+	t.cells = slices.Grow(t.cells[:0], n)[:n]
+	t.grid.cells(t.cells, &t.splitter, field, t.first, selected)
+	return t.cells
 }
 
 // settle resolves the escapes in cells of a field, and makes those null that stand for null.

@@ -1,8 +1,6 @@
 package textcodec
 
 import (
-	"slices"
-
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
@@ -14,50 +12,54 @@ type Converter struct {
 	// Order is how to read dates for which there is no pattern.
 	Order DateOrder
 
-	text     []byte
-	typ      *columnar.Type
-	rejected []int32
+	text *Text
+	typ  *columnar.Type
+	// rest are the rows that are left to a parser, and rejected those that it refused.
+	rest, rejected []int32
+	iso            ISOReader
+	unscaled       []int64
+	scales         []uint8
 }
 
 // Convert returns the values of cells, which have no escapes left, as a flat
 // vector. Strings point into text. It also returns the rows that are
 // null for not being values of the type, valid until the next call.
 func (c *Converter) Convert(a *columnar.Arena, t *columnar.Type, text *Text, cells []Cell) (*columnar.Vector, []int32) {
-	c.text, c.typ, c.rejected = text.Bytes, t, c.rejected[:0]
+	c.text, c.typ, c.rest, c.rejected = text, t, c.rest[:0], c.rejected[:0]
 	var v *columnar.Vector
 	switch t.Kind {
 	case columnar.KindString, columnar.KindBinary:
 		v = c.views(a, cells)
 	case columnar.KindBoolean:
-		v = convert(c, a, cells, ParseBool)
+		v = convert(c, a, cells, noneQuickly, ParseBool)
 	case columnar.KindTinyInt:
-		v = convert(c, a, cells, parseNarrow[int8])
+		v = convert(c, a, cells, quickIntegers, parseNarrow[int8])
 	case columnar.KindSmallInt:
-		v = convert(c, a, cells, parseNarrow[int16])
+		v = convert(c, a, cells, quickIntegers, parseNarrow[int16])
 	case columnar.KindInt:
-		v = convert(c, a, cells, parseNarrow[int32])
+		v = convert(c, a, cells, quickIntegers, parseNarrow[int32])
 	case columnar.KindBigInt:
-		v = convert(c, a, cells, ParseInt)
+		v = convert(c, a, cells, quickIntegers, ParseInt)
 	case columnar.KindFloat:
-		v = convert(c, a, cells, parseFloat32)
+		v = convert(c, a, cells, noneQuickly, parseFloat32)
 	case columnar.KindDouble:
-		v = convert(c, a, cells, parseFloat64)
+		v = convert(c, a, cells, quickDoubles, parseFloat64)
 	case columnar.KindDecimal:
 		if t.Storage() == columnar.StoreInt64 {
-			v = convert(c, a, cells, c.narrowDecimal)
+			v = convert(c, a, cells, quickDecimals, c.narrowDecimal)
 		} else {
-			v = convert(c, a, cells, c.wideDecimal)
+			v = convert(c, a, cells, noneQuickly, c.wideDecimal)
 		}
 	case columnar.KindDate:
-		v = convert(c, a, cells, c.date)
+		v = convert(c, a, cells, quickDates, c.date)
 	case columnar.KindTimestamp:
-		v = convert(c, a, cells, c.timestamp)
+		v = convert(c, a, cells, quickTimestamps, c.timestamp)
 	case columnar.KindTimestampNTZ:
-		v = convert(c, a, cells, c.timestampNTZ)
+		v = convert(c, a, cells, quickLocalTimes, c.timestampNTZ)
 	case columnar.KindYearMonth:
-		v = convert(c, a, cells, c.months)
+		v = convert(c, a, cells, noneQuickly, c.months)
 	case columnar.KindDayTime:
-		v = convert(c, a, cells, c.interval)
+		v = convert(c, a, cells, noneQuickly, c.interval)
 	default:
 		for row, cell := range cells {
 			if cell.Kind() != Null {
@@ -69,48 +71,47 @@ func (c *Converter) Convert(a *columnar.Arena, t *columnar.Type, text *Text, cel
 	return v, c.rejected
 }
 
-// convert calls parse through a pointer, which costs nothing: no parser is small enough to inline.
-func convert[T columnar.Fixed](c *Converter, a *columnar.Arena, cells []Cell, parse func([]byte) (T, bool)) *columnar.Vector {
+// convert has quick read the usual values in one loop, and parse read those that it leaves.
+func convert[T columnar.Fixed](c *Converter, a *columnar.Arena, cells []Cell, quick func(*Converter, []T, []Cell), parse func([]byte) (T, bool)) *columnar.Vector {
 	v := columnar.New(a, c.typ, len(cells))
-	out, text, anyNull := columnar.Values[T](v)[:len(cells)], c.text, false
-	clear(out)
-	for i, cell := range cells {
-		if cell.Kind() == Null {
-			anyNull = true
-		} else if value, ok := parse(cell.In(text)); ok {
-			out[i] = value
-		} else {
-			c.rejected = append(c.rejected, int32(i))
+	out, text := columnar.Values[T](v)[:len(cells)], c.text.Bytes
+	quick(c, out, cells)
+	v.Valid = Validity(a, cells)
+	for _, row := range c.rest {
+		var ok bool
+		if out[row], ok = parse(cells[row].In(text)); !ok {
+			clear(out[row : row+1])
+			v.SetNull(a, int(row))
+			c.rejected = append(c.rejected, row)
 		}
-	}
-	if anyNull {
-		v.Valid = Validity(a, cells)
-	}
-	for _, row := range c.rejected {
-		v.SetNull(a, int(row))
 	}
 	return v
 }
 
 // Validity returns the bitmap of the cells that are not null, or nil if none is.
 func Validity(a *columnar.Arena, cells []Cell) columnar.Bitmap {
-	valid, anyNull := columnar.Alloc[uint64](a, columnar.BitmapWords(len(cells))), false
-	for w := range valid {
-		var nulls uint64
-		for _, cell := range slices.Backward(cells[w*64 : min(w*64+64, len(cells))]) {
-			nulls = nulls<<1 | (uint64(cell.Kind())-1)>>63
-		}
-		valid[w], anyNull = ^nulls, anyNull || nulls != 0
+	first := 0
+	for first < len(cells) && cells[first].Kind() != Null {
+		first++
 	}
-	if !anyNull {
+	if first == len(cells) {
 		return nil
+	}
+	valid := a.AllValid(len(cells))
+	for w := first / 64; w < len(valid); w++ {
+		var nulls uint64
+		run := cells[w*64 : min(w*64+64, len(cells))]
+		for i := len(run) - 1; i >= 0; i-- {
+			nulls = nulls<<1 | (uint64(run[i].Kind())-1)>>63
+		}
+		valid[w] = ^nulls
 	}
 	return valid
 }
 
 func (c *Converter) views(a *columnar.Arena, cells []Cell) *columnar.Vector {
 	v := columnar.New(a, c.typ, len(cells))
-	text := c.text[:len(c.text)+Padding]
+	text := c.text.Bytes[:len(c.text.Bytes)+Padding]
 	v.Buffers = [][]byte{text}
 	out, nulls := columnar.Values[columnar.View](v)[:len(cells)], uint64(0)
 	for i, cell := range cells {
@@ -152,9 +153,6 @@ func (c *Converter) date(text []byte) (int32, bool) {
 	if c.Date != nil {
 		return c.Date.ParseDate(text)
 	}
-	if local, _, _, ok := ParseISO(text); ok {
-		return temporal.DateOf(local), true
-	}
 	if t, _, ok := ParseDateTime(text, c.Order); ok {
 		return temporal.DateOf(t.Local), true
 	}
@@ -162,20 +160,11 @@ func (c *Converter) date(text []byte) (int32, bool) {
 }
 
 func (c *Converter) timestamp(text []byte) (int64, bool) {
-	if local, _, utc, ok := ParseISO(text); ok && c.Timestamp == nil {
-		if utc {
-			return local, true
-		}
-		return c.Zone.Instant(local), true
-	}
 	t, ok := c.dateTime(text, c.Timestamp)
 	return t.Instant(c.Zone), ok
 }
 
 func (c *Converter) timestampNTZ(text []byte) (int64, bool) {
-	if local, _, utc, ok := ParseISO(text); ok && c.TimestampNTZ == nil {
-		return local, !utc
-	}
 	t, ok := c.dateTime(text, c.TimestampNTZ)
 	return t.Local, ok && !t.HasZone
 }

@@ -2,7 +2,6 @@ package textcodec
 
 import (
 	"bytes"
-	"encoding/binary"
 	"strings"
 
 	"github.com/glintdf/glint/columnar/temporal"
@@ -17,43 +16,6 @@ const (
 	DayFirst
 	MonthFirst
 )
-
-// pairs checks the word at the start of text against a layout, whose zero bytes
-// stand for digits. Each byte of the result is the number that two digits spell from there.
-func pairs(text []byte, layout, digitBytes uint64) (uint64, bool) {
-	w := binary.LittleEndian.Uint64(text)
-	digits := (w ^ 0x3030303030303030) & digitBytes
-	ok := w&^digitBytes == layout && (digits|(digits+0x7676767676767676))&0x8080808080808080 == 0
-	return digits*10 + digits>>8, ok
-}
-
-// ParseISO reads the usual forms quickly: yyyy-MM-dd, then perhaps a space or a T and
-// HH:mm:ss, up to six digits of a fraction, and Z. The text must be part of a [Text].
-func ParseISO(text []byte) (local int64, hasTime, utc, ok bool) {
-	const dateSize, dateTimeSize = len("yyyy-MM-dd"), len("yyyy-MM-dd HH:mm:ss")
-	if len(text) != dateSize && len(text) < dateTimeSize {
-		return 0, false, false, false
-	}
-	century, ok1 := pairs(text, '-'<<32|'-'<<56, 0x00ffff00ffffffff)
-	rest, ok2 := pairs(text[2:], '-'<<16|'-'<<40, 0xffff00ffff00ffff)
-	date, ok3 := temporal.Date(100*int(byte(century))+int(byte(rest)), int(byte(rest>>24)), int(byte(rest>>48)))
-	local, ok = int64(date)*temporal.MicrosPerDay, ok1 && ok2 && ok3
-	if len(text) == dateSize {
-		return local, false, false, ok
-	}
-	clock, ok1 := pairs(text[dateSize+1:], ':'<<16|':'<<40, 0xffff00ffff00ffff)
-	timeOfDay, ok2 := temporal.Clock(int64(byte(clock)), int64(byte(clock>>24)), int64(byte(clock>>48)))
-	ok = ok && ok1 && ok2 && (text[dateSize] == ' ' || text[dateSize] == 'T')
-	if text = text[dateTimeSize:]; len(text) > 1 && text[0] == '.' {
-		fraction, digits := leadingDigits(text[1:])
-		if digits == 0 || digits > 6 {
-			return 0, false, false, false
-		}
-		timeOfDay, text = timeOfDay+int64(fraction*powersOfTen[6-digits]), text[1+digits:]
-	}
-	utc = len(text) == 1 && text[0] == 'Z'
-	return local + timeOfDay, true, utc, ok && (utc || len(text) == 0)
-}
 
 var months = strings.Fields("january february march april may june july august september october november december")
 

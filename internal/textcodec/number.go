@@ -15,14 +15,44 @@ import (
 
 var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
 
-// leadingDigits returns the value and count of the first digits of text, up to eight.
-func leadingDigits(text []byte) (value uint64, count int) {
-	w := binary.LittleEndian.Uint64(text[:8])
-	count = min(bits.TrailingZeros64(nonDigits(w))>>3, len(text))
-	w = (w & 0x0f0f0f0f0f0f0f0f) << (64 - 8*uint(count))
+// eightDigits returns the number that the bytes of w, each from 0 to 9, spell from the lowest on.
+func eightDigits(w uint64) uint64 {
 	w = w * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	w = w * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return w * (10000<<32 + 1) >> 32, count
+	return w * (10000<<32 + 1) >> 32
+}
+
+// leadingDigits returns the value and count of the first digits of w, up to most.
+func leadingDigits(w uint64, most int) (value uint64, count int) {
+	count = min(bits.TrailingZeros64(nonDigits(w))>>3, most)
+	return eightDigits(w & 0x0f0f0f0f0f0f0f0f << (64 - 8*uint(count))), count
+}
+
+func firstWord(text []byte) uint64 { return binary.LittleEndian.Uint64(text[:8]) }
+
+// notShort is the scale of a cell that readShortNumbers leaves to the parsers.
+const notShort = 0xff
+
+// readShortNumbers reads the cells that are up to eight digits, of which one may be a point, after an optional
+// minus sign. A null is 0. It has no branch on the text, since numbers differ in length and sign at random.
+func readShortNumbers(t View, cells []Cell, unscaled []int64, scales []uint8) {
+	const point = '.' ^ '0'
+	unscaled, scales = unscaled[:len(cells)], scales[:len(cells)]
+	for i, cell := range cells {
+		minus := columnar.Bit(t.At(cell.Start()) == '-')
+		start := cell.Start() + minus
+		zeros := uint(8 - (cell.End() - start))
+		w := (t.Word(start) ^ 0x3030303030303030) << (8 * zeros & 63)
+		others := (w + 0x7676767676767676 | w) & 0x8080808080808080
+		unit := others >> 7 // 1 in the byte of the point
+		wrong := uint64(zeros>>3) | others&(others-1) | others>>63 | w&(unit*0xff) ^ unit*point
+		whole := (unit - 1) & uint64(int64(-unit)>>63) // the bytes before the point, which move up into its place
+		value := int64(eightDigits(w&whole<<8 | w&^(whole|unit*0xff)))
+		wrong |= uint64(value-1) >> 63 & uint64(minus) // an integer has no negative zero
+		scale := uint8(bits.LeadingZeros64(others)>>3&7 | -columnar.Bit(wrong != 0))
+		present := -int64(columnar.Bit(cell.Kind() != Null))
+		unscaled[i], scales[i] = (value^-int64(minus)+int64(minus))&present, scale&uint8(present)
+	}
 }
 
 // cutMinus returns text without its minus sign, and all ones if it had one.
@@ -34,9 +64,9 @@ func cutMinus(text []byte) (rest []byte, minus uint64) {
 // ParseInt reads digits after an optional sign.
 func ParseInt(text []byte) (int64, bool) {
 	digits, minus := cutMinus(text)
-	value, count := leadingDigits(digits)
+	value, count := leadingDigits(firstWord(digits), len(digits))
 	if count == 8 && len(digits) > 8 {
-		low, more := leadingDigits(digits[8:])
+		low, more := leadingDigits(firstWord(digits[8:]), len(digits)-8)
 		value, count = value*powersOfTen[more]+low, count+more
 	}
 	if count == len(digits) {
@@ -49,11 +79,11 @@ func ParseInt(text []byte) (int64, bool) {
 // shortDecimal reads a number with at most eight digits on either side of an optional point.
 func shortDecimal(text []byte) (unscaled, minus uint64, scale int, ok bool) {
 	digits, minus := cutMinus(text)
-	whole, count := leadingDigits(digits)
+	whole, count := leadingDigits(firstWord(digits), len(digits))
 	if count == len(digits) || digits[count] != '.' {
 		return whole, minus, 0, count == len(digits) && count > 0
 	}
-	fraction, scale := leadingDigits(digits[count+1:])
+	fraction, scale := leadingDigits(firstWord(digits[count+1:]), len(digits)-count-1)
 	return whole*powersOfTen[scale] + fraction, minus, scale, scale > 0 && count+1+scale == len(digits)
 }
 
@@ -70,7 +100,7 @@ func ParseFloat(text []byte, bitSize int) (float64, bool) {
 // ParseBool reads true or false in any case.
 func ParseBool(text []byte) (value, ok bool) {
 	const lower = 0x2020202020
-	w := binary.LittleEndian.Uint64(text[:8]) | lower
+	w := firstWord(text) | lower
 	isTrue := len(text) == 4 && uint32(w) == 't'|'r'<<8|'u'<<16|'e'<<24
 	return isTrue, isTrue || len(text) == 5 && w<<24>>24 == 'f'|'a'<<8|'l'<<16|'s'<<24|'e'<<32
 }

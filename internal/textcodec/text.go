@@ -25,18 +25,29 @@ type Text struct {
 	marks []byte
 }
 
-// Reset makes data the text, overwriting up to [Padding] bytes beyond its length.
-// The bytes a and b are marked, as are control characters and all that is not ASCII.
+// Reset makes data the text, with its marks: it is Pad and then Mark.
 func (t *Text) Reset(data []byte, a, b byte) {
+	t.Pad(data)
+	t.Mark(a, b)
+}
+
+// Pad makes data the text, overwriting up to [Padding] bytes beyond its length.
+func (t *Text) Pad(data []byte) {
 	t.Bytes = slices.Grow(data, Padding)
-	padded := t.Bytes[:len(data)+Padding]
-	clear(padded[len(data):])
-	padded = padded[:len(padded)&^31]
-	t.marks = slices.Grow(t.marks[:0], len(padded)/8)[:len(padded)/8]
+	clear(t.Bytes[len(data) : len(data)+Padding])
+}
+
+// Mark marks the bytes a and b, control characters and all that is not ASCII.
+func (t *Text) Mark(a, b byte) {
+	padded := t.Bytes[:(len(t.Bytes)+Padding)&^31]
+	t.marks = resized(t.marks, len(padded)/8)
 	simd.MarkText(t.marks, padded, a, b)
 }
 
-// View returns the unchecked form of the text, valid until the next Reset.
+// resized returns n elements, in the storage of s if it has room.
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// View returns the unchecked form of the text, valid until the text or its marks change.
 func (t *Text) View() View {
 	return View{unsafe.Pointer(unsafe.SliceData(t.Bytes)), unsafe.Pointer(unsafe.SliceData(t.marks))}
 }

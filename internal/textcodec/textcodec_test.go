@@ -15,35 +15,82 @@ import (
 // padded returns text with digits beyond its end, which no parser may take in.
 func padded(text string) []byte { return []byte(text + "9999999999")[:len(text)] }
 
+// convertOne converts a text that lies between digits, quickly if it has the form for that.
+func convertOne(t *columnar.Type, text string) (v *columnar.Vector, ok bool) {
+	var whole Text
+	whole.Pad([]byte("-9" + text + "9999999999999999999999"))
+	c := Converter{Formats: Formats{Zone: temporal.UTC}}
+	v, rejected := c.Convert(nil, t, &whole, []Cell{NewCell(Plain, 2, 2+len(text)), 0})
+	return v, len(rejected) == 0 && v.IsNull(1)
+}
+
 func checkNumber(t rapid.TB, text string) {
-	want, err := strconv.ParseInt(text, 10, 64)
-	if got, ok := ParseInt(padded(text)); ok != (err == nil) || ok && got != want {
-		t.Fatalf("integer %q: got %d, %t", text, got, ok)
+	for bits, typ := range map[int]*columnar.Type{8: columnar.TinyInt, 64: columnar.BigInt} {
+		want, err := strconv.ParseInt(text, 10, bits)
+		if got, ok := convertOne(typ, text); ok != (err == nil) || ok && got.Int64(0) != want {
+			t.Fatalf("%v %q: got %d, %t", typ, text, got.Int64(0), ok)
+		}
 	}
 	wantFloat, err := strconv.ParseFloat(text, 64)
-	if got, ok := ParseFloat(padded(text), 64); ok && math.Float64bits(got) != math.Float64bits(wantFloat) || ok && err != nil && !math.IsInf(got, 0) {
+	v, ok := convertOne(columnar.Double, text)
+	if got := columnar.At[float64](v, 0); ok && math.Float64bits(got) != math.Float64bits(wantFloat) || ok && err != nil && !math.IsInf(got, 0) {
 		t.Fatalf("double %q: got %v", text, got)
 	}
-	wantDecimal, err := decimal.Parse([]byte(text), 9, 2)
-	if got, ok := (&Converter{typ: columnar.Decimal(9, 2)}).narrowDecimal(padded(text)); ok != (err == nil) || ok && got != wantDecimal.Int64() {
-		t.Fatalf("decimal %q: got %d, %t", text, got, ok)
+	for _, typ := range []*columnar.Type{columnar.Decimal(5, 2), columnar.Decimal(18, 17)} {
+		want, err := decimal.Parse([]byte(text), typ.Precision, typ.Scale)
+		if got, ok := convertOne(typ, text); ok != (err == nil) || ok && got.Int64(0) != want.Int64() {
+			t.Fatalf("%v %q: got %d, %t", typ, text, got.Int64(0), ok)
+		}
 	}
 }
 
+// iso is shared, so that the months that it remembers are put to the test.
+var iso ISOReader
+
 func checkISO(t rapid.TB, text string) {
+	var whole Text
+	whole.Pad([]byte(text + "00:00:00"))
+	locals, forms := iso.Read(whole.View(), []Cell{NewCell(Plain, 0, len(text))})
 	want, valid := temporal.ParseDateTime([]byte(text))
-	if got, hasTime, utc, ok := ParseISO(padded(text)); ok && (!valid || got != want.Local || hasTime != want.HasTime || utc != want.HasZone) {
-		t.Fatalf("%q: got %d, want %+v", text, got, want)
+	if form := forms[0]; form != NotISO && (!valid || locals[0] != want.Local || (form != ISODate) != want.HasTime || (form == ISOUTC) != want.HasZone) {
+		t.Fatalf("%q: got %d in form %d, want %+v", text, locals[0], form, want)
 	}
 }
 
 func TestFastParsersAgreeWithGeneralOnes(t *testing.T) {
-	number := rapid.StringMatching(`[-+]?[0-9]{0,20}(\.[0-9]{0,10})?[e.:/]?[0-9]?`)
+	number := rapid.StringMatching(`[-+]?[0-9]{0,20}(\.[0-9]{0,10})?[e.:/]?[0-9]?|-?[0-9]{0,4}[.,/-]?[0-9]{0,5}`)
 	time := rapid.StringMatching(`[0-9]{4}[-/][01][0-9]-[0-3][0-9:]([ Tx][0-2][0-9]:[0-6][0-9]:[0-6][0-9/](\.[0-9]{0,9})?Z?)?`)
 	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {
 			checkNumber(t, number.Draw(t, "number"))
 			checkISO(t, time.Draw(t, "time"))
+		}
+	})
+}
+
+func TestSheetSpellsAsThePrinterDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		ints := rapid.SliceOfN(rapid.Int64Range(-4e17, 4e17), 1, 50).Draw(t, "values")
+		scale := rapid.IntRange(0, 9).Draw(t, "scale")
+		var doubles []float64
+		var dates []int32
+		for _, x := range ints {
+			doubles, dates = append(doubles, float64(x)/math.Pow10(scale), -float64(x%1e9)/math.Pow10(scale)), append(dates, int32(x%4e6))
+		}
+		for _, v := range []*columnar.Vector{
+			columnar.Of(nil, columnar.BigInt, ints), columnar.Of(nil, columnar.Decimal(18, scale), ints), columnar.Of(nil, columnar.Double, doubles),
+			columnar.Of(nil, columnar.Date, dates), columnar.Of(nil, columnar.Timestamp, ints), columnar.Of(nil, columnar.TimestampNTZ, ints),
+		} {
+			p := &Printer{Formats: Formats{Zone: temporal.UTC}, Exact: true}
+			p.Bind(nil, v)
+			var want []byte
+			for row := range v.Len {
+				want = append(p.Append(want, row), ' ')
+			}
+			sheet := Sheet{Columns: []SheetColumn{{Printer: p, Append: p.Append, Usual: true}}, Suffix: " "}
+			if got := sheet.AppendRows(nil, 0, v.Len); string(got) != string(want) {
+				t.Fatalf("%v: got %s, want %s", v.Type, got, want)
+			}
 		}
 	})
 }

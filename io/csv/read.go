@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -67,7 +66,6 @@ type format struct {
 }
 
 type part struct {
-	announced bool // the header says that empty rows are rows of nulls
 	*format
 	csvcodec.Head
 	given columnar.Schema
@@ -87,9 +85,7 @@ func (f *format) Inspect(ctx context.Context, file files.File, given columnar.Sc
 	if err != nil {
 		return nil, err
 	}
-	// A row of only separators is a gap in a spreadsheet, but a row of nulls in what an engine wrote.
 	p := &part{format: f, given: given}
-	p.SkipEmptyRows = given == nil && !strings.HasPrefix(path.Base(file.Name), "part-")
 	if err := p.detect(ctx, content); err != nil {
 		return nil, content.Locate(ctx, err)
 	}
@@ -110,15 +106,11 @@ func (p *part) stored() columnar.Schema {
 
 func (p *part) detect(ctx context.Context, content *textfile.Content) error {
 	options, hints := p.options, p.hints
-	if options.SkipEmptyRows, hints.Schema = p.SkipEmptyRows, p.stored(); p.skipEmptyRows != nil {
+	if options.SkipEmptyRows, hints.Schema = p.given == nil, p.stored(); p.skipEmptyRows != nil {
 		options.SkipEmptyRows = *p.skipEmptyRows
 	}
 	text, err := content.Head(ctx, 0, func(text []byte, whole bool) (enough bool) {
 		p.Head, enough = csvcodec.Detect(text, whole, options, hints)
-		if p.announced = p.AnnouncesNullRows(text); p.announced && options.SkipEmptyRows && p.skipEmptyRows == nil {
-			options.SkipEmptyRows = false
-			p.Head, enough = csvcodec.Detect(text, whole, options, hints)
-		}
 		return enough
 	})
 	if err != nil {
@@ -148,6 +140,10 @@ func (p *part) chunker(content *textfile.Content) *textfile.Chunker {
 // errQuotedLineBreak ends a survey that has cut the file inside a quoted field.
 var errQuotedLineBreak = errors.New("a range ends inside quotes")
 
+// A spreadsheet saves a gap exactly as an engine writes a row of nulls. A guess would either lose rows or invent them.
+const ambiguousEmptyRow = "the row is empty, so it is either a gap or a row of nulls; " +
+	"set the option skipEmptyRows to true to pass over such rows, or to false to keep them"
+
 // infer first assumes that the file can be cut at any line feed. The first range starts
 // with a record, and each that does and ends outside quotes shows that the next does.
 func (p *part) infer(ctx context.Context, content *textfile.Content, threads int) error {
@@ -168,11 +164,14 @@ func (p *part) infer(ctx context.Context, content *textfile.Content, threads int
 func (p *part) survey(ctx context.Context, content *textfile.Content, threads int) error {
 	newInferrer := func() *csvcodec.Inferrer { return csvcodec.NewInferrer(p.Layout) }
 	inferrers, err := textfile.Survey(ctx, p.chunker(content), threads, newInferrer, func(in *csvcodec.Inferrer, chunk *textfile.Chunk) error {
-		switch fault := in.Observe(chunk.Data, p.tolerance.Mode != textcodec.FailFast); {
+		fault := in.Observe(chunk.Data, p.tolerance.Mode != textcodec.FailFast)
+		switch emptyRow, skipped := in.SkippedEmptyRow(); {
 		case in.EndedInQuotes() && p.inRanges && !chunk.Last:
 			return errQuotedLineBreak
 		case fault != nil:
 			return chunk.Malformed(*fault)
+		case skipped && p.skipEmptyRows == nil && !p.SpacedOut:
+			return &textfile.Malformed{Offset: chunk.Offset + int64(emptyRow), Cause: ambiguousEmptyRow}
 		}
 		return nil
 	})

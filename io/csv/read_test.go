@@ -5,13 +5,9 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"testing/fstest"
 
-	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/csv"
-	"github.com/glintdf/glint/io/files"
 	. "github.com/glintdf/glint/io/internal/formattest"
 )
 
@@ -213,13 +209,21 @@ func BenchmarkRead(b *testing.B) {
 	Benchmarks(b, "csv", file.String())
 }
 
-func TestRowsOfNullsStayInAnEnginesParts(t *testing.T) {
-	folder := fstest.MapFS{"t/part-00000.csv": {Data: []byte("a,b\n1,2\n,\n")}}
-	table, err := files.Open(t.Context(), csv.NewFormat(io.NewOptions(nil), temporal.UTC), files.InFS(folder, "t"), files.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got, err := Describe(table); err != nil || got != "a int, b int\n1|2\nNULL|NULL" {
-		t.Errorf("got %q and %v", got, err)
-	}
+func TestEmptyRows(t *testing.T) {
+	const file, asks = "a,b\n1,x\n,\n2,y\n", "column 1: the row is empty, so it is either a gap or a row of nulls; set the option skipEmptyRows"
+	const clean, withNulls = "a int, b string\n1|x\n2|y", "a int, b string\n1|x\nNULL|NULL\n2|y"
+	Run(t, "csv", []Case{
+		{Name: "in doubt", File: file, Error: "line 3, " + asks},
+		{Name: "in doubt in any mode", File: file, Options: Options{"mode": "DROPMALFORMED"}, Error: asks},
+		{Name: "in doubt below a comment", File: "# export\n" + file, Error: asks},
+		{Name: "in doubt before the first record", File: ",\n1,x\n2,y\n", Error: "line 1, " + asks},
+		{Name: "in doubt in one column", File: "a\n1\n\n", Error: "line 3, " + asks},
+		{Name: "skipped by option", File: file, Options: Options{"skipEmptyRows": "true"}, Want: clean},
+		{Name: "kept by option", File: file, Options: Options{"skipEmptyRows": "false"}, Want: withNulls},
+		{Name: "kept with a schema", File: file, Schema: "a int, b string", Want: withNulls},
+		{Name: "gaps, as the one above the header shows", File: ",\n" + file, Want: clean},
+		{Name: "gaps, as a padded title shows", File: "Sales,\n" + file, Want: clean},
+		{Name: "too narrow to be rows", File: "a,b,c\n\n1,2,3\n,\n \n", Want: "a int, b int, c int\n1|2|3"},
+		{Name: "only inside quotes", File: "a,b\n1,\"\n,\n,\n\"\n", Want: "a int, b string\n1|\n,\n,\n"},
+	})
 }

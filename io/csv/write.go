@@ -59,12 +59,10 @@ func (e *records) NewWriter(w stdio.Writer, schema columnar.Schema) (files.Write
 	if e.GuardFormulas {
 		prologue = []byte(textfile.ByteOrderMark) // or Excel assumes a legacy encoding
 	}
-	announced := false
 	if e.header {
-		prologue, announced = csvcodec.NewEncoder(schema, e.Options, true).AppendHeader(prologue, schema)
-		prologue = append(prologue, e.lineEnd...)
+		prologue = append(csvcodec.NewEncoder(schema, e.Options, true).AppendHeader(prologue, schema), e.lineEnd...)
 	}
-	return e.start(w, schema, prologue, announced)
+	return e.start(w, schema, prologue)
 }
 
 func (e *records) NewAppender(ctx context.Context, w stdio.Writer, schema columnar.Schema, old files.File) (files.Writer, error) {
@@ -89,22 +87,14 @@ func (e *records) NewAppender(ctx context.Context, w stdio.Writer, schema column
 	if err != nil {
 		return nil, err
 	}
-	return e.start(w, schema, lineEnd, p.announced)
+	return e.start(w, schema, lineEnd)
 }
 
-func (e *records) start(w stdio.Writer, schema columnar.Schema, prologue []byte, announced bool) (files.Writer, error) {
+func (e *records) start(w stdio.Writer, schema columnar.Schema, prologue []byte) (files.Writer, error) {
 	if err := csvcodec.CheckSchema(schema); err != nil {
 		return nil, err
 	}
 	return textfile.NewWriter(w, e.compression, prologue, func() textfile.AppendRows {
-		encoder := csvcodec.NewEncoder(schema, e.Options, true)
-		encoder.Announced = announced
-		return func(dst []byte, a *columnar.Arena, batch *columnar.Batch) []byte {
-			encoder.Bind(a, batch.Columns)
-			for row := range batch.Len {
-				dst = append(encoder.Append(dst, row), e.lineEnd...)
-			}
-			return dst
-		}
+		return csvcodec.NewLineEncoder(schema, e.Options, e.lineEnd).AppendLines
 	})
 }

@@ -73,9 +73,12 @@ func TestWrittenText(t *testing.T) {
 func TestNullRowsOfTextColumnsSurvive(t *testing.T) {
 	for ddl, want := range map[string]string{"name string": "x\nNULL\n\nNULL", "name string, city string": "x|NULL\nNULL|NULL\n|NULL\nNULL|NULL"} {
 		schema := Schema(t, ddl)
-		file, _ := Write("csv", nil, schema, Rows(t, schema, `{"name":"x"} {} {"name":""} {}`))
-		if got, err := Read("csv", nil, nil, file); err != nil || got != ddl+"\n"+want {
-			t.Errorf("read %q back as %q: %v", file, got, err)
+		for _, header := range []string{"true", "false"} {
+			file, _ := Write("csv", Options{"header": header}, schema, Rows(t, schema, `{"name":"x"} {} {"name":""} {}`))
+			got, err := Read("csv", nil, Options{"header": header, "skipEmptyRows": "false"}, file)
+			if _, rows, _ := strings.Cut(got, "\n"); err != nil || rows != want {
+				t.Errorf("read %q back as %q: %v", file, got, err)
+			}
 		}
 	}
 }

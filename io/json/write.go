@@ -65,14 +65,7 @@ func (e *lines) start(w stdio.Writer, schema columnar.Schema, prologue []byte) (
 		return nil, sqlerr.New(sqlerr.ColumnAlreadyExists, "JSON cannot hold two fields of one name: %v.", schema)
 	}
 	return textfile.NewWriter(w, e.compression, prologue, func() textfile.AppendRows {
-		encoder := jsoncodec.NewEncoder(record, e.Options, true)
-		return func(dst []byte, a *columnar.Arena, batch *columnar.Batch) []byte {
-			encoder.Bind(a, columnar.NewStruct(a, record, batch.Len, batch.Columns))
-			for row := range batch.Len {
-				dst = append(encoder.Append(dst, row), e.lineEnd...)
-			}
-			return dst
-		}
+		return jsoncodec.NewLineEncoder(record, e.Options, e.lineEnd).AppendLines
 	})
 }
 
