@@ -24,6 +24,7 @@ type options struct {
 	glintOnly     bool
 	check         bool
 	uncached      bool
+	memory        bool
 	plans         bool
 	cpuProfile    string
 	worker        string
@@ -46,9 +47,10 @@ func main() {
 	flag.BoolVar(&o.glintOnly, "glint", false, "time only Glint, and check nothing")
 	flag.BoolVar(&o.check, "check", true, "compare Glint's answers with DuckDB's")
 	flag.BoolVar(&o.uncached, "uncached", false, "scan the files of groupby and join instead of caching them")
+	flag.BoolVar(&o.memory, "memory", false, "run each query in a new process, and print its peak memory")
 	flag.BoolVar(&o.plans, "plans", false, "print the plans, with each operator's rows and time")
 	flag.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile of Glint's runs to this `file`; implies -glint")
-	flag.StringVar(&o.worker, "worker", "", "serve as the child process of this `engine` (used by the spill suites)")
+	flag.StringVar(&o.worker, "worker", "", "serve as the child process of this `engine` (used by -memory and the spill suites)")
 	flag.Usage = func() {
 		fmt.Fprintf(os.Stderr, "usage: bench [flags] SUITE...\n\nSuites: %s\n\n", strings.Join(suiteNames, ", "))
 		flag.PrintDefaults()

@@ -32,7 +32,7 @@ func timed(execute func() error) run {
 // A measurement is how one engine did on one query.
 type measurement struct {
 	elapsed time.Duration
-	mib     int // peak memory under a memory limit, or the size of the written file
+	mib     int // peak memory, or the size of the written file
 	err     error
 }
 
@@ -112,7 +112,7 @@ func (c *contest) open(ctx context.Context) (err error) {
 		return err
 	}
 	add("duckdb", c.duckDB)
-	if c.polars && c.suite.MemoryMiB == 0 { // Polars has no memory limit.
+	if c.polars && !c.suite.Apart { // Polars has no memory limit.
 		polars, err := startPolars(ctx, c.python, c.suite)
 		if err != nil {
 			return err
@@ -130,7 +130,7 @@ func (c *contest) Close() (err error) {
 }
 
 func (c *contest) measure(ctx context.Context, name string, q query) measurement {
-	if c.suite.MemoryMiB > 0 && c.cpuProfile == "" {
+	if c.suite.Apart {
 		return c.measureApart(ctx, name, q)
 	}
 	m := c.fastest(ctx, c.engines[name], q)

@@ -22,10 +22,10 @@ type report struct {
 func newReport(out io.Writer, name string, engines []string, s *suite) *report {
 	r := &report{out: out, suite: name, engines: engines, millis: make([][]float64, len(engines))}
 	size := "peak"
-	if s.MemoryMiB == 0 {
+	if !s.Apart {
 		size = "file"
 	}
-	r.sizes = s.MemoryMiB > 0 || s.Queries[0].Format != ""
+	r.sizes = s.Apart || s.Queries[0].Format != ""
 	var cells []string
 	for _, engine := range engines {
 		cells = append(cells, r.cells(engine+" ms", size+" MiB")...)

@@ -29,10 +29,12 @@ const (
 
 // A suite is a list of queries over the same tables. The Polars worker receives it as JSON.
 type suite struct {
+	Name        string            // without -fluent
 	Tables      map[string]string // name to file
 	Storage     storage
 	Categorical []string // columns that the peers may cache as enums
-	MemoryMiB   int      // if set, each query runs under this limit in a process of its own
+	MemoryMiB   int      // if set, the engines' limit
+	Apart       bool     // each query runs in a process of its own, whose peak memory is measured
 	Threads     int
 	Scratch     string // for spills and written files
 	Queries     []query
@@ -84,7 +86,7 @@ func loadSuite(ctx context.Context, name string, o options) (*suite, error) {
 	if o.uncached && s.Storage == cached {
 		s.Storage = inFiles
 	}
-	s.Threads, s.Scratch = o.threads, o.scratch
+	s.Name, s.Threads, s.Scratch, s.Apart = base, o.threads, o.scratch, (o.memory || s.MemoryMiB > 0) && o.cpuProfile == ""
 	return s, nil
 }
 

@@ -14,8 +14,12 @@ import (
 	"time"
 )
 
-//go:embed polars_worker.py
-var polarsWorker string
+var (
+	//go:embed polars_tpch.py
+	polarsTPCH string
+	//go:embed polars_worker.py
+	polarsWorker string
+)
 
 // A worker is an engine in another process. It reads one JSON query a line and answers each with a reply.
 type worker struct {
@@ -47,7 +51,7 @@ func startPolars(ctx context.Context, python string, s *suite) (*worker, error) 
 	if err != nil {
 		return nil, err
 	}
-	process := exec.CommandContext(ctx, python, "-W", "ignore", "-c", polarsWorker)
+	process := exec.CommandContext(ctx, python, "-W", "ignore", "-c", polarsTPCH+polarsWorker)
 	process.Env = append(os.Environ(), fmt.Sprint("POLARS_MAX_THREADS=", s.Threads))
 	w, err := startWorker(process)
 	if err != nil {
@@ -63,7 +67,8 @@ func startSelf(ctx context.Context, engine, suiteName string, o options) (*worke
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"-worker", engine, "-data", o.data, "-scratch", o.scratch, "-threads", strconv.Itoa(o.threads)}
+	args := []string{"-worker", engine, "-data", o.data, "-scratch", o.scratch, "-threads", strconv.Itoa(o.threads),
+		"-scale", fmt.Sprint(o.scale)}
 	for _, setting := range o.settings {
 		args = append(args, "-conf", setting)
 	}
