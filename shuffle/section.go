@@ -22,11 +22,12 @@ func (s *Section) add(pieces ...*piece) {
 	}
 }
 
-// Split cuts the section into consecutive ones of about the given rows, for workers to share. A sorted
-// partition stays whole.
+// Split cuts the section into consecutive ones of about the given rows, or fewer if they are very long,
+// for workers to share. A sorted partition stays whole.
 func (s Section) Split(rows int64) []Section {
+	const mostBytes = 64 << 20
 	sorted := len(s.shuffle.options.Order) > 0
-	return s.cut(func(last Section, _ *piece) bool { return last.Rows >= rows && !sorted })
+	return s.cut(func(last Section, _ *piece) bool { return (last.Rows >= rows || last.Bytes >= mostBytes) && !sorted })
 }
 
 func (s Section) cut(before func(last Section, next *piece) bool) []Section {
@@ -61,6 +62,9 @@ func (s Section) Each(use func(*columnar.Batch) error) error {
 		}
 	}
 }
+
+// TextBytes bounds the bytes of the strings that are too long for their views.
+func (s Section) TextBytes() int64 { return s.Bytes - s.Rows*int64(s.shuffle.layout.rowWidth) }
 
 // LoadBytes returns the memory that Load needs.
 func (s Section) LoadBytes() int64 { return s.Bytes + s.Rows*int64(s.shuffle.layout.rowWidth) }

@@ -13,6 +13,8 @@ type factors struct {
 	parts    []factor
 	combined *Table // keyed by one column for each part
 	width    int
+	// frozen has, by column, the distinct values of each part, once they are final.
+	frozen []*columnar.Vector
 }
 
 // A factor is some of the key's columns. A lone integer stands for itself, and
@@ -73,6 +75,13 @@ func factorize(keys *columnar.Batch) *factors {
 	return f
 }
 
+func (f *factors) sameParts(other *factors) bool {
+	return f != nil && other != nil &&
+		slices.EqualFunc(f.parts, other.parts, func(p, q factor) bool {
+			return slices.Equal(p.columns, q.columns) && (p.table == nil) == (q.table == nil)
+		})
+}
+
 // tables returns the inner tables; for nil, none.
 func (f *factors) tables() []*Table {
 	if f == nil {
@@ -102,16 +111,38 @@ func (f *factors) find(a *columnar.Arena, keys *columnar.Batch) []int32 {
 	return f.combined.Find(a, numbers)
 }
 
-func (f *factors) keys(a *columnar.Arena, from, to int) *columnar.Batch {
-	keys := &columnar.Batch{Columns: a.Vectors(f.width), Len: to - from}
-	for i, numbers := range f.combined.Keys(a, from, to).Columns {
-		p := f.parts[i]
-		if p.table == nil {
-			keys.Columns[p.columns[0]] = numbers
-			continue
+// values returns the distinct values of each part's columns, by column.
+func (f *factors) values(a *columnar.Arena) []*columnar.Vector {
+	if f.frozen != nil {
+		return f.frozen
+	}
+	values := a.Vectors(f.width)
+	for _, p := range f.parts {
+		if p.table != nil {
+			for c, v := range p.table.Keys(a, 0, p.table.Len()).Columns {
+				values[p.columns[c]] = v.Flatten(a)
+			}
 		}
-		for c, values := range p.table.Keys(a, 0, p.table.Len()).Columns {
-			keys.Columns[p.columns[c]] = values.Take(a, columnar.Values[int32](numbers))
+	}
+	return values
+}
+
+func (f *factors) freeze() {
+	f.frozen = f.values(nil)
+	for _, v := range f.frozen {
+		if v != nil {
+			v.Frozen = true
+		}
+	}
+}
+
+func (f *factors) keys(a *columnar.Arena, from, to int) *columnar.Batch {
+	keys, values := &columnar.Batch{Columns: a.Vectors(f.width), Len: to - from}, f.values(a)
+	for i, numbers := range f.combined.Keys(a, from, to).Columns {
+		for _, column := range f.parts[i].columns {
+			if keys.Columns[column] = numbers; values[column] != nil {
+				keys.Columns[column] = columnar.NewDictionary(a, values[column], columnar.Values[int32](numbers))
+			}
 		}
 	}
 	return keys

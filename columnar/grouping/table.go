@@ -43,13 +43,28 @@ func (t *Table) Len() int {
 	return t.keys.Len
 }
 
-// Keys returns the keys from number from to to-1. They are valid until the table
-// changes.
+// Keys returns the keys from number from to to-1. They are in any form, and
+// valid until the table changes.
 func (t *Table) Keys(a *columnar.Arena, from, to int) *columnar.Batch {
 	if t.factors != nil {
 		return t.factors.keys(a, from, to)
 	}
 	return t.keys.Batch(a).Slice(a, from, to)
+}
+
+// Freeze promises that no key is added before Reset, which lets Keys return frozen dictionaries.
+func (t *Table) Freeze() {
+	if t.factors != nil {
+		t.factors.freeze()
+	}
+}
+
+// IsDirect reports whether keys index an array, which is cheap at any size that it may have.
+func (t *Table) IsDirect() bool {
+	if t.factors != nil {
+		return t.factors.combined.IsDirect()
+	}
+	return t.direct.current && !t.direct.gaveUp
 }
 
 // Size returns the bytes held.
@@ -63,7 +78,12 @@ func (t *Table) Size() int64 {
 
 // Reset forgets every key and keeps most of the memory.
 func (t *Table) Reset() {
-	t.dropFactors()
+	if t.factors != nil && t.factors.frozen != nil {
+		t.dropFactors()
+	}
+	for _, inner := range t.factors.tables() {
+		inner.Reset()
+	}
 	t.keys.Reset()
 	t.hashes.reset()
 	t.direct = directMap{numbers: t.direct.numbers}
@@ -94,7 +114,10 @@ func (t *Table) Find(a *columnar.Arena, keys *columnar.Batch) []int32 {
 		return columnar.Zeros[int32](a, keys.Len)
 	}
 	if t.Len() == 0 {
-		t.factors = factorize(keys)
+		if planned := factorize(keys); !planned.sameParts(t.factors) {
+			t.dropFactors()
+			t.factors = planned
+		}
 	}
 	if t.factors != nil {
 		return t.factors.find(a, keys)

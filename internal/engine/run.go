@@ -46,8 +46,10 @@ func (q *Query) run(consume func(t *exec.Task) error) error {
 func (q *Query) Discard() error {
 	return q.run(func(t *exec.Task) error {
 		return t.Input(q.physical, func(w *exec.Worker, batch *columnar.Batch) error {
+			mark := w.Arena.Mark()
 			for i := range batch.Columns {
 				batch.Column(w.Arena, i).Flatten(w.Arena) // Selections and dictionaries only promise their values.
+				w.Arena.Release(mark)
 			}
 			return nil
 		})

@@ -146,10 +146,8 @@ func bitIndicesBlocks(dst []int32, words []uint64, flip uint64) (done bool) {
 	return done
 }
 
-// Prefetch starts to bring src[i] into the cache for each i in idx. Unlike loads,
-// these do not hold the processor up, so more misses overlap.
-func Prefetch[T any](src []T, idx []int32) {
-	if n := wholeBlocks(len(idx)); n > 0 && len(src) > 0 {
-		prefetchAVX2((*byte)(unsafe.Pointer(&src[0])), int(unsafe.Sizeof(src[0])), &idx[0], n)
+func prefetchBlocks(first unsafe.Pointer, size int, idx []int32) {
+	if n := wholeBlocks(len(idx)); n > 0 {
+		prefetchAVX2((*byte)(first), size, &idx[0], n)
 	}
 }

@@ -2,6 +2,8 @@
 
 package simd
 
+import "unsafe"
+
 // Without assembly no block is done ahead, and the plain loops take everything.
 
 func trueIndicesBlocks([]int32, []bool) (done, found int)      { return 0, 0 }
@@ -22,5 +24,5 @@ func lessBlocks[T Integer](_ []bool, _, _ []T) (done int)                  { ret
 func membersBlocks[T int32 | int64]([]uint64, []T, T, []uint64) (done int) { return 0 }
 func bitIndicesBlocks([]int32, []uint64, uint64) (done bool)               { return false }
 
-// Prefetch is only a hint, and plain Go has no way to give it.
-func Prefetch[T any]([]T, []int32) {}
+// Prefetching is only a hint, and plain Go has no way to give it.
+func prefetchBlocks(unsafe.Pointer, int, []int32) {}

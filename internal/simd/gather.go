@@ -1,5 +1,7 @@
 package simd
 
+import "unsafe"
+
 // Gather sets dst[i] to src[idx[i]] for every i in idx. It panics on an index
 // out of range. dst may be idx itself.
 func Gather[T any](dst, src []T, idx []int32) {
@@ -19,4 +21,17 @@ func Gather[T any](dst, src []T, idx []int32) {
 	for ; i < len(idx); i++ {
 		dst[i] = src[idx[i]]
 	}
+}
+
+// Prefetch starts to bring src[i] into the cache for each i in idx. Unlike loads,
+// these do not hold the processor up, so more misses overlap.
+func Prefetch[T any](src []T, idx []int32) {
+	if len(src) > 0 {
+		prefetchBlocks(unsafe.Pointer(&src[0]), int(unsafe.Sizeof(src[0])), idx)
+	}
+}
+
+// PrefetchRecords is Prefetch for elements of the given size.
+func PrefetchRecords(src []byte, size int, idx []int32) {
+	prefetchBlocks(unsafe.Pointer(unsafe.SliceData(src)), size, idx)
 }

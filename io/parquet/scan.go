@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// A row group of more rows is cut into morsels, though each of them must
-	// decompress the dictionary and its first page anew.
-	largestWholeGroup = 1 << 20
-	// A row group is also cut, down to this size, if workers would be left idle.
-	smallestMorsel = 64 << 10
+	// Row groups are cut into morsels of at most mostMorselRows, and toward the end of a
+	// scan down to leastMorselRows, so that workers finish together. A cut costs each
+	// worker the dictionaries, once, and a page of each column.
+	mostMorselRows  = 1 << 20
+	leastMorselRows = 32 << 10
 	// batchBytes makes batches of very long values shorter.
 	batchBytes = 8 << 20
 )
@@ -45,35 +45,38 @@ type scan struct {
 func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.Scan, error) {
 	s := &scan{part: p, file: content(file), request: request}
 	s.prefetcher = s.newPrefetcher(file)
-	var rows int64
-	for i := range p.groups {
-		group := &p.groups[i]
+	groups, rows := p.groups, int64(0)
+	for i := range groups {
 		if request.Limit > 0 && rows >= request.Limit && len(request.Predicates()) == 0 {
+			groups = groups[:i]
 			break
 		}
-		rows += group.Rows
-		size := s.morselRows(group)
-		for from := int64(0); from < group.Rows; from += min(size, group.Rows-from) {
-			s.morsels = append(s.morsels, morsel{group, span{from, from + min(size, group.Rows-from)}})
+		rows += groups[i].Rows
+	}
+	for i := range groups {
+		for from := int64(0); from < groups[i].Rows; {
+			size := s.morselRows(groups[i].Rows, groups[i].Rows-from, rows)
+			s.morsels = append(s.morsels, morsel{&groups[i], span{from, from + size}})
+			from, rows = from+size, rows-size
 		}
 	}
 	return s, nil
 }
 
-func (s *scan) morselRows(group *meta.RowGroup) int64 {
-	if s.prefetcher != nil {
-		return group.Rows // each piece would fetch the pages before it
-	}
+// morselRows returns the size of the next morsel, given the rows left in its group and in the scan.
+func (s *scan) morselRows(group, inGroup, inScan int64) int64 {
 	threads := int64(s.request.Threads)
-	pieces := min(threads/int64(len(s.groups)), group.Rows/smallestMorsel)
-	if group.Rows > largestWholeGroup && threads > 1 {
-		most := 16 * threads
-		if columnar.Struct(s.request.Schema...).Contains(func(t *columnar.Type) bool { return t.Elem != nil }) {
-			most = threads // to reach a row, a list's earlier pages must be decoded
-		}
-		pieces = max(pieces, min(most, group.Rows/(largestWholeGroup/2)))
+	if s.prefetcher != nil || threads <= 1 {
+		return inGroup // each piece of a remote group would fetch the pages before it
 	}
-	return (group.Rows-1)/max(pieces, 1) + 1
+	size := max(leastMorselRows, group/(16*threads), min(mostMorselRows, inScan/threads))
+	if columnar.Struct(s.request.Schema...).Contains(func(t *columnar.Type) bool { return t.Elem != nil }) {
+		size = max(size, group/threads, inScan/threads) // to reach a row, a list's earlier pages must be decoded
+	}
+	if inGroup < size+max(size/4, leastMorselRows) {
+		return inGroup
+	}
+	return size
 }
 
 func (s *scan) Morsels() int { return max(len(s.morsels), 1) }
@@ -102,6 +105,7 @@ type reader struct {
 	morsel  morsel
 	window  files.Window // of a remote morsel
 	started bool
+	opened  *meta.RowGroup // that the columns are in
 	// spans are the morsel's rows that are neither read nor ruled out.
 	spans     []span
 	batchRows int64
@@ -152,13 +156,15 @@ func (r *reader) start(a *columnar.Arena) (err error) {
 	}
 	group, bytes := r.morsel.group, 1.0
 	for _, column := range r.columns {
-		column.Open(r.content(), group)
+		if r.opened != group {
+			column.Open(r.content(), group)
+		}
 		for _, leaf := range column.Leaves() {
 			chunk := &group.Chunks[leaf.Leaf.Index]
 			bytes += float64(max(chunk.Uncompressed, 0)) + float64(chunk.Values-group.Rows)*float64(leaf.Type.Width())
 		}
 	}
-	r.batchRows = int64(max(1, min(float64(r.request.BatchRows), batchBytes*float64(group.Rows)/bytes)))
+	r.opened, r.batchRows = group, int64(max(1, min(float64(r.request.BatchRows), batchBytes*float64(group.Rows)/bytes)))
 	return nil
 }
 

@@ -12,6 +12,7 @@ const (
 	// for at most maxGroups. Past that, cache misses cost more than partitioning.
 	minJudgedGroups = 1 << 17
 	maxGroups       = 1 << 20
+	maxDirectGroups = 1 << 22
 	judgedRows      = 4096
 	// bypassedRows is how many rows skip the table before it is tried again.
 	bypassedRows = 1 << 23
@@ -84,7 +85,11 @@ func (g *aggregator) outgrown(old int, numbers []int32) bool {
 	if recent.rows += len(numbers); recent.rows < judgedRows {
 		return false
 	}
-	outgrown := int64(old)*int64(recent.rows) > maxGroups*int64(recent.revisits)
+	limit := int64(maxGroups)
+	if g.table.groups.IsDirect() {
+		limit = maxDirectGroups
+	}
+	outgrown := int64(old)*int64(recent.rows) > limit*int64(recent.revisits)
 	recent.rows, recent.revisits = 0, 0
 	return outgrown
 }

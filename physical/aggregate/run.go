@@ -1,15 +1,18 @@
 package aggregate
 
 import (
+	"cmp"
+	"slices"
+	"sync"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/shuffle"
 )
 
-// maxSerialMerge is the most groups that one worker merges faster than a shuffle
-// could share them out.
-const maxSerialMerge = 1 << 14
+// fewGroups is how many one worker merges before a shuffle would have got going.
+const fewGroups = 1 << 14
 
 // groupsPerPartition keeps a partition's table in the second-level cache.
 const groupsPerPartition = 1 << 13
@@ -52,8 +55,9 @@ func (r *run) emit(sink exec.Sink) error {
 	for _, g := range all {
 		groups += g.table.len()
 	}
-	if len(r.keys) == 0 || !r.overflowed() && !r.sorts && (groups <= maxSerialMerge || len(all) == 1 && groups <= minJudgedGroups) {
-		return r.task.Parallel(1, func(w *exec.Worker, _ int) error { return r.mergeAndEmit(w, all, sink) })
+	slices.SortStableFunc(all, func(g, h *aggregator) int { return h.table.len() - g.table.len() })
+	if len(r.keys) == 0 || !r.overflowed() && !r.sorts && r.mergesAlone(all, groups) {
+		return r.mergeAndEmit(all, sink)
 	}
 	if !r.overflowed() && config.ShufflePartitions.Get(r.task.Settings) == config.Automatic {
 		// All the groups are known by now, so partitions can be made to fill batches.
@@ -68,23 +72,52 @@ func (r *run) emit(sink exec.Sink) error {
 	})
 }
 
-func (r *run) mergeAndEmit(w *exec.Worker, all []*aggregator, sink exec.Sink) error {
-	if len(all) == 0 {
-		all = append(all, r.aggregators.Get(w))
+// mergesAlone reports whether one worker should add the other tables to the first. A
+// shuffle shares that work out, but moves every group twice, and can spill.
+func (r *run) mergesAlone(all []*aggregator, groups int) bool {
+	if groups <= fewGroups {
+		return true
 	}
-	total := all[0].table
-	if len(r.keys) == 0 {
-		total.locate(w.Arena, &columnar.Batch{}) // the one group exists even without rows
+	var bytes int64
+	for _, g := range all {
+		bytes += g.table.size()
 	}
-	for _, g := range all[1:] {
-		if err := g.table.eachStates(w.Arena, func(states *columnar.Batch) error {
-			_, err := total.add(w.Arena, partialResults, states)
-			return err
-		}); err != nil {
-			return err
+	moved := groups - all[0].table.len()
+	return !r.grows() && moved <= max(fewGroups, 2*groups/r.task.Threads) && 2*bytes <= r.task.Memory().Scope().WorkerBudget()
+}
+
+func (r *run) mergeAndEmit(all []*aggregator, sink exec.Sink) error {
+	var total *table
+	if err := r.task.Parallel(1, func(w *exec.Worker, _ int) error {
+		if len(all) == 0 {
+			all = append(all, r.aggregators.Get(w))
 		}
+		if total = all[0].table; len(r.keys) == 0 {
+			total.locate(w.Arena, &columnar.Batch{}) // the one group exists even without rows
+		}
+		for _, g := range all[1:] {
+			g.table.groups.Freeze()
+			if err := g.table.eachStates(w.Arena, func(states *columnar.Batch) error {
+				_, err := total.add(w.Arena, partialResults, states)
+				return cmp.Or(err, w.Err())
+			}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}); err != nil {
+		return err
 	}
-	return total.emit(r.task, w, total.len(), sink)
+	total.groups.Freeze()
+	var mu sync.Mutex // accumulators serve one goroutine at a time
+	n, size := total.len(), r.task.MorselRows(int64(total.len()))
+	return r.task.Parallel((n+size-1)/size, func(w *exec.Worker, i int) error {
+		return r.task.Emit(w, min(size, n-i*size), sink, func(from, to int) (*columnar.Batch, error) {
+			mu.Lock()
+			defer mu.Unlock()
+			return total.results(w.Arena, i*size+from, i*size+to)
+		})
+	})
 }
 
 // Close releases the run's tables and shuffles.

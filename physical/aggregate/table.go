@@ -180,6 +180,7 @@ func (t *table) results(a *columnar.Arena, from, to int) (*columnar.Batch, error
 
 // canonical makes the key of a group of zeros 0.0, whichever came first.
 func canonical[T columnar.Floating](a *columnar.Arena, key *columnar.Vector) *columnar.Vector {
+	key = key.Flatten(a)
 	values := columnar.Alloc[T](a, key.Len)
 	for i, x := range columnar.Values[T](key) {
 		values[i] = columnar.Canonical(x)

@@ -5,11 +5,12 @@ import (
 	"github.com/glintdf/glint/shuffle"
 )
 
-// morselBatches is the batches in a morsel of rows that are already at hand.
-const morselBatches = 8
-
-// MorselRows returns how many rows that are already at hand make a morsel.
-func (q *Query) MorselRows() int { return morselBatches * q.BatchRows }
+// MorselRows returns how many of so many rows that are already at hand make a
+// morsel: a few batches, or less if that leaves workers idle.
+func (q *Query) MorselRows(rows int64) int {
+	const mostBatches, morselsPerWorker = 8, 2
+	return q.BatchRows * int(max(1, min(mostBatches, rows/int64(morselsPerWorker*q.Threads*q.BatchRows))))
+}
 
 // A Partitioner returns the partition of each row of a batch.
 type Partitioner func(a *columnar.Arena, batch *columnar.Batch) []int32
@@ -93,7 +94,7 @@ func (t *Task) EmitSection(w *Worker, rows shuffle.Section, sink Sink) error {
 func (t *Task) Drain(sink Sink, sections ...shuffle.Section) error {
 	var morsels []shuffle.Section
 	for _, section := range sections {
-		morsels = append(morsels, section.Split(int64(t.MorselRows()))...)
+		morsels = append(morsels, section.Split(int64(t.MorselRows(section.Rows)))...)
 	}
 	return t.Parallel(len(morsels), func(w *Worker, i int) error {
 		defer morsels[i].Release()
@@ -116,6 +117,6 @@ func (s *Stored) Run(t *Task, sink Sink) error {
 	if s.Once {
 		return t.Drain(sink, s.Rows)
 	}
-	morsels := s.Rows.Split(int64(t.MorselRows()))
+	morsels := s.Rows.Split(int64(t.MorselRows(s.Rows.Rows)))
 	return t.Parallel(len(morsels), func(w *Worker, i int) error { return t.EmitSection(w, morsels[i], sink) })
 }

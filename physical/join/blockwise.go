@@ -45,7 +45,7 @@ func (j *joiner) blockwise(run crew, build, probe shuffle.Section) error {
 		if err != nil {
 			return err
 		}
-		t.index.free()
+		t.free()
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func (j *joiner) broadcast() (err error) {
 	if err != nil {
 		return err
 	}
-	defer t.index.free()
+	defer t.free()
 	rows.Release()
 	reserved.Shrink(max(0, reserved.Size()-t.size()))
 	if err := j.offerFilters(run, t); err != nil {

@@ -13,10 +13,7 @@ type crew struct {
 	alone *exec.Worker
 }
 
-const (
-	stepRows   = 4096
-	morselRows = 16 * stepRows
-)
+const stepRows = 4096
 
 // each runs n morsels.
 func (c crew) each(n int, run func(w *exec.Worker, i int) error) error {
@@ -38,9 +35,8 @@ func (c crew) each(n int, run func(w *exec.Worker, i int) error) error {
 
 // morsels shares out rows 0 to n-1.
 func (c crew) morsels(n int, run func(w *exec.Worker, from, to int) error) error {
-	return c.each((n+morselRows-1)/morselRows, func(w *exec.Worker, i int) error {
-		return run(w, i*morselRows, min(n, (i+1)*morselRows))
-	})
+	size := max(stepRows, c.task.MorselRows(int64(n)))
+	return c.each((n+size-1)/size, func(w *exec.Worker, i int) error { return run(w, i*size, min(n, (i+1)*size)) })
 }
 
 // chunks is morsels for work that cannot fail, in steps that fit the cache.
@@ -64,7 +60,7 @@ func steps(w *exec.Worker, from, to int, run func(from, to int)) error {
 func (c crew) byBucket(bucketOf []int32, buckets int, visit func(start int, rows, buckets []int32)) error {
 	shares := 1
 	if c.alone == nil {
-		shares = min(c.task.Threads, buckets, 1+len(bucketOf)/morselRows)
+		shares = min(c.task.Threads, buckets, 1+len(bucketOf)/(8*stepRows))
 	}
 	return c.each(shares, func(w *exec.Worker, share int) error {
 		lo, hi := int32(buckets*share/shares), int32(buckets*(share+1)/shares-1)

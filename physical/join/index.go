@@ -48,6 +48,9 @@ func (x *index) size() int64 {
 	return size
 }
 
+// isUnique reports whether a key has at most one candidate.
+func (x *index) isUnique() bool { return x.unique || x.starts == nil }
+
 func (x *index) free() {
 	memory.Free(x.starts)
 	memory.Free(x.rows)

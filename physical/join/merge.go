@@ -141,7 +141,7 @@ func (c *cursor) copyKey(a *columnar.Arena, key rowkey.Keys, to *shuffle.Writer)
 // mergeBatches joins two sorted batches that hold every row of their keys.
 func (j *joiner) mergeBatches(w *exec.Worker, build, probe *columnar.Batch) error {
 	a := w.Arena
-	p := lookup{joiner: j, w: w, batch: probe, table: &table{rows: build}, matched: columnar.Zeros[bool](a, probe.Len)}
+	p := lookup{joiner: j, w: w, batch: probe, table: &table{rows: &store{Batch: build}}, matched: columnar.Zeros[bool](a, probe.Len)}
 	if j.build.emits.tracksMatches() {
 		p.table.matched = make(marks, columnar.BitmapWords(build.Len))
 	}

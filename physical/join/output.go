@@ -79,25 +79,28 @@ func (s *side) column(number int, rows *columnar.Batch) (int, bool) {
 	return number - s.first, s.first <= number && number < s.first+len(rows.Columns)
 }
 
-// paired returns the given columns of pairs of rows. Build columns are not
-// gathered: they become dictionaries, which whoever needs them flattens.
-func (j *joiner) paired(a *columnar.Arena, columns []int, probe, build *columnar.Batch, buildRows []int32) []*columnar.Vector {
-	out := a.Vectors(len(columns))
+// paired returns the given columns of pairs of rows.
+func (j *joiner) paired(a *columnar.Arena, columns []int, probe *columnar.Batch, build *store, buildRows []int32) []*columnar.Vector {
+	wanted := make([]int, 0, 16)
+	for _, number := range columns {
+		if c, ok := j.build.column(number, build.Batch); ok {
+			wanted = append(wanted, c)
+		}
+	}
+	out, fetched := a.Vectors(len(columns)), build.fetch(a, wanted, buildRows)
 	for i, number := range columns {
 		if c, ok := j.probe.column(number, probe); ok {
 			out[i] = probe.Column(a, c)
-		} else if v := build.Columns[number-j.build.first]; v.Len == 1 {
-			out[i] = v.Repeat(a, 0, len(buildRows))
 		} else {
-			out[i] = columnar.NewDictionary(a, v, buildRows)
+			out[i] = fetched[number-j.build.first]
 		}
 	}
 	return out
 }
 
 // passing returns which pairs meet the residual condition. The probe batch has
-// one row for each pair, and the build batch is flat.
-func (j *joiner) passing(w *exec.Worker, probe, build *columnar.Batch, buildRows []int32) ([]int32, error) {
+// one row for each pair.
+func (j *joiner) passing(w *exec.Worker, probe *columnar.Batch, build *store, buildRows []int32) ([]int32, error) {
 	a, reads := w.Arena, j.Residual.Reads
 	both := &columnar.Batch{Columns: a.Vectors(len(j.types)), Len: len(buildRows)}
 	for i, v := range j.paired(a, reads, probe, build, buildRows) {
@@ -107,7 +110,7 @@ func (j *joiner) passing(w *exec.Worker, probe, build *columnar.Batch, buildRows
 }
 
 // emitPairs pushes pairs of rows, given as for passing.
-func (j *joiner) emitPairs(w *exec.Worker, probe, build *columnar.Batch, buildRows []int32) error {
+func (j *joiner) emitPairs(w *exec.Worker, probe *columnar.Batch, build *store, buildRows []int32) error {
 	return j.sink(w, &columnar.Batch{Columns: j.paired(w.Arena, j.Output, probe, build, buildRows), Len: len(buildRows)})
 }
 

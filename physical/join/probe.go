@@ -38,7 +38,7 @@ func (j *joiner) match(w *exec.Worker, t *table, batch *columnar.Batch, matched 
 	// Where one match settles a row, candidates are tried in growing rounds, so a
 	// key with many duplicates on both sides takes linear time.
 	switch {
-	case j.emitsPairs:
+	case j.emitsPairs || x.isUnique():
 	case matched != nil:
 		p.settled, quota = matched, 1
 	case j.Residual == nil:
@@ -57,7 +57,7 @@ func (j *joiner) match(w *exec.Worker, t *table, batch *columnar.Batch, matched 
 				return err
 			}
 		}
-		if p.settled == nil || x.unique {
+		if p.settled == nil {
 			break
 		}
 		quota = min(8*quota, j.task.BatchRows)
@@ -86,7 +86,9 @@ func (p *lookup) consider(probeRows, buildRows []int32) error {
 
 // record notes the matches for the rows that are later emitted alone.
 func (p *lookup) record(probeRows, buildRows []int32) error {
-	if marks := p.table.matched; marks != nil {
+	if marks := p.table.matched; marks != nil && !p.build.once && p.settled == nil {
+		marks.setAll(p.w.Arena, buildRows)
+	} else if marks != nil {
 		for i, row := range buildRows {
 			again := marks.set(row)
 			if again && p.build.once {
@@ -120,7 +122,7 @@ func (j *joiner) emitBuildRows(run crew, t *table) error {
 	return run.morsels(t.rows.Len, func(w *exec.Worker, from, to int) error {
 		for mark := w.Arena.Mark(); from < to; from += j.task.BatchRows {
 			end := min(to, from+j.task.BatchRows)
-			if err := j.emitSolo(w, &j.build, t.rows.Slice(w.Arena, from, end), t.matched.flags(w.Arena, from, end)); err != nil {
+			if err := j.emitSolo(w, &j.build, t.rows.slice(w.Arena, from, end), t.matched.flags(w.Arena, from, end)); err != nil {
 				return err
 			}
 			w.Arena.Release(mark)

@@ -4,15 +4,13 @@ import (
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/physical/keyfilter"
 	"github.com/glintdf/glint/shuffle"
 )
 
 // A table is build rows with their index. Probing workers share it.
 type table struct {
-	// rows has frozen columns, which results refer to as dictionaries.
-	rows    *columnar.Batch
+	rows    *store
 	keys    []*columnar.Vector
 	index   index
 	matched marks         // nil unless the join type needs it
@@ -29,7 +27,7 @@ func tableBytes(rows ...shuffle.Section) (bytes int64) {
 
 // load builds a table of some of the build side, for about so many probe rows.
 func (j *joiner) load(run crew, probeRows float64, sections ...shuffle.Section) (*table, error) {
-	rows, err := j.copyColumns(run, sections)
+	rows, err := j.newStore(run, sections)
 	if err != nil {
 		return nil, err
 	}
@@ -42,36 +40,6 @@ func (j *joiner) load(run crew, probeRows float64, sections ...shuffle.Section) 
 		t.index.dense = keyfilter.NewDense(nil, t.keys[0], probeRows)
 	}
 	return t, t.index.build(run, keys)
-}
-
-// copyColumns lays each column out whole. Rows on disk are read once for each
-// worker, so workers take runs of columns.
-func (j *joiner) copyColumns(run crew, sections []shuffle.Section) (*columnar.Batch, error) {
-	rows := columnar.NewBatchBuilder(j.build.Input.Types())
-	for _, section := range sections {
-		rows.Len += int(section.Rows)
-	}
-	shares := min(1, len(rows.Columns))
-	if run.alone == nil && rows.Len > stepRows {
-		shares = min(run.task.Threads, len(rows.Columns))
-	}
-	err := run.each(shares, func(w *exec.Worker, share int) error {
-		for c := share; c < len(rows.Columns); c += shares {
-			rows.Columns[c].Grow(rows.Len)
-		}
-		for _, section := range sections {
-			if err := section.Each(func(batch *columnar.Batch) error {
-				for c := share; c < len(rows.Columns); c += shares {
-					rows.Columns[c].AppendVector(batch.Columns[c])
-				}
-				return w.Err()
-			}); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return rows.Finish(), err
 }
 
 // pairs is index.pairs, without the pairs whose keys differ although their hashes agree.
@@ -90,12 +58,11 @@ func keepPairs(a *columnar.Arena, probe, build, kept []int32) (_, _ []int32) {
 	return columnar.Gather(a, probe, kept), columnar.Gather(a, build, kept)
 }
 
-func (t *table) size() int64 {
-	size := t.index.size() + 8*int64(len(t.matched))
-	for _, column := range t.rows.Columns {
-		size += column.Size()
-	}
-	return size
+func (t *table) size() int64 { return t.rows.size() + t.index.size() + 8*int64(len(t.matched)) }
+
+func (t *table) free() {
+	t.rows.free()
+	t.index.free()
 }
 
 // marks is a bitmap that workers set concurrently.
@@ -107,6 +74,18 @@ func (m marks) has(row int32) bool { return m[row>>6].Load()>>(uint(row)&63)&1 !
 func (m marks) set(row int32) (before bool) {
 	bit := uint64(1) << (uint(row) & 63)
 	return m.has(row) || m[row>>6].Or(bit)&bit != 0
+}
+
+// setAll marks rows. Most are marked already, and which are not is unpredictable.
+func (m marks) setAll(a *columnar.Arena, rows []int32) {
+	fresh, n := columnar.Alloc[int32](a, len(rows)), 0
+	for _, row := range rows {
+		fresh[n] = row
+		n += 1 - columnar.Bit(m.has(row))
+	}
+	for _, row := range fresh[:n] {
+		m.set(row)
+	}
 }
 
 // flags returns the marks of rows from to to-1.

@@ -2,6 +2,8 @@ package sort
 
 import (
 	"fmt"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
@@ -13,7 +15,8 @@ import (
 // A TopK emits the first N rows of its input's order.
 //
 // Each worker collects candidates, and now and then sorts them and keeps N. The last of those is a
-// cutoff for every worker, and after the first few batches hardly a row gets past it. Should N rows be
+// cutoff for every worker, and after the first few batches hardly a row gets past it. If N is small,
+// workers also pool their keys at once, which spares the scan every page that it can. Should N rows be
 // too many to hold, the candidates go through a full sort.
 type TopK struct {
 	exec.Unary
@@ -33,6 +36,9 @@ func (k *TopK) Run(t *exec.Task, sink exec.Sink) error {
 	}
 	defer k.Bound.Store(nil)
 	run := &topKRun{TopK: k, task: t, sorter: NewSorter(t, k.Types(), k.Order)}
+	if k.N <= mostLeaders {
+		run.leaders = columnar.NewBatchBuilder(k.Types()).Finish()
+	}
 	locals := exec.NewLocals(t, run.newCandidates)
 	err := t.Input(k.Input, func(w *exec.Worker, batch *columnar.Batch) error { return locals.Get(w).add(w, batch) })
 	if err != nil {
@@ -70,6 +76,37 @@ type topKRun struct {
 	sorter *Sorter
 	// cutoff is the key of one row that N rows are known not to come after.
 	cutoff atomic.Pointer[rowkey.Keys]
+
+	mu sync.Mutex
+	// leaders are the first N rows so far, with only the columns of Order, while they are few and short.
+	leaders *columnar.Batch
+}
+
+const mostLeaders, mostLeaderBytes = 1024, 1 << 20
+
+// pool adds a worker's new candidates to the leaders.
+func (r *topKRun) pool(a *columnar.Arena, batch *columnar.Batch) {
+	keys := &columnar.Batch{Columns: a.Vectors(len(batch.Columns)), Len: batch.Len}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.leaders == nil {
+		return
+	}
+	keys.Len += r.leaders.Len
+	for i, leaders := range r.leaders.Columns {
+		keys.Columns[i] = columnar.Nulls(a, columnar.Void, keys.Len)
+		if slices.ContainsFunc(r.Order, func(o rowkey.Order) bool { return o.Column == i }) {
+			keys.Columns[i] = columnar.Concat(a, batch.Columns[i].Type, []*columnar.Vector{leaders, batch.Column(a, i)})
+		}
+	}
+	best := rowkey.Of(a, keys, r.Order).Sort(a)
+	if int64(len(best)) >= r.N {
+		best = best[:r.N]
+		r.tighten(keys.Select(a, best[r.N-1:]).Clone())
+	}
+	if r.leaders = keys.Select(a, best).Clone(); r.leaders.Size() > mostLeaderBytes {
+		r.leaders = nil
+	}
 }
 
 func (r *topKRun) tighten(row *columnar.Batch) {
@@ -106,6 +143,7 @@ func (c *candidates) add(w *exec.Worker, batch *columnar.Batch) error {
 	if int64(batch.Len)/2 > c.N {
 		batch = batch.Select(a, rowkey.Of(a, batch, c.Order).Sort(a)[:c.N])
 	}
+	c.pool(a, batch)
 	c.rows.Append(batch)
 	if int64(c.rows.Len)/2 >= c.N {
 		c.trim()

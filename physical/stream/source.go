@@ -17,7 +17,7 @@ func (v *Values) String() string { return fmt.Sprintf("Values %d rows", v.Rows.L
 
 // Run emits the rows.
 func (v *Values) Run(t *exec.Task, sink exec.Sink) error {
-	n, step := v.Rows.Len, t.MorselRows()
+	n, step := v.Rows.Len, t.MorselRows(int64(v.Rows.Len))
 	return t.Parallel((n+step-1)/step, func(w *exec.Worker, i int) error {
 		return t.EmitBatch(w, v.Rows.Slice(w.Arena, i*step, min(n, (i+1)*step)), sink)
 	})
