@@ -15,8 +15,12 @@ func (v *Vector) RowsEqualTo(a *Arena, want bool) []int32 {
 	flags := Values[bool](v)
 	if !want {
 		negated := Alloc[bool](a, len(flags))[:len(flags)]
-		for i, flag := range flags {
-			negated[i] = !flag
+		words := reinterpret[uint64](negated)
+		for i, eight := range reinterpret[uint64](flags) {
+			words[i] = eight ^ 0x0101010101010101
+		}
+		for i := 8 * len(words); i < len(flags); i++ {
+			negated[i] = !flags[i]
 		}
 		flags = negated
 	}

@@ -146,6 +146,24 @@ func bitIndicesBlocks(dst []int32, words []uint64, flip uint64) (done bool) {
 	return done
 }
 
+func gatherBlocks[T any](dst, src []T, idx []int32) (done int) {
+	n := wholeBlocks(len(idx))
+	if n == 0 || len(src) == 0 {
+		return 0
+	}
+	to, from, last := (*byte)(unsafe.Pointer(&dst[0])), (*byte)(unsafe.Pointer(&src[0])), int32(min(len(src)-1, math.MaxInt32))
+	switch unsafe.Sizeof(src[0]) {
+	case 4:
+		return n - gather32AVX2(to, from, &idx[0], n, last)
+	case 8:
+		return n - gather64AVX2(to, from, &idx[0], n, last)
+	case 16:
+		return n - gather128AVX2(to, from, &idx[0], n, last)
+	default:
+		return 0
+	}
+}
+
 func prefetchBlocks(first unsafe.Pointer, size int, idx []int32) {
 	if n := wholeBlocks(len(idx)); n > 0 {
 		prefetchAVX2((*byte)(first), size, &idx[0], n)

@@ -24,5 +24,7 @@ func lessBlocks[T Integer](_ []bool, _, _ []T) (done int)                  { ret
 func membersBlocks[T int32 | int64]([]uint64, []T, T, []uint64) (done int) { return 0 }
 func bitIndicesBlocks([]int32, []uint64, uint64) (done bool)               { return false }
 
+func gatherBlocks[T any](_, _ []T, _ []int32) (done int) { return 0 }
+
 // Prefetching is only a hint, and plain Go has no way to give it.
 func prefetchBlocks(unsafe.Pointer, int, []int32) {}

@@ -3,10 +3,10 @@ package simd
 import "unsafe"
 
 // Gather sets dst[i] to src[idx[i]] for every i in idx. It panics on an index
-// out of range. dst may be idx itself.
+// out of range. dst may be idx itself. T must hold no pointers.
 func Gather[T any](dst, src []T, idx []int32) {
 	dst = dst[:len(idx)]
-	i := 0
+	i := gatherBlocks(dst, src, idx)
 	for ; i+8 <= len(idx); i += 8 {
 		d, x := (*[8]T)(dst[i:i+8]), (*[8]int32)(idx[i:i+8])
 		d[0] = src[uint32(x[0])]

@@ -47,6 +47,15 @@ func minMax64AVX2(x *int64, n int, lows *int64, highs *int64)
 func widenAVX2(dst *int64, src *int32, n int)
 
 //go:noescape
+func gather32AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
+func gather64AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
+func gather128AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
 func prefetchAVX2(base *byte, size int, idx *int32, n int)
 
 //go:noescape

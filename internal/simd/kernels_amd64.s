@@ -1328,6 +1328,464 @@ block:
 	VZEROUPPER
 	RET
 
+// func gather32AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2
+TEXT ·gather32AVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         idx+16(FP), DX
+	MOVQ         n+24(FP), BX
+	MOVLQSX      last+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+
+block:
+	VPMAXUD   (DX), Y0, Y1
+	VPMAXUD   32(DX), Y1, Y1
+	VPMAXUD   64(DX), Y1, Y1
+	VPMAXUD   96(DX), Y1, Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VPMOVMSKB Y1, SI
+	INCL      SI
+	JNZ       done
+	MOVQ      (DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, (AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 4(AX)
+	MOVQ      8(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 8(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 12(AX)
+	MOVQ      16(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 16(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 20(AX)
+	MOVQ      24(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 24(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 28(AX)
+	MOVQ      32(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 32(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 36(AX)
+	MOVQ      40(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 40(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 44(AX)
+	MOVQ      48(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 48(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 52(AX)
+	MOVQ      56(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 56(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 60(AX)
+	MOVQ      64(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 64(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 68(AX)
+	MOVQ      72(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 72(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 76(AX)
+	MOVQ      80(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 80(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 84(AX)
+	MOVQ      88(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 88(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 92(AX)
+	MOVQ      96(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 96(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 100(AX)
+	MOVQ      104(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 104(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 108(AX)
+	MOVQ      112(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 112(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 116(AX)
+	MOVQ      120(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVL      (CX)(SI*4), SI
+	MOVL      SI, 120(AX)
+	MOVL      (CX)(DI*4), DI
+	MOVL      DI, 124(AX)
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x20, BX
+	JG        block
+
+done:
+	MOVQ BX, left+40(FP)
+	VZEROUPPER
+	RET
+
+// func gather64AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2
+TEXT ·gather64AVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         idx+16(FP), DX
+	MOVQ         n+24(FP), BX
+	MOVLQSX      last+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+
+block:
+	VPMAXUD   (DX), Y0, Y1
+	VPMAXUD   32(DX), Y1, Y1
+	VPMAXUD   64(DX), Y1, Y1
+	VPMAXUD   96(DX), Y1, Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VPMOVMSKB Y1, SI
+	INCL      SI
+	JNZ       done
+	MOVQ      (DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, (AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 8(AX)
+	MOVQ      8(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 16(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 24(AX)
+	MOVQ      16(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 32(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 40(AX)
+	MOVQ      24(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 48(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 56(AX)
+	MOVQ      32(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 64(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 72(AX)
+	MOVQ      40(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 80(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 88(AX)
+	MOVQ      48(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 96(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 104(AX)
+	MOVQ      56(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 112(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 120(AX)
+	MOVQ      64(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 128(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 136(AX)
+	MOVQ      72(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 144(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 152(AX)
+	MOVQ      80(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 160(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 168(AX)
+	MOVQ      88(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 176(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 184(AX)
+	MOVQ      96(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 192(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 200(AX)
+	MOVQ      104(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 208(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 216(AX)
+	MOVQ      112(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 224(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 232(AX)
+	MOVQ      120(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVQ      (CX)(SI*8), SI
+	MOVQ      SI, 240(AX)
+	MOVQ      (CX)(DI*8), DI
+	MOVQ      DI, 248(AX)
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000100, AX
+	SUBQ      $0x20, BX
+	JG        block
+
+done:
+	MOVQ BX, left+40(FP)
+	VZEROUPPER
+	RET
+
+// func gather128AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2
+TEXT ·gather128AVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         idx+16(FP), DX
+	MOVQ         n+24(FP), BX
+	MOVLQSX      last+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+
+block:
+	VPMAXUD   (DX), Y0, Y1
+	VPMAXUD   32(DX), Y1, Y1
+	VPMAXUD   64(DX), Y1, Y1
+	VPMAXUD   96(DX), Y1, Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VPMOVMSKB Y1, SI
+	INCL      SI
+	JNZ       done
+	MOVQ      (DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, (AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 16(AX)
+	MOVQ      8(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 32(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 48(AX)
+	MOVQ      16(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 64(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 80(AX)
+	MOVQ      24(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 96(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 112(AX)
+	MOVQ      32(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 128(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 144(AX)
+	MOVQ      40(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 160(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 176(AX)
+	MOVQ      48(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 192(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 208(AX)
+	MOVQ      56(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 224(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 240(AX)
+	MOVQ      64(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 256(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 272(AX)
+	MOVQ      72(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 288(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 304(AX)
+	MOVQ      80(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 320(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 336(AX)
+	MOVQ      88(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 352(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 368(AX)
+	MOVQ      96(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 384(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 400(AX)
+	MOVQ      104(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 416(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 432(AX)
+	MOVQ      112(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 448(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 464(AX)
+	MOVQ      120(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 480(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 496(AX)
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000200, AX
+	SUBQ      $0x20, BX
+	JG        block
+
+done:
+	MOVQ BX, left+40(FP)
+	VZEROUPPER
+	RET
+
 // func prefetchAVX2(base *byte, size int, idx *int32, n int)
 // Requires: MMX+
 TEXT ·prefetchAVX2(SB), NOSPLIT, $0-32

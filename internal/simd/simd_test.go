@@ -73,17 +73,38 @@ func TestWiden(t *testing.T) {
 
 func TestGather(t *testing.T) {
 	forEachLength(func(r *rand.Rand, n int) {
-		src, idx, dst := integers[int64](r, 50, 7), make([]int32, n), make([]int64, n)
-		for i := range idx {
-			idx[i] = r.Int32N(50)
-		}
-		Gather(dst, src, idx)
-		for i, at := range idx {
-			if dst[i] != src[at] {
-				t.Fatalf("element %d: got %d, want %d", i, dst[i], src[at])
-			}
-		}
+		checkGather(t, r, n, func() int16 { return int16(r.Int32()) })
+		checkGather(t, r, n, r.Int32)
+		checkGather(t, r, n, r.Int64)
+		checkGather(t, r, n, func() [2]int64 { return [2]int64{r.Int64(), r.Int64()} })
 	})
+}
+
+func checkGather[T comparable](t *testing.T, r *rand.Rand, n int, random func() T) {
+	t.Helper()
+	src, idx, dst := make([]T, 50), make([]int32, n), make([]T, n)
+	for i := range src {
+		src[i] = random()
+	}
+	for i := range idx {
+		idx[i] = r.Int32N(50)
+	}
+	Gather(dst, src, idx)
+	for i, at := range idx {
+		if dst[i] != src[at] {
+			t.Fatalf("element %d: got %v, want %v", i, dst[i], src[at])
+		}
+	}
+	if n == 0 {
+		return
+	}
+	defer func() {
+		if recover() == nil {
+			t.Fatalf("an index out of range among %d went unnoticed", n)
+		}
+	}()
+	idx[r.IntN(n)] = []int32{-1, 50}[r.IntN(2)]
+	Gather(dst, src, idx)
 }
 
 // BenchmarkKernels times 4,096 elements; run it with and without -tags purego.
