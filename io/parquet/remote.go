@@ -17,7 +17,6 @@ const (
 // which is one morsel, before they are read.
 type prefetcher struct {
 	remote files.Remote
-	leaves []int
 	// ahead has the windows of the next morsels, or nil where fetching may be in vain.
 	ahead []files.Window
 }
@@ -28,21 +27,15 @@ func (s *scan) newPrefetcher(file files.File) *prefetcher {
 	if !ok {
 		return nil
 	}
-	p := &prefetcher{remote: remote}
-	for i, position := range s.request.Positions {
-		for _, leaf := range decode.NewColumn(s.root.Children[position], s.request.Schema[i].Type).Leaves() {
-			p.leaves = append(p.leaves, leaf.Leaf.Index)
-		}
-	}
-	return p
+	return &prefetcher{remote: remote}
 }
 
-func (p *prefetcher) fetch(group *meta.RowGroup) files.Window {
-	extents := make([]files.Extent, len(p.leaves))
-	for i, leaf := range p.leaves {
-		extents[i] = files.Extent(group.Chunks[leaf].Pages)
+func (s *scan) fetch(group *meta.RowGroup) files.Window {
+	var extents []files.Extent
+	for _, chunk := range s.wantedChunks(group) {
+		extents = append(extents, files.Extent(chunk.Pages))
 	}
-	return p.remote.Prefetch(extents)
+	return s.prefetcher.remote.Prefetch(extents)
 }
 
 // claimWindow returns the next morsel's window, if it has one, and starts later
@@ -58,7 +51,7 @@ func (s *scan) claimWindow() (window files.Window) {
 	for len(p.ahead) < min(len(later), s.next, mostGroupsAhead) && sizeOf(p.ahead...) < mostBytesAhead {
 		var next files.Window
 		if group := later[len(p.ahead)].group; s.isSurelyRead(a, group) {
-			next = p.fetch(group)
+			next = s.fetch(group)
 		}
 		p.ahead = append(p.ahead, next)
 	}
@@ -82,7 +75,7 @@ func (r *reader) content() decode.File {
 		return r.file
 	}
 	if r.window == nil {
-		r.window = r.prefetcher.fetch(r.morsel.group)
+		r.window = r.fetch(r.morsel.group)
 	}
 	return decode.File{ReaderAt: r.window, Size: r.file.Size}
 }

@@ -2,10 +2,14 @@ package parquet
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+
+	parquetgo "github.com/parquet-go/parquet-go"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/vectortest"
@@ -259,4 +263,51 @@ func TestStructWithoutFieldsIsRefused(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "without fields") {
 		t.Errorf("got %v", err)
 	}
+}
+
+// Each chunk is one page, which the workers of a cut row group share.
+func TestWorkersShareARowGroup(t *testing.T) {
+	const rows, workers = 100_000, 3
+	r, schema := rand.New(rand.NewPCG(1, 0)), columnar.Schema{{Name: "a", Type: columnar.BigInt}, {Name: "b", Type: columnar.String}}
+	want, fields := make([][]string, len(schema)), make([]sharedRow, rows)
+	for i := range fields {
+		fields[i] = sharedRow{r.Int64N(1000), fmt.Sprint("text that is long, ", r.IntN(1000))}
+		want[0], want[1] = append(want[0], fmt.Sprint(fields[i].A)), append(want[1], vectortest.Texts(columnar.TextScalar(columnar.String, fields[i].B))...)
+	}
+	var file bytes.Buffer
+	if err := parquetgo.Write(&file, fields, parquetgo.PageBufferSize(1<<30), parquetgo.Compression(&parquetgo.Snappy)); err != nil {
+		t.Fatal(err)
+	}
+	request := io.RequestAll(schema)
+	request.Threads = workers
+	scan := must(open(t, file.Bytes()).Scan(t.Context(), request))
+	defer scan.Close()
+	var running sync.WaitGroup
+	got := make([][2][]string, scan.Morsels())
+	for m := range got {
+		reader := scan.NewReader()
+		must(reader.Claim())
+		running.Go(func() {
+			for n := must(reader.Next(nil)); n > 0; n = must(reader.Next(nil)) {
+				for c := range schema {
+					got[m][c] = append(got[m][c], vectortest.Texts(must(reader.Column(nil, c, nil)))...)
+				}
+			}
+		})
+	}
+	if running.Wait(); len(got) < 2 {
+		t.Fatal("the row group was not cut")
+	}
+	for c := range schema {
+		var all []string
+		for _, morsel := range got {
+			all = append(all, morsel[c]...)
+		}
+		expect(t, all, want[c]...)
+	}
+}
+
+type sharedRow struct {
+	A int64  `parquet:"a"`
+	B string `parquet:"b"`
 }

@@ -27,6 +27,13 @@ type span struct{ from, to int64 }
 type morsel struct {
 	group *meta.RowGroup
 	span
+	cut *cut // nil if the span is the whole group
+}
+
+// A cut is a row group that is read as several morsels.
+type cut struct {
+	pages      *decode.SharedPages
+	unfinished int
 }
 
 type scan struct {
@@ -54,13 +61,30 @@ func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.
 		rows += groups[i].Rows
 	}
 	for i := range groups {
+		var shared *cut
 		for from := int64(0); from < groups[i].Rows; {
 			size := s.morselRows(groups[i].Rows, groups[i].Rows-from, rows)
-			s.morsels = append(s.morsels, morsel{&groups[i], span{from, from + size}})
+			if size < groups[i].Rows {
+				if shared == nil {
+					shared = &cut{pages: decode.NewSharedPages(s.file, s.wantedChunks(&groups[i]))}
+				}
+				shared.unfinished++
+			}
+			s.morsels = append(s.morsels, morsel{&groups[i], span{from, from + size}, shared})
 			from, rows = from+size, rows-size
 		}
 	}
 	return s, nil
+}
+
+// wantedChunks returns a row group's chunks of the requested columns.
+func (s *scan) wantedChunks(group *meta.RowGroup) (chunks []*meta.Chunk) {
+	for i, position := range s.request.Positions {
+		for _, leaf := range decode.NewColumn(s.root.Children[position], s.request.Schema[i].Type).Leaves() {
+			chunks = append(chunks, &group.Chunks[leaf.Leaf.Index])
+		}
+	}
+	return chunks
 }
 
 // morselRows returns the size of the next morsel, given the rows left in its group and in the scan.
@@ -95,6 +119,11 @@ func (s *scan) Close() error {
 			column.Close()
 		}
 	}
+	for _, m := range s.morsels {
+		if m.cut != nil {
+			m.cut.pages.Release()
+		}
+	}
 	s.readers = nil
 	return nil
 }
@@ -113,6 +142,11 @@ type reader struct {
 }
 
 func (r *reader) Claim() (bool, error) {
+	if last := r.morsel.cut; last != nil {
+		if r.morsel.cut, last.unfinished = nil, last.unfinished-1; last.unfinished == 0 {
+			last.pages.Release()
+		}
+	}
 	if r.window != nil {
 		r.window.Release()
 	}
@@ -154,10 +188,14 @@ func (r *reader) start(a *columnar.Arena) (err error) {
 			r.columns = append(r.columns, decode.NewColumn(r.root.Children[position], r.request.Schema[i].Type))
 		}
 	}
+	var shared *decode.SharedPages
+	if r.morsel.cut != nil {
+		shared = r.morsel.cut.pages
+	}
 	group, bytes := r.morsel.group, 1.0
 	for _, column := range r.columns {
 		if r.opened != group {
-			column.Open(r.content(), group)
+			column.Open(r.content(), group, shared)
 		}
 		for _, leaf := range column.Leaves() {
 			chunk := &group.Chunks[leaf.Leaf.Index]

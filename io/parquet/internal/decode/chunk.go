@@ -21,6 +21,9 @@ type chunk struct {
 	node       *schema.Node
 	pages      pages
 	dictionary dictionary
+	described  *meta.Chunk
+	shared     *SharedPages // nil unless other workers read the row group too
+	loaded     int64        // bytes that this chunk has added to shared
 
 	row    int64 // the next to be read
 	unread int64 // entries in later pages
@@ -39,7 +42,8 @@ type chunk struct {
 	retired int
 }
 
-func (c *chunk) open(file File, described *meta.Chunk) {
+func (c *chunk) open(file File, described *meta.Chunk, shared *SharedPages) {
+	c.described, c.shared, c.loaded = described, shared, 0
 	c.dictionary.release()
 	c.pages.open(file, described)
 	c.row, c.unread, c.left, c.values, c.peeked = 0, described.Values, 0, nil, nil
@@ -56,7 +60,7 @@ func (c *chunk) close() {
 }
 
 func (c *chunk) size() int64 {
-	size := c.dictionary.size() + int64(cap(c.pages.ahead))
+	size := c.dictionary.size() + int64(cap(c.pages.ahead)) + c.loaded
 	for _, buffer := range c.buffers {
 		size += int64(cap(buffer))
 	}
@@ -107,14 +111,25 @@ func (c *chunk) needPage() error {
 	return nil
 }
 
+func (c *chunk) body() ([]byte, error) {
+	header := &c.pages.header
+	if c.shared != nil && int64(header.Values) == c.described.Values {
+		if data := c.shared.get(c.described, &c.loaded); data != nil && c.unread == 0 {
+			return data, nil
+		}
+	}
+	data := c.borrow(header.Uncompressed)
+	return data, c.pages.readBody(data)
+}
+
 // load decompresses the current page, unless that has been done.
 func (c *chunk) load() (err error) {
 	if c.values != nil {
 		return nil
 	}
 	header, node := &c.pages.header, c.node
-	data := c.borrow(header.Uncompressed)
-	if err := c.pages.readBody(data); err != nil {
+	data, err := c.body()
+	if err != nil {
 		return err
 	}
 	if header.Type == format.DataPageV2 {

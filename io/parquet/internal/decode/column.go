@@ -73,10 +73,11 @@ func (c *Column) Leaves() []*schema.Node {
 	return leaves
 }
 
-// Open moves to the start of a row group, without reading anything yet.
-func (c *Column) Open(file File, group *meta.RowGroup) {
+// Open moves to the start of a row group, without reading anything yet. Shared is nil,
+// or has the column's chunks.
+func (c *Column) Open(file File, group *meta.RowGroup, shared *SharedPages) {
 	for _, chunk := range c.chunks {
-		chunk.open(file, &group.Chunks[chunk.node.Leaf.Index])
+		chunk.open(file, &group.Chunks[chunk.node.Leaf.Index], shared)
 	}
 }
 

@@ -82,6 +82,10 @@ func (p *pages) advance() error {
 	return nil
 }
 
+func (p *pages) isData() bool {
+	return p.header.Type == format.DataPage || p.header.Type == format.DataPageV2
+}
+
 // buffered returns what has been read ahead from an offset on.
 func (p *pages) buffered(offset int64) []byte {
 	if offset < p.aheadAt || offset > p.aheadAt+int64(len(p.ahead)) {
