@@ -83,7 +83,8 @@ func (r *run) mergesAlone(all []*aggregator, groups int) bool {
 		bytes += g.table.size()
 	}
 	moved := groups - all[0].table.len()
-	return !r.grows() && moved <= max(fewGroups, 2*groups/r.task.Threads) && 2*bytes <= r.task.Memory().Scope().WorkerBudget()
+	const mostBytesPerGroup = 128 // long keys are slow to copy
+	return !r.grows() && bytes <= mostBytesPerGroup*int64(groups) && moved <= max(fewGroups, 2*groups/r.task.Threads) && 2*bytes <= r.task.Memory().Scope().WorkerBudget()
 }
 
 func (r *run) mergeAndEmit(all []*aggregator, sink exec.Sink) error {

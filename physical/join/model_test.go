@@ -42,6 +42,9 @@ func newProblem(t *testing.T, g vectortest.Generator, settings *config.Settings,
 	}
 	side := func() (*columnar.Batch, join.Side) {
 		rows := make([]int32, vectortest.Pick(g, 0, 1, 20, 90, 90))
+		if config.BatchRows.Get(settings) == 1 {
+			rows = make([]int32, 260) // enough batches for the build side to be kept as records
+		}
 		for i := range rows {
 			rows[i] = g.Int32N(int32(stock.Len))
 		}
@@ -138,6 +141,9 @@ func TestEveryStrategyMatchesTheModel(t *testing.T) {
 				t.Run(fmt.Sprint(strategy, joinType, seed), func(t *testing.T) {
 					g, spill := vectortest.New(seed), seed%2 == 0
 					settings := exectest.Settings(g, spill)
+					if seed%10 == 1 {
+						settings = settings.MustWith(config.BatchRows.Key(), "1")
+					}
 					p := newProblem(t, g, settings, strategy, joinType)
 					want, several := p.expected()
 					if several && joinType == logical.SingleJoin {

@@ -59,6 +59,8 @@ type preference func(v *columnar.Vector, i int, held *columnar.Vector, j int) bo
 // A chooser keeps one value of any type for each group.
 type chooser struct {
 	prefer preference
+	// sift, unless nil, returns the rows that may replace what their groups held before the batch.
+	sift func(a *columnar.Arena, v, held *columnar.Vector, at []int32) []int32
 	// values starts with a null, which stands for no value. Values that were
 	// replaced stay in it until they take up most of it.
 	values    *columnar.Builder
@@ -83,6 +85,10 @@ func (c *chooser) Resize(n int) {
 
 func (c *chooser) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
 	v, held := args[0].Flatten(a), c.values.Vector(a)
+	if c.sift != nil {
+		rows := c.sift(a, v, held, columnar.Gather(a, c.at, groups))
+		v, groups = v.Take(a, rows), columnar.Gather(a, groups, rows)
+	}
 	changed := columnar.Alloc[int32](a, len(groups))[:0]
 	for i, g := range groups {
 		switch at := c.at[g]; {

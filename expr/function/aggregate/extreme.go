@@ -65,7 +65,13 @@ func bindExtreme(s *function.Site, direction int) expr.Expr {
 		k.New = func() kernel.Accumulator { return &wideExtreme{typ: t, direction: direction} }
 	default:
 		k.Growing = true
-		k.New = func() kernel.Accumulator { return newChooser(t, beyond(t, direction)) }
+		k.New = func() kernel.Accumulator {
+			c := newChooser(t, beyond(t, direction))
+			if t.Storage() == columnar.StoreView {
+				c.sift = textsBeyond(direction)
+			}
+			return c
+		}
 	}
 	return s.Aggregate(t, k, "", s.Args[0])
 }
@@ -79,6 +85,18 @@ func beyond(t *columnar.Type, direction int) preference {
 	}
 	return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
 		return columnar.Compare(v, i, held, j) == direction
+	}
+}
+
+// textsBeyond is a chooser's sift for strings, nearly all of which lose on their first bytes.
+func textsBeyond(direction int) func(*columnar.Arena, *columnar.Vector, *columnar.Vector, []int32) []int32 {
+	flip := -uint32(columnar.Bit(direction < 0))
+	return func(a *columnar.Arena, v, held *columnar.Vector, at []int32) []int32 {
+		views, best, open := columnar.Values[columnar.View](v), columnar.Values[columnar.View](held), columnar.Alloc[bool](a, len(at))
+		for i, j := range at {
+			open[i] = j == 0 || views[i].Prefix()^flip >= best[j].Prefix()^flip
+		}
+		return columnar.Where(a, open)
 	}
 }
 

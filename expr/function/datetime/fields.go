@@ -10,6 +10,7 @@ import (
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/internal/loop"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // secondsType holds a second and its fraction, so its unscaled values are microseconds.
@@ -21,28 +22,28 @@ var fields = []*function.Func{
 			out[row] = temporal.YearOf(date)
 		}
 	})),
-	dateField("quarter", "The quarter of a date, from 1 to 4.", "1", loop.Map(func(date int32) int32 {
+	dateField("quarter", "The quarter of a date, from 1 to 4.", "1", perDay(func(date int32) int32 {
 		_, month, _ := temporal.Civil(date)
 		return int32(month+2) / 3
 	})),
-	dateField("month", "The month of a date, from 1 to 12.", "2", loop.Map(func(date int32) int32 {
+	dateField("month", "The month of a date, from 1 to 12.", "2", perDay(func(date int32) int32 {
 		_, month, _ := temporal.Civil(date)
 		return int32(month)
 	})),
-	dateField("day", "The day of the month.", "29", loop.Map(func(date int32) int32 {
+	dateField("day", "The day of the month.", "29", perDay(func(date int32) int32 {
 		_, _, day := temporal.Civil(date)
 		return int32(day)
 	}), "dayofmonth"),
-	dateField("dayofyear", "The day of the year, from 1.", "60", loop.Map(func(date int32) int32 { return int32(temporal.DayOfYear(date)) })),
-	dateField("dayofweek", "The day of the week, from 1 for Sunday to 7.", "5", loop.Map(func(date int32) int32 {
+	dateField("dayofyear", "The day of the year, from 1.", "60", perDay(func(date int32) int32 { return int32(temporal.DayOfYear(date)) })),
+	dateField("dayofweek", "The day of the week, from 1 for Sunday to 7.", "5", perDay(func(date int32) int32 {
 		return int32(temporal.Weekday(date)+1)%7 + 1
 	})),
-	dateField("weekday", "The day of the week, from 0 for Monday to 6.", "3", loop.Map(func(date int32) int32 { return int32(temporal.Weekday(date)) })),
-	dateField("weekofyear", "The ISO 8601 week: weeks start on Monday, and week 1 has the year's first Thursday.", "9", loop.Map(func(date int32) int32 {
+	dateField("weekday", "The day of the week, from 0 for Monday to 6.", "3", perDay(func(date int32) int32 { return int32(temporal.Weekday(date)) })),
+	dateField("weekofyear", "The ISO 8601 week: weeks start on Monday, and week 1 has the year's first Thursday.", "9", perDay(func(date int32) int32 {
 		_, week := temporal.ISOWeek(date)
 		return int32(week)
 	})),
-	dateField("yearofweek", "", "", loop.Map(func(date int32) int32 {
+	dateField("yearofweek", "", "", perDay(func(date int32) int32 {
 		year, _ := temporal.ISOWeek(date)
 		return int32(year)
 	})),
@@ -58,6 +59,27 @@ var fields = []*function.Func{
 		Example: function.Example{SQL: "extract(SECOND FROM TIMESTAMP '2024-02-29 13:45:07.5')", Want: "7.500000"},
 		Bind:    bindExtract,
 	},
+}
+
+// perDay makes a kernel of a field. The dates of a batch usually lie close together,
+// and it is then computed once for each day.
+func perDay(field func(date int32) int32) *kernel.Scalar {
+	return kernel.Unary(func(out, dates []int32) {
+		var table [512]int32
+		first, last := simd.MinMax32(dates)
+		if days := int(last) - int(first) + 1; days <= min(len(table), len(out)/2) {
+			for day := range days {
+				table[day] = field(first + int32(day))
+			}
+			for row, date := range dates[:len(out)] {
+				out[row] = table[uint32(date-first)%uint32(len(table))]
+			}
+			return
+		}
+		for row, date := range dates[:len(out)] {
+			out[row] = field(date)
+		}
+	})
 }
 
 func dateField(name, doc, want string, k *kernel.Scalar, aliases ...string) *function.Func {

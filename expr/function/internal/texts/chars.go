@@ -2,6 +2,7 @@ package texts
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/glintdf/glint/columnar"
@@ -24,15 +25,41 @@ func Width(s string) int {
 
 // Count returns the number of characters in s.
 func Count(s string) int {
+	if continuations, ok := countContinuations(s); ok {
+		return len(s) - continuations
+	}
 	n := 0
-	for s != "" {
-		if len(s) >= 8 && word(s)&HighBits == 0 {
-			s, n = s[8:], n+8
-		} else {
-			s, n = s[Width(s):], n+1
-		}
+	for ; s != ""; n++ {
+		s = s[Width(s):]
 	}
 	return n
+}
+
+// countContinuations counts the bytes that do not start a character, a word at a
+// time. It reports whether they lie just where the first bytes announce them.
+func countContinuations(s string) (n int, ok bool) {
+	const ones = HighBits >> 7
+	var carried, faults uint64
+	for at := 0; at < len(s); at += 8 {
+		var w uint64
+		switch rest := len(s) - at; {
+		case rest >= 8:
+			w = word(s[at:])
+		case at > 0:
+			w = word(s[len(s)-8:]) >> (64 - 8*rest)
+		default:
+			short := columnar.InlineView(s)
+			w = short.Head>>32 | short.Tail<<32
+		}
+		// atLeast marks the bytes from b up.
+		low := w &^ HighBits
+		atLeast := func(b uint64) uint64 { return (low + (0x100-b)*ones) & w & HighBits }
+		two, three, four, continuations := atLeast(0xc2), atLeast(0xe0), atLeast(0xf0), w&^(w<<1)&HighBits
+		faults |= (carried | two<<8 | three<<16 | four<<24) ^ continuations | atLeast(0xf5)
+		carried = two>>56 | three>>48 | four>>40
+		n += bits.OnesCount64(continuations)
+	}
+	return n, faults|carried == 0
 }
 
 // Skip returns the size of the first n characters of s, or of as many as it has.

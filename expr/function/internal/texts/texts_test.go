@@ -69,3 +69,23 @@ func TestPartsAgreeWithRunes(t *testing.T) {
 		}
 	}
 }
+
+func TestCountGoesByFirstBytes(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 20_000 {
+		text := []byte(randomText(r, 4) + "é検🙂" + randomText(r, 8))
+		for range r.IntN(3) {
+			text[r.IntN(len(text))] = byte(r.IntN(256))
+		}
+		s, want := string(text[r.IntN(len(text)):][:r.IntN(2)]), 0
+		if r.IntN(8) > 0 {
+			s = string(text[:r.IntN(len(text)+1)])
+		}
+		for rest := s; rest != ""; rest = rest[Width(rest):] {
+			want++
+		}
+		if got := Count(s); got != want {
+			t.Fatalf("%q has %d characters, not %d", s, want, got)
+		}
+	}
+}
