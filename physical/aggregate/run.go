@@ -83,8 +83,10 @@ func (r *run) mergesAlone(all []*aggregator, groups int) bool {
 		bytes += g.table.size()
 	}
 	moved := groups - all[0].table.len()
-	const mostBytesPerGroup = 128 // long keys are slow to copy
-	return !r.grows() && bytes <= mostBytesPerGroup*int64(groups) && moved <= max(fewGroups, 2*groups/r.task.Threads) && 2*bytes <= r.task.Memory().Scope().WorkerBudget()
+	// Long keys are slow to copy, and a large hash table to fill.
+	const mostBytesPerGroup, mostHashed = 128, 1 << 18
+	cheap := !r.grows() && bytes <= mostBytesPerGroup*int64(groups) && (groups <= mostHashed || all[0].table.groups.IsDirect())
+	return cheap && moved <= max(fewGroups, 2*groups/r.task.Threads) && 2*bytes <= r.task.Memory().Scope().WorkerBudget()
 }
 
 func (r *run) mergeAndEmit(all []*aggregator, sink exec.Sink) error {

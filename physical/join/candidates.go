@@ -14,46 +14,65 @@ type candidates struct {
 	next           int // the first of rows that this round has not reached
 }
 
-func (x *index) candidates(a *columnar.Arena, rows, buckets []int32, tags []uint64) *candidates {
-	const cachedRows = 1 << 15
-	large := len(x.starts) > cachedRows
-	if large {
+func (x *index) isLarge() bool { return len(x.starts) > 1<<15 }
+
+// ranges returns where the given buckets start and end.
+func (x *index) ranges(a *columnar.Arena, buckets []int32) (from, to []int32) {
+	if x.isLarge() {
 		simd.Prefetch(x.starts, buckets)
 	}
-	c := &candidates{rows: rows, tags: tags, from: columnar.Gather(a, x.starts, buckets), to: columnar.Gather(a, x.starts[1:], buckets)}
-	if c.drop(a, nil); large {
-		simd.Prefetch(x.entries, c.from)
+	return columnar.Gather(a, x.starts, buckets), columnar.Gather(a, x.starts[1:], buckets)
+}
+
+func (x *index) candidates(a *columnar.Arena, rows, buckets []int32, tags []uint64) *candidates {
+	c := &candidates{rows: rows, tags: tags}
+	c.from, c.to = x.ranges(a, buckets)
+	if x.entries != nil {
+		x.seek(a, c.from, c.to, tags)
+	} else if x.isLarge() {
 		simd.Prefetch(x.rows, c.from)
 	}
-	if x.entries != nil {
-		c.seek(a, x.entries)
-		c.drop(a, nil)
-	}
+	c.drop(a, nil)
 	return c
 }
 
-// seek moves each row on to the first entry with its tag. It takes one step for
-// all rows at a time, since a loop for each row would be mispredicted.
-func (c *candidates) seek(a *columnar.Arena, entries []entry) {
-	from, to, tags := c.from, c.to, c.tags
-	for open := a.Sequence(0, len(from)); len(open) > 0; {
+// partners returns the pairs of rows with equal tags, in a unique index of entries.
+func (x *index) partners(a *columnar.Arena, rows, buckets []int32, tags []uint64) (probe, build []int32) {
+	from, to := x.ranges(a, buckets)
+	build = x.seek(a, from, to, tags)
+	found := columnar.Alloc[bool](a, len(rows))
+	simd.Less(found, from, to)
+	return keepPairs(a, rows, build, columnar.Where(a, found))
+}
+
+// seek moves each of from on to the first entry with its tag, and returns those entries'
+// rows. It takes one step for all at a time, since a loop for each would be mispredicted.
+func (x *index) seek(a *columnar.Arena, from, to []int32, tags []uint64) (rows []int32) {
+	entries, rows, occupied := x.entries, columnar.Alloc[int32](a, len(from)), columnar.Alloc[bool](a, len(from))
+	simd.Less(occupied, from, to)
+	open := columnar.Where(a, occupied)
+	if x.isLarge() {
+		simd.Prefetch(entries, columnar.Gather(a, from, open))
+	}
+	to, tags, rows = to[:len(from)], tags[:len(from)], rows[:len(from)]
+	for len(open) > 0 {
 		n := 0
 		for _, i := range open {
-			missed := columnar.Bit(entries[from[i]].tag() != tags[i])
+			e := &entries[from[i]]
+			missed := columnar.Bit(e.tag() != tags[i])
 			at := from[i] + int32(missed)
-			from[i], open[n] = at, i
+			from[i], rows[i], open[n] = at, e.row, i
 			n += missed & columnar.Bit(at < to[i])
 		}
 		open = open[:n]
 	}
+	return rows
 }
 
 // drop starts a round without the rows that have nothing left, or are settled.
 func (c *candidates) drop(a *columnar.Arena, settled []bool) {
 	open := columnar.Alloc[bool](a, len(c.rows))
-	for i := range open {
-		open[i] = c.from[i] < c.to[i]
-	}
+	simd.Less(open, c.from, c.to)
 	if settled != nil {
 		for i, row := range c.rows {
 			open[i] = columnar.Bit(open[i]) > columnar.Bit(settled[row]) // && would branch
@@ -74,15 +93,6 @@ const everyCandidate = math.MaxInt32
 // pairs carries on a round that tries up to quota candidates of each row. It
 // returns at most limit pairs of a probe row and a build row.
 func (x *index) pairs(a *columnar.Arena, c *candidates, quota, limit int) (probe, build []int32) {
-	if x.unique {
-		from, to := c.next, min(c.next+limit, len(c.rows))
-		build, c.next = columnar.Alloc[int32](a, to-from), to
-		for i, at := range c.from[from:to] {
-			build[i] = x.entries[at].row
-		}
-		copy(c.from[from:to], c.to[from:to])
-		return c.rows[from:to], build
-	}
 	probe, build = columnar.Alloc[int32](a, limit), columnar.Alloc[int32](a, limit)
 	n, i := 0, c.next
 	for ; i < len(c.rows) && n < limit; i++ {

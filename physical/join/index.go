@@ -6,6 +6,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/internal/simd"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/physical/keyfilter"
 )
@@ -141,9 +142,14 @@ func (x *index) sort(run crew, bucketOf []int32, tagOf []uint64, buckets int) er
 		ends[b], total = total, total+count
 	}
 	return run.byBucket(bucketOf, buckets, func(from int, mine, buckets []int32) {
+		// Places are found first, so that no store waits for the load of its address.
 		for i, b := range buckets {
-			at, row := ends[b], int32(from)+mine[i]
-			if ends[b]++; entries == nil {
+			buckets[i] = ends[b]
+			ends[b]++
+		}
+		simd.Prefetch(entries, buckets)
+		for i, at := range buckets {
+			if row := int32(from) + mine[i]; entries == nil {
 				rows[at] = row
 			} else {
 				entries[at] = entry{uint32(tagOf[row]), uint32(tagOf[row] >> 32), row}
@@ -203,6 +209,9 @@ func (x *index) fitsTag(keys []*columnar.Vector) bool {
 }
 
 func packKeys(a *columnar.Arena, keys *columnar.Batch) []uint64 {
+	if len(keys.Columns) == 1 {
+		return columnar.Values[uint64](columnar.Of(a, columnar.BigInt, keys.Columns[0].Int64s(a)))
+	}
 	packed := columnar.Zeros[uint64](a, keys.Len)
 	for _, key := range keys.Columns {
 		// Adding a signed value to a multiple of its range loses nothing.

@@ -51,6 +51,10 @@ func (j *joiner) match(w *exec.Worker, t *table, batch *columnar.Batch, matched 
 	if x.starts == nil {
 		return p.consider(rows, columnar.Gather(a, x.rows, buckets))
 	}
+	if x.unique {
+		rows, partners := x.partners(a, rows, buckets, tags)
+		return p.consider(t.verified(a, p.keys, rows, partners))
+	}
 	for c := x.candidates(a, rows, buckets, tags); len(c.rows) > 0; c.drop(a, p.settled) {
 		for mark := a.Mark(); c.next < len(c.rows); a.Release(mark) {
 			if err := p.consider(t.pairs(a, p.keys, c, quota, j.task.BatchRows)); err != nil {

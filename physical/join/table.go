@@ -42,13 +42,19 @@ func (j *joiner) load(run crew, probeRows float64, sections ...shuffle.Section) 
 	return t, t.index.build(run, keys)
 }
 
-// pairs is index.pairs, without the pairs whose keys differ although their hashes agree.
-func (t *table) pairs(a *columnar.Arena, keys *columnar.Batch, c *candidates, quota, limit int) (probe, build []int32) {
-	if probe, build = t.index.pairs(a, c, quota, limit); t.index.entries == nil || t.index.exact {
+// verified drops the pairs whose keys differ although their hashes agree.
+func (t *table) verified(a *columnar.Arena, keys *columnar.Batch, probe, build []int32) (_, _ []int32) {
+	if t.index.entries == nil || t.index.exact {
 		return probe, build
 	}
 	equal := columnar.EqualRows(a, pick(a, keys, probe).Dense(a).Columns, columnar.TakeAll(a, t.keys, build), len(build))
 	return keepPairs(a, probe, build, columnar.Where(a, equal))
+}
+
+// pairs is index.pairs for the rows whose keys are equal.
+func (t *table) pairs(a *columnar.Arena, keys *columnar.Batch, c *candidates, quota, limit int) (probe, build []int32) {
+	probe, build = t.index.pairs(a, c, quota, limit)
+	return t.verified(a, keys, probe, build)
 }
 
 func keepPairs(a *columnar.Arena, probe, build, kept []int32) (_, _ []int32) {
