@@ -1,12 +1,7 @@
 package frame
 
 import (
-	"cmp"
-	"strings"
-	"unicode"
-
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -45,104 +40,4 @@ func (df *DataFrame) Col(name string) expr.Column {
 		name.Of = df.plan
 	}
 	return expr.Wrap(e)
-}
-
-// A step is one chained call in the making. It converts the call's arguments and keeps their first error, so that
-// each method reads as the plan node that it adds.
-type step struct {
-	session *Session
-	origin  *sqlerr.Origin
-	err     error
-}
-
-// step must be called by the exported method itself, to learn where the program called that.
-func (df *DataFrame) step() *step { return &step{df.session, sqlerr.Caller(2), df.err} }
-
-// step is DataFrame.step for the start of a chain.
-func (s *Session) step() *step { return &step{session: s, origin: sqlerr.Caller(2)} }
-
-func (s *step) frame(plan logical.Plan) *DataFrame { return &DataFrame{s.session, plan, s.err} }
-
-func (s *step) check(err error) { s.err = cmp.Or(s.err, sqlerr.At(s.origin, err)) }
-
-func (s *step) refuse(format string, args ...any) {
-	s.check(sqlerr.New(sqlerr.InvalidParameter, format, args...))
-}
-
-// input returns the plan of another frame that the call combines with.
-func (s *step) input(other *DataFrame) logical.Plan {
-	switch {
-	case other == nil:
-		s.refuse("The other frame is nil.")
-		return logical.OneRow()
-	case other.session != s.session:
-		s.refuse("The two frames belong to different sessions.")
-	}
-	s.check(other.err)
-	return other.plan
-}
-
-// finish builds the parts of e that were waiting for a session.
-func (s *step) finish(e expr.Expr) expr.Expr {
-	e, err := tree.Try(tree.TransformUp, e, func(e expr.Expr) (expr.Expr, error) {
-		if deferred, ok := e.(*expr.Deferred); ok {
-			return deferred.Build(s.session.backend, deferred.Args)
-		}
-		return e, nil
-	})
-	s.check(err)
-	return e
-}
-
-func (s *step) column(arg expr.ColumnOrName) expr.Expr { return s.finish(expr.ToColumn(arg, s.origin)) }
-
-func (s *step) value(arg expr.ColumnOrValue) expr.Expr { return s.finish(expr.ToValue(arg, s.origin)) }
-
-func (s *step) columns(args []expr.ColumnOrName) []expr.Expr { return expr.ToList(args, s.column) }
-
-// selected converts an argument for which a string is a column's name or, failing that, SQL.
-func (s *step) selected(arg any) expr.Expr {
-	text, ok := arg.(string)
-	if !ok {
-		return s.column(arg)
-	}
-	return &expr.Name{Parts: []string{text}, Origin: s.origin, Otherwise: func() (expr.Expr, error) {
-		if isDottedName(text) {
-			return expr.ParseName(text, s.origin), nil
-		}
-		return s.session.backend.ParseExpr(text, s.origin)
-	}}
-}
-
-// isDottedName keeps a missing column such as "2024" or "user" from being read as a constant or a function.
-func isDottedName(text string) bool {
-	if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
-		return false
-	}
-	return !strings.ContainsFunc(text, func(r rune) bool { return r != '.' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// names converts the names of columns, which are taken whole, dots included.
-func (s *step) names(names []string) (list []expr.Expr) {
-	for _, name := range names {
-		list = append(list, &expr.Name{Parts: []string{name}, Origin: s.origin})
-	}
-	return list
-}
-
-func (s *step) sortKeys(args []expr.ColumnOrName) (keys []*expr.SortKey) {
-	for _, e := range s.columns(args) {
-		keys = append(keys, expr.ToSortKey(e))
-	}
-	if len(keys) == 0 {
-		s.refuse("At least one column must give the order.")
-	}
-	return keys
-}
-
-func (s *step) count(what string, n int) int64 {
-	if n < 0 {
-		s.refuse("The %s cannot be %d.", what, n)
-	}
-	return int64(n)
 }

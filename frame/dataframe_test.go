@@ -3,6 +3,7 @@ package frame_test
 import (
 	"errors"
 	"flag"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/internal/frametest"
+	"github.com/glintdf/glint/io/sequence"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -58,6 +60,47 @@ func TestNilArgumentsAreErrorsOfTheirCall(t *testing.T) {
 	} {
 		if !errors.Is(err, sqlerr.InvalidParameter) || !strings.Contains(err.Error(), "dataframe_test.go") {
 			t.Errorf("call %d: got %v", i, err)
+		}
+	}
+}
+
+func TestAMissingColumnOfSeveralWordsIsNotReadAsSQL(t *testing.T) {
+	df := newSession(t).FromColumns("Zip", []string{"01001"}, "Zip codes", []int{1}, "Date of order", []int{2}, "paid", []bool{false})
+	for name, near := range map[string]string{"Zip code": "`Zip codes`", "Date of ordr": "`Date of order`"} {
+		if err := df.Select(name).Run(t.Context()); !errors.Is(err, sqlerr.UnresolvedColumn) || !strings.Contains(err.Error(), near) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	if got := frametest.Summary(t, df.Filter("NOT paid").Filter("Zip IS NOT NULL").Select("Zip AS code", "Zip codes")); got != "code,Zip codes [[01001 1]]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestARuneOptionIsItsCharacter(t *testing.T) {
+	var out strings.Builder
+	must(t, newSession(t).SQL("SELECT 1 a, 2 b").Write().Option("sep", '\t').Stream(t.Context(), "csv", &out))
+	if out.String() != "a\tb\n1\t2\n" {
+		t.Errorf("got %q", out.String())
+	}
+}
+
+func TestPackageFunctionsStartFramesInTheDefaultSession(t *testing.T) {
+	ctx, folder := t.Context(), t.TempDir()
+	csv, arrow := filepath.Join(folder, "a.csv"), filepath.Join(folder, "a.arrow")
+	numbers := frame.Range(1, 3)
+	must(t, errors.Join(numbers.Write().CSV(ctx, csv), numbers.Write().Arrow(ctx, arrow), numbers.CreateOrReplaceTempView(ctx, "one_and_two")))
+	plan, err := numbers.Plan()
+	must(t, err)
+	records, err := numbers.Records(ctx)
+	must(t, err)
+	defer records.Release()
+	records.Next()
+	for i, df := range []*frame.DataFrame{
+		frame.ReadCSV(csv), frame.ReadArrow(arrow), frame.Table("one_and_two"), frame.FromPlan(plan), frame.FromRecords(records.Record()),
+		frame.FromTable("numbers", sequence.New(1, 3, 1)),
+	} {
+		if got := frametest.Summary(t, df); got != "id [[1] [2]]" || df.Session() != frame.Default() {
+			t.Errorf("frame %d: got %s", i, got)
 		}
 	}
 }

@@ -57,6 +57,17 @@ func ExampleNewSession() {
 	// +---------------------+
 }
 
+func ExampleDataFrame_Show() {
+	check(sales.Show(ctx, frame.ShowRows(1), frame.ShowCellWidth(3), frame.ShowLineWidth(0)))
+	// Output:
+	// +-----+-----+-----+
+	// | ci… | it… | un… |
+	// +-----+-----+-----+
+	// | Ly… | tea |   3 |
+	// +-----+-----+-----+
+	// showing the first row
+}
+
 func ExampleSession_SQL() {
 	check(sales.CreateOrReplaceTempView(ctx, "sales"))
 	check(frame.Default().SQL("SELECT item, units FROM sales WHERE city = ?", "Lyon").Show(ctx))

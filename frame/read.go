@@ -62,7 +62,8 @@ type Reader struct {
 	fsys    fs.FS
 }
 
-// Option sets one of Spark's options for the format, such as "header" or "mode". An unknown one is an error.
+// Option sets one of Spark's options for the format, such as "header" or "mode". An unknown one is an error. The value
+// is a string, a bool, a number, or a rune for its character.
 func (r Reader) Option(name string, value any) Reader {
 	r.options = withOption(r.options, name, value)
 	return r
@@ -72,6 +73,9 @@ func withOption(options map[string]string, name string, value any) map[string]st
 	changed := map[string]string{}
 	maps.Copy(changed, options)
 	maps.DeleteFunc(changed, func(other, _ string) bool { return strings.EqualFold(other, name) })
+	if character, ok := value.(rune); ok {
+		value = string(character)
+	}
 	changed[name] = fmt.Sprint(value)
 	return changed
 }

@@ -37,7 +37,7 @@ func (w Writer) Mode(mode io.Mode) Writer {
 	return w
 }
 
-// Option sets one of Spark's options for the format, such as "compression". An unknown one is an error.
+// Option sets one of Spark's options for the format, such as "compression", as Reader.Option does.
 func (w Writer) Option(name string, value any) Writer {
 	w.to.Options = withOption(w.to.Options, name, value)
 	return w

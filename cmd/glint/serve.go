@@ -23,7 +23,7 @@ import (
 )
 
 type serveFlags struct {
-	session                    sqlFlags
+	session                    sessionFlags
 	listen, monitor            string
 	readable, writable         []string
 	noAuth                     bool

@@ -21,9 +21,8 @@ import (
 )
 
 type sqlFlags struct {
-	init, settings, variables   []string
-	text, file, monitor         string
-	database, format, warehouse string
+	sessionFlags
+	text, file, monitor, format string
 	silent, timing              bool
 }
 
@@ -46,7 +45,7 @@ func newSQLCommand() *cobra.Command {
 	flags.BoolVarP(&f.silent, "silent", "S", false, "show no greeting or progress")
 	flags.StringVar(&f.format, "format", "", "print results as `FORMAT`: "+strings.Join(script.Formats, ", ")+" (table on a terminal, else hive)")
 	flags.BoolVar(&f.timing, "timing", false, "print the time that each statement took")
-	flags.StringVar(&f.warehouse, "warehouse", "", "set spark.sql.warehouse.dir to `DIR`")
+	flags.StringVar(&f.warehouse, "warehouse", "", "keep tables in `DIR`")
 	flags.StringVar(&f.monitor, "monitor", "", "serve the monitoring page; --monitor=`ADDRESS` says where")
 	flags.Lookup("monitor").NoOptDefVal = webui.DefaultAddress
 	command.MarkFlagsMutuallyExclusive("execute", "file")
@@ -89,46 +88,6 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 		return runShell(runner, command.ErrOrStderr(), f.silent)
 	}
 	return runStream(runner, command.InOrStdin())
-}
-
-// prepare applies the settings and runs the files of -i.
-func (f *sqlFlags) prepare(ctx context.Context, runner *script.Runner) error {
-	assignments := slices.Clone(f.settings)
-	for _, variable := range f.variables {
-		assignments = append(assignments, "hivevar:"+variable)
-	}
-	if f.warehouse != "" {
-		assignments = append(assignments, "spark.sql.warehouse.dir="+f.warehouse)
-	}
-	for _, assignment := range assignments {
-		key, value, ok := strings.Cut(assignment, "=")
-		if !ok {
-			return sqlerr.New(sqlerr.InvalidParameter, "`%s` needs a value after an equals sign.", strings.TrimPrefix(key, "hivevar:"))
-		}
-		if err := runner.Engine.Set(key, value); err != nil {
-			return err
-		}
-	}
-	runner.Engine.KeepSettings()
-	if f.database != "" {
-		if err := runner.Engine.Use(ctx, f.database); err != nil {
-			return err
-		}
-	}
-	for _, path := range f.init {
-		if err := runFile(ctx, runner, path); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func runFile(ctx context.Context, runner *script.Runner, path string) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return sqlerr.New(sqlerr.FailedReadFile, "Cannot read the script: %w.", err)
-	}
-	return runner.Run(ctx, path, string(text))
 }
 
 // runStream runs each statement as soon as it has arrived whole.

@@ -65,28 +65,6 @@ func New() *Engine {
 	return e
 }
 
-// Settings returns the settings that a query starting now gets.
-func (e *Engine) Settings() *config.Settings { return e.settings.Load() }
-
-// UpdateSettings replaces the settings with what change makes of them, unless it fails.
-func (e *Engine) UpdateSettings(change func(*config.Settings) (*config.Settings, error)) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	changed, err := change(e.Settings())
-	if err == nil {
-		e.settings.Store(changed)
-	}
-	return err
-}
-
-// Set changes one setting.
-func (e *Engine) Set(key, value string) error {
-	if err := e.checkClientSetting(key, value); err != nil {
-		return err
-	}
-	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) { return s.With(key, value) })
-}
-
 var errClosed = sqlerr.New(sqlerr.SessionClosed, "The session is closed.")
 
 // Close cancels the running queries and waits for them, then frees the cache.

@@ -1,17 +1,8 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
 
-	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/expr/function/builtin"
-	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/memtable"
@@ -102,131 +93,6 @@ func (e *Engine) createView(ctx context.Context, s *statement.CreateView) error 
 		return err
 	}
 	return e.afterViewEnds(old)
-}
-
-// textTable returns string columns. A row's missing cells are null.
-func textTable(names []string, rows ...[]string) *memtable.Table {
-	schema, batch := textBatch(names, rows)
-	return memtable.New(schema, batch)
-}
-
-func textBatch(names []string, rows [][]string) (columnar.Schema, *columnar.Batch) {
-	schema := make(columnar.Schema, len(names))
-	batch := &columnar.Batch{Len: len(rows)}
-	for i, name := range names {
-		cells := columnar.NewBuilder(columnar.String)
-		for _, row := range rows {
-			if i < len(row) {
-				cells.AppendText(row[i])
-			} else {
-				cells.AppendNull()
-			}
-		}
-		schema[i], batch.Columns = columnar.Field{Name: name, Type: columnar.String}, append(batch.Columns, cells.Finish())
-	}
-	return schema, batch
-}
-
-// listTable returns one string column.
-func listTable(name string, cells ...string) *memtable.Table {
-	return textTable([]string{name}, slices.Collect(slices.Chunk(cells, 1))...)
-}
-
-const redacted = "*********(redacted)"
-
-// secretKey is Spark's rule for the settings whose values are not shown.
-var secretKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)secret|password|token|access[.]?key`) })
-
-func settingsTable(rows ...[]string) *memtable.Table {
-	names := []string{"key", "value", "meaning"}
-	for _, row := range rows {
-		if secretKey().MatchString(row[0]) {
-			row[1] = redacted
-		}
-	}
-	if len(rows) == 0 || len(rows[0]) < len(names) {
-		names = names[:2]
-	}
-	return textTable(names, rows...)
-}
-
-func (e *Engine) showSettings(s *statement.ShowSettings) *memtable.Table {
-	if s.Key != "" {
-		value, ok := e.Settings().Lookup(s.Key)
-		if !ok {
-			value = "<undefined>"
-		}
-		return settingsTable([]string{s.Key, value})
-	}
-	var rows [][]string
-	for _, entry := range e.Settings().List() {
-		if s.Verbose {
-			rows = append(rows, []string{entry.Key, entry.Value, entry.Doc})
-		} else if entry.IsSet {
-			rows = append(rows, []string{entry.Key, entry.Value})
-		}
-	}
-	return settingsTable(rows...)
-}
-
-// KeepSettings makes the present settings those that RESET returns to.
-func (e *Engine) KeepSettings() { e.initial = e.Settings() }
-
-func (e *Engine) reset(key string) error {
-	if err := checkChangeable(key); err != nil {
-		return err
-	}
-	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) {
-		initial := cmp.Or(e.initial, config.Defaults())
-		if key == "" {
-			return withCatalogOf(s, initial), nil
-		}
-		for _, entry := range initial.List() {
-			if entry.Key == key && entry.IsSet {
-				return s.With(key, entry.Value)
-			}
-		}
-		return s.Without(key)
-	})
-}
-
-func (e *Engine) show(ctx context.Context, s *statement.Show) (*memtable.Table, error) {
-	quoted := strings.NewReplacer(`\*`, ".*", `\|`, "|").Replace(regexp.QuoteMeta(strings.TrimSpace(s.Pattern)))
-	pattern, err := regexp.Compile("(?is)^(" + quoted + ")$")
-	if err != nil {
-		return nil, sqlerr.New(sqlerr.InvalidParameter, "The pattern is invalid: %w.", err)
-	}
-	matching := func(names ...string) []string {
-		return slices.DeleteFunc(names, func(name string) bool { return !pattern.MatchString(name) })
-	}
-	switch s.Listing {
-	case statement.Catalogs:
-		return listTable("catalog", matching(catalog.Name)...), nil
-	case statement.CurrentDatabase:
-		return textTable([]string{"catalog", "namespace"}, []string{catalog.Name, e.Catalog.Database()}), nil
-	case statement.Databases:
-		names, err := e.Databases(ctx)
-		return listTable("namespace", matching(names...)...), err
-	case statement.Tables, statement.Views:
-		return e.showTables(ctx, s, pattern.MatchString)
-	}
-	functions := e.Catalog.Functions()
-	return listTable("function", slices.DeleteFunc(matching(functions.Names()...), func(name string) bool {
-		isSystem := functions.Lookup(name) == builtin.Registry().Lookup(name)
-		return s.Listing != statement.Functions && isSystem != (s.Listing == statement.SystemFunctions)
-	})...), nil
-}
-
-func (e *Engine) describeFunction(s *statement.DescribeFunction) (*memtable.Table, error) {
-	f, err := e.Catalog.Functions().Find(s.Name)
-	if err != nil {
-		return nil, err
-	}
-	lines := []string{"Function: " + strings.ToLower(s.Name), "Usage: " + f.Usage() + " - " + f.Doc}
-	if s.Extended && f.Example.SQL != "" {
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("Example:\n> SELECT %s;\n%s", f.Example.SQL, f.Example.Want)))
-	}
-	return listTable("function_desc", lines...), nil
 }
 
 func (e *Engine) explain(ctx context.Context, s *statement.Explain) (*memtable.Table, error) {
