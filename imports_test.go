@@ -3,12 +3,23 @@ package glint
 import (
 	"bytes"
 	"encoding/json"
+	"go/importer"
+	"go/token"
+	"go/types"
+	"io"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	// newImporter reads these. Importing them has go test build them first, and not at the same time.
+	_ "github.com/glintdf/glint/chart"
+	_ "github.com/glintdf/glint/frame/sqldriver"
+	_ "github.com/glintdf/glint/io/sqldb"
+	_ "github.com/glintdf/glint/monitor"
 )
 
 const module = "github.com/glintdf/glint/"
@@ -53,6 +64,15 @@ func goList(t *testing.T, args ...string) (packages []goPackage) {
 		packages = append(packages, p)
 	}
 	return packages
+}
+
+// newImporter returns the compiled packages of this module and those that they import.
+func newImporter(t *testing.T) types.Importer {
+	exports := map[string]string{}
+	for _, p := range goList(t, "-export", "-deps", "./chart", "./monitor", "./frame/...", "./io/sqldb") {
+		exports[p.ImportPath] = p.Export
+	}
+	return importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 }
 
 // layerOf returns no folder for a package that belongs to no layer.

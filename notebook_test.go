@@ -1,11 +1,7 @@
 package glint
 
 import (
-	"go/importer"
-	"go/token"
 	"go/types"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -20,11 +16,7 @@ var kernelMethods = []string{"HTML", "SVG", "PNG", "JPEG", "PDF", "Markdown", "L
 // The interpreter behind gophernotes generates a proxy for each exported interface, and fails the whole import if it
 // cannot spell one.
 func TestAPISuitsTheNotebookInterpreter(t *testing.T) {
-	exports := map[string]string{}
-	for _, p := range goList(t, "-export", "-deps", "./chart") {
-		exports[p.ImportPath] = p.Export
-	}
-	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	compiled := newImporter(t)
 	for _, name := range notebookPackages {
 		p, err := compiled.Import(module + name)
 		if err != nil {

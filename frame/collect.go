@@ -16,7 +16,7 @@ import (
 //   - the values of the only column.
 //
 // A null needs a pointer, a sql.Null, a slice or a map. A value that its field cannot hold is an error that names the
-// row and the column. docs/go-values.md lists the types.
+// row and the column. docs/types.md lists the types.
 func (df *DataFrame) Collect(ctx context.Context, rows any) error {
 	pointer := reflect.ValueOf(rows)
 	if pointer.Kind() != reflect.Pointer || pointer.Elem().Kind() != reflect.Slice {

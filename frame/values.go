@@ -29,7 +29,7 @@ func FromTable(name string, table io.Table) *DataFrame {
 }
 
 // FromStructs copies a slice of structs, or of pointers to them. Each exported field is a column, named by its `glint`
-// tag, else its `json` tag, else its own name. A nil pointer, slice or map is a null. docs/go-values.md lists the types.
+// tag, else its `json` tag, else its own name. A nil pointer, slice or map is a null. docs/types.md lists the types.
 func (s *Session) FromStructs(rows any) *DataFrame { return s.step().fromStructs(rows) }
 
 // FromColumns copies slices of equal length, each after its column's name:
