@@ -10,13 +10,14 @@ import (
 
 // A report prints a suite's table a line at a time. Ratios are Glint's time over the fastest peer's.
 type report struct {
-	out     io.Writer
-	suite   string
-	engines []string
-	sizes   bool
-	millis  [][]float64 // by engine, of the queries that it ran
-	ratios  []float64
-	failed  []string
+	out        io.Writer
+	suite      string
+	engines    []string
+	sizes      bool
+	millis     [][]float64 // by engine, of the queries that it ran
+	ratios     []float64
+	sizeRatios []float64
+	failed     []string
 }
 
 func newReport(out io.Writer, name string, engines []string, s *suite) *report {
@@ -56,6 +57,9 @@ func (r *report) add(q query, results []measurement, wrong error) {
 		r.ratios = append(r.ratios, results[0].elapsed.Seconds()*1000/peer)
 		ratio = fmt.Sprintf("%.2f", r.ratios[len(r.ratios)-1])
 	}
+	if r.sizes && len(results) > 1 && results[1].mib > 0 {
+		r.sizeRatios = append(r.sizeRatios, float64(results[0].mib)/float64(results[1].mib))
+	}
 	if wrong != nil {
 		notes = append(notes, "wrong answer: "+wrong.Error())
 	}
@@ -77,6 +81,9 @@ func (r *report) finish() error {
 	r.line("geometric mean", cells, fmt.Sprintf("%.2f", geometricMean(r.ratios)))
 	if len(r.ratios) > 0 {
 		fmt.Fprintf(r.out, "worst ratio %.2f\n", slices.Max(r.ratios))
+	}
+	if len(r.sizeRatios) > 0 {
+		fmt.Fprintf(r.out, "MiB over DuckDB's: mean %.2f, worst %.2f\n", geometricMean(r.sizeRatios), slices.Max(r.sizeRatios))
 	}
 	fmt.Fprintln(r.out)
 	if len(r.failed) > 0 {

@@ -30,12 +30,15 @@ func RoundRobinPartitions(a *columnar.Arena, rows, n int, dealt int64) []int32 {
 	return ids
 }
 
+// mostDefaultPartitions is where more only make blocks of a few rows each.
+const mostDefaultPartitions = 10_000
+
 // DefaultPartitions returns how many partitions to start with when the size of the data is unknown:
 // enough to keep every worker busy, and for each to fit a cache when the whole does not. Operators split
 // those that turn out too large.
 func DefaultPartitions(settings *config.Settings) int {
 	if n := config.ShufflePartitions.Get(settings); n != config.Automatic {
-		return n
+		return min(n, mostDefaultPartitions)
 	}
 	return max(128, 3*config.Threads.Get(settings))
 }

@@ -21,8 +21,8 @@ func (j *joiner) sortMerge() (err error) {
 	if j.BuildLeft {
 		j = j.swapped()
 	}
-	n := config.ShufflePartitions.Get(j.task.Settings)
-	if n == config.Automatic {
+	n := shuffle.DefaultPartitions(j.task.Settings)
+	if config.ShufflePartitions.Get(j.task.Settings) == config.Automatic {
 		n = mergesPerWorker * j.task.Threads
 	}
 	var sorted [2]*shuffle.Shuffle
