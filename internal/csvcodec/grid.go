@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/glintdf/glint/internal/simd"
 	"github.com/glintdf/glint/internal/textcodec"
@@ -152,24 +153,41 @@ func (g *grid) index(s *splitter, layout *Layout) (rows int, ok bool) {
 
 // cells fills out with a field of the rows from first on, or of the selected ones.
 func (g *grid) cells(out []textcodec.Cell, s *splitter, field, first int, selected []int32) {
-	ends, stride := g.ends[first*g.stride+field:], g.stride
-	if selected == nil {
-		for i := range out {
-			out[i] = textcodec.Unquoted(int(ends[i*stride])+1, int(ends[i*stride+1]))
+	stride := g.stride
+	if selected != nil {
+		ends := g.ends[first*stride+field:]
+		for i, row := range selected {
+			out[i] = textcodec.Unquoted(int(ends[int(row)*stride])+1, int(ends[int(row)*stride+1]))
 		}
+	} else if len(out) > 0 {
+		everyRow(out, g.ends[first*stride+field:][:(len(out)-1)*stride+2], stride)
 	}
-	for i, row := range selected {
-		out[i] = textcodec.Unquoted(int(ends[int(row)*stride])+1, int(ends[int(row)*stride+1]))
+	if g.quoted != textcodec.Null && stripQuotes(out, s.text.View(), s.Quote, g.quoted) {
+		s.escaped[field] = g.quoted == textcodec.Escaped
 	}
-	if g.quoted == textcodec.Null {
-		return
+}
+
+// everyRow makes a cell of each pair of ends, stride apart. Its caller has checked the bounds.
+//
+//go:noinline
+func everyRow(out []textcodec.Cell, ends []int32, stride int) {
+	base, at := unsafe.Pointer(unsafe.SliceData(ends)), 0
+	for i := range out {
+		pair := (*[2]int32)(unsafe.Add(base, at))
+		out[i], at = textcodec.Unquoted(int(pair[0])+1, int(pair[1])), at+4*stride
 	}
-	t, quote, kind := s.text.View(), s.Quote, g.quoted
-	for i, cell := range out {
+}
+
+// stripQuotes gives the cells that are in quotes a kind and their inside, and reports whether there were any.
+//
+//go:noinline
+func stripQuotes(cells []textcodec.Cell, t textcodec.View, quote byte, kind textcodec.Kind) (found bool) {
+	for i, cell := range cells {
 		if t.At(cell.Start()) == quote {
-			out[i], s.escaped[field] = textcodec.NewCell(kind, cell.Start()+1, cell.End()-1), kind == textcodec.Escaped
+			cells[i], found = textcodec.NewCell(kind, cell.Start()+1, cell.End()-1), true
 		}
 	}
+	return found
 }
 
 // line returns the range of a row, with its line end.

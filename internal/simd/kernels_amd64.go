@@ -75,3 +75,9 @@ func classifyAVX2(classes *uint64, text *byte, n int, separators uint64, quotes 
 
 //go:noescape
 func bitPositionsAVX2(dst *int32, words *uint64, n int)
+
+//go:noescape
+func shortNumbersAVX2(unscaled *int64, scales *int64, text *byte, ranges *uint64, n int)
+
+//go:noescape
+func weaveAVX2(dst *byte, text *byte, prefixes *int, pieces *int, columns int, rows int)

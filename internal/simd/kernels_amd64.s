@@ -2458,12 +2458,231 @@ bits:
 	BLSRQ  SI, SI
 	ADDQ   BX, R9
 	MOVL   R9, 28(AX)
-	ADDQ   $0x20, AX
-	SUBQ   $0x08, DI
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, 32(AX)
+	TZCNTQ SI, R9
+	BLSRQ  SI, SI
+	ADDQ   BX, R9
+	MOVL   R9, 36(AX)
+	ADDQ   $0x28, AX
+	SUBQ   $0x0a, DI
 	JG     bits
 	MOVQ   R8, AX
 	ADDQ   $0x08, CX
 	ADDQ   $0x40, BX
 	DECQ   DX
 	JG     word
+	RET
+
+// func shortNumbersAVX2(unscaled *int64, scales *int64, text *byte, ranges *uint64, n int)
+// Requires: AVX, AVX2
+TEXT ·shortNumbersAVX2(SB), NOSPLIT, $0-40
+	MOVQ         unscaled+0(FP), AX
+	MOVQ         scales+8(FP), CX
+	MOVQ         text+16(FP), DX
+	MOVQ         ranges+24(FP), BX
+	MOVQ         n+32(FP), SI
+	MOVQ         $0x0000000000000000, DI
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0xffffffffffffffff, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         $0x0000000000000008, DI
+	VMOVQ        DI, X2
+	VPBROADCASTQ X2, Y2
+
+four:
+	MOVQ        (BX), DI
+	SHLQ        $0x1e, DI
+	SHRQ        $0x22, DI
+	VMOVQ       (DX)(DI*1), X3
+	MOVQ        8(BX), DI
+	SHLQ        $0x1e, DI
+	SHRQ        $0x22, DI
+	VPINSRQ     $0x01, (DX)(DI*1), X3, X3
+	MOVQ        16(BX), DI
+	SHLQ        $0x1e, DI
+	SHRQ        $0x22, DI
+	VMOVQ       (DX)(DI*1), X4
+	MOVQ        24(BX), DI
+	SHLQ        $0x1e, DI
+	SHRQ        $0x22, DI
+	VPINSRQ     $0x01, (DX)(DI*1), X4, X4
+	VINSERTI128 $0x01, X4, Y3, Y3
+	VMOVDQU     (BX), Y4
+	VPSLLQ      $0x1e, Y4, Y6
+	VPSRLQ      $0x22, Y6, Y6
+	VPSRLQ      $0x22, Y4, Y5
+	VPSUBQ      Y6, Y5, Y5
+	VPXOR       numberConstants<>+0(SB), Y3, Y3
+	VPAND       numberConstants<>+32(SB), Y3, Y6
+	VPCMPEQQ    numberConstants<>+64(SB), Y6, Y7
+	VPAND       Y7, Y6, Y6
+	VPXOR       Y6, Y3, Y3
+	VPSUBQ      Y5, Y2, Y6
+	VPSRLQ      $0x03, Y6, Y5
+	VPSLLQ      $0x03, Y6, Y6
+	VPSLLVQ     Y6, Y3, Y3
+	VPCMPEQB    numberConstants<>+96(SB), Y3, Y8
+	VPANDN      Y3, Y8, Y3
+	VPSUBUSB    numberConstants<>+128(SB), Y3, Y6
+	VPOR        Y6, Y5, Y5
+	VPAND       numberConstants<>+160(SB), Y8, Y6
+	VPADDQ      Y1, Y6, Y9
+	VPAND       Y9, Y6, Y6
+	VPOR        Y6, Y5, Y5
+	VPSRLQ      $0x38, Y8, Y6
+	VPOR        Y6, Y5, Y5
+	VPOR        Y9, Y8, Y6
+	VPANDN      numberConstants<>+160(SB), Y6, Y6
+	VPSADBW     Y0, Y6, Y10
+	VPCMPEQQ    Y0, Y8, Y6
+	VPANDN      Y9, Y6, Y9
+	VPAND       Y9, Y3, Y6
+	VPXOR       Y6, Y3, Y3
+	VPSLLQ      $0x08, Y6, Y6
+	VPOR        Y6, Y3, Y3
+	VPMADDUBSW  numberConstants<>+192(SB), Y3, Y3
+	VPMADDWD    numberConstants<>+224(SB), Y3, Y3
+	VPSRLQ      $0x20, Y3, Y6
+	VPMULUDQ    numberConstants<>+256(SB), Y3, Y3
+	VPADDQ      Y6, Y3, Y3
+	VPCMPEQQ    Y0, Y3, Y6
+	VPAND       Y7, Y6, Y6
+	VPOR        Y6, Y5, Y5
+	VPXOR       Y7, Y3, Y3
+	VPSUBQ      Y7, Y3, Y3
+	VPCMPEQQ    Y0, Y5, Y5
+	VPAND       Y5, Y3, Y3
+	VPXOR       Y1, Y5, Y5
+	VPOR        Y5, Y10, Y10
+	VPSLLQ      $0x3c, Y4, Y4
+	VPCMPEQQ    Y0, Y4, Y4
+	VPANDN      Y3, Y4, Y3
+	VPANDN      Y10, Y4, Y10
+	VMOVDQU     Y3, (AX)
+	VMOVDQU     Y10, (CX)
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	ADDQ        $0x20, BX
+	SUBQ        $0x04, SI
+	JG          four
+	VZEROUPPER
+	RET
+
+DATA numberConstants<>+0(SB)/8, $0x3030303030303030
+DATA numberConstants<>+8(SB)/8, $0x3030303030303030
+DATA numberConstants<>+16(SB)/8, $0x3030303030303030
+DATA numberConstants<>+24(SB)/8, $0x3030303030303030
+DATA numberConstants<>+32(SB)/8, $0x00000000000000ff
+DATA numberConstants<>+40(SB)/8, $0x00000000000000ff
+DATA numberConstants<>+48(SB)/8, $0x00000000000000ff
+DATA numberConstants<>+56(SB)/8, $0x00000000000000ff
+DATA numberConstants<>+64(SB)/8, $0x000000000000001d
+DATA numberConstants<>+72(SB)/8, $0x000000000000001d
+DATA numberConstants<>+80(SB)/8, $0x000000000000001d
+DATA numberConstants<>+88(SB)/8, $0x000000000000001d
+DATA numberConstants<>+96(SB)/8, $0x1e1e1e1e1e1e1e1e
+DATA numberConstants<>+104(SB)/8, $0x1e1e1e1e1e1e1e1e
+DATA numberConstants<>+112(SB)/8, $0x1e1e1e1e1e1e1e1e
+DATA numberConstants<>+120(SB)/8, $0x1e1e1e1e1e1e1e1e
+DATA numberConstants<>+128(SB)/8, $0x0909090909090909
+DATA numberConstants<>+136(SB)/8, $0x0909090909090909
+DATA numberConstants<>+144(SB)/8, $0x0909090909090909
+DATA numberConstants<>+152(SB)/8, $0x0909090909090909
+DATA numberConstants<>+160(SB)/8, $0x0101010101010101
+DATA numberConstants<>+168(SB)/8, $0x0101010101010101
+DATA numberConstants<>+176(SB)/8, $0x0101010101010101
+DATA numberConstants<>+184(SB)/8, $0x0101010101010101
+DATA numberConstants<>+192(SB)/8, $0x010a010a010a010a
+DATA numberConstants<>+200(SB)/8, $0x010a010a010a010a
+DATA numberConstants<>+208(SB)/8, $0x010a010a010a010a
+DATA numberConstants<>+216(SB)/8, $0x010a010a010a010a
+DATA numberConstants<>+224(SB)/8, $0x0001006400010064
+DATA numberConstants<>+232(SB)/8, $0x0001006400010064
+DATA numberConstants<>+240(SB)/8, $0x0001006400010064
+DATA numberConstants<>+248(SB)/8, $0x0001006400010064
+DATA numberConstants<>+256(SB)/8, $0x0000000000002710
+DATA numberConstants<>+264(SB)/8, $0x0000000000002710
+DATA numberConstants<>+272(SB)/8, $0x0000000000002710
+DATA numberConstants<>+280(SB)/8, $0x0000000000002710
+GLOBL numberConstants<>(SB), RODATA|NOPTR, $288
+
+// func weaveAVX2(dst *byte, text *byte, prefixes *int, pieces *int, columns int, rows int)
+// Requires: AVX
+TEXT ·weaveAVX2(SB), NOSPLIT, $0-48
+	MOVQ   dst+0(FP), AX
+	MOVQ   text+8(FP), CX
+	MOVQ   prefixes+16(FP), DX
+	MOVQ   pieces+24(FP), BX
+	MOVQ   columns+32(FP), SI
+	MOVQ   rows+40(FP), DI
+	IMUL3Q $0x10, DI, R8
+	IMUL3Q $0x10, SI, SI
+	ADDQ   DX, SI
+
+row:
+	MOVQ DX, R9
+	MOVQ BX, R10
+
+column:
+	MOVQ (R9), R11
+	MOVQ 8(R9), R12
+	SUBQ R11, R12
+
+prefix:
+	VMOVDQU (CX)(R11*1), Y0
+	VMOVDQU Y0, (AX)
+	CMPQ    R12, $0x20
+	JLE     prefixDone
+	ADDQ    $0x20, R11
+	ADDQ    $0x20, AX
+	SUBQ    $0x20, R12
+	JMP     prefix
+
+prefixDone:
+	ADDQ R12, AX
+	MOVQ (R10), R11
+	MOVQ 8(R10), R12
+	SUBQ R11, R12
+
+piece:
+	VMOVDQU (CX)(R11*1), Y0
+	VMOVDQU Y0, (AX)
+	CMPQ    R12, $0x20
+	JLE     pieceDone
+	ADDQ    $0x20, R11
+	ADDQ    $0x20, AX
+	SUBQ    $0x20, R12
+	JMP     piece
+
+pieceDone:
+	ADDQ R12, AX
+	ADDQ $0x10, R9
+	ADDQ R8, R10
+	CMPQ R9, SI
+	JB   column
+	MOVQ (R9), R10
+	MOVQ 8(R9), R9
+	SUBQ R10, R9
+
+suffix:
+	VMOVDQU (CX)(R10*1), Y0
+	VMOVDQU Y0, (AX)
+	CMPQ    R9, $0x20
+	JLE     suffixDone
+	ADDQ    $0x20, R10
+	ADDQ    $0x20, AX
+	SUBQ    $0x20, R9
+	JMP     suffix
+
+suffixDone:
+	ADDQ R9, AX
+	ADDQ $0x10, BX
+	DECQ DI
+	JG   row
+	VZEROUPPER
 	RET

@@ -28,6 +28,7 @@ const MaxRecordBytes = 256 << 20
 const BatchCells = 1 << 19
 
 // Cell is the kind of a value and the range that it covers. The zero Cell is null.
+// It is laid out as [simd.ShortNumbers] needs.
 type Cell uint64
 
 // NewCell returns the cell from start up to end, both below 1<<30.

@@ -15,10 +15,9 @@ type Converter struct {
 	text *Text
 	typ  *columnar.Type
 	// rest are the rows that are left to a parser, and rejected those that it refused.
-	rest, rejected []int32
-	iso            ISOReader
-	unscaled       []int64
-	scales         []uint8
+	rest, rejected   []int32
+	iso              ISOReader
+	unscaled, scales []int64
 }
 
 // Convert returns the values of cells, which have no escapes left, as a flat

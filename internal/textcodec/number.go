@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // The parsers here load eight bytes at a time, so their text must be part of a
@@ -15,45 +16,13 @@ import (
 
 var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
 
-// eightDigits returns the number that the bytes of w, each from 0 to 9, spell from the lowest on.
-func eightDigits(w uint64) uint64 {
-	w = w * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	w = w * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return w * (10000<<32 + 1) >> 32
-}
-
 // leadingDigits returns the value and count of the first digits of w, up to most.
 func leadingDigits(w uint64, most int) (value uint64, count int) {
 	count = min(bits.TrailingZeros64(nonDigits(w))>>3, most)
-	return eightDigits(w & 0x0f0f0f0f0f0f0f0f << (64 - 8*uint(count))), count
+	return simd.EightDigits(w & 0x0f0f0f0f0f0f0f0f << (64 - 8*uint(count))), count
 }
 
 func firstWord(text []byte) uint64 { return binary.LittleEndian.Uint64(text[:8]) }
-
-// notShort is the scale of a cell that readShortNumbers leaves to the parsers.
-const notShort = 0xff
-
-// readShortNumbers reads the cells that are up to eight digits, of which one may be a point, after an optional
-// minus sign. A null is 0. It has no branch on the text, since numbers differ in length and sign at random.
-func readShortNumbers(t View, cells []Cell, unscaled []int64, scales []uint8) {
-	const point = '.' ^ '0'
-	unscaled, scales = unscaled[:len(cells)], scales[:len(cells)]
-	for i, cell := range cells {
-		minus := columnar.Bit(t.At(cell.Start()) == '-')
-		start := cell.Start() + minus
-		zeros := uint(8 - (cell.End() - start))
-		w := (t.Word(start) ^ 0x3030303030303030) << (8 * zeros & 63)
-		others := (w + 0x7676767676767676 | w) & 0x8080808080808080
-		unit := others >> 7 // 1 in the byte of the point
-		wrong := uint64(zeros>>3) | others&(others-1) | others>>63 | w&(unit*0xff) ^ unit*point
-		whole := (unit - 1) & uint64(int64(-unit)>>63) // the bytes before the point, which move up into its place
-		value := int64(eightDigits(w&whole<<8 | w&^(whole|unit*0xff)))
-		wrong |= uint64(value-1) >> 63 & uint64(minus) // an integer has no negative zero
-		scale := uint8(bits.LeadingZeros64(others)>>3&7 | -columnar.Bit(wrong != 0))
-		present := -int64(columnar.Bit(cell.Kind() != Null))
-		unscaled[i], scales[i] = (value^-int64(minus)+int64(minus))&present, scale&uint8(present)
-	}
-}
 
 // cutMinus returns text without its minus sign, and all ones if it had one.
 func cutMinus(text []byte) (rest []byte, minus uint64) {

@@ -4,6 +4,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // Each function here fills out from the cells that have the usual form of a type, and leaves the others.
@@ -22,10 +23,10 @@ func noneQuickly[T columnar.Fixed](c *Converter, out []T, cells []Cell) {
 	}
 }
 
-func (c *Converter) shortNumbers(cells []Cell) (unscaled []int64, scales []uint8) {
+func (c *Converter) shortNumbers(cells []Cell) (unscaled, scales []int64) {
 	c.unscaled, c.scales = resized(c.unscaled, len(cells)), resized(c.scales, len(cells))
-	readShortNumbers(c.text.View(), cells, c.unscaled, c.scales)
-	return c.unscaled, c.scales
+	simd.ShortNumbers(c.unscaled, c.scales, c.text.Bytes, cells)
+	return c.unscaled, c.scales[:len(c.unscaled)]
 }
 
 func quickIntegers[T columnar.Integer](c *Converter, out []T, cells []Cell) {
@@ -42,7 +43,7 @@ var shortUnits = [8]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 func quickDoubles(c *Converter, out []float64, cells []Cell) {
 	unscaled, scales := c.shortNumbers(cells)
 	for i, x := range unscaled {
-		if out[i] = float64(x) / shortUnits[scales[i]&7]; scales[i] == notShort { // both exact, so rounded once
+		if out[i] = float64(x) / shortUnits[scales[i]&7]; scales[i] == simd.NotShort { // both exact, so rounded once
 			c.leave(i, cells[i])
 		}
 	}
@@ -56,7 +57,7 @@ func quickDecimals(c *Converter, out []int64, cells []Cell) {
 	}
 	unscaled, scales := c.shortNumbers(cells)
 	for i, x := range unscaled {
-		if out[i] = x * factors[scales[i]&7]; scales[i] == notShort || max(x, -x) >= limits[scales[i]&7] {
+		if out[i] = x * factors[scales[i]&7]; scales[i] == simd.NotShort || max(x, -x) >= limits[scales[i]&7] {
 			c.leave(i, cells[i])
 		}
 	}
@@ -82,11 +83,11 @@ func quickTimestamps(c *Converter, out []int64, cells []Cell) {
 	}
 	locals, forms := c.iso.Read(c.text.View(), cells)
 	copy(out, locals)
-	for i, form := range forms {
-		if form == NotISO {
+	for i, zone := 0, c.Zone; i < len(forms); i++ {
+		if forms[i] == NotISO {
 			c.leave(i, cells[i])
-		} else if form != ISOUTC && c.Zone != temporal.UTC {
-			out[i] = c.Zone.Instant(out[i])
+		} else if zone != temporal.UTC && forms[i] != ISOUTC {
+			out[i] = zone.Instant(out[i])
 		}
 	}
 }

@@ -1,11 +1,10 @@
 package textcodec
 
 import (
-	"encoding/binary"
 	"slices"
-	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // A Sheet writes the rows of a batch for a file. It spells a few rows a column at a time, which
@@ -21,8 +20,10 @@ type Sheet struct {
 	Special [2]byte
 
 	text     []byte
-	prefixes []span // of each column, and then the suffix
-	pieces   []span // column after column
+	kept     int         // bytes at the start of text that serve every row
+	fixed    int         // bytes of a row that are prefixes or the suffix
+	prefixes []simd.Span // of each column, and then the suffix
+	pieces   []simd.Span // column after column
 	strings  Text
 	unscaled []int64
 	rest     []int // the rows of a column that are left to its Append
@@ -39,10 +40,14 @@ type SheetColumn struct {
 	// Usual means that Append gives the printer's text or the string itself, enclosed, for all but
 	// the strings that are empty, start with a space or hold a special byte.
 	Usual bool
+
+	// A column of numbers or dates in a narrow range has each of them spelled once.
+	rowsSeen        int
+	least, greatest int64
+	spelled         []simd.Span // from least on
 }
 
-// A span is a range of a sheet's text.
-type span struct{ start, end int }
+func span(start, end int) simd.Span { return simd.Span{Start: start, End: end} }
 
 // AppendRows appends the rows from one up to another.
 func (s *Sheet) AppendRows(dst []byte, from, to int) []byte {
@@ -52,28 +57,33 @@ func (s *Sheet) AppendRows(dst []byte, from, to int) []byte {
 			s.prefixes = append(s.prefixes, s.add(c.Prefix))
 		}
 		s.prefixes = append(s.prefixes, s.add(s.Suffix))
+		s.kept, s.fixed = len(s.text), len(s.text)
+	}
+	for i := range s.Columns {
+		s.learnRange(&s.Columns[i], from, to)
 	}
 	for step := max(cachedValues/max(len(s.Columns), 1), 8); from < to; from += step {
 		rows := min(step, to-from)
-		s.text, s.pieces = s.text[:s.prefixes[len(s.Columns)].end], resized(s.pieces, rows*len(s.Columns))
-		size, null := rows*len(s.text), s.add(s.Null)
+		s.text, s.pieces = s.text[:s.kept], resized(s.pieces, rows*len(s.Columns))
+		size, null := rows*s.fixed, s.add(s.Null)
 		for i := range s.Columns {
 			size += s.spell(&s.Columns[i], s.pieces[i*rows:][:rows], from, null)
 		}
-		dst = s.join(dst, rows, size)
+		dst, s.text = slices.Grow(dst, size+simd.WeaveSpare)[:len(dst)+size], slices.Grow(s.text, simd.WeaveSpare)
+		simd.Weave(dst[len(dst)-size:], s.text, s.prefixes, s.pieces, rows)
 	}
 	return dst
 }
 
-func (s *Sheet) add(text string) span {
+func (s *Sheet) add(text string) simd.Span {
 	s.text = append(s.text, text...)
-	return span{len(s.text) - len(text), len(s.text)}
+	return span(len(s.text)-len(text), len(s.text))
 }
 
 // spell sets the pieces of a column's rows from one on, and returns their size.
-func (s *Sheet) spell(c *SheetColumn, pieces []span, from int, null span) (size int) {
+func (s *Sheet) spell(c *SheetColumn, pieces []simd.Span, from int, null simd.Span) (size int) {
 	v := c.Printer.v
-	if s.rest = s.rest[:0]; !c.Usual || !s.spellUsual(c.Printer, pieces, from) {
+	if s.rest = s.rest[:0]; !c.lookUp(pieces, from) && (!c.Usual || !s.spellUsual(c.Printer, pieces, from)) {
 		for i := range pieces {
 			s.rest = append(s.rest, i)
 		}
@@ -81,7 +91,7 @@ func (s *Sheet) spell(c *SheetColumn, pieces []span, from int, null span) (size 
 	for _, i := range s.rest {
 		start := len(s.text)
 		s.text = c.Append(s.text, from+i)
-		pieces[i] = span{start, len(s.text)}
+		pieces[i] = span(start, len(s.text))
 	}
 	for i := 0; v.Valid != nil && i < len(pieces); i++ {
 		if !v.Valid.Get(from + i) {
@@ -89,13 +99,57 @@ func (s *Sheet) spell(c *SheetColumn, pieces []span, from int, null span) (size 
 		}
 	}
 	for _, piece := range pieces {
-		size += piece.end - piece.start
+		size += piece.End - piece.Start
 	}
 	return size
 }
 
+// learnRange watches the first rows of a column, and then spells their range if that is narrow.
+func (s *Sheet) learnRange(c *SheetColumn, from, to int) {
+	const watchedRows, widestRange, mostKept = 1 << 16, 1 << 14, 4 << 20
+	t := c.Printer.v.Type
+	if c.rowsSeen >= watchedRows || from == to || !c.Usual || !t.Storage().IsInteger() || !t.IsNumeric() && (t.Kind != columnar.KindDate || c.Printer.Date != nil) {
+		return
+	}
+	least, greatest := simd.MinMax64(c.Printer.ints[from:to])
+	if c.rowsSeen > 0 {
+		least, greatest = min(least, c.least), max(greatest, c.greatest)
+	}
+	c.least, c.greatest, c.rowsSeen = least, greatest, c.rowsSeen+to-from
+	if c.rowsSeen < watchedRows || uint64(greatest-least) >= widestRange || s.kept > mostKept {
+		return
+	}
+	p := *c.Printer
+	p.ints, c.spelled, s.text = make([]int64, greatest-least+1), make([]simd.Span, greatest-least+1), s.text[:s.kept]
+	for i := range p.ints {
+		p.ints[i] = least + int64(i)
+		start := len(s.text)
+		s.text = p.Append(s.text, i)
+		if t.Kind == columnar.KindDate && s.Enclosure != 0 {
+			s.text = append(slices.Insert(s.text, start, s.Enclosure), s.Enclosure)
+		}
+		c.spelled[i] = span(start, len(s.text))
+	}
+	s.kept = len(s.text)
+}
+
+// lookUp reports whether all the values have been spelled before.
+func (c *SheetColumn) lookUp(pieces []simd.Span, from int) bool {
+	spelled, least := c.spelled, c.least
+	if spelled == nil {
+		return false
+	}
+	for i, x := range c.Printer.ints[from:][:len(pieces)] {
+		if uint64(x-least) >= uint64(len(spelled)) {
+			return false
+		}
+		pieces[i] = spelled[x-least]
+	}
+	return true
+}
+
 // spellUsual reports whether the type has a loop of its own, which may leave some rows in rest.
-func (s *Sheet) spellUsual(p *Printer, pieces []span, from int) bool {
+func (s *Sheet) spellUsual(p *Printer, pieces []simd.Span, from int) bool {
 	switch t := p.v.Type; {
 	case t.Kind == columnar.KindString:
 		s.spellStrings(pieces, p.v, from)
@@ -113,66 +167,4 @@ func (s *Sheet) spellUsual(p *Printer, pieces []span, from int) bool {
 		return false
 	}
 	return true
-}
-
-// spellStrings copies the strings, each between two zero bytes, and marks them all at once.
-func (s *Sheet) spellStrings(pieces []span, v *columnar.Vector, from int) {
-	views := columnar.Values[columnar.View](v)[from:][:len(pieces)]
-	size := 2 * len(views)
-	for _, view := range views {
-		size += view.Len()
-	}
-	base := len(s.text)
-	s.text = slices.Grow(s.text, size+Padding)[:base+size]
-	text, pos := s.text[base:base+size+Padding], 1
-	for i := range views {
-		view := &views[i]
-		if view.Len() <= columnar.MaxInline {
-			binary.LittleEndian.PutUint32(text[pos:], uint32(view.Head>>32))
-			binary.LittleEndian.PutUint64(text[pos+4:], view.Tail)
-		} else if v.Valid == nil || v.Valid.Get(from+i) {
-			copy(text[pos:], view.Text(v.Buffers))
-		}
-		pieces[i] = span{pos, pos + view.Len()}
-		text[pos+view.Len()], pos = 0, pos+view.Len()+2
-	}
-	s.strings.Reset(text[:size], s.Special[0], s.Special[1])
-	t, enclosed := s.strings.View(), columnar.Bit(s.Enclosure != 0)
-	for i, piece := range pieces {
-		if (t.NextMark(piece.start) < piece.end || t.At(piece.start) <= ' ') && (v.Valid == nil || v.Valid.Get(from+i)) {
-			s.rest = append(s.rest, i)
-		}
-		text[piece.start-1], text[piece.end] = s.Enclosure, s.Enclosure
-		pieces[i] = span{base + piece.start - enclosed, base + piece.end + enclosed}
-	}
-}
-
-// stepBytes are copied at a time, whatever the length of a piece.
-const stepBytes = 32
-
-// join appends the rows, which come to size bytes.
-func (s *Sheet) join(dst []byte, rows, size int) []byte {
-	dst, s.text = slices.Grow(dst, size+stepBytes), slices.Grow(s.text, stepBytes)
-	out, text := unsafe.Pointer(unsafe.SliceData(dst[len(dst):])), unsafe.Pointer(unsafe.SliceData(s.text))
-	prefixes, suffix, pieces := s.prefixes[:len(s.Columns)], s.prefixes[len(s.Columns)], s.pieces
-	for row := range rows {
-		for i, prefix := range prefixes {
-			out = put(put(out, text, prefix), text, pieces[i*rows+row])
-		}
-		out = put(out, text, suffix)
-	}
-	return dst[:len(dst)+size]
-}
-
-// put copies a piece of text to out, with up to stepBytes more, and returns the end of the piece there.
-func put(out, text unsafe.Pointer, piece span) unsafe.Pointer {
-	type halves [2][stepBytes / 2]byte // of which each is one move
-	for done := 0; ; {
-		to, from := (*halves)(unsafe.Add(out, done)), (*halves)(unsafe.Add(text, piece.start+done))
-		to[0] = from[0]
-		to[1] = from[1]
-		if done += stepBytes; done >= piece.end-piece.start {
-			return unsafe.Add(out, piece.end-piece.start)
-		}
-	}
 }

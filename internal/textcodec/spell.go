@@ -8,6 +8,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // The loops here give each value a slot of its own, so that none waits for the length of the one before.
@@ -36,7 +37,7 @@ func spread(n uint32) uint64 {
 const largestUsualScale = 8
 
 // spellNumbers spells numbers of up to 16 digits.
-func (s *Sheet) spellNumbers(pieces []span, unscaled []int64, scale int) {
+func (s *Sheet) spellNumbers(pieces []simd.Span, unscaled []int64, scale int) {
 	const digitsEnd = 18 // after room for a sign
 	slots, base := s.slots(len(pieces))
 	point, end := digitsEnd-scale, digitsEnd+columnar.Bit(scale > 0)
@@ -62,13 +63,13 @@ func (s *Sheet) spellNumbers(pieces []span, unscaled []int64, scale int) {
 		out[digitsEnd] = byte(low>>56) | '0' // which a scale of 8 has shifted out
 		start = min(start, point-1)
 		out[(start-1)&31] = '-'
-		pieces[i] = span{base + i*len(slot{}) + start + int(minus), base + i*len(slot{}) + end}
+		pieces[i] = span(base+i*len(slot{})+start+int(minus), base+i*len(slot{})+end)
 	}
 }
 
 // spellDoubles spells those that have a short decimal form, as prices and measurements do. No
 // other number of up to 15 digits is the same double, so that form is the shortest.
-func (s *Sheet) spellDoubles(pieces []span, values []float64) {
+func (s *Sheet) spellDoubles(pieces []simd.Span, values []float64) {
 	const scale, unit = 6, 1e6
 	s.unscaled = resized(s.unscaled, len(pieces))
 	for i, x := range values[:len(pieces)] {
@@ -80,8 +81,8 @@ func (s *Sheet) spellDoubles(pieces []span, values []float64) {
 	s.spellNumbers(pieces, s.unscaled, scale)
 	for i, x := range s.unscaled {
 		if x != math.MaxInt64 {
-			zeros := bits.LeadingZeros64(binary.LittleEndian.Uint64(s.text[pieces[i].end-8:])^zeroDigits) >> 3
-			pieces[i].end -= min(zeros, scale-1)
+			zeros := bits.LeadingZeros64(binary.LittleEndian.Uint64(s.text[pieces[i].End-8:])^zeroDigits) >> 3
+			pieces[i].End -= min(zeros, scale-1)
 		}
 	}
 }
@@ -98,13 +99,13 @@ func (s *slot) putDate(date int64) {
 }
 
 // enclose returns the span of a slot's text from its second byte up to end, with any enclosure.
-func (s *Sheet) enclose(out *slot, start, end int) span {
+func (s *Sheet) enclose(out *slot, start, end int) simd.Span {
 	enclosed := columnar.Bit(s.Enclosure != 0)
 	out[0], out[end&31] = s.Enclosure, s.Enclosure
-	return span{start + 1 - enclosed, start + end + enclosed}
+	return span(start+1-enclosed, start+end+enclosed)
 }
 
-func (s *Sheet) spellDates(pieces []span, dates []int64) {
+func (s *Sheet) spellDates(pieces []simd.Span, dates []int64) {
 	slots, base := s.slots(len(pieces))
 	for i, date := range dates[:len(pieces)] {
 		if date < firstUsualDate || date > lastUsualDate {
@@ -118,7 +119,7 @@ func (s *Sheet) spellDates(pieces []span, dates []int64) {
 }
 
 // spellTimes spells local times if zone is nil, and otherwise the instants at which it has no offset.
-func (s *Sheet) spellTimes(pieces []span, times []int64, zone *temporal.Zone) {
+func (s *Sheet) spellTimes(pieces []simd.Span, times []int64, zone *temporal.Zone) {
 	const clockAt, fractionAt = 1 + len("yyyy-MM-ddT"), 1 + len("yyyy-MM-ddTHH:mm:ss")
 	slots, base := s.slots(len(pieces))
 	for i, time := range times[:len(pieces)] {
@@ -137,5 +138,37 @@ func (s *Sheet) spellTimes(pieces []span, times []int64, zone *temporal.Zone) {
 		end := fractionAt + len(".SSS") + 3*columnar.Bit(micros%temporal.MicrosPerMilli != 0)
 		out[end&31] = 'Z'
 		pieces[i] = s.enclose(out, base+i*len(slot{}), end+columnar.Bit(zone != nil))
+	}
+}
+
+// spellStrings copies the strings, each between two zero bytes, and marks them all at once.
+func (s *Sheet) spellStrings(pieces []simd.Span, v *columnar.Vector, from int) {
+	views := columnar.Values[columnar.View](v)[from:][:len(pieces)]
+	size := 2 * len(views)
+	for _, view := range views {
+		size += view.Len()
+	}
+	base := len(s.text)
+	s.text = slices.Grow(s.text, size+Padding)[:base+size]
+	text, pos := s.text[base:base+size+Padding], 1
+	for i := range views {
+		view := &views[i]
+		if view.Len() <= columnar.MaxInline {
+			binary.LittleEndian.PutUint32(text[pos:], uint32(view.Head>>32))
+			binary.LittleEndian.PutUint64(text[pos+4:], view.Tail)
+		} else if v.Valid == nil || v.Valid.Get(from+i) {
+			copy(text[pos:], view.Text(v.Buffers))
+		}
+		pieces[i] = span(pos, pos+view.Len())
+		text[pos+view.Len()], pos = 0, pos+view.Len()+2
+	}
+	s.strings.Reset(text[:size], s.Special[0], s.Special[1])
+	t, enclosed := s.strings.View(), columnar.Bit(s.Enclosure != 0)
+	for i, piece := range pieces {
+		if (t.NextMark(piece.Start) < piece.End || t.At(piece.Start) <= ' ') && (v.Valid == nil || v.Valid.Get(from+i)) {
+			s.rest = append(s.rest, i)
+		}
+		text[piece.Start-1], text[piece.End] = s.Enclosure, s.Enclosure
+		pieces[i] = span(base+piece.Start-enclosed, base+piece.End+enclosed)
 	}
 }

@@ -95,6 +95,28 @@ func TestSheetSpellsAsThePrinterDoes(t *testing.T) {
 	})
 }
 
+func TestSheetSpellsNarrowRangesAsOthers(t *testing.T) {
+	values := make([]int32, 80_000)
+	for i := range values {
+		values[i] = int32(i*7919%300 - 100 + i/75_000*(i%3))
+	}
+	for typ, enclosure := range map[*columnar.Type]string{columnar.Int: "", columnar.Date: "'"} {
+		p := &Printer{Exact: true}
+		p.Bind(nil, columnar.Of(nil, typ, values))
+		sheet := Sheet{Columns: []SheetColumn{{Printer: p, Append: p.Append, Usual: true}}, Suffix: " ", Enclosure: '\''}
+		var got, want []byte
+		for row := range values {
+			want = append(p.Append(append(want, enclosure...), row), enclosure+" "...)
+		}
+		for from := 0; from < len(values); from += 4000 {
+			got = sheet.AppendRows(got, from, from+4000)
+		}
+		if string(got) != string(want) || sheet.Columns[0].spelled == nil {
+			t.Errorf("%v: the texts differ, or the range was not learnt", typ)
+		}
+	}
+}
+
 func TestUnmarkedPrefixAgreesWithMarks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data := []byte(rapid.StringMatching(`[a-z !#+-]{0,90}[",\x00\x1f\x7fé]?[a-z"]{0,9}`).Draw(t, "text"))

@@ -38,9 +38,9 @@ func classify() {
 	RET()
 }
 
-// bitPositions lists eight bits of a word whether it has them or not, so that it seldom has to guess at a branch.
+// bitPositions lists ten bits of a word whether it has them or not, so that it seldom has to guess at a branch.
 func bitPositions() {
-	const atOnce = 8
+	const atOnce = 10
 	kernel("bitPositions", "func(dst *int32, words *uint64, n int)")
 	dst, words, n, base := pointer("dst"), pointer("words"), Load(Param("n"), GP64()), GP64()
 	word, count, next := GP64(), GP64(), GP64()

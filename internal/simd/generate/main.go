@@ -35,6 +35,8 @@ func main() {
 	markNeedle()
 	classify()
 	bitPositions()
+	shortNumbers()
+	weave()
 	Generate()
 }
 

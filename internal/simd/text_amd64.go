@@ -1,0 +1,31 @@
+//go:build !purego
+
+package simd
+
+func classifyBlocks(classes []Classes, text []byte, separators, quotes uint64) (done bool) {
+	if done = hasAVX2 && len(classes) > 0; done {
+		classifyAVX2(&classes[0].Separators, &text[0], len(text), separators, quotes)
+	}
+	return done
+}
+
+func bitPositionsBlocks(dst []int32, words []uint64) (done bool) {
+	if done = hasAVX2 && len(words) > 0; done {
+		bitPositionsAVX2(&dst[0], &words[0], len(words))
+	}
+	return done
+}
+
+func shortNumbersBlocks(unscaled, scales []int64, text []byte, ranges []uint64) (done int) {
+	if done = wholeBlocks(len(ranges)); done > 0 {
+		shortNumbersAVX2(&unscaled[0], &scales[0], &text[0], &ranges[0], done)
+	}
+	return done
+}
+
+func weaveBlocks(dst, text []byte, prefixes, pieces []Span, rows int) (done bool) {
+	if done = hasAVX2 && len(pieces) > 0; done {
+		weaveAVX2(&dst[0], &text[0], &prefixes[0].Start, &pieces[0].Start, len(prefixes)-1, rows)
+	}
+	return done
+}
