@@ -85,7 +85,7 @@ func (o *Optimizer) batches() []logical.Batch {
 	}, o.extra...)}
 	return []logical.Batch{
 		// Simplifying first uncovers the equalities that decorrelate cheaply.
-		once("subqueries", simplifyExpressions, unnest, hoistLets, inlineCheap, pruneColumns),
+		once("subqueries", simplifyExpressions, unnest, o.rule("grand totals", rewrite.Bottom(grouping.GrandTotals)), hoistLets, inlineCheap, pruneColumns),
 		normalize,
 		once("infer",
 			o.costed("inline large definitions", share.InlineLarge),
@@ -105,6 +105,7 @@ func (o *Optimizer) batches() []logical.Batch {
 			o.costed("order joins", joinorder.Reorder),
 		),
 		once("aggregates",
+			o.rule("aggregate from summaries", rewrite.Bottom(grouping.FromSummaries)),
 			o.rule("cascade grouping sets", rewrite.Bottom(grouping.Cascade)),
 			hoistLets,
 			pruneColumns,

@@ -103,6 +103,28 @@ func checkSelections(t *testing.T, r *rand.Rand, data []byte, want [][]string) {
 	}
 }
 
+func checkSummaries(t *testing.T, table io.Table, batches []*columnar.Batch) {
+	t.Helper()
+	rows := columnar.NewBatchBuilder(table.Schema().Types())
+	for _, batch := range batches {
+		rows.Append(batch)
+	}
+	for c, column := range rows.Finish().Columns {
+		got, known := table.(io.Summarized).Summary(c)
+		if !known {
+			if column.Type.IsInteger() {
+				t.Fatalf("no summary of %v", column.Type)
+			}
+			continue
+		}
+		values := column.SortedValues()
+		if got.Rows != int64(column.Len) || got.Rows-got.Nulls != int64(values.Len) || got.Min == nil && values.Len > 0 && column.Type.IsInteger() ||
+			got.Min != nil && (columnar.Compare(got.Min, 0, values, 0) != 0 || columnar.Compare(got.Max, 0, values, values.Len-1) != 0) {
+			t.Fatalf("%+v does not sum up %v", got, vectortest.Texts(column))
+		}
+	}
+}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -132,6 +154,7 @@ func TestRoundTrip(t *testing.T) {
 			t.Fatalf("seed %d: wrote %v, read %v", seed, schema, got)
 		}
 		t.Logf("seed %d: %v", seed, schema)
+		checkSummaries(t, open(t, data), batches)
 		checkSelections(t, r, data, want)
 	}
 }
