@@ -122,12 +122,41 @@ func (j *Join) Keys() (keys []JoinKey, residual expr.Expr) {
 
 func asJoinKey(term expr.Expr, left, right expr.IDSet) (JoinKey, bool) {
 	call, ok := term.(*expr.Call)
-	if !ok || call.Name != "=" && call.Name != "<=>" || expr.IsVolatile(call) {
+	if !ok || call.Name != "=" && call.Name != "<=>" {
 		return JoinKey{}, false
 	}
-	key := JoinKey{call.Args[0], call.Args[1], call.Name == "<=>"}
-	if !left.Covers(key.Left) {
-		key.Left, key.Right = key.Right, key.Left
+	l, r, _, ok := acrossSides(call, left, right)
+	return JoinKey{l, r, call.Name == "<=>"}, ok
+}
+
+// A JoinBound is an inequality, strict or not, between a value of each side.
+type JoinBound struct {
+	Left, Right  expr.Expr
+	LeftIsLesser bool
+}
+
+// Bounds returns the first few inequalities between the sides that the condition
+// requires. It leaves out one that may fail on rows which another kind of term keeps from it.
+func (j *Join) Bounds() (bounds []JoinBound) {
+	const mostBounds = 2
+	left, right, guarded := expr.IDs(j.Left.Output()), expr.IDs(j.Right.Output()), false
+	for _, term := range expr.Conjuncts(j.Condition) {
+		call, ok := term.(*expr.Call)
+		if ok && slices.Contains([]string{"<", "<=", ">", ">="}, call.Name) && !(guarded && expr.CanFail(call)) {
+			if l, r, swapped, ok := acrossSides(call, left, right); ok && l.Type().Equal(r.Type()) {
+				bounds = append(bounds, JoinBound{l, r, (call.Name[0] == '<') != swapped})
+				continue
+			}
+		}
+		guarded = true
 	}
-	return key, left.Covers(key.Left) && right.Covers(key.Right) && !left.Covers(key.Right) && !right.Covers(key.Left)
+	return bounds[:min(len(bounds), mostBounds)]
+}
+
+// acrossSides returns the operands of a comparison by side, if each reads just one.
+func acrossSides(call *expr.Call, left, right expr.IDSet) (l, r expr.Expr, swapped, ok bool) {
+	if l, r = call.Args[0], call.Args[1]; !left.Covers(l) {
+		l, r, swapped = r, l, true
+	}
+	return l, r, swapped, !expr.IsVolatile(call) && left.Covers(l) && right.Covers(r) && !left.Covers(r) && !right.Covers(l)
 }

@@ -24,10 +24,21 @@ func (p *planner) join(plan *logical.Join, w wish) planned {
 		leftKeys, rightKeys = append(leftKeys, key.Left), append(rightKeys, key.Right)
 		node.NullSafe = append(node.NullSafe, key.NullSafe)
 	}
+	var bounds []logical.JoinBound
+	if len(keys) == 0 {
+		bounds = plan.Bounds()
+	}
+	for _, bound := range bounds {
+		leftKeys, rightKeys = append(leftKeys, bound.Left), append(rightKeys, bound.Right)
+	}
 	leftWish, rightWish := p.sideWishes(node, plan, keys, w.reading(residual))
 	left, leftPlaces := p.withColumns(plan.Left, leftKeys, leftWish)
 	right, rightPlaces := p.withColumns(plan.Right, rightKeys, rightWish)
-	node.Left, node.Right = join.Side{Input: left.node, Keys: leftPlaces}, join.Side{Input: right.node, Keys: rightPlaces}
+	node.Left, node.Right = join.Side{Input: left.node, Keys: leftPlaces[:len(keys)]}, join.Side{Input: right.node, Keys: rightPlaces[:len(keys)]}
+	for i, bound := range bounds {
+		node.Left.Bounds = append(node.Left.Bounds, join.Bound{Column: leftPlaces[i], Lesser: bound.LeftIsLesser})
+		node.Right.Bounds = append(node.Right.Bounds, join.Bound{Column: rightPlaces[i], Lesser: !bound.LeftIsLesser})
+	}
 
 	all := slices.Concat(left.columns, right.columns)
 	if residual != nil {

@@ -94,11 +94,16 @@ const everyCandidate = math.MaxInt32
 // returns at most limit pairs of a probe row and a build row.
 func (x *index) pairs(a *columnar.Arena, c *candidates, quota, limit int) (probe, build []int32) {
 	probe, build = columnar.Alloc[int32](a, limit), columnar.Alloc[int32](a, limit)
+	const longRun = 64
 	n, i := 0, c.next
 	for ; i < len(c.rows) && n < limit; i++ {
 		row, at := c.rows[i], int(c.from[i])
 		end := at + min(int(c.to[i])-at, quota, limit-n)
 		if x.entries == nil {
+			if count := end - at; count > longRun {
+				columnar.Fill(probe[n:n+count], row)
+				at, n = end, n+copy(build[n:], x.rows[at:end])
+			}
 			for ; at < end; at, n = at+1, n+1 {
 				probe[n], build[n] = row, x.rows[at]
 			}

@@ -27,6 +27,7 @@ type index struct {
 	// otherwise of rows. If dense keys are unique, it is rows[b] and starts is nil.
 	starts, rows []int32
 	entries      []entry
+	envelopes    envelopes
 	// exact is set if the tags are the keys themselves, and not their hashes.
 	exact bool
 	// unique is set if no two entries have the same tag.
@@ -42,7 +43,7 @@ type entry struct {
 func (e *entry) tag() uint64 { return uint64(e.low) | uint64(e.high)<<32 }
 
 func (x *index) size() int64 {
-	size := memory.SizeOf(x.starts) + memory.SizeOf(x.rows) + memory.SizeOf(x.entries)
+	size := memory.SizeOf(x.starts) + memory.SizeOf(x.rows) + memory.SizeOf(x.entries) + x.envelopes.size()
 	if x.dense != nil {
 		size += x.dense.Size()
 	}

@@ -8,7 +8,8 @@
 //	shuffled     one partition for each worker, split again if need be
 //	blockwise    as much as fits, with the probe side read once for each block
 //
-// A nested loop is a table without keys, and a Cartesian product is that blockwise.
+// A nested loop is a table without keys, sorted if inequalities bound its matches,
+// and a Cartesian product is that blockwise.
 // A sort-merge join needs no table, but for the rows of a key that spans batches.
 package join
 
@@ -43,6 +44,8 @@ func (s Strategy) String() string {
 type Side struct {
 	Input exec.Node
 	Keys  []int
+	// Bounds, paired with the other side's, follow from Residual. Only a join without keys has any.
+	Bounds []Bound
 }
 
 // A Node joins two inputs. Its columns are numbered left, then right, then the mark.

@@ -98,18 +98,29 @@ func (j *joiner) paired(a *columnar.Arena, columns []int, probe *columnar.Batch,
 	return out
 }
 
-// passing returns which pairs meet the residual condition. The probe batch has
-// one row for each pair.
-func (j *joiner) passing(w *exec.Worker, probe *columnar.Batch, build *store, buildRows []int32) ([]int32, error) {
-	a, reads := w.Arena, j.Residual.Reads
-	both := &columnar.Batch{Columns: a.Vectors(len(j.types)), Len: len(buildRows)}
-	for i, v := range j.paired(a, reads, probe, build, buildRows) {
+// passing returns which pairs of rows meet the residual condition.
+func (j *joiner) passing(w *exec.Worker, probe *columnar.Batch, probeRows []int32, build *store, buildRows []int32) ([]int32, error) {
+	a, reads, n := w.Arena, j.Residual.Reads, len(buildRows)
+	both := &columnar.Batch{Columns: a.Vectors(len(j.types)), Len: n}
+	if len(j.build.Keys)+len(j.build.Bounds) == 0 && probeRows[0] == probeRows[n-1] {
+		// A nested loop sets one row against a run of others, and need gather nothing.
+		one, run := probe.Select(a, probeRows[:1]), build.slice(a, int(buildRows[0]), int(buildRows[0])+n)
+		for _, number := range reads {
+			if c, ok := j.probe.column(number, probe); ok {
+				both.Columns[number] = one.Column(a, c).Repeat(a, 0, n)
+			} else {
+				both.Columns[number] = run.Columns[number-j.build.first]
+			}
+		}
+		return j.residuals.Get(w).Select(a, both)
+	}
+	for i, v := range j.paired(a, reads, pick(a, probe, probeRows), build, buildRows) {
 		both.Columns[reads[i]] = v
 	}
 	return j.residuals.Get(w).Select(a, both)
 }
 
-// emitPairs pushes pairs of rows, given as for passing.
+// emitPairs pushes pairs of rows. The probe batch has one row for each pair.
 func (j *joiner) emitPairs(w *exec.Worker, probe *columnar.Batch, build *store, buildRows []int32) error {
 	return j.sink(w, &columnar.Batch{Columns: j.paired(w.Arena, j.Output, probe, build, buildRows), Len: len(buildRows)})
 }

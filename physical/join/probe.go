@@ -55,7 +55,11 @@ func (j *joiner) match(w *exec.Worker, t *table, batch *columnar.Batch, matched 
 		rows, partners := x.partners(a, rows, buckets, tags)
 		return p.consider(t.verified(a, p.keys, rows, partners))
 	}
-	for c := x.candidates(a, rows, buckets, tags); len(c.rows) > 0; c.drop(a, p.settled) {
+	c := x.candidates(a, rows, buckets, tags)
+	if x.envelopes != nil {
+		x.envelopes.narrow(a, c, batch, j.probe.Bounds)
+	}
+	for ; len(c.rows) > 0; c.drop(a, p.settled) {
 		for mark := a.Mark(); c.next < len(c.rows); a.Release(mark) {
 			if err := p.consider(t.pairs(a, p.keys, c, quota, j.task.BatchRows)); err != nil {
 				return err
@@ -76,7 +80,7 @@ func (p *lookup) consider(probeRows, buildRows []int32) error {
 	}
 	a, t := p.w.Arena, p.table
 	if p.Residual != nil {
-		passing, err := p.passing(p.w, pick(a, p.batch, probeRows), t.rows, buildRows)
+		passing, err := p.passing(p.w, p.batch, probeRows, t.rows, buildRows)
 		if err != nil {
 			return err
 		}

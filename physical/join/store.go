@@ -30,7 +30,7 @@ func (j *joiner) newStore(run crew, sections []shuffle.Section) (*store, error) 
 			morsels, starts, s.Len = append(morsels, morsel), append(starts, s.Len), s.Len+int(morsel.Rows)
 		}
 	}
-	if s.Len > uncachedBatches*j.task.BatchRows {
+	if s.Len > uncachedBatches*j.task.BatchRows && len(j.build.Bounds) == 0 {
 		s.records = newRecords(types, j.build.Keys, s.Len)
 	}
 	s.text = make([][]byte, len(morsels))

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/physical/keyfilter"
 	"github.com/glintdf/glint/shuffle"
 )
@@ -39,7 +40,13 @@ func (j *joiner) load(run crew, probeRows float64, sections ...shuffle.Section) 
 	if len(t.keys) == 1 && !j.NullSafe[0] {
 		t.index.dense = keyfilter.NewDense(nil, t.keys[0], probeRows)
 	}
-	return t, t.index.build(run, keys)
+	if err := t.index.build(run, keys); err != nil || len(j.build.Bounds) == 0 {
+		return t, err
+	}
+	return t, run.each(1, func(w *exec.Worker, _ int) error {
+		t.index.sortByBounds(w.Arena, rows.Batch, j.build.Bounds)
+		return nil
+	})
 }
 
 // verified drops the pairs whose keys differ although their hashes agree.
