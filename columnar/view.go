@@ -97,13 +97,10 @@ func (v *View) Equal(buffers [][]byte, w *View, others [][]byte) bool {
 	return v.Text(buffers) == w.Text(others)
 }
 
-// Prefix returns the first four bytes as a number that orders as they do.
-func (v View) Prefix() uint32 { return bits.ReverseBytes32(uint32(v.Head >> 32)) }
-
 // Compare orders v, among buffers, against w, among others.
 func (v *View) Compare(buffers [][]byte, w *View, others [][]byte) int {
-	if x, y := v.Prefix(), w.Prefix(); x != y {
-		return cmp.Compare(x, y)
+	if x, y := uint32(v.Head>>32), uint32(w.Head>>32); x != y {
+		return cmp.Compare(bits.ReverseBytes32(x), bits.ReverseBytes32(y))
 	}
 	return strings.Compare(v.Text(buffers), w.Text(others))
 }

@@ -2,6 +2,7 @@ package shuffle
 
 import (
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // A bypassBuffer keeps one open block for each partition, and copies each value once: from the batch
@@ -28,7 +29,12 @@ func (b *bypassBuffer) size() int64 { return b.bytes }
 
 func (b *bypassBuffer) add(a *columnar.Arena, t *table, ids []int32, partition int) error {
 	b.moves = b.moves[:0]
-	if ids == nil || len(b.lanes) == 1 {
+	if ids != nil {
+		if least, greatest := simd.MinMax32(ids); least == greatest {
+			ids, partition = nil, int(least)
+		}
+	}
+	if ids == nil {
 		b.plan(t, partition, a.Sequence(0, t.rows))
 	} else {
 		rows, ends := groupRows(a, ids, len(b.lanes))

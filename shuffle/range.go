@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
@@ -165,7 +166,12 @@ func (n *rangeNode) route(a *columnar.Arena, keys rowkey.Keys, rows, ids []int32
 	mark := a.Mark()
 	words := columnar.Alloc[uint64](a, len(rows))
 	keys.Words(words, rows, n.level)
-	n.search(words, ids)
+	// Rows that arrive in order mostly fall between the same two bounds.
+	if at := n.segment(words[0]); at == n.segment(words[len(words)-1]) && at == n.segment(slices.Min(words)) && at == n.segment(slices.Max(words)) {
+		columnar.Fill(ids[:len(rows)], n.slots[at])
+	} else {
+		n.search(words, ids)
+	}
 	a.Release(mark)
 	if len(n.children) == 0 {
 		return
@@ -186,6 +192,11 @@ func (n *rangeNode) route(a *columnar.Arena, keys rowkey.Keys, rows, ids []int32
 			}
 		}
 	}
+}
+
+// segment counts the bounds that a word has reached.
+func (n *rangeNode) segment(word uint64) int {
+	return sort.Search(len(n.bounds), func(i int) bool { return n.bounds[i] > word })
 }
 
 // search sets ids[i] to the slot of words[i]. It takes one step for all words at a time, without a

@@ -1,7 +1,10 @@
 package rowkey
 
 import (
+	"math/bits"
+
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
 )
 
 // Compare orders row i against row j of other, which has the same ordering. It suits searches; bulk
@@ -50,11 +53,31 @@ func (k Keys) Before(a *columnar.Arena, bound Keys, row int32) []int32 {
 func (k Keys) Summaries(a *columnar.Arena) []uint64 {
 	t := &k.terms[0]
 	words := columnar.Alloc[uint64](a, t.Len)
-	k.Words(words, a.Sequence(0, t.Len), Level{depth: 1})
+	if t.storage == columnar.StoreInt128 {
+		for i, x := range columnar.Values[decimal.Int128](t.Vector) {
+			words[i] = roughly(x) ^ t.invert
+		}
+	} else {
+		k.Words(words, a.Sequence(0, t.Len), Level{depth: 1})
+	}
 	if t.Valid != nil {
 		for _, row := range t.Valid.Indices(a, t.Len, false) {
 			words[row] = -t.nullWord
 		}
 	}
 	return words
+}
+
+// roughly keeps the sign, the length and the first 56 bits of a wide decimal, whose high word is usually empty.
+func roughly(x decimal.Int128) uint64 {
+	const kept = 56
+	negative := uint64(x.Hi >> 63)
+	high, low := uint64(x.Hi)^negative, x.Lo^negative
+	length := bits.Len64(low)
+	if high != 0 {
+		length = 64 + bits.Len64(high)
+	}
+	dropped := uint(max(length-kept, 0))
+	word := uint64(dropped)<<kept | low>>dropped | high<<(64-dropped) | high>>(dropped-64)
+	return word ^ negative ^ signBit
 }

@@ -55,3 +55,11 @@ func Less[T Integer](out []bool, x, y []T) {
 		out[i] = x[i] < y[i]
 	}
 }
+
+// Equal sets out[i] to whether x[i] == y[i].
+func Equal[T Integer](out []bool, x, y []T) {
+	x, y = x[:len(out)], y[:len(out)]
+	for i := equalBlocks(out, x, y); i < len(out); i++ {
+		out[i] = x[i] == y[i]
+	}
+}

@@ -36,6 +36,12 @@ func testArithmetic[T int32 | int64](t *testing.T, limit T) {
 		check("Add", Add(out, x, y), (*big.Int).Add, true)
 		check("Subtract", Subtract(out, x, y), (*big.Int).Sub, true)
 		check("Multiply", Multiply(out, x, y), (*big.Int).Mul, false)
+		Equal(less, x, y)
+		for i, got := range less {
+			if got != (x[i] == y[i]) {
+				t.Fatalf("Equal(%d, %d) = %v", x[i], y[i], got)
+			}
+		}
 		Less(less, x, y)
 		for i, got := range less {
 			if got != (x[i] < y[i]) {

@@ -99,6 +99,9 @@ func first[Lane, T Integer](values []T) *Lane { return (*Lane)(unsafe.Pointer(&v
 func addBlocks[T Integer](out, x, y []T) (done int, signs int64) {
 	if done = blocksOf[int64](out); done > 0 {
 		signs, _ = add64AVX2(first[int64](out), first[int64](x), first[int64](y), done)
+	} else if done = blocksOf[int32](out); done > 0 {
+		signs, _ = add32AVX2(first[int32](out), first[int32](x), first[int32](y), done)
+		signs |= signs << 32
 	}
 	return done, signs
 }
@@ -106,6 +109,9 @@ func addBlocks[T Integer](out, x, y []T) (done int, signs int64) {
 func subtractBlocks[T Integer](out, x, y []T) (done int, signs int64) {
 	if done = blocksOf[int64](out); done > 0 {
 		signs, _ = subtract64AVX2(first[int64](out), first[int64](x), first[int64](y), done)
+	} else if done = blocksOf[int32](out); done > 0 {
+		signs, _ = subtract32AVX2(first[int32](out), first[int32](x), first[int32](y), done)
+		signs |= signs << 32
 	}
 	return done, signs
 }
@@ -122,6 +128,15 @@ func lessBlocks[T Integer](out []bool, x, y []T) (done int) {
 		less32AVX2(&out[0], first[int32](x), first[int32](y), done)
 	} else if done = blocksOf[int64](x); done > 0 {
 		less64AVX2(&out[0], first[int64](x), first[int64](y), done)
+	}
+	return done
+}
+
+func equalBlocks[T Integer](out []bool, x, y []T) (done int) {
+	if done = blocksOf[int32](x); done > 0 {
+		equal32AVX2(&out[0], first[int32](x), first[int32](y), done)
+	} else if done = blocksOf[int64](x); done > 0 {
+		equal64AVX2(&out[0], first[int64](x), first[int64](y), done)
 	}
 	return done
 }

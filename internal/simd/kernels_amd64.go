@@ -26,7 +26,19 @@ func between64AVX2(out *bool, x *int64, n int, lo int64, hi int64)
 func less32AVX2(out *bool, x *int32, y *int32, n int)
 
 //go:noescape
+func equal32AVX2(out *bool, x *int32, y *int32, n int)
+
+//go:noescape
+func add32AVX2(out *int32, x *int32, y *int32, n int) (first int64, second int64)
+
+//go:noescape
+func subtract32AVX2(out *int32, x *int32, y *int32, n int) (first int64, second int64)
+
+//go:noescape
 func less64AVX2(out *bool, x *int64, y *int64, n int)
+
+//go:noescape
+func equal64AVX2(out *bool, x *int64, y *int64, n int)
 
 //go:noescape
 func add64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)

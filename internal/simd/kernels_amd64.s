@@ -733,6 +733,177 @@ DATA lessOrder32<>+24(SB)/4, $0x00000003
 DATA lessOrder32<>+28(SB)/4, $0x00000007
 GLOBL lessOrder32<>(SB), RODATA|NOPTR, $32
 
+// func equal32AVX2(out *bool, x *int32, y *int32, n int)
+// Requires: AVX, AVX2
+TEXT ·equal32AVX2(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	VMOVDQU      equalOrder32<>+0(SB), Y0
+	MOVL         $0x01010101, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+24(FP), BX
+
+block:
+	VMOVDQU   (DX), Y2
+	VPCMPEQD  (CX), Y2, Y2
+	VMOVDQU   32(DX), Y3
+	VPCMPEQD  32(CX), Y3, Y3
+	VMOVDQU   64(DX), Y4
+	VPCMPEQD  64(CX), Y4, Y4
+	VMOVDQU   96(DX), Y5
+	VPCMPEQD  96(CX), Y5, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VPERMD    Y2, Y0, Y2
+	VPAND     Y1, Y2, Y2
+	VMOVDQU   Y2, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	SUBQ      $0x20, BX
+	JG        block
+	VZEROUPPER
+	RET
+
+DATA equalOrder32<>+0(SB)/4, $0x00000000
+DATA equalOrder32<>+4(SB)/4, $0x00000004
+DATA equalOrder32<>+8(SB)/4, $0x00000001
+DATA equalOrder32<>+12(SB)/4, $0x00000005
+DATA equalOrder32<>+16(SB)/4, $0x00000002
+DATA equalOrder32<>+20(SB)/4, $0x00000006
+DATA equalOrder32<>+24(SB)/4, $0x00000003
+DATA equalOrder32<>+28(SB)/4, $0x00000007
+GLOBL equalOrder32<>(SB), RODATA|NOPTR, $32
+
+// func add32AVX2(out *int32, x *int32, y *int32, n int) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·add32AVX2(SB), NOSPLIT, $0-48
+	MOVQ  out+0(FP), AX
+	MOVQ  x+8(FP), CX
+	MOVQ  y+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  n+24(FP), BX
+
+block:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      (DX), Y3
+	VPADDD       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, (AX)
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      32(DX), Y3
+	VPADDD       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 32(AX)
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      64(DX), Y3
+	VPADDD       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 64(AX)
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      96(DX), Y3
+	VPADDD       Y3, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPXOR        Y4, Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x20, BX
+	JG           block
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VPOR         X2, X0, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, first+32(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X0, X1, X1
+	VPSRLDQ      $0x08, X1, X0
+	VPOR         X0, X1, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, second+40(FP)
+	VZEROUPPER
+	RET
+
+// func subtract32AVX2(out *int32, x *int32, y *int32, n int) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·subtract32AVX2(SB), NOSPLIT, $0-48
+	MOVQ  out+0(FP), AX
+	MOVQ  x+8(FP), CX
+	MOVQ  y+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  n+24(FP), BX
+
+block:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      (DX), Y3
+	VPSUBD       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, (AX)
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      32(DX), Y3
+	VPSUBD       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 32(AX)
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      64(DX), Y3
+	VPSUBD       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 64(AX)
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      96(DX), Y3
+	VPSUBD       Y3, Y2, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VMOVDQU      Y4, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x20, BX
+	JG           block
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VPOR         X2, X0, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, first+32(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X0, X1, X1
+	VPSRLDQ      $0x08, X1, X0
+	VPOR         X0, X1, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, second+40(FP)
+	VZEROUPPER
+	RET
+
 // func less64AVX2(out *bool, x *int64, y *int64, n int)
 // Requires: AVX, AVX2
 TEXT ·less64AVX2(SB), NOSPLIT, $0-32
@@ -793,6 +964,67 @@ DATA lessOrder64<>+20(SB)/4, $0x00000006
 DATA lessOrder64<>+24(SB)/4, $0x00000003
 DATA lessOrder64<>+28(SB)/4, $0x00000007
 GLOBL lessOrder64<>(SB), RODATA|NOPTR, $32
+
+// func equal64AVX2(out *bool, x *int64, y *int64, n int)
+// Requires: AVX, AVX2
+TEXT ·equal64AVX2(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	VMOVDQU      equalOrder64<>+0(SB), Y0
+	MOVL         $0x01010101, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+24(FP), BX
+
+block:
+	VMOVDQU   (DX), Y2
+	VPCMPEQQ  (CX), Y2, Y2
+	VMOVDQU   32(DX), Y3
+	VPCMPEQQ  32(CX), Y3, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VMOVDQU   64(DX), Y3
+	VPCMPEQQ  64(CX), Y3, Y3
+	VMOVDQU   96(DX), Y4
+	VPCMPEQQ  96(CX), Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   128(DX), Y4
+	VPCMPEQQ  128(CX), Y4, Y4
+	VMOVDQU   160(DX), Y5
+	VPCMPEQQ  160(CX), Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VMOVDQU   192(DX), Y5
+	VPCMPEQQ  192(CX), Y5, Y5
+	VMOVDQU   224(DX), Y6
+	VPCMPEQQ  224(CX), Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VPERMD    Y2, Y0, Y2
+	VPAND     Y1, Y2, Y2
+	VMOVDQU   Y2, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000100, DX
+	SUBQ      $0x20, BX
+	JG        block
+	VZEROUPPER
+	RET
+
+DATA equalOrder64<>+0(SB)/4, $0x00000000
+DATA equalOrder64<>+4(SB)/4, $0x00000004
+DATA equalOrder64<>+8(SB)/4, $0x00000001
+DATA equalOrder64<>+12(SB)/4, $0x00000005
+DATA equalOrder64<>+16(SB)/4, $0x00000002
+DATA equalOrder64<>+20(SB)/4, $0x00000006
+DATA equalOrder64<>+24(SB)/4, $0x00000003
+DATA equalOrder64<>+28(SB)/4, $0x00000007
+GLOBL equalOrder64<>(SB), RODATA|NOPTR, $32
 
 // func add64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 // Requires: AVX, AVX2

@@ -51,14 +51,26 @@ type pageSet struct {
 // unknownTies marks the first row of a batch, whose neighbour was not at hand when it was written.
 const unknownTies = -1
 
+// tiesOf returns the ties of rows that are in order.
+func tiesOf(a *columnar.Arena, batch *columnar.Batch, order []rowkey.Order) []int32 {
+	n, ties := batch.Len, columnar.Zeros[int32](a, batch.Len)
+	for term, o := range order {
+		column := batch.Column(a, o.Column)
+		equal := columnar.EqualRows(a, []*columnar.Vector{column.Slice(a, 1, n)}, []*columnar.Vector{column.Slice(a, 0, n-1)}, n-1)
+		for i, same := range equal {
+			ties[i+1] += int32(columnar.Bit(same) & columnar.Bit(int(ties[i+1]) == term))
+		}
+	}
+	ties[0] = unknownTies
+	return ties
+}
+
 func writePages(t *exec.Task, part shuffle.Section, types []*columnar.Type, order []rowkey.Order) (*pageSet, error) {
 	const mostMorsels = 1<<24 - 1
 	set := &pageSet{types: append(slices.Clip(types), columnar.Int), order: order, starts: []int64{0}}
 	set.shuffle = t.NewWriters(shuffle.New(t.Memory(), shuffle.Options{Types: set.types, Partitions: mostMorsels}))
 	write := func(w *exec.Worker, morsel int, batch *columnar.Batch) error {
-		_, ties := sortWithTies(w.Arena, batch, order)
-		ties[0] = unknownTies
-		columns := append(slices.Clip(batch.Columns), columnar.Of(w.Arena, columnar.Int, ties))
+		columns := append(slices.Clip(batch.Columns), columnar.Of(w.Arena, columnar.Int, tiesOf(w.Arena, batch, order)))
 		return set.shuffle.WriteTo(w, &columnar.Batch{Columns: columns, Len: batch.Len}, morsel)
 	}
 	var err error

@@ -46,7 +46,7 @@ func bindPositional(s *function.Site, replace bool) expr.Expr {
 	prefer := func(*columnar.Vector, int, *columnar.Vector, int) bool { return replace }
 	return s.Aggregate(t, &kernel.Aggregate{
 		State:     []*columnar.Type{t, columnar.Boolean},
-		New:       func() kernel.Accumulator { return &nullableChooser{newChooser(t, prefer)} },
+		New:       func() kernel.Accumulator { return &nullableChooser{newChooser(t, prefer, nil)} },
 		SeesNulls: !ignoreNulls,
 		Ordered:   s.Func.Name != "any_value",
 		Growing:   t.IsNested() || t.Storage() == columnar.StoreView,
@@ -56,11 +56,13 @@ func bindPositional(s *function.Site, replace bool) expr.Expr {
 // A preference reports whether row i of v should replace row j of held.
 type preference func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool
 
+// A sieve returns the rows of v that may replace the same rows of held, sparing most rows the preference.
+type sieve func(a *columnar.Arena, v, held *columnar.Vector) []int32
+
 // A chooser keeps one value of any type for each group.
 type chooser struct {
 	prefer preference
-	// sift, unless nil, returns the rows that may replace what their groups held before the batch.
-	sift func(a *columnar.Arena, v, held *columnar.Vector, at []int32) []int32
+	sift   sieve // may be nil
 	// values starts with a null, which stands for no value. Values that were
 	// replaced stay in it until they take up most of it.
 	values    *columnar.Builder
@@ -68,8 +70,8 @@ type chooser struct {
 	compactAt int64
 }
 
-func newChooser(t *columnar.Type, prefer preference) *chooser {
-	c := &chooser{prefer: prefer, values: columnar.NewBuilder(t)}
+func newChooser(t *columnar.Type, prefer preference, sift sieve) *chooser {
+	c := &chooser{prefer: prefer, sift: sift, values: columnar.NewBuilder(t)}
 	c.values.AppendNull()
 	return c
 }
@@ -86,7 +88,7 @@ func (c *chooser) Resize(n int) {
 func (c *chooser) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
 	v, held := args[0].Flatten(a), c.values.Vector(a)
 	if c.sift != nil {
-		rows := c.sift(a, v, held, columnar.Gather(a, c.at, groups))
+		rows := c.sift(a, v, columnar.NewDictionary(a, held, columnar.Gather(a, c.at, groups)))
 		v, groups = v.Take(a, rows), columnar.Gather(a, groups, rows)
 	}
 	changed := columnar.Alloc[int32](a, len(groups))[:0]

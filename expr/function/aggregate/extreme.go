@@ -5,6 +5,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/kernel"
@@ -65,13 +66,7 @@ func bindExtreme(s *function.Site, direction int) expr.Expr {
 		k.New = func() kernel.Accumulator { return &wideExtreme{typ: t, direction: direction} }
 	default:
 		k.Growing = true
-		k.New = func() kernel.Accumulator {
-			c := newChooser(t, beyond(t, direction))
-			if t.Storage() == columnar.StoreView {
-				c.sift = textsBeyond(direction)
-			}
-			return c
-		}
+		k.New = func() kernel.Accumulator { return newChooser(t, beyond(t, direction), contenders(t, direction)) }
 	}
 	return s.Aggregate(t, k, "", s.Args[0])
 }
@@ -88,13 +83,20 @@ func beyond(t *columnar.Type, direction int) preference {
 	}
 }
 
-// textsBeyond is a chooser's sift for strings, nearly all of which lose on their first bytes.
-func textsBeyond(direction int) func(*columnar.Arena, *columnar.Vector, *columnar.Vector, []int32) []int32 {
-	flip := -uint32(columnar.Bit(direction < 0))
-	return func(a *columnar.Arena, v, held *columnar.Vector, at []int32) []int32 {
-		views, best, open := columnar.Values[columnar.View](v), columnar.Values[columnar.View](held), columnar.Alloc[bool](a, len(at))
-		for i, j := range at {
-			open[i] = j == 0 || views[i].Prefix()^flip >= best[j].Prefix()^flip
+// contenders returns the sieve that lets through the values that may lie at least as far in a
+// direction as those held, going by their first bytes. For a nested type it returns nil.
+func contenders(t *columnar.Type, direction int) sieve {
+	if t.IsNested() {
+		return nil
+	}
+	order := []rowkey.Order{{Descending: direction > 0}} // so the null that stands for no value comes last
+	return func(a *columnar.Arena, v, held *columnar.Vector) []int32 {
+		summaries := func(v *columnar.Vector) []uint64 {
+			return rowkey.Of(a, &columnar.Batch{Columns: []*columnar.Vector{v}, Len: v.Len}, order).Summaries(a)
+		}
+		open, limits := columnar.Alloc[bool](a, v.Len), summaries(held)
+		for i, summary := range summaries(v) {
+			open[i] = summary <= limits[i]
 		}
 		return columnar.Where(a, open)
 	}
@@ -129,17 +131,28 @@ func (e *extreme[T]) Resize(n int) {
 
 func (e *extreme[T]) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
 	e.mark(groups)
-	best, values := e.best, columnar.Values[T](args[0].Flatten(a))[:len(groups)]
-	switch {
-	case e.greatest: // Go's max lets NaN win, as Spark's does
+	v := args[0].Flatten(a)
+	best, values := e.best, columnar.Values[T](v)[:len(groups)]
+	if len(best) == 1 && len(values) > 2 && e.typ.Storage().IsInteger() {
+		lo, hi := v.IntegerRange(a)
+		groups, values = groups[:2], []T{T(lo), T(hi)}
+	}
+	switch floating := e.typ.IsFloating(); {
+	case floating && e.greatest: // NaN is the greatest, and a new extreme rare enough to branch on
+		for i, g := range groups {
+			if x := values[i]; !(x <= best[g]) && !math.IsNaN(float64(best[g])) {
+				best[g] = x
+			}
+		}
+	case floating:
+		for i, g := range groups {
+			if x := values[i]; !(x >= best[g]) && !math.IsNaN(float64(x)) {
+				best[g] = x
+			}
+		}
+	case e.greatest:
 		for i, g := range groups {
 			best[g] = max(best[g], values[i])
-		}
-	case e.typ.IsFloating():
-		for i, g := range groups {
-			if values[i] < best[g] || math.IsNaN(float64(best[g])) {
-				best[g] = values[i]
-			}
 		}
 	default:
 		for i, g := range groups {

@@ -126,6 +126,14 @@ const (
 var spread = &summary{
 	width: 3,
 	update: func(cells []float64, groups []int32, x, _ []float64) {
+		if len(cells) == 3 && len(groups) >= manyValues {
+			if batch := spreadOf(x[:len(groups)]); cells[rowCount] == 0 {
+				copy(cells, batch[:])
+			} else {
+				mergeSpreads(cells, batch[:])
+			}
+			return
+		}
 		for i, value := range x[:len(groups)] {
 			s := (*[3]float64)(cells[3*int(groups[i]):])
 			n, delta := s[rowCount]+1, value-s[mean]
@@ -133,11 +141,29 @@ var spread = &summary{
 			s[rowCount], s[mean], s[m2] = n, s[mean]+step, s[m2]+delta*(delta-step)
 		}
 	},
-	merge: func(s, other []float64) {
-		n, delta := s[rowCount]+other[rowCount], other[mean]-s[mean]
-		step := delta / n
-		s[rowCount], s[mean], s[m2] = n, s[mean]+step*other[rowCount], s[m2]+other[m2]+delta*step*s[rowCount]*other[rowCount]
-	},
+	merge: mergeSpreads,
+}
+
+func mergeSpreads(s, other []float64) {
+	n, delta := s[rowCount]+other[rowCount], other[mean]-s[mean]
+	step := delta / n
+	s[rowCount], s[mean], s[m2] = n, s[mean]+step*other[rowCount], s[m2]+other[m2]+delta*step*s[rowCount]*other[rowCount]
+}
+
+// manyValues is from where one group's values are summed up in two passes, without a
+// division that each waits for. Fewer get Spark's result to the last digit.
+const manyValues = 1024
+
+func spreadOf(x []float64) [3]float64 {
+	var offset, squares float64
+	for _, value := range x {
+		offset += value - x[0] // so that equal values have no spread at all
+	}
+	middle := x[0] + offset/float64(len(x))
+	for _, value := range x {
+		squares += (value - middle) * (value - middle)
+	}
+	return [3]float64{float64(len(x)), middle, squares}
 }
 
 var shape = &summary{
@@ -158,7 +184,7 @@ var shape = &summary{
 		step := delta / (p + q)
 		s[m4] += other[m4] + step*step*step*delta*p*q*(p*p-p*q+q*q) + 6*step*step*(p*p*other[m2]+q*q*s[m2]) + 4*step*(p*other[m3]-q*s[m3])
 		s[m3] += other[m3] + step*step*delta*p*q*(p-q) + 3*step*(p*other[m2]-q*s[m2])
-		spread.merge(s, other)
+		mergeSpreads(s, other)
 	},
 }
 

@@ -66,7 +66,7 @@ func transfer(to, from kernel.Accumulator, groups int) {
 }
 
 func randomGroups(r *rand.Rand) [][]float64 {
-	groups := make([][]float64, 1+r.IntN(8))
+	groups := make([][]float64, max(1, r.IntN(12)-3))
 	for g := range groups {
 		distinct := 5 << r.IntN(14)
 		for range 20 + r.IntN(2<<r.IntN(13)) {

@@ -89,12 +89,11 @@ func (l *lanes) addTo(totals []int64) {
 func addUnchecked[T int32 | int64](sums []int64, groups []int32, values []T) {
 	values = values[:len(groups)]
 	if len(sums) == 1 {
-		var total int64
-		for _, x := range values {
-			total += int64(x)
+		var even, odd int64
+		for ; len(values) >= 4; values = values[4:] {
+			even, odd = even+int64(values[0])+int64(values[2]), odd+int64(values[1])+int64(values[3])
 		}
-		sums[0] += total
-		return
+		sums[0], groups = sums[0]+even+odd, groups[:len(values)]
 	}
 	if len(sums) <= fewGroups && len(groups) > 4*fewGroups {
 		var partial lanes

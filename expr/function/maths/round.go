@@ -36,18 +36,18 @@ var rounding = []*function.Func{
 		Name: "floor", Params: boundParams,
 		Doc:     "The value of x rounded down, to a whole number or to scale digits after the point.",
 		Example: function.Example{SQL: "floor(-2.45, 1)", Want: "-2.5"},
-		Bind:    func(s *function.Site) expr.Expr { return bound(s, decimal.Floor, math.Floor) },
+		Bind:    func(s *function.Site) expr.Expr { return bound(s, decimal.Floor) },
 	},
 	{
 		Name: "ceil", Aliases: []string{"ceiling"}, Params: boundParams,
 		Doc:     "The value of x rounded up, to a whole number or to scale digits after the point.",
 		Example: function.Example{SQL: "ceil(2.1)", Want: "3"},
-		Bind:    func(s *function.Site) expr.Expr { return bound(s, decimal.Ceiling, math.Ceil) },
+		Bind:    func(s *function.Site) expr.Expr { return bound(s, decimal.Ceiling) },
 	},
 }
 
 // bound binds floor and ceil. With a scale they compute in decimal, whatever the argument's type.
-func bound(s *function.Site, mode decimal.Rounding, onDouble func(float64) float64) expr.Expr {
+func bound(s *function.Site, mode decimal.Rounding) expr.Expr {
 	x, t := s.Args[0], s.Args[0].Type()
 	switch {
 	case function.Numeric("x").Coerce(t) == nil:
@@ -64,9 +64,15 @@ func bound(s *function.Site, mode decimal.Rounding, onDouble func(float64) float
 	case t.Kind == columnar.KindDecimal:
 		return round(s, x, mode)
 	}
-	return s.Apply(columnar.BigInt, loop.Map(func(x float64) int64 {
-		saturated, _ := cast.Truncate(onDouble(x))
-		return saturated
+	return s.Apply(columnar.BigInt, kernel.Unary(func(out []int64, values []float64) {
+		for i, x := range values[:len(out)] {
+			if mode == decimal.Floor {
+				x = math.Floor(x)
+			} else {
+				x = math.Ceil(x)
+			}
+			out[i], _ = cast.Truncate(x) // saturates
+		}
 	}), s.Cast(x, columnar.Double))
 }
 

@@ -101,13 +101,10 @@ func blocks[T columnar.Fixed](out []bool, x, y loop.Operand[T], equality bool, c
 }
 
 func compareIntegers[T columnar.Integer](out []bool, x, y []T, equality bool) {
-	if !equality {
+	if equality {
+		simd.Equal(out, x, y)
+	} else {
 		simd.Less(out, x, y)
-		return
-	}
-	x, y = x[:len(out)], y[:len(out)]
-	for i := range out {
-		out[i] = x[i] == y[i]
 	}
 }
 

@@ -6,21 +6,21 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// pairwise64 stores what combine makes of each four lanes of x and y. Combine also
+// pairwise stores what combine makes of each register of x and y. Combine also
 // ORs what it likes into two registers, whose lanes are ORed into the results.
-func pairwise64(name string, combine func(x, y, first, second reg.VecVirtual) reg.VecVirtual) {
-	kernel(name, "func(out, x, y *int64, n int) (first, second int64)")
+func pairwise(name string, l lanes, combine func(x, y, first, second reg.VecVirtual) reg.VecVirtual) {
+	kernel(name+l.bits, "func(out, x, y *int"+l.bits+", n int) (first, second int64)")
 	out, x, y := pointer("out"), pointer("x"), pointer("y")
 	seen := []reg.VecVirtual{zeros(), zeros()}
 	forEachBlock(func() {
-		for register := range lanes64.size {
+		for register := range l.size {
 			a, b := YMM(), YMM()
 			VMOVDQU(x.Offset(32*register), a)
 			VMOVDQU(y.Offset(32*register), b)
 			VMOVDQU(combine(a, b, seen[0], seen[1]), out.Offset(32*register))
 		}
 		for _, p := range []Mem{out, x, y} {
-			ADDQ(U32(block*lanes64.size), p.Base)
+			ADDQ(U32(block*l.size), p.Base)
 		}
 	})
 	for i, bits := range seen {
@@ -42,11 +42,11 @@ func zeros() reg.VecVirtual {
 	return y
 }
 
-// add64 sets the sign of its first result on overflow.
-func add64() {
-	pairwise64("add64", func(x, y, signs, _ reg.VecVirtual) reg.VecVirtual {
+// add sets the sign of a lane of its first result on overflow.
+func add(l lanes) {
+	pairwise("add", l, func(x, y, signs, _ reg.VecVirtual) reg.VecVirtual {
 		sum := YMM()
-		VPADDQ(y, x, sum)
+		l.add(y, x, sum)
 		VPXOR(sum, x, x)
 		VPXOR(sum, y, y)
 		VPAND(y, x, x)
@@ -55,11 +55,11 @@ func add64() {
 	})
 }
 
-// subtract64 sets the sign of its first result on overflow.
-func subtract64() {
-	pairwise64("subtract64", func(x, y, signs, _ reg.VecVirtual) reg.VecVirtual {
+// subtract is like add.
+func subtract(l lanes) {
+	pairwise("subtract", l, func(x, y, signs, _ reg.VecVirtual) reg.VecVirtual {
 		difference := YMM()
-		VPSUBQ(y, x, difference)
+		l.subtract(y, x, difference)
 		VPXOR(x, y, y)
 		VPXOR(difference, x, x)
 		VPAND(y, x, x)
@@ -71,7 +71,7 @@ func subtract64() {
 // multiply64 builds each product from 32-bit halves, and returns the bits in which
 // any x and any y differ from their signs.
 func multiply64() {
-	pairwise64("multiply64", func(x, y, xBits, yBits reg.VecVirtual) reg.VecVirtual {
+	pairwise("multiply", lanes64, func(x, y, xBits, yBits reg.VecVirtual) reg.VecVirtual {
 		zero := zeros()
 		crossProduct := func(v, other, bits reg.VecVirtual) reg.VecVirtual {
 			t := YMM()
@@ -91,16 +91,16 @@ func multiply64() {
 	})
 }
 
-// less compares two runs of integers.
-func less(l lanes) {
-	kernel("less"+l.bits, "func(out *bool, x, y *int"+l.bits+", n int)")
+// compare tests two runs of integers, by an instruction that takes x and then y.
+func compare(name string, l lanes, test func(x, y, mask Op)) {
+	kernel(name+l.bits, "func(out *bool, x, y *int"+l.bits+", n int)")
 	out, x, y := pointer("out"), pointer("x"), pointer("y")
-	narrow, ones := narrower(l, "lessOrder"), splat32(0x01010101)
+	narrow, ones := narrower(l, name+"Order"), splat32(0x01010101)
 	forEachBlock(func() {
 		flags := narrow(func(register int) reg.VecVirtual {
 			v := YMM()
 			VMOVDQU(y.Offset(32*register), v)
-			l.greater(x.Offset(32*register), v, v)
+			test(x.Offset(32*register), v, v)
 			return v
 		})
 		VPAND(ones, flags, flags)

@@ -17,10 +17,12 @@ func main() {
 	members(lanes64)
 	between(lanes32)
 	between(lanes64)
-	less(lanes32)
-	less(lanes64)
-	add64()
-	subtract64()
+	for _, l := range []lanes{lanes32, lanes64} {
+		compare("less", l, l.greater)
+		compare("equal", l, l.equal)
+		add(l)
+		subtract(l)
+	}
 	multiply64()
 	minMax(lanes32)
 	minMax(lanes64)
@@ -42,15 +44,16 @@ func main() {
 
 // lanes describes a register of integers of one width.
 type lanes struct {
-	bits      string
-	size      int
-	broadcast func(...Op)
-	greater   func(a, b, mask Op)
+	bits           string
+	size           int
+	broadcast      func(...Op)
+	greater, equal func(a, b, mask Op)
+	add, subtract  func(...Op)
 }
 
 var (
-	lanes32 = lanes{"32", 4, VPBROADCASTD, func(a, b, mask Op) { VPCMPGTD(a, b, mask) }}
-	lanes64 = lanes{"64", 8, VPBROADCASTQ, func(a, b, mask Op) { VPCMPGTQ(a, b, mask) }}
+	lanes32 = lanes{"32", 4, VPBROADCASTD, func(a, b, mask Op) { VPCMPGTD(a, b, mask) }, func(a, b, mask Op) { VPCMPEQD(a, b, mask) }, VPADDD, VPSUBD}
+	lanes64 = lanes{"64", 8, VPBROADCASTQ, func(a, b, mask Op) { VPCMPGTQ(a, b, mask) }, func(a, b, mask Op) { VPCMPEQQ(a, b, mask) }, VPADDQ, VPSUBQ}
 )
 
 func kernel(name, signature string) {
