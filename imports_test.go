@@ -66,11 +66,15 @@ func goList(t *testing.T, args ...string) (packages []goPackage) {
 	return packages
 }
 
+// exports has the file of each compiled package, once a test has asked.
+var exports = map[string]string{}
+
 // newImporter returns the compiled packages of this module and those that they import.
 func newImporter(t *testing.T) types.Importer {
-	exports := map[string]string{}
-	for _, p := range goList(t, "-export", "-deps", "./chart", "./monitor", "./frame/...", "./io/sqldb") {
-		exports[p.ImportPath] = p.Export
+	if len(exports) == 0 {
+		for _, p := range goList(t, "-export", "-deps", "./chart", "./monitor", "./frame/...", "./io/sqldb") {
+			exports[p.ImportPath] = p.Export
+		}
 	}
 	return importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 }

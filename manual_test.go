@@ -92,32 +92,38 @@ func (w withRemote) Import(path string) (*types.Package, error) {
 	return p, nil
 }
 
+var (
+	importLine = regexp.MustCompile(`(?m)^import (_ .*|\([^)]*\))$`)
+	unused     = regexp.MustCompile(`not used(:|$)`)
+)
+
+// compile checks the types of a block, which may leave values unused.
+func compile(t *testing.T, compiled types.Importer, name, block string) {
+	t.Helper()
+	var imports strings.Builder
+	for _, p := range manualPackages {
+		fmt.Fprintf(&imports, "import %q\n", p)
+	}
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, name, fmt.Sprintf(snippet, &imports, importLine.ReplaceAllString(block, "")), 0)
+	if err == nil {
+		config := types.Config{Importer: compiled, Error: func(e error) {
+			if !unused.MatchString(e.Error()) {
+				err = errors.Join(err, e)
+			}
+		}}
+		_, _ = config.Check("manual", files, []*ast.File{file}, nil)
+	}
+	if err != nil {
+		t.Errorf("%v\n%s", err, block)
+	}
+}
+
 func TestGoInTheManualCompiles(t *testing.T) {
 	compiled := withRemote{newImporter(t)}
-	blankImport, unused := regexp.MustCompile(`(?m)^import _ .*$`), regexp.MustCompile(`not used(:|$)`)
 	for name, page := range pages(t) {
 		for _, block := range blocks("go", page) {
-			for _, folder := range captures(`import _ "`+module+`(.*)"`, block) {
-				_, err := os.Stat(folder)
-				must(t, err)
-			}
-			var imports []string
-			for _, p := range manualPackages {
-				imports = append(imports, fmt.Sprintf("import %q", p))
-			}
-			files := token.NewFileSet()
-			file, err := parser.ParseFile(files, name, fmt.Sprintf(snippet, strings.Join(imports, "\n"), blankImport.ReplaceAllString(block, "")), 0)
-			if err == nil {
-				config := types.Config{Importer: compiled, Error: func(e error) {
-					if !unused.MatchString(e.Error()) {
-						err = errors.Join(err, e)
-					}
-				}}
-				_, _ = config.Check("manual", files, []*ast.File{file}, nil)
-			}
-			if err != nil {
-				t.Errorf("%v\n%s", err, block)
-			}
+			compile(t, compiled, name, block)
 		}
 	}
 }
@@ -133,6 +139,10 @@ func TestNamesInTheManualExist(t *testing.T) {
 					t.Errorf("%s mentions %s.%s", name, p.Name(), member)
 				}
 			}
+		}
+		for _, folder := range captures(`import _ "`+module+`([\w/]+)"`, page) {
+			_, err := os.Stat(folder)
+			must(t, err)
 		}
 		for _, key := range captures("`(glint(?:\\.\\w+)+)[`=]", page) {
 			if _, ok := frame.Default().Setting(key); !ok {

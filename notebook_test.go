@@ -1,6 +1,7 @@
 package glint
 
 import (
+	"encoding/json"
 	"go/types"
 	"slices"
 	"strings"
@@ -28,6 +29,24 @@ func TestAPISuitsTheNotebookInterpreter(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheExampleNotebookCompiles(t *testing.T) {
+	const name = "examples/notebook/glint.ipynb"
+	var notebook struct {
+		Cells []struct {
+			Type   string `json:"cell_type"`
+			Source []string
+		}
+	}
+	must(t, json.Unmarshal([]byte(read(t, name)), &notebook))
+	var code []string
+	for _, cell := range notebook.Cells {
+		if cell.Type == "code" {
+			code = append(code, strings.Join(cell.Source, ""))
+		}
+	}
+	compile(t, withRemote{newImporter(t)}, name, strings.Join(code, "\n"))
 }
 
 func checkType(t *testing.T, declared types.Type) {

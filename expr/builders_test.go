@@ -23,6 +23,7 @@ func TestArgumentsMeanWhatTheirPlaceSays(t *testing.T) {
 		{expr.ConcatWS("-", columns), "concat_ws('-', a, b)"},
 		{expr.Col("x").In(columns), "in(x, a, b)"},
 		{expr.Col("x").In(names), "in(x, 'a', 'b')"},
+		{expr.Col("x").In([]any{1, "b"}), "in(x, 1, 'b')"},
 		{expr.Col("x").In([]expr.Column{}), "false"},
 		{expr.CountDistinct(names), "count(DISTINCT a, b)"},
 		{expr.Rank().Over(expr.PartitionBy(names).OrderBy(columns)), "rank() OVER (PARTITION BY a, b ORDER BY a ASC NULLS FIRST, b ASC NULLS FIRST)"},

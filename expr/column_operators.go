@@ -77,19 +77,30 @@ func (c Column) Between(low, high ColumnOrValue) Column { return operator("betwe
 // In is whether c equals one of the values. A lone slice stands for its elements.
 func (c Column) In(values ...ColumnOrValue) Column {
 	if len(values) == 1 {
-		if columns, ok := values[0].([]Column); ok {
-			values = boxed(columns)
-		} else if list, ok := ToValue(values[0], nil).(*Literal); ok && list.Type().Kind == columnar.KindArray {
-			values = nil
-			for elements, i, end := list.Value.List(0); i < end; i++ {
-				values = append(values, Column{&Literal{Value: elements.Scalar(i)}})
-			}
-		}
+		values = elementsOf(values[0])
 	}
 	if len(values) == 0 {
 		return Column{BoolLiteral(false)}
 	}
 	return operator("in", slices.Concat([]any{c}, values)...)
+}
+
+// elementsOf returns the elements of a slice, and any other value alone.
+func elementsOf(value ColumnOrValue) (values []ColumnOrValue) {
+	switch value := value.(type) {
+	case []any:
+		return value
+	case []Column:
+		return boxed(value)
+	}
+	list, ok := ToValue(value, nil).(*Literal)
+	if !ok || list.Type().Kind != columnar.KindArray {
+		return []ColumnOrValue{value}
+	}
+	for elements, i, end := list.Value.List(0); i < end; i++ {
+		values = append(values, Column{&Literal{Value: elements.Scalar(i)}})
+	}
+	return values
 }
 
 // IsNull is whether c is null.

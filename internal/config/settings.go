@@ -59,7 +59,7 @@ var (
 	SpillThreshold = declare("glint.spill.threshold", auto, autoOr(func() int64 { return math.MaxInt64 }, bytesIn(1)),
 		"Size past which an operator's state spills even though memory is free, for testing. `auto` spills only under pressure.")
 	ShufflePartitions = declare("spark.sql.shuffle.partitions", auto, autoOr(automatic[int], integer(1, math.MaxInt32)),
-		"Partitions of a shuffle. `auto` adapts to the data.")
+		"Partitions of a shuffle, of which at most 10,000 are used. `auto` adapts to the data.")
 	BypassMergeThreshold = declare("spark.shuffle.sort.bypassMergeThreshold", "200", integer(0, math.MaxInt32),
 		"Most partitions for which a shuffle keeps one buffer per partition.")
 	CompressionCodec = declare("spark.io.compression.codec", "lz4", oneOf("lz4", "snappy", "zstd", "none"),

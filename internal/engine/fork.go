@@ -20,19 +20,11 @@ func (e *Engine) Fork(user string) *Engine {
 }
 
 // checkClientSetting refuses a change that a fork's client may not make.
-func (e *Engine) checkClientSetting(key, value string) error {
-	const mostPartitions = 10000 // Each takes memory that the pool does not count.
-	if e.server == nil {
-		return nil
-	}
-	if isServerSetting(key) {
+func (e *Engine) checkClientSetting(key string) error {
+	if e.server != nil && isServerSetting(key) {
 		return sqlerr.New("CANNOT_MODIFY_CONFIG", "`%s` is the server's setting, which a client cannot change.", key)
 	}
-	changed, err := config.Defaults().With(key, value)
-	if err == nil && config.ShufflePartitions.Get(changed) > mostPartitions {
-		return sqlerr.New(sqlerr.InvalidSetting, "A client can set `%s` to at most %d.", key, mostPartitions)
-	}
-	return err
+	return nil
 }
 
 // isServerSetting reports whether a key says where files go, or how much of the machine a query takes.

@@ -26,7 +26,7 @@ func (e *Engine) UpdateSettings(change func(*config.Settings) (*config.Settings,
 
 // Set changes one setting.
 func (e *Engine) Set(key, value string) error {
-	if err := e.checkClientSetting(key, value); err != nil {
+	if err := e.checkClientSetting(key); err != nil {
 		return err
 	}
 	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) { return s.With(key, value) })

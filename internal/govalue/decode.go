@@ -39,7 +39,7 @@ func (d decoding) compile(from *columnar.Type, to reflect.Type) (decodeFunc, err
 	case to == reflect.TypeFor[driver.Value]():
 		return d.indirect(from, DriverType(from), boxAll)
 	case kind == reflect.Interface && to.NumMethod() == 0:
-		return d.indirect(from, Natural(from), boxAll)
+		return d.indirect(from, natural(from), boxAll)
 	case implements(to, scannerType):
 		return d.scanner(from, to)
 	case from.Kind == columnar.KindVoid && (kind == reflect.Slice || kind == reflect.Map):
@@ -225,7 +225,7 @@ func (d decoding) array(from *columnar.Type, to reflect.Type) (decodeFunc, error
 }
 
 func (d decoding) entries(from *columnar.Type, to reflect.Type) (decodeFunc, error) {
-	if to.Key() == anyType && !Natural(from.Key()).Comparable() {
+	if to.Key() == anyType && !natural(from.Key()).Comparable() {
 		return nil, unsupported("The keys of a %s cannot be those of the Go type %s.", from, to)
 	}
 	key, keyErr := d.compile(from.Key(), to.Key())

@@ -260,5 +260,5 @@ func DriverType(t *columnar.Type) reflect.Type {
 	case t.Kind == columnar.KindDecimal, t.IsInterval():
 		return reflect.TypeFor[string]()
 	}
-	return Natural(t)
+	return natural(t)
 }

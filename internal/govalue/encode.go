@@ -48,7 +48,7 @@ func compileEncoder(t reflect.Type, option string, outer []reflect.Type) (*Encod
 	}
 	outer = append(outer, t)
 	switch kind := t.Kind(); {
-	case isNullable(t):
+	case isNullable(t), isLikeNullable(t):
 		return encodeNullable(t, option, outer)
 	case kind == reflect.Pointer:
 		return encodePointer(t, option, outer)

@@ -35,6 +35,13 @@ func isNullable(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null")
 }
 
+// isLikeNullable reports whether t is another package's sql.Null, such as pgtype.Int8 or uuid.NullUUID. It comes back
+// through its own Scan.
+func isLikeNullable(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.NumField() == 2 && t.Field(0).IsExported() &&
+		t.Field(1).Name == "Valid" && t.Field(1).Type.Kind() == reflect.Bool && implements(t, valuerType)
+}
+
 func isBytes(t reflect.Type) bool {
 	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8
 }
@@ -146,8 +153,8 @@ func (f field) find(schema columnar.Schema) (int, error) {
 
 var separators = strings.NewReplacer("_", "", " ", "", "-", "")
 
-// Natural returns the Go type that holds values of t when a program asks for any.
-func Natural(t *columnar.Type) reflect.Type {
+// natural returns the Go type that holds values of t when a program asks for any.
+func natural(t *columnar.Type) reflect.Type {
 	if t.Kind == columnar.KindMap && t.Key().Kind == columnar.KindString {
 		return reflect.TypeFor[map[string]any]()
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/sqlerr"
+	"github.com/google/uuid"
 	"pgregory.net/rapid"
 )
 
@@ -81,6 +82,13 @@ func TestTagsAndLibraryTypes(t *testing.T) {
 		Note: sql.NullString{Valid: true}, Address: netip.IPv6Loopback(),
 	}}
 	if got, err := convert[row](want); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestOtherPackagesNullsAreOneColumn(t *testing.T) {
+	want := []struct{ Owner uuid.NullUUID }{{}, {uuid.NullUUID{UUID: uuid.NameSpaceURL, Valid: true}}}
+	if got, err := convert[struct{ Owner uuid.NullUUID }](want); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -73,7 +73,7 @@ func TestSessionsShareOnlyTablesAndTheirCache(t *testing.T) {
 		"SELECT current_user(), '${env:PATH}';", "tester|${env:PATH}",
 		"CREATE TABLE t AS SELECT 1 n", "", "CACHE TABLE t", "", "CACHE TABLE v AS SELECT 2", "",
 		"SET x=1", "x|1", "SET glint.memory.limit=1m", "[CANNOT_MODIFY", "SET glint.spill.dir=open", "[CANNOT_MODIFY",
-		"SET spark.sql.warehouse.dir=open", "[CANNOT_MODIFY", "SET spark.sql.shuffle.partitions=10001", "[INVALID_CONF_VALUE")
+		"SET spark.sql.warehouse.dir=open", "[CANNOT_MODIFY")
 	expect(t, b, "SELECT * FROM v", "(42P01)", "SET x", "x|<undefined>", "INSERT INTO t VALUES (2)", "")
 	expect(t, a, "SELECT sum(n) FROM t", "3")
 	must(thrifttest.Check(a.CloseSession(t.Context(), &hs2.TCloseSessionReq{SessionHandle: a.Session})))
