@@ -2,10 +2,8 @@ package io
 
 import (
 	"context"
-	"strings"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/sqlerr"
 )
 
 // A Sink is somewhere that a query's rows can be written.
@@ -48,22 +46,6 @@ const (
 	Append
 	Ignore
 )
-
-// ParseMode returns the mode that Spark knows by this name.
-func ParseMode(name string) (Mode, error) {
-	switch strings.ToLower(name) {
-	case "error", "errorifexists", "default":
-		return ErrorIfExists, nil
-	case "overwrite":
-		return Overwrite, nil
-	case "append":
-		return Append, nil
-	case "ignore":
-		return Ignore, nil
-	default:
-		return 0, sqlerr.New("INVALID_SAVE_MODE", "The mode %q is not error, overwrite, append or ignore.", name)
-	}
-}
 
 // Discard is the sink that keeps nothing.
 var Discard Sink = discard{}

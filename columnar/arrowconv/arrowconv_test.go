@@ -60,7 +60,7 @@ func TestImportOfOtherTypes(t *testing.T) {
 		{arrow.FixedWidthTypes.Date64, `["1969-12-31"]`, "date 1969-12-31"},
 		{&arrow.TimestampType{Unit: arrow.Nanosecond}, `["1969-12-31T23:59:59.999999999"]`, "timestamp_ntz 1969-12-31 23:59:59.999999"},
 		{arrow.FixedWidthTypes.Timestamp_s, `["2024-01-01T00:00:01"]`, "timestamp 2024-01-01 00:00:01"},
-		{arrow.FixedWidthTypes.Time32ms, `["01:02:03.004"]`, "interval day to second 0 01:02:03.004000000"},
+		{arrow.FixedWidthTypes.Time32ms, `["01:02:03.004"]`, "interval hour to second 0 01:02:03.004000000"},
 		{arrow.FixedWidthTypes.DayTimeInterval, `[{"days":2,"milliseconds":-1000}]`, "interval day to second 1 23:59:59.000000000"},
 		{arrow.FixedWidthTypes.MonthDayNanoInterval, `[{"months":1,"days":2,"nanoseconds":3}]`, `struct<months:int,days:int,nanoseconds:bigint> {"months":1,"days":2,"nanoseconds":3}`},
 		{arrow.LargeListOf(ints), `[[1],null,[],[2,3]]`, "array<int> [1] NULL [] [2,3]"},
@@ -73,7 +73,7 @@ func TestImportOfOtherTypes(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v: %v", c.typ, err)
 		}
-		typ, err := FromType(c.typ)
+		typ, err := fromType(c.typ)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -85,7 +85,7 @@ func TestImportOfOtherTypes(t *testing.T) {
 			t.Errorf("%v: got %s, want %s", c.typ, got, c.want)
 		}
 	}
-	if _, err := FromType(arrow.ListOf(&arrow.Decimal256Type{Precision: 50})); err == nil {
+	if _, err := fromType(arrow.ListOf(&arrow.Decimal256Type{Precision: 50})); err == nil {
 		t.Error("50 digits were accepted")
 	}
 }

@@ -37,7 +37,7 @@ func (m *Importer) Batch(a *columnar.Arena, schema columnar.Schema, record arrow
 	return batch, nil
 }
 
-// Vector returns rows from to to-1 of an array as type t, which [FromType] has given.
+// Vector returns rows from to to-1 of an array as type t, which [FromSchema] has given.
 // It shares the array's memory where it can.
 func (m *Importer) Vector(a *columnar.Arena, t *columnar.Type, data arrow.ArrayData, from, to int) (v *columnar.Vector, err error) {
 	if from < 0 || from > to || to > data.Len() || to-from > math.MaxInt32 {

@@ -29,15 +29,15 @@ var plainTypes = map[columnar.Kind]arrow.DataType{
 	columnar.KindDayTime:      arrow.FixedWidthTypes.Duration_us,
 }
 
-// ToType returns the Arrow type for t. Timestamps are labelled as UTC.
-func ToType(t *columnar.Type) arrow.DataType {
+// toType returns the Arrow type for t. Timestamps are labelled as UTC.
+func toType(t *columnar.Type) arrow.DataType {
 	switch t.Kind {
 	case columnar.KindDecimal:
 		return &arrow.Decimal128Type{Precision: int32(t.Precision), Scale: int32(t.Scale)}
 	case columnar.KindArray:
-		return arrow.ListOf(ToType(t.Elem))
+		return arrow.ListOf(toType(t.Elem))
 	case columnar.KindMap:
-		return arrow.MapOf(ToType(t.Key()), ToType(t.Value()))
+		return arrow.MapOf(toType(t.Key()), toType(t.Value()))
 	case columnar.KindStruct:
 		return arrow.StructOf(toFields(t.Fields)...)
 	default:
@@ -51,7 +51,7 @@ func ToSchema(schema columnar.Schema) *arrow.Schema { return arrow.NewSchema(toF
 func toFields(schema columnar.Schema) []arrow.Field {
 	fields := make([]arrow.Field, len(schema))
 	for i, field := range schema {
-		fields[i] = arrow.Field{Name: field.Name, Type: ToType(field.Type), Nullable: true}
+		fields[i] = arrow.Field{Name: field.Name, Type: toType(field.Type), Nullable: true}
 	}
 	return fields
 }
@@ -63,6 +63,8 @@ var calendarInterval = columnar.Struct(
 	columnar.Field{Name: "nanoseconds", Type: columnar.BigInt},
 )
 
+var timeOfDay = columnar.Interval(columnar.Hour, columnar.Second)
+
 var simpleTypes = map[arrow.Type]*columnar.Type{
 	arrow.NULL: columnar.Void, arrow.BOOL: columnar.Boolean,
 	arrow.INT8: columnar.TinyInt, arrow.INT16: columnar.SmallInt, arrow.INT32: columnar.Int, arrow.INT64: columnar.BigInt,
@@ -71,19 +73,19 @@ var simpleTypes = map[arrow.Type]*columnar.Type{
 	arrow.STRING: columnar.String, arrow.LARGE_STRING: columnar.String, arrow.STRING_VIEW: columnar.String,
 	arrow.BINARY: columnar.Binary, arrow.LARGE_BINARY: columnar.Binary, arrow.BINARY_VIEW: columnar.Binary, arrow.FIXED_SIZE_BINARY: columnar.Binary,
 	arrow.DATE32: columnar.Date, arrow.DATE64: columnar.Date,
-	arrow.TIME32: columnar.DayTime, arrow.TIME64: columnar.DayTime, arrow.DURATION: columnar.DayTime, arrow.INTERVAL_DAY_TIME: columnar.DayTime,
+	arrow.TIME32: timeOfDay, arrow.TIME64: timeOfDay, arrow.DURATION: columnar.DayTime, arrow.INTERVAL_DAY_TIME: columnar.DayTime,
 	arrow.INTERVAL_MONTHS: columnar.YearMonth, arrow.INTERVAL_MONTH_DAY_NANO: calendarInterval,
 }
 
-// FromType returns the type that holds the values of an Arrow type.
-func FromType(from arrow.DataType) (*columnar.Type, error) {
+// fromType returns the type that holds the values of an Arrow type.
+func fromType(from arrow.DataType) (*columnar.Type, error) {
 	switch from := from.(type) {
 	case arrow.ExtensionType:
-		return FromType(from.StorageType())
+		return fromType(from.StorageType())
 	case *arrow.DictionaryType:
-		return FromType(from.ValueType)
+		return fromType(from.ValueType)
 	case *arrow.RunEndEncodedType:
-		return FromType(from.Encoded())
+		return fromType(from.Encoded())
 	case *arrow.TimestampType:
 		if from.TimeZone == "" {
 			return columnar.TimestampNTZ, nil
@@ -103,7 +105,7 @@ func FromType(from arrow.DataType) (*columnar.Type, error) {
 		}
 		return columnar.Map(entry[0].Type, entry[1].Type), nil
 	case arrow.ListLikeType:
-		element, err := FromType(from.Elem())
+		element, err := fromType(from.Elem())
 		return columnar.Array(element), err
 	}
 	if t := simpleTypes[from.ID()]; t != nil {
@@ -118,7 +120,7 @@ func FromSchema(schema *arrow.Schema) (columnar.Schema, error) { return fromFiel
 func fromFields(fields []arrow.Field) (columnar.Schema, error) {
 	schema := make(columnar.Schema, len(fields))
 	for i, field := range fields {
-		t, err := FromType(field.Type)
+		t, err := fromType(field.Type)
 		if err != nil {
 			return nil, err
 		}

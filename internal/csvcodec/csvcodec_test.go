@@ -21,7 +21,7 @@ func TestSkippingFamiliarValuesChangesNoEvidence(t *testing.T) {
 	options := ReadOptions(io.NewOptions(nil), temporal.UTC, Dialect{Separator: ";"})
 	rapid.Check(t, func(t *rapid.T) {
 		pattern := rapid.SampledFrom([]string{
-			`-?[1-9][0-9]{0,19}`, `[01]\.0{0,3}[0-9]{15,18}`, `-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,4})?`, `[1-9][0-9]{0,3}(,[0-9]{2,3})?`, `[0-9]{0,2}[.,]?[0-9]{0,3}`,
+			`-?[1-9][0-9]{0,19}`, `-?[12][0-9]{9}`, `-?9[0-3][0-9]{14}`, `-?9[0-3][0-9]{17,19}(\.[0-9]{1,2})?`, `[01]\.0{0,3}[0-9]{15,18}`, `-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,4})?`, `[1-9][0-9]{0,3}(,[0-9]{2,3})?`, `[0-9]{0,2}[.,]?[0-9]{0,3}`,
 			`2024-0[12]-[0-3]1( 10:00:00)?|31/01/2024`,
 		}).Draw(t, "pattern")
 		values := rapid.SliceOfN(rapid.StringMatching(pattern), 1, 30).Draw(t, "values")
@@ -118,12 +118,12 @@ func TestLinesAgreeWithRows(t *testing.T) {
 		schema := vectortest.Schema(r, 1+r.IntN(4), 0)
 		batch := vectortest.Batch(r, schema, r.IntN(400))
 		e := NewLineEncoder(schema, ReadOptions(io.NewOptions(given), temporal.UTC, Dialect{Separator: ","}), "\n")
-		got := e.AppendLines(nil, nil, batch)
+		got, err := e.AppendLines(nil, nil, batch)
 		var want []byte
 		for row := range batch.Len {
 			want = append(e.Append(want, row), '\n')
 		}
-		if string(got) != string(want) {
+		if err != nil || string(got) != string(want) {
 			t.Fatalf("%v with %v: got\n%s\nwant\n%s", schema, given, got, want)
 		}
 	}

@@ -36,11 +36,13 @@ func NewDecoder(layout Layout, columns []Column) *Decoder {
 	return &Decoder{table: newTable(layout, kept), wanted: columns}
 }
 
+const unsupportedType sqlerr.Condition = "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE"
+
 // CheckSchema refuses a schema that CSV cannot hold.
 func CheckSchema(schema columnar.Schema) error {
 	for _, field := range schema {
 		if field.Type.IsNested() {
-			return sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "CSV cannot hold the column `%s` of type %v. Use a string, as to_json gives.", field.Name, field.Type)
+			return sqlerr.New(unsupportedType, "CSV cannot hold the column `%s` of type %v. Use a string, as to_json gives.", field.Name, field.Type)
 		}
 	}
 	return nil

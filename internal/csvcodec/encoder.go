@@ -210,7 +210,7 @@ func (e *Encoder) needsQuotes(text string) bool {
 		if rest = rest[textcodec.UnmarkedPrefix(rest, e.separatorMark(), e.Quote):]; len(rest) == 0 {
 			return false
 		}
-		if c := rest[0]; c == e.Separator[0] || c == e.Quote || c == '\n' || c == '\r' {
+		if c := rest[0]; c == e.Separator[0] || c == e.Quote || c == '\n' || c == '\r' || c == 0 && e.exact {
 			return true
 		}
 	}

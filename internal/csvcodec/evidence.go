@@ -113,9 +113,8 @@ func (e *Evidence) addNumber(text []byte, o *Options) (fits readings) {
 			digits := significantDigits(text)
 			traits.beyondDouble, traits.long = n.whole > doubleDigits && (digits > doubleDigits || !n.fraction), digits > printedDigits
 		default:
-			x, small := textcodec.ParseInt(text)
-			traits.beyondInt, traits.beyondBigInt = !small || int64(int32(x)) != x, !small
-			traits.beyondDouble = !small || x > 1<<53 || x < -1<<53
+			traits = integerTraits(textcodec.ParseInt(text))
+			traits.numeral = n
 		}
 		if ok {
 			fits |= reading
@@ -124,6 +123,10 @@ func (e *Evidence) addNumber(text []byte, o *Options) (fits readings) {
 	}
 	e.hasComma = e.hasComma || bytes.IndexByte(text, ',') >= 0
 	return fits
+}
+
+func integerTraits(x int64, fits bool) numberTraits {
+	return numberTraits{beyondInt: !fits || int64(int32(x)) != x, beyondBigInt: !fits, beyondDouble: !fits || x > 1<<53 || x < -1<<53}
 }
 
 // special returns the number that the options give a name.

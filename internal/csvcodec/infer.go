@@ -68,7 +68,7 @@ func (in *Inferrer) observe(e *Evidence, cells []textcodec.Cell) {
 	for i := 0; i < len(cells) && e.possible() != 0; i++ {
 		switch possible := e.possible(); {
 		case possible&^asNumber == 0:
-			i += e.familiarNumbers(in.text.View(), cells[i:])
+			i += e.familiarNumbers(&in.text, cells[i:])
 		case possible&^(asDayFirst|asMonthFirst) == 0:
 			if forms == nil {
 				_, forms = in.iso.Read(in.text.View(), cells)
@@ -102,18 +102,21 @@ func (e *Evidence) familiarTimes(forms []textcodec.ISOForm) int {
 	return len(forms)
 }
 
-func (e *Evidence) familiarNumbers(t textcodec.View, cells []textcodec.Cell) int {
-	known, point := e.numbers[0], byte('.')
+func (e *Evidence) familiarNumbers(text *textcodec.Text, cells []textcodec.Cell) int {
+	t, known, point := text.View(), e.numbers[0], byte('.')
 	switch e.possible() {
 	case asCommaNumber:
 		known, point = e.numbers[1], ','
 	case asNumber:
 		known.scale = 0
 	}
-	limit := intDigits
-	if known.beyondDouble {
+	limit := intDigits // of the digits that cannot take a value beyond any further type
+	switch {
+	case known.beyondDouble && known.beyondBigInt:
+		limit = known.whole
+	case known.beyondDouble:
 		limit = bigIntDigits
-	} else if known.beyondInt {
+	case known.beyondInt:
 		limit = doubleDigits
 	}
 	limit, longest := min(limit, known.whole), printedDigits+len(".")
@@ -128,10 +131,17 @@ func (e *Evidence) familiarNumbers(t textcodec.View, cells []textcodec.Cell) int
 		start += columnar.Bit(t.At(start) == '-')
 		pos := t.SkipDigits(start)
 		whole := pos - start
-		if uint(whole-1) >= uint(limit) || t.At(start) == '0' && whole > 1 ||
+		if uint(whole-1) >= uint(limit) && (whole > known.whole || !known.covers(cell.In(text.Bytes))) || t.At(start) == '0' && whole > 1 ||
 			pos != end && (t.At(pos) != point || uint(end-pos-2) >= uint(known.scale) || end-start > longest || t.SkipDigits(pos+1) != end) {
 			return i
 		}
 	}
 	return len(cells)
+}
+
+// covers reports whether text is an integer that fits every type that the values so far do.
+func (t *numberTraits) covers(text []byte) bool {
+	x, ok := textcodec.ParseInt(text)
+	u := integerTraits(x, ok)
+	return ok && (t.beyondInt || !u.beyondInt) && (t.beyondDouble || !u.beyondDouble)
 }

@@ -2,20 +2,23 @@ package csvcodec
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // A LineEncoder writes batches as the lines of a file. It serves one goroutine.
 type LineEncoder struct {
 	*Encoder
-	sheet textcodec.Sheet
+	schema columnar.Schema
+	sheet  textcodec.Sheet
 }
 
 // NewLineEncoder returns an exact encoder whose rows end in lineEnd.
 func NewLineEncoder(schema columnar.Schema, options Options, lineEnd string) *LineEncoder {
-	e := &LineEncoder{NewEncoder(schema, options, true), textcodec.Sheet{
+	e := &LineEncoder{NewEncoder(schema, options, true), schema, textcodec.Sheet{
 		Suffix: lineEnd, Null: options.Null, Special: [2]byte{options.separatorMark(), options.Quote},
 	}}
 	stringsAsTheyAre := !e.QuoteAll && !e.GuardFormulas && !e.TrimLeading && !e.TrimTrailing && e.Null == "" && e.Comment == 0
@@ -32,14 +35,29 @@ func NewLineEncoder(schema columnar.Schema, options Options, lineEnd string) *Li
 }
 
 // AppendLines appends a batch that has no selection.
-func (e *LineEncoder) AppendLines(dst []byte, a *columnar.Arena, batch *columnar.Batch) []byte {
+func (e *LineEncoder) AppendLines(dst []byte, a *columnar.Arena, batch *columnar.Batch) ([]byte, error) {
 	e.Bind(a, batch.Columns)
+	if err := e.checkBinary(); err != nil {
+		return dst, err
+	}
 	from := 0
 	for _, row := range e.anchoredRows(a, batch.Len) {
 		dst = append(e.Append(e.sheet.AppendRows(dst, from, int(row)), int(row)), e.sheet.Suffix...)
 		from = int(row) + 1
 	}
-	return e.sheet.AppendRows(dst, from, batch.Len)
+	return e.sheet.AppendRows(dst, from, batch.Len), nil
+}
+
+// checkBinary refuses bytes that would make the file unreadable as text.
+func (e *LineEncoder) checkBinary() error {
+	for i := range e.columns {
+		for v, row := e.columns[i].v, 0; v.Type.Kind == columnar.KindBinary && row < v.Len; row++ {
+			if !v.IsNull(row) && !utf8.ValidString(v.Text(row)) {
+				return sqlerr.New(unsupportedType, "CSV cannot hold the bytes of `%s` that are not UTF-8. Use a string, as base64 or hex gives.", e.schema[i].Name)
+			}
+		}
+	}
+	return nil
 }
 
 func (e *LineEncoder) anchoredRows(a *columnar.Arena, n int) []int32 {

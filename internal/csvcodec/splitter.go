@@ -265,6 +265,8 @@ func (s *splitter) closingQuote(pos int, oneLine bool) (end int, kind textcodec.
 			pos, kind = pos+2, textcodec.Escaped
 		case c == s.Quote:
 			return pos, kind, true
+		case c == 0: // which only outside quotes is a sign of UTF-16
+			pos++
 		default:
 			pos = s.pass(pos)
 		}

@@ -35,7 +35,7 @@ func NewEncoder(t *columnar.Type, options Options, exact bool) *Encoder {
 	}
 	for _, field := range fields {
 		child := NewEncoder(field.Type, options, exact)
-		child.label = append(AppendString([]byte{','}, []byte(field.Name)), ':')
+		child.label = append(appendString([]byte{','}, []byte(field.Name)), ':')
 		e.children = append(e.children, child)
 	}
 	return e
@@ -71,14 +71,14 @@ func (e *Encoder) Append(dst []byte, row int) []byte {
 	}
 	switch e.kind {
 	case columnar.KindString:
-		return AppendString(dst, e.bytes(row))
+		return appendString(dst, e.bytes(row))
 	case columnar.KindBinary:
 		return append(base64.StdEncoding.AppendEncode(append(dst, '"'), e.bytes(row)), '"')
 	case columnar.KindFloat, columnar.KindDouble:
 		return quoteUnlessFinite(e.printer.Append(dst, row), len(dst))
 	case columnar.KindDate, columnar.KindTimestamp, columnar.KindTimestampNTZ, columnar.KindYearMonth, columnar.KindDayTime:
 		e.scratch = e.printer.Append(e.scratch[:0], row)
-		return AppendString(dst, e.scratch)
+		return appendString(dst, e.scratch)
 	case columnar.KindStruct:
 		return e.appendStruct(dst, row)
 	case columnar.KindArray, columnar.KindMap:
@@ -113,7 +113,7 @@ func (e *Encoder) appendList(dst []byte, row int) []byte {
 		if dst = append(dst, ','); e.kind == columnar.KindMap {
 			key := e.children[0]
 			key.scratch = key.printer.Append(key.scratch[:0], i)
-			dst = append(AppendString(dst, key.scratch), ':')
+			dst = append(appendString(dst, key.scratch), ':')
 		}
 		dst = values.Append(dst, i)
 	}
@@ -133,8 +133,8 @@ func quoteUnlessFinite(dst []byte, start int) []byte {
 
 var escapes = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
 
-// AppendString appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
-func AppendString(dst, text []byte) []byte {
+// appendString appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
+func appendString(dst, text []byte) []byte {
 	const hex = "0123456789ABCDEF"
 	dst = append(dst, '"')
 	for {

@@ -112,9 +112,9 @@ func (s *Shape) Merge(other *Shape, file int) {
 	}
 }
 
-// Check refuses a shape that merging has taken past [MaxPaths].
+// Check refuses a shape that merging has taken past maxPaths.
 func (s *Shape) Check() error {
-	if s.paths() > MaxPaths {
+	if s.paths() > maxPaths {
 		return sqlerr.New(sqlerr.CannotInferSchema, "In the JSON files, %s.", tooManyPaths)
 	}
 	return nil

@@ -11,11 +11,11 @@ import (
 
 // Limits on the shape of records.
 const (
-	MaxDepth = 1000    // objects and arrays inside one another
-	MaxPaths = 100_000 // distinct fields, at all depths together
+	maxDepth = 1000    // objects and arrays inside one another
+	maxPaths = 100_000 // distinct fields, at all depths together
 )
 
-var tooManyPaths = fmt.Sprintf("there are more than %d distinct fields; give a schema, with a MAP for objects whose keys are data", MaxPaths)
+var tooManyPaths = fmt.Sprintf("there are more than %d distinct fields; give a schema, with a MAP for objects whose keys are data", maxPaths)
 
 // predictedPaths bounds the nodes made for fields that nobody wants, which only speed up skipping them.
 const predictedPaths = 10_000
@@ -254,10 +254,10 @@ func (s *scanner) member(object *node, key textcodec.Cell) *node {
 // addChild puts a new node under parent in *child, unless that passes a limit.
 func (s *scanner) addChild(parent *node, child **node, pos int) bool {
 	switch {
-	case parent.depth >= MaxDepth:
-		s.fail(pos, fmt.Sprintf("objects and arrays are nested more than %d deep", MaxDepth))
+	case parent.depth >= maxDepth:
+		s.fail(pos, fmt.Sprintf("objects and arrays are nested more than %d deep", maxDepth))
 		return false
-	case s.nodes >= MaxPaths:
+	case s.nodes >= maxPaths:
 		s.fail(pos, tooManyPaths)
 		return false
 	}

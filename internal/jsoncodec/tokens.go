@@ -3,7 +3,6 @@ package jsoncodec
 import (
 	"bytes"
 	"fmt"
-	"strconv"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -247,7 +246,7 @@ func (s *scanner) number(n *node, start int) (int, textcodec.Kind) {
 		return s.digits(pos), textcodec.Fraction
 	}
 	if kind == textcodec.Integer && pos-first > safeDigits {
-		if _, err := strconv.ParseInt(string(s.text.Bytes[start:pos]), 10, 64); err != nil {
+		if _, fits := textcodec.ParseInt(s.text.Bytes[start:pos]); !fits {
 			n.digits = max(n.digits, pos-first)
 		}
 	}

@@ -121,7 +121,7 @@ func (s *scanner) appendCompact(dst []byte, pos, end int) []byte {
 		switch text := token.In(s.text.Bytes); token.Kind() {
 		case textcodec.Plain, textcodec.Escaped:
 			s.scratch = appendUnescaped(s.scratch[:0], text)
-			dst = AppendString(dst, s.scratch)
+			dst = appendString(dst, s.scratch)
 		case textcodec.Fraction:
 			f, _ := textcodec.ParseFloat(text, 64)
 			dst = quoteUnlessFinite(display.AppendFloat(dst, f, 64), len(dst))

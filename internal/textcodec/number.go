@@ -30,16 +30,20 @@ func cutMinus(text []byte) (rest []byte, minus uint64) {
 	return text[bit:], -uint64(bit)
 }
 
+// bigIntDigits are the most that an int64 has. They always fit a uint64.
+const bigIntDigits = 19
+
 // ParseInt reads digits after an optional sign.
 func ParseInt(text []byte) (int64, bool) {
 	digits, minus := cutMinus(text)
 	value, count := leadingDigits(firstWord(digits), len(digits))
-	if count == 8 && len(digits) > 8 {
-		low, more := leadingDigits(firstWord(digits[8:]), len(digits)-8)
-		value, count = value*powersOfTen[more]+low, count+more
+	for more := count; more == 8 && count < min(len(digits), bigIntDigits); count += more {
+		var low uint64
+		low, more = leadingDigits(firstWord(digits[count:]), min(len(digits), bigIntDigits)-count)
+		value = value*powersOfTen[more] + low
 	}
 	if count == len(digits) {
-		return int64(value ^ minus - minus), count > 0
+		return int64(value ^ minus - minus), count > 0 && value <= math.MaxInt64-minus
 	}
 	n, err := strconv.ParseInt(columnar.AsText(text), 10, 64)
 	return n, err == nil

@@ -58,7 +58,7 @@ func checkISO(t rapid.TB, text string) {
 }
 
 func TestFastParsersAgreeWithGeneralOnes(t *testing.T) {
-	number := rapid.StringMatching(`[-+]?[0-9]{0,20}(\.[0-9]{0,10})?[e.:/]?[0-9]?|-?[0-9]{0,4}[.,/-]?[0-9]{0,5}`)
+	number := rapid.StringMatching(`[-+]?[0-9]{0,20}(\.[0-9]{0,10})?[e.:/]?[0-9]?|-?922337203685477580[6-9]|-?[0-9]{0,4}[.,/-]?[0-9]{0,5}`)
 	time := rapid.StringMatching(`[0-9]{4}[-/][01][0-9]-[0-3][0-9:]([ Tx][0-2][0-9]:[0-6][0-9]:[0-6][0-9/](\.[0-9]{0,9})?Z?)?`)
 	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {

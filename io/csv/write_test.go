@@ -83,6 +83,17 @@ func TestNullRowsOfTextColumnsSurvive(t *testing.T) {
 	}
 }
 
+func TestWhatIsWrittenCanBeRead(t *testing.T) {
+	schema := Schema(t, "s string, b binary")
+	file, _ := Write("csv", nil, schema, Rows(t, schema, `{"s":"a\u0000","b":"AA=="}`))
+	if got, err := Read("csv", nil, nil, file); err != nil || got != "s string, b string\na\x00|\x00" {
+		t.Errorf("read %q back as %q: %v", file, got, err)
+	}
+	if _, err := Write("csv", nil, schema, Rows(t, schema, `{"b":"/w=="}`)); err == nil || !strings.Contains(err.Error(), "`b` that are not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAppend(t *testing.T) {
 	schema := Schema(t, "a int, b int")
 	row := Rows(t, schema, `{"a":3,"b":4}`)

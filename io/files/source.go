@@ -152,7 +152,7 @@ func (e *entry) failed(err error) error {
 	if err == nil || isExplained(err) {
 		return err
 	}
-	return sqlerr.New(sqlerr.FailedReadFile, "Cannot read %s: %w", e.path, err)
+	return sqlerr.New(sqlerr.FailedReadFile, "Cannot read %s: %w.", e.path, err)
 }
 
 func isExplained(err error) bool {

@@ -72,9 +72,12 @@ func readIndex(ctx context.Context, file files.File) (x index, err error) {
 	if err != nil {
 		return x, err
 	}
-	if bytes.Equal(start, ipc.Magic) {
+	switch {
+	case bytes.Equal(start, ipc.Magic):
 		err = x.readFooter(ctx, file)
-	} else {
+	case bytes.HasPrefix(start, []byte("FEA1")):
+		err = errors.New("it is Feather version 1; save it again as version 2")
+	default:
 		for offset := int64(0); err == nil && offset >= 0 && offset < file.Size; {
 			offset, err = x.add(ctx, file, offset)
 		}

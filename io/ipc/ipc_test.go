@@ -15,6 +15,7 @@ import (
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	. "github.com/glintdf/glint/io/internal/formattest"
+	ours "github.com/glintdf/glint/io/ipc"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -85,6 +86,15 @@ func TestCutOffFilesAreRefused(t *testing.T) {
 				t.Errorf("%d of %d bytes: got %v", size, len(file), err)
 			}
 		}
+	}
+}
+
+func TestErrorsNameTheCause(t *testing.T) {
+	if _, err := Read("arrow", nil, nil, "FEA1\x00\x00\x00\x00FEA1"); err == nil || !strings.Contains(err.Error(), "Feather version 1") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := (ours.Encoding{Compression: "gzip"}).NewWriter(new(bytes.Buffer), nil); err == nil {
+		t.Error("an unknown compression was accepted")
 	}
 }
 

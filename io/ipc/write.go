@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	stdio "io"
 
 	"github.com/apache/arrow/go/v15/arrow"
@@ -19,7 +20,7 @@ import (
 type Encoding struct {
 	// Stream leaves out the footer, for readers that cannot seek.
 	Stream bool
-	// Compression is "lz4" or "zstd"; anything else is none.
+	// Compression is "lz4", "zstd", or "none" as by default.
 	Compression string
 }
 
@@ -40,6 +41,9 @@ func (e Encoding) NewWriter(w stdio.Writer, schema columnar.Schema) (_ files.Wri
 		options = append(options, ipc.WithLZ4())
 	case "zstd":
 		options = append(options, ipc.WithZstd())
+	case "", "none", "uncompressed":
+	default:
+		return nil, fmt.Errorf("the compression %q is not lz4, zstd or none", e.Compression)
 	}
 	if e.Stream {
 		out.records = ipc.NewWriter(out.out, options...)

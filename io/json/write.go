@@ -65,7 +65,10 @@ func (e *lines) start(w stdio.Writer, schema columnar.Schema, prologue []byte) (
 		return nil, sqlerr.New(sqlerr.ColumnAlreadyExists, "JSON cannot hold two fields of one name: %v.", schema)
 	}
 	return textfile.NewWriter(w, e.compression, prologue, func() textfile.AppendRows {
-		return jsoncodec.NewLineEncoder(record, e.Options, e.lineEnd).AppendLines
+		encoder := jsoncodec.NewLineEncoder(record, e.Options, e.lineEnd)
+		return func(dst []byte, a *columnar.Arena, batch *columnar.Batch) ([]byte, error) {
+			return encoder.AppendLines(dst, a, batch), nil
+		}
 	})
 }
 

@@ -3,6 +3,7 @@ package parquet
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -19,6 +20,7 @@ type crafted struct {
 	rows       int64
 	chunks     []craftedChunk
 	properties []format.KeyValue
+	noOrders   bool
 }
 
 type craftedChunk struct {
@@ -70,11 +72,16 @@ func (c crafted) bytes() []byte {
 		}
 		group.Chunks = append(group.Chunks, chunk{d})
 	}
+	var orders []format.ColumnOrder
+	if !c.noOrders {
+		orders = slices.Repeat([]format.ColumnOrder{{Value: new(format.TypeDefinedOrder)}}, len(c.chunks))
+	}
 	footer := marshal(&struct {
 		Schema     []format.SchemaElement `thrift:"2,required"`
 		Groups     []rowGroup             `thrift:"4,required"`
 		Properties []format.KeyValue      `thrift:"5,optional"`
-	}{append([]format.SchemaElement{{Name: "root", NumChildren: thrift.New(max(c.fields, 1))}}, c.schema...), []rowGroup{group}, c.properties})
+		Orders     []format.ColumnOrder   `thrift:"7,optional"`
+	}{append([]format.SchemaElement{{Name: "root", NumChildren: thrift.New(max(c.fields, 1))}}, c.schema...), []rowGroup{group}, c.properties, orders})
 	return append(binary.LittleEndian.AppendUint32(append(data, footer...), uint32(len(footer))), "PAR1"...)
 }
 

@@ -47,11 +47,7 @@ func inspect(file files.File) (*part, error) {
 			}
 		}
 	}
-	for i, leaf := range leaves {
-		if i < len(footer.Orders) {
-			leaf.Leaf.DeclareOrder(footer.Orders[i])
-		}
-	}
+	schema.DeclareOrders(leaves, footer.Orders)
 	return &part{root, footer.RowGroups}, nil
 }
 

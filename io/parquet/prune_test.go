@@ -16,6 +16,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/parquet/internal/meta"
 )
 
 func bigint(op io.Op, value int64) io.Predicate {
@@ -56,6 +57,8 @@ func TestDoubtfulStatisticsSkipNothing(t *testing.T) {
 	nullable := crafted{schema: elements{leaf("x", optional, format.Int64)}, rows: 1, chunks: []craftedChunk{
 		{pages: []craftedPage{{entries: 1, body: levels(1, 0)}}, statistics: craftedStatistics{Min: plain(int64(1)), Max: plain(int64(1))}},
 	}}
+	undeclared := column(word, craftedStatistics{Min: []byte("aé"), Max: []byte("b")}, "aé", "ab", "b")
+	undeclared.noOrders = true
 	for name, test := range map[string]struct {
 		file      crafted
 		predicate io.Predicate
@@ -76,7 +79,8 @@ func TestDoubtfulStatisticsSkipNothing(t *testing.T) {
 		"text in signed order": {
 			column(word, craftedStatistics{LegacyMin: []byte("aé"), LegacyMax: []byte("b")}, "aé", "ab", "b"), text(io.In, "ab"), "ab",
 		},
-		"no count of nulls": {nullable, io.Predicate{Op: io.IsNull}, "NULL"},
+		"text in no declared order": {undeclared, text(io.In, "ab"), "ab"},
+		"no count of nulls":         {nullable, io.Predicate{Op: io.IsNull}, "NULL"},
 	} {
 		if rows := read(t, test.file.bytes(), test.predicate); !slices.Contains(rows, test.want) {
 			t.Errorf("%s: lost the row %s", name, test.want)
@@ -84,6 +88,25 @@ func TestDoubtfulStatisticsSkipNothing(t *testing.T) {
 	}
 	sound := column(number, craftedStatistics{LegacyMin: plain(int64(1)), LegacyMax: plain(int64(2))}, int64(1), int64(2))
 	expect(t, read(t, sound.bytes(), bigint(io.Greater, 2)))
+}
+
+func TestFooterHasWhatTheFormatRequires(t *testing.T) {
+	schema := columnar.Schema{{Name: "x", Type: columnar.Double}, {Name: "t", Type: columnar.TimestampNTZ}, {Name: "s", Type: columnar.String}}
+	data := write(t, Encoding{}, schema, &columnar.Batch{Len: 3, Columns: []*columnar.Vector{
+		columnar.Of(nil, columnar.Double, []float64{math.NaN(), 1, math.NaN()}), columnar.Of(nil, columnar.TimestampNTZ, []int64{1, 2, 3}),
+		columnar.TextScalar(columnar.String, "").Repeat(nil, 0, 3),
+	}})
+	footer := must(meta.ReadFooter(bytes.NewReader(data), int64(len(data))))
+	chunks := footer.RowGroups[0].Chunks
+	if s := chunks[0].Statistics; s.NaNs != 2 || s.Nulls != 0 || s.Max != nil {
+		t.Errorf("doubles with NaN have %+v", s)
+	}
+	if converted := footer.Schema[2].ConvertedType; !converted.Valid || converted.V != deprecated.TimestampMicros {
+		t.Error("a local timestamp lacks the older annotation")
+	}
+	if s := chunks[2].Statistics; s.Min == nil || s.Max == nil || s.Legacy {
+		t.Errorf("empty strings have %+v", s)
+	}
 }
 
 func meets(p io.Predicate, v *columnar.Vector, row int) bool {

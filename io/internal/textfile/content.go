@@ -82,20 +82,20 @@ func (c *Content) startsWith(magic string) bool { return bytes.HasPrefix(c.magic
 func (c *Content) compression() Compression {
 	switch {
 	case c.startsWith("\x1f\x8b"):
-		return Gzip
+		return gzipped
 	case c.startsWith("\x28\xb5\x2f\xfd"), c.startsWith("\x50\x2a\x4d\x18"):
-		return Zstd
+		return zstandard
 	case c.startsWith("BZh") && bytes.HasSuffix(c.magic, []byte("1AY&SY")):
 		return bzip
 	}
-	return None
+	return uncompressed
 }
 
 func (c Compression) decompress(r stdio.Reader) (stdio.Reader, error) {
 	switch c {
-	case Gzip:
+	case gzipped:
 		return gzip.NewReader(r)
-	case Zstd: // with no goroutines, so there is nothing to close
+	case zstandard: // with no goroutines, so there is nothing to close
 		return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(textcodec.MaxRecordBytes))
 	case bzip:
 		return bzip2.NewReader(r), nil
@@ -110,7 +110,7 @@ func isUTF16(start []byte) bool {
 
 // Seekable reports whether any range of the text can be read without what precedes it.
 func (c *Content) Seekable() bool {
-	return c.compression() == None && c.charset == nil && !isUTF16(c.magic)
+	return c.compression() == uncompressed && c.charset == nil && !isUTF16(c.magic)
 }
 
 // plain returns the text as it lies in the file, or nil if it has to be decoded.

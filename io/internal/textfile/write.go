@@ -21,30 +21,32 @@ type Compression string
 
 // The compressions, by Spark's names.
 const (
-	None Compression = "none"
-	Gzip Compression = "gzip"
-	Zstd Compression = "zstd"
-	bzip Compression = "bzip2" // only read
+	uncompressed Compression = "none"
+	gzipped      Compression = "gzip"
+	zstandard    Compression = "zstd"
+	bzip         Compression = "bzip2" // only read
 )
 
 // ReadCompression reads Spark's option for the compression of written files. By
 // default it is the one whose extension the path has.
 func ReadCompression(options *io.Options, path string) Compression {
-	choices, name := []string{string(None), "uncompressed"}, string(None)
-	for _, c := range []Compression{Gzip, Zstd} {
+	choices, name := []string{string(uncompressed), "uncompressed"}, string(uncompressed)
+	for _, c := range []Compression{gzipped, zstandard} {
 		if choices = append(choices, string(c)); strings.HasSuffix(path, c.Extension()) {
 			name = string(c)
 		}
 	}
 	name = options.OneOf("compression", options.OneOf("codec", name, choices...), choices...)
 	if name == "uncompressed" {
-		return None
+		return uncompressed
 	}
 	return Compression(name)
 }
 
 // Extension returns what the compression adds to a file's name.
-func (c Compression) Extension() string { return map[Compression]string{Gzip: ".gz", Zstd: ".zst"}[c] }
+func (c Compression) Extension() string {
+	return map[Compression]string{gzipped: ".gz", zstandard: ".zst"}[c]
+}
 
 // A compressor makes a gzip member or a zstd frame of each run. A file may be any
 // number of those, so workers compress in parallel.
@@ -60,10 +62,10 @@ type compressor struct {
 // compress returns the bytes to write for text, valid until the next call.
 func (c *compressor) compress(text []byte) (_ []byte, err error) {
 	switch {
-	case c.Compression == None:
+	case c.Compression == uncompressed:
 		return text, nil
 	case c.stream != nil:
-	case c.Compression == Gzip:
+	case c.Compression == gzipped:
 		c.stream = gzip.NewWriter(nil)
 	default:
 		if c.stream, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true)); err != nil {
@@ -78,7 +80,7 @@ func (c *compressor) compress(text []byte) (_ []byte, err error) {
 }
 
 // An AppendRows appends the text of a batch, which has no selection. It serves one worker.
-type AppendRows func(dst []byte, a *columnar.Arena, batch *columnar.Batch) []byte
+type AppendRows func(dst []byte, a *columnar.Arena, batch *columnar.Batch) ([]byte, error)
 
 // NewWriter starts a file with prologue, which may be empty. Each worker's rows come from a call of newRows.
 func NewWriter(w stdio.Writer, compression Compression, prologue []byte, newRows func() AppendRows) (files.Writer, error) {
@@ -136,13 +138,13 @@ type encoder struct {
 	text, sealed []byte
 }
 
-func (e *encoder) Append(a *columnar.Arena, batch *columnar.Batch) error {
+func (e *encoder) Append(a *columnar.Arena, batch *columnar.Batch) (err error) {
 	before := len(e.text)
-	e.text = e.rows(e.text, a, batch.Dense(a))
+	e.text, err = e.rows(e.text, a, batch.Dense(a))
 	if added := len(e.text) - before; cap(e.text)-len(e.text) < added {
 		e.text = slices.Grow(e.text, len(e.text)) // append alone would grow it by only a quarter
 	}
-	return nil
+	return err
 }
 
 func (e *encoder) Seal(*columnar.Arena) (err error) {

@@ -101,14 +101,23 @@ func decodeLZ4(dst, src []byte) error {
 	return exactly(dst, n, err)
 }
 
-// decodeHadoopLZ4 reports whether src is blocks that each follow their two sizes.
+// decodeHadoopLZ4 reports whether src is Hadoop's blocks. Each is its size, and then as many
+// compressed pieces as make that up, each after its own size.
 func decodeHadoopLZ4(dst, src []byte) bool {
-	for len(src) >= 8 {
-		size, compressed := int(binary.BigEndian.Uint32(src)), int(binary.BigEndian.Uint32(src[4:]))
-		if src = src[8:]; size > len(dst) || compressed > len(src) || decodeLZ4(dst[:size], src[:compressed]) != nil {
+	for left := 0; len(src) >= 4; {
+		size := int(binary.BigEndian.Uint32(src))
+		if src = src[4:]; left == 0 {
+			left = size
+			continue
+		}
+		if left > len(dst) || size > len(src) {
 			return false
 		}
-		dst, src = dst[size:], src[compressed:]
+		n, err := lz4.UncompressBlock(src[:size], dst[:left])
+		if err != nil {
+			return false
+		}
+		dst, src, left = dst[n:], src[size:], left-n
 	}
 	return len(dst) == 0 && len(src) == 0
 }

@@ -82,7 +82,7 @@ func (e *groupEncoder) addChunk(data leafData) error {
 		}
 	}
 	c.details.DictionaryPageOffset, c.details.DataPageOffset = int64(start), int64(len(e.data))
-	ends, hasNaN := columnar.NewBuilder(data.values.Type), false
+	ends, nans := columnar.NewBuilder(data.values.Type), 0
 	for row, mark := 0, a.Mark(); data.entries > 0; a.Release(mark) {
 		page, rows := data.cutPage()
 		location := format.PageLocation{Offset: int64(len(e.data)), FirstRowIndex: int64(row)}
@@ -94,17 +94,17 @@ func (e *groupEncoder) addChunk(data leafData) error {
 		if pageEnds := c.indexPage(a, page); pageEnds != nil {
 			ends.AppendVector(pageEnds)
 		} else {
-			hasNaN = hasNaN || page.values.Len > 0
+			nans += countNaNs(page.values.Flatten(a))
 		}
 	}
-	if s := &c.details.Statistics; ends.Len() > 0 && !hasNaN {
+	if s := &c.details.Statistics; ends.Len() > 0 && nans == 0 {
 		if s.MinValue, s.MaxValue = bounds(a, leaf, extremes(a, ends.Vector(a))); s.MinValue != nil {
 			s.IsMinValueExact.Set(true)
 			s.IsMaxValueExact.Set(true)
 		}
-		if leaf.Type.IsFloating() {
-			s.NaNCount.Set(0)
-		}
+	}
+	if leaf.Type.IsFloating() {
+		c.details.Statistics.NaNCount.Set(int64(nans))
 	}
 	c.details.TotalCompressedSize = int64(len(e.data) - start)
 	e.columns = append(e.columns, c)

@@ -16,25 +16,21 @@ func dictionaryOf(a *columnar.Arena, v *columnar.Vector) *columnar.Vector {
 	if limit == 0 || v.Type.Storage() == columnar.StoreBool {
 		return nil
 	}
-	d := distinct{
-		slots:  columnar.Zeros[int32](a, 2<<bits.Len(uint(limit+block))),
-		firsts: columnar.Alloc[int32](a, limit+block)[:0],
-		codes:  columnar.Alloc[int32](a, v.Len),
+	d := distinct{firsts: columnar.Alloc[int32](a, limit+block)[:0], codes: columnar.Alloc[int32](a, v.Len)}
+	slots, least, direct := 2<<bits.Len(uint(limit+block)), int64(0), false
+	if storage := v.Type.Storage(); storage == columnar.StoreInt32 || storage == columnar.StoreInt64 {
+		lo, hi := v.IntegerRange(a)
+		if least, direct = lo, uint64(hi-lo) < uint64(2*v.Len); direct {
+			slots = int(hi-lo) + 1
+		}
 	}
+	d.slots = columnar.Zeros[int32](a, slots)
 	for from, mark := 0, a.Mark(); from < v.Len; from += block {
 		part := v.Slice(a, from, min(from+block, v.Len))
-		hashes := columnar.Hash(a, []*columnar.Vector{part}, part.Len)
-		switch v.Type.Width() {
-		case 1:
-			assign(&d, columnar.Values[uint8](v), from, hashes, nil)
-		case 2:
-			assign(&d, columnar.Values[uint16](v), from, hashes, nil)
-		case 4:
-			assign(&d, columnar.Values[uint32](v), from, hashes, nil)
-		case 8:
-			assign(&d, columnar.Values[uint64](v), from, hashes, nil)
-		default:
-			assign(&d, columnar.Values[columnar.View](v), from, hashes, sameLongText(v))
+		if direct {
+			d.assignByValue(part.Int64s(a), from, least)
+		} else {
+			d.assignByHash(v, from, columnar.Hash(a, []*columnar.Vector{part}, part.Len))
 		}
 		if a.Release(mark); len(d.firsts) > limit {
 			return nil
@@ -47,11 +43,38 @@ func dictionaryOf(a *columnar.Arena, v *columnar.Vector) *columnar.Vector {
 	return columnar.NewDictionary(a, entries, d.codes)
 }
 
-// distinct is an open-addressed table of the values seen so far.
+// distinct is a table of the values seen so far. Integers of a narrow range index it; for others it is open-addressed.
 type distinct struct {
-	slots  []int32 // one more than a value's first row, or 0
+	slots  []int32 // one more than a value's code, or 0
 	firsts []int32 // by code
 	codes  []int32 // by row
+}
+
+func (d *distinct) assignByValue(values []int64, from int, least int64) {
+	slots, codes := d.slots, d.codes[from:][:len(values)]
+	for i, x := range values {
+		slot := &slots[x-least]
+		if *slot == 0 {
+			d.firsts = append(d.firsts, int32(from+i))
+			*slot = int32(len(d.firsts))
+		}
+		codes[i] = *slot - 1
+	}
+}
+
+func (d *distinct) assignByHash(v *columnar.Vector, from int, hashes []uint64) {
+	switch v.Type.Width() {
+	case 1:
+		assign(d, columnar.Values[uint8](v), from, hashes, nil)
+	case 2:
+		assign(d, columnar.Values[uint16](v), from, hashes, nil)
+	case 4:
+		assign(d, columnar.Values[uint32](v), from, hashes, nil)
+	case 8:
+		assign(d, columnar.Values[uint64](v), from, hashes, nil)
+	default:
+		assign(d, columnar.Values[columnar.View](v), from, hashes, sameLongText(v))
+	}
 }
 
 // assign gives codes to the rows that have the hashes. Unless it is nil, same
@@ -61,14 +84,14 @@ func assign[T comparable](d *distinct, values []T, from int, hashes []uint64, sa
 	for i, hash := range hashes {
 		row := from + i
 		for slot := hash & mask; ; slot = (slot + 1) & mask {
-			first := int(slots[slot]) - 1
-			if first < 0 {
-				slots[slot], codes[row] = int32(row+1), int32(len(d.firsts))
+			code := slots[slot] - 1
+			if code < 0 {
+				slots[slot], codes[row] = int32(len(d.firsts)+1), int32(len(d.firsts))
 				d.firsts = append(d.firsts, int32(row))
 				break
 			}
-			if values[first] == values[row] || same != nil && same(first, row) {
-				codes[row] = codes[first]
+			if first := int(d.firsts[code]); values[first] == values[row] || same != nil && same(first, row) {
+				codes[row] = code
 				break
 			}
 		}

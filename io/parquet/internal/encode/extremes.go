@@ -60,6 +60,13 @@ func floatExtremes[T columnar.Floating](a *columnar.Arena, v *columnar.Vector) *
 	return out
 }
 
+func countNaNs(v *columnar.Vector) (n int) {
+	for i := range v.Len {
+		n += columnar.Bit(schema.IsNaN(v, i))
+	}
+	return n
+}
+
 // textExtremes compares in full only the strings whose first four bytes are extreme.
 func textExtremes(a *columnar.Arena, v *columnar.Vector) *columnar.Vector {
 	prefixes := columnar.Alloc[int32](a, v.Len)

@@ -21,8 +21,8 @@ const Magic = "PAR1"
 // MaxFooterSize is the size in bytes of the largest footer that is read.
 const MaxFooterSize = 256 << 20
 
-// Unknown is the value of a count that the writer left out.
-const Unknown = -1
+// unknown is the value of a count that the writer left out.
+const unknown = -1
 
 var errEncrypted = errors.New("encrypted Parquet files are not supported")
 
@@ -67,7 +67,8 @@ type Statistics struct {
 	Legacy bool
 	// Truncated means that the writer says that it shortened a bound, and Exact
 	// that it says that Max is whole.
-	Truncated, Exact      bool
+	Truncated, Exact bool
+	// The counts are negative if the writer left them out.
 	Nulls, NaNs, Distinct int64
 }
 
@@ -87,7 +88,7 @@ func ReadFooter(file io.ReaderAt, size int64) (*Footer, error) {
 	case "PARE":
 		return nil, errEncrypted
 	default:
-		return nil, fmt.Errorf("not a Parquet file, or a truncated one: it does not end in %q", Magic)
+		return nil, fmt.Errorf("not a Parquet file, or a truncated one: it does not end in %q; if it is CSV or JSON, name that format", Magic)
 	}
 	length := int64(binary.LittleEndian.Uint32(end))
 	switch {
@@ -204,7 +205,7 @@ func (c *cursor) chunk(chunk *Chunk) {
 }
 
 func (c *cursor) chunkDetails(chunk *Chunk) {
-	chunk.Statistics = Statistics{Nulls: Unknown, NaNs: Unknown, Distinct: Unknown}
+	chunk.Statistics = Statistics{Nulls: unknown, NaNs: unknown, Distinct: unknown}
 	var dictionary int64
 	for f := (field{}); c.next(&f); {
 		switch f.id {

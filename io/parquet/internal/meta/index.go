@@ -30,7 +30,7 @@ func ReadPageIndex(file io.ReaderAt, size int64, chunk *Chunk, rows int64) ([]In
 	}
 	count := func(counts []int64, i int) int64 {
 		if len(counts) != n {
-			return Unknown
+			return unknown
 		}
 		return counts[i]
 	}

@@ -18,7 +18,7 @@ func (l *Leaf) Bounds(a *columnar.Arena, s *meta.Statistics) (least, greatest *c
 		return nil, nil
 	}
 	least, greatest = l.bound(a, s.Min), l.bound(a, s.Max)
-	if least == nil || greatest == nil || columnar.Compare(least, 0, greatest, 0) > 0 || isNaN(greatest) {
+	if least == nil || greatest == nil || columnar.Compare(least, 0, greatest, 0) > 0 || IsNaN(greatest, 0) {
 		return nil, nil
 	}
 	return least, greatest
@@ -69,9 +69,10 @@ func (l *Leaf) bound(a *columnar.Arena, plain []byte) *columnar.Vector {
 	return v
 }
 
-func isNaN(v *columnar.Vector) bool {
-	return v.Type.Kind == columnar.KindDouble && math.IsNaN(columnar.At[float64](v, 0)) ||
-		v.Type.Kind == columnar.KindFloat && math.IsNaN(float64(columnar.At[float32](v, 0)))
+// IsNaN reports whether a row of any type is NaN.
+func IsNaN(v *columnar.Vector, row int) bool {
+	return v.Type.Kind == columnar.KindDouble && math.IsNaN(columnar.At[float64](v, row)) ||
+		v.Type.Kind == columnar.KindFloat && math.IsNaN(float64(columnar.At[float32](v, row)))
 }
 
 // Plain returns the bytes that a Bloom filter would have hashed for a row of v,

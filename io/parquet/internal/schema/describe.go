@@ -88,7 +88,7 @@ func describeLeaf(e *format.SchemaElement, t *columnar.Type) {
 	case columnar.KindTimestamp:
 		mark(e, convertedTypes[deprecated.TimestampMicros], deprecated.TimestampMicros)
 	case columnar.KindTimestampNTZ:
-		e.LogicalType.Value = &format.TimestampType{Unit: micros}
+		mark(e, &format.TimestampType{Unit: micros}, deprecated.TimestampMicros)
 	case columnar.KindDecimal:
 		mark(e, &format.DecimalType{Precision: int32(t.Precision), Scale: int32(t.Scale)}, deprecated.Decimal)
 		e.Precision.Set(int32(t.Precision))

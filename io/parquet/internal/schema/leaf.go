@@ -44,11 +44,13 @@ const (
 
 func (l *Leaf) String() string { return strings.Join(l.Path, ".") }
 
-// DeclareOrder tells the leaf how the writer ordered its values. The format asks
-// that bounds be ignored under an order that the reader does not know.
-func (l *Leaf) DeclareOrder(order format.ColumnOrder) {
-	if order.Value == nil {
-		l.order = unordered
+// DeclareOrders tells the leaves how the writer ordered their values. The format asks that bounds be ignored under
+// an order that the reader does not know, or none. Only plain numbers, which have one order, do without.
+func DeclareOrders(leaves []*Node, orders []format.ColumnOrder) {
+	for i, node := range leaves {
+		if l := node.Leaf; i < len(orders) && orders[i].Value == nil || i >= len(orders) && l.order == byType {
+			l.order = unordered
+		}
 	}
 }
 

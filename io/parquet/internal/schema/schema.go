@@ -13,8 +13,8 @@ import (
 	"github.com/glintdf/glint/columnar"
 )
 
-// MaxDepth is how deeply Parquet's groups may nest. An array or map takes two.
-const MaxDepth = 500
+// maxDepth is how deeply Parquet's groups may nest. An array or map takes two.
+const maxDepth = 500
 
 // A Node is a column, or a part of one, with the levels that describe it.
 type Node struct {
@@ -101,8 +101,8 @@ func (p *parser) unflatten(depth int) (*element, error) {
 	switch {
 	case len(p.rest) == 0:
 		return nil, errors.New("the schema is incomplete")
-	case depth > MaxDepth:
-		return nil, fmt.Errorf("the schema nests deeper than the limit of %d", MaxDepth)
+	case depth > maxDepth:
+		return nil, fmt.Errorf("the schema nests deeper than the limit of %d", maxDepth)
 	}
 	e := &element{SchemaElement: &p.rest[0]}
 	p.rest = p.rest[1:]
