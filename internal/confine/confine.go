@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
@@ -82,15 +81,8 @@ func refusal(verb, path string) error {
 	return sqlerr.New(NotAllowed, "Cannot %s %s: %w. It is outside the folders that the server allows.", verb, path, fs.ErrPermission)
 }
 
-// CheckLocal refuses the URL of any store but the disk.
-func CheckLocal(paths ...string) error {
-	if i := slices.IndexFunc(paths, isRemote); i >= 0 {
-		return refusal("read", paths[i])
-	}
-	return nil
-}
-
-func isRemote(path string) bool { return strings.Contains(files.LocalPath(path), "://") }
+// CheckURL refuses every store but the disk.
+func (*Folders) CheckURL(url string) error { return refusal("read", url) }
 
 // within applies an operation to a path from inside its allowed folder, which a link
 // that appears after the check cannot leave either.
@@ -118,20 +110,20 @@ func (f *Folders) Stat(path string) (fs.FileInfo, error) { return within(f, path
 // ReadDir implements fs.ReadDirFS.
 func (f *Folders) ReadDir(path string) ([]fs.DirEntry, error) { return within(f, path, fs.ReadDir) }
 
-// Target returns the same target without links in its path, if clients may write there.
+// Target returns the same target without links in its path and bound to its allowed folder, if clients may write there.
 func (f *Folders) Target(target files.Target) (files.Target, error) {
 	path := files.LocalPath(target.Path)
 	resolved, err := resolve(path)
-	allowed := slices.ContainsFunc(f.writable, func(folder string) bool { return contains(folder, resolved) })
+	allowed := slices.IndexFunc(f.writable, func(folder string) bool { return contains(folder, resolved) })
 	switch {
-	case err != nil || path == "" || isRemote(path) || !allowed:
+	case err != nil || path == "" || files.IsURL(path) || allowed < 0:
 		return target, refusal("write", path)
 	case contains(f.warehouse, resolved) || contains(resolved, f.warehouse):
 		return target, sqlerr.New(NotAllowed, "Cannot write %s: the warehouse's files change only through its tables.", path)
 	case target.Mode != io.Append && slices.ContainsFunc(f.readable, func(folder string) bool { return contains(resolved, folder) }):
 		return target, sqlerr.New(NotAllowed, "Cannot replace %s, a folder that the server allows. Write to a folder inside it.", path)
 	}
-	target.Path, target.Folder = resolved, target.Folder || os.IsPathSeparator(path[len(path)-1])
+	target.Path, target.Within, target.Folder = resolved, f.writable[allowed], target.Folder || os.IsPathSeparator(path[len(path)-1])
 	return target, checkNoLinks(resolved)
 }
 

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 
 	"github.com/glintdf/glint/internal/config"
-	"github.com/glintdf/glint/internal/confine"
 	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
@@ -18,16 +17,6 @@ func (e *Engine) disk() fs.FS {
 		return e.Folders
 	}
 	return files.Disk{}
-}
-
-// source returns the files at paths that SQL names.
-func (e *Engine) source(paths ...string) (*files.Source, error) {
-	if e.Folders != nil {
-		if err := confine.CheckLocal(paths...); err != nil {
-			return nil, err
-		}
-	}
-	return files.OnDisk(e.disk(), paths...), nil
 }
 
 func (e *Engine) fileSink(settings *config.Settings, to Destination) (_ io.Sink, err error) {

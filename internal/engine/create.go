@@ -130,10 +130,10 @@ func (e *Engine) appendTo(ctx context.Context, t *catalog.Table, s *statement.Cr
 }
 
 func absolute(location string) (string, error) {
-	if location = files.LocalPath(location); strings.Contains(location, "://") {
-		return "", sqlerr.New(sqlerr.Unsupported, "The location %s is not a local path.", location)
+	if files.IsURL(location) {
+		return strings.TrimSuffix(location, "/"), nil
 	}
-	return filepath.Abs(location)
+	return filepath.Abs(files.LocalPath(location))
 }
 
 // define fills in a new table, but for the columns that its query will give.
@@ -165,7 +165,7 @@ func (e *Engine) define(ctx context.Context, t *catalog.Table, s *statement.Crea
 
 // discoverColumns takes from an external table's files what the statement leaves out.
 func (e *Engine) discoverColumns(ctx context.Context, t *catalog.Table, s *statement.CreateTable) error {
-	found, err := tablescan.Discover(ctx, e.disk(), t.Location)
+	found, err := tablescan.Discover(ctx, e.Settings(), e.disk(), t.Location)
 	if err != nil {
 		return err
 	}
@@ -247,7 +247,7 @@ func (e *Engine) createAsSelect(ctx context.Context, c *creation, s *statement.C
 	}
 	if to.Target.Path = t.Location; s.Mode == io.Overwrite {
 		to.Target.Mode = io.Overwrite
-	} else if found, err := tablescan.Discover(ctx, e.disk(), t.Location); err != nil {
+	} else if found, err := tablescan.Discover(ctx, e.Settings(), e.disk(), t.Location); err != nil {
 		return err
 	} else if len(found.Partitions()) > 0 {
 		return sqlerr.New("LOCATION_ALREADY_EXISTS", "The folder of `%v`, %s, already has files.", t, t.Location)

@@ -137,7 +137,7 @@ func (e *Engine) apply(ctx context.Context, w *warehouse.Warehouse, change wareh
 
 // insertExternal writes in place, since the table has no list of files to commit.
 func (e *Engine) insertExternal(q *Query, t *target, folders []string, overwrite, dynamic bool) error {
-	found, err := tablescan.Discover(q.ctx, e.disk(), t.Location)
+	found, err := tablescan.Discover(q.ctx, q.settings, e.disk(), t.Location)
 	if err != nil {
 		return err
 	}
@@ -148,7 +148,7 @@ func (e *Engine) insertExternal(q *Query, t *target, folders []string, overwrite
 	if err != nil {
 		return err
 	}
-	if to.Target.Path = filepath.Join(t.Location, to.Target.Path); overwrite {
+	if to.Target.Path = t.Location + "/" + filepath.ToSlash(to.Target.Path); overwrite {
 		to.Target.Mode, to.Target.OnlyWrittenPartitions = io.Overwrite, dynamic
 	}
 	return q.Write(to)

@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/logical/catalog"
@@ -84,11 +85,7 @@ func (q *Query) open(ctx context.Context, read *logical.Read) (io.Table, error) 
 	if read.Open != nil {
 		return read.Open(ctx)
 	}
-	source, err := q.engine.source(read.Paths...)
-	if err != nil {
-		return nil, err
-	}
-	return formats.Open(ctx, q.settings, read.Format, source, read.Schema, read.Options)
+	return formats.Open(ctx, q.settings, read.Format, files.OnDisk(q.engine.disk(), read.Paths...), read.Schema, read.Options)
 }
 
 // collectSubquery runs a plan that the analysis of this query depends on.

@@ -42,7 +42,9 @@ type state struct {
 // New returns the rows of a table, without any I/O. Ordinary paths are read through disk.
 func New(table *catalog.Table, settings *config.Settings, disk fs.FS, take func(context.Context) (catalog.Snapshot, error)) *Table {
 	if table.Discovered {
-		take = func(ctx context.Context) (catalog.Snapshot, error) { return Discover(ctx, disk, table.Location) }
+		take = func(ctx context.Context) (catalog.Snapshot, error) {
+			return Discover(ctx, settings, disk, table.Location)
+		}
 	}
 	return &Table{state: &state{table: table, settings: settings, disk: disk, take: take}}
 }

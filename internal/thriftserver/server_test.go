@@ -2,6 +2,7 @@ package thriftserver
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/apache/thrift/lib/go/thrift"
 	hs2 "github.com/beltran/gohive/hiveserver"
 
 	"github.com/glintdf/glint/internal/confine"
@@ -106,7 +108,8 @@ func TestClientsStayInAllowedFolders(t *testing.T) {
 		expect(t, c, "SELECT * FROM json.`"+path+"`", refused, write(path), refused,
 			"LOAD DATA INPATH '"+path+"' INTO TABLE t", refused, "CREATE TABLE x USING json LOCATION '"+path+"'", refused)
 	}
-	expect(t, c, "SELECT * FROM json.`s3://bucket/key`", refused, write("s3://bucket/key"), refused)
+	expect(t, c, "SELECT * FROM json.`s3://bucket/key`", refused, write("s3://bucket/key"), refused,
+		"CREATE TABLE x (n INT) LOCATION 's3://bucket/key'", refused, "CREATE TABLE x LOCATION 's3://bucket/key' AS SELECT 1 n", refused)
 	if left := must(os.ReadDir(hidden)); len(left) != 1 {
 		t.Errorf("the hidden folder has %v", left)
 	}
@@ -184,6 +187,36 @@ func FuzzSignIn(f *testing.F) {
 		_, err := checkCredentials(bytes.NewReader(sent), endpoint.Security{Password: "secret"})
 		if err == nil && !bytes.Contains(sent, []byte("\x00secret")) {
 			t.Error("admitted without the password")
+		}
+	})
+}
+
+// FuzzCall sends one call on a connection that has no session yet.
+func FuzzCall(f *testing.F) {
+	f.Add([]byte(callWithoutRequest))
+	for method, args := range map[string]thrift.TStruct{
+		"OpenSession":  &hs2.TCLIServiceOpenSessionArgs{Req: &hs2.TOpenSessionReq{Configuration: map[string]string{"set:hiveconf:x": "1", "use:database": "default"}}},
+		"CloseSession": &hs2.TCLIServiceCloseSessionArgs{Req: &hs2.TCloseSessionReq{SessionHandle: &hs2.TSessionHandle{SessionId: &hs2.THandleIdentifier{GUID: []byte("a")}}}},
+	} {
+		call := thrift.NewTMemoryBuffer()
+		if err := thrift.NewTStandardClient(nil, nil).Send(f.Context(), thrift.NewTBinaryProtocolConf(call, nil), 1, method, args); err != nil {
+			f.Fatal(err)
+		}
+		f.Add(call.Bytes())
+	}
+	e := engine.New()
+	warehouse := f.TempDir()
+	if err := e.Set("spark.sql.warehouse.dir", warehouse); err != nil {
+		f.Fatal(err)
+	}
+	e.Folders = must(confine.New(warehouse, nil, nil))
+	s := &Server{Engine: e, IdleTimeout: time.Hour, ResultTimeout: time.Hour, Log: slog.New(slog.DiscardHandler)}
+	f.Fuzz(func(t *testing.T, call []byte) {
+		c := s.newConnection("tester")
+		defer c.close()
+		reply, err := answer(t.Context(), hs2.NewTCLIServiceProcessor(c), bytes.NewBuffer(call))
+		if err == nil && int(binary.BigEndian.Uint32(reply)) != len(reply)-4 {
+			t.Errorf("the reply %q is not one frame", reply)
 		}
 	})
 }

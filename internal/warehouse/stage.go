@@ -52,7 +52,7 @@ func (s *Stage) partitions(ctx context.Context) (partitions, error) {
 	if s == nil {
 		return found, nil
 	}
-	locations, err := files.Paths(s.Folder()).List(ctx)
+	locations, err := files.Paths(s.Folder()).List(ctx, nil)
 	for _, l := range locations {
 		found[l.Partition] = append(found[l.Partition], path.Base(l.Path))
 	}

@@ -72,7 +72,7 @@ func (s *sink) beginFolder(ctx context.Context, schema columnar.Schema, old fs.F
 		err = checkReplaceable(s.Path)
 	}
 	if err == nil {
-		err = w.start(s.Path)
+		err = w.start(s.Path, s.Within)
 	}
 	if err != nil {
 		return nil, err
@@ -81,14 +81,14 @@ func (s *sink) beginFolder(ctx context.Context, schema columnar.Schema, old fs.F
 }
 
 // start makes the stage for a local path.
-func (w *folderWrite) start(target string) (err error) {
-	if w.stage, err = newStage(target, w.keepsOld()); err != nil {
+func (w *folderWrite) start(target, within string) (err error) {
+	if w.stage, err = newStage(target, within, w.keepsOld()); err != nil {
 		return err
 	}
 	if len(w.keys) == 0 {
 		_, err = w.part(".")
 	} else {
-		err = os.Mkdir(w.stage.data, 0o777)
+		err = w.stage.root.Mkdir(w.stage.data, 0o777)
 	}
 	if err != nil {
 		return errors.Join(err, w.Abort())
@@ -165,15 +165,15 @@ func (w *folderWrite) part(folder string) (*partFile, error) {
 		return p, nil
 	}
 	dir := filepath.Join(w.stage.data, folder)
-	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+	if err := w.stage.root.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(dir, 0o777); errors.Is(err, fs.ErrExist) {
+	if err := w.stage.root.Mkdir(dir, 0o777); errors.Is(err, fs.ErrExist) {
 		return nil, fmt.Errorf("the file system cannot tell the partition %s from another", folder)
 	} else if err != nil {
 		return nil, err
 	}
-	p := &partFile{folder: folder, out: output{path: filepath.Join(dir, w.name)}}
+	p := &partFile{folder: folder, out: output{root: w.stage.root, path: filepath.Join(dir, w.name)}}
 	var out stdio.Writer = &p.out
 	if w.upload != nil {
 		p.name = filepath.ToSlash(filepath.Join(folder, w.name))
@@ -226,7 +226,7 @@ func (w *folderWrite) commit() error {
 	parts := w.sortedParts()
 	err := inParallel(w.ctx, len(parts), overlappedSyncs, func(i int) (err error) {
 		defer sqlerr.Recover(&err)
-		return cmp.Or(parts[i].writer.Close(), parts[i].out.sync(), SyncFolder(filepath.Dir(parts[i].out.path)))
+		return cmp.Or(parts[i].writer.Close(), parts[i].out.sync(), syncFolder(w.stage.root.Open, filepath.Dir(parts[i].out.path)))
 	})
 	switch {
 	case err != nil:
@@ -234,7 +234,7 @@ func (w *folderWrite) commit() error {
 	case w.keepsOld():
 		return w.addToOld(parts)
 	}
-	if err := os.WriteFile(filepath.Join(w.stage.data, "_SUCCESS"), nil, 0o666); err != nil {
+	if err := w.stage.root.WriteFile(filepath.Join(w.stage.data, "_SUCCESS"), nil, 0o666); err != nil {
 		return err
 	}
 	if err = w.publish(w.stage, w.old); w.Mode == io.Append && errors.Is(err, fs.ErrExist) {
@@ -248,11 +248,11 @@ func (w *folderWrite) commit() error {
 func (w *folderWrite) addToOld(parts []*partFile) error {
 	var undo []func() error
 	for _, p := range parts {
-		from, to, move := p.out.path, filepath.Join(w.stage.target, p.folder, w.name), create
+		from, to, move := p.out.path, filepath.Join(w.stage.target, p.folder, w.name), w.stage.create
 		if w.Mode == io.Overwrite {
-			from, to, move = filepath.Dir(from), filepath.Dir(to), replace
+			from, to, move = filepath.Dir(from), filepath.Dir(to), w.stage.replace
 		}
-		err := os.MkdirAll(filepath.Dir(to), 0o777)
+		err := w.stage.root.MkdirAll(filepath.Dir(to), 0o777)
 		if err == nil {
 			err = move(from, to)
 		}
@@ -263,10 +263,10 @@ func (w *folderWrite) addToOld(parts []*partFile) error {
 			return err
 		}
 		undo = append(undo, func() error {
-			if _, err := os.Stat(from); err == nil { // the old partition
-				return replace(from, to)
+			if _, err := w.stage.root.Stat(from); err == nil { // the old partition
+				return w.stage.replace(from, to)
 			}
-			return os.Rename(to, from)
+			return w.stage.root.Rename(to, from)
 		})
 	}
 	return nil

@@ -26,6 +26,9 @@ func (s *Source) list(ctx context.Context, options ReadOptions) ([]*entry, error
 	if s.stream != nil {
 		return []*entry{{path: s.paths[0], stream: s.stream}}, nil
 	}
+	if s.mount != nil && s.located != nil {
+		return s.mount.listLocated(ctx, s.located, options)
+	}
 	if s.mount != nil {
 		return s.mount.list(ctx, s.paths, options)
 	}

@@ -20,6 +20,7 @@ func Located(fsys fs.FS, locations []io.Location) *Source {
 
 func (l *listing) listLocated(locations []io.Location) ([]*entry, error) {
 	l.options.NoPartitions = true
+	tree, inStore := l.store.(*objectTree)
 	for _, location := range locations {
 		name := filepath.ToSlash(location.Path)
 		info, err := fs.Stat(l.store, name)
@@ -27,6 +28,8 @@ func (l *listing) listLocated(locations []io.Location) ([]*entry, error) {
 		case errors.Is(err, fs.ErrNotExist) && location.MayBeMissing:
 			continue
 		case err != nil:
+		case info.IsDir() && inStore:
+			err = l.addObjects(tree, name, Folders(location.Partition))
 		case info.IsDir():
 			err = l.addFolder(name, Folders(location.Partition), []fs.FileInfo{info})
 		default:
@@ -40,7 +43,11 @@ func (l *listing) listLocated(locations []io.Location) ([]*entry, error) {
 }
 
 // List returns the source's files, each with the partition that its folders name.
-func (s *Source) List(ctx context.Context) ([]io.Location, error) {
+func (s *Source) List(ctx context.Context, settings Settings) ([]io.Location, error) {
+	s, err := s.connect(settings)
+	if err != nil {
+		return nil, err
+	}
 	entries, err := s.list(ctx, ReadOptions{})
 	locations := make([]io.Location, len(entries))
 	for i, e := range entries {

@@ -36,7 +36,8 @@ type fileScan struct {
 	*binding
 	entry   *entry
 	release func() error
-	users   int // the readers that are in the file, and the scan while it is current
+	remote  Remote // or nil
+	users   int    // the readers that are in the file, and the scan while it is current
 }
 
 func (f *fileScan) leave() error {
@@ -79,7 +80,8 @@ func (s *scan) open(i int) (*fileScan, error) {
 	if err != nil {
 		return nil, errors.Join(err, release())
 	}
-	return &fileScan{Scan: inner, binding: b, entry: e, release: release, users: 1}, nil
+	remote, _ := file.ReaderAt.(Remote)
+	return &fileScan{Scan: inner, binding: b, entry: e, release: release, remote: remote, users: 1}, nil
 }
 
 func (s *scan) Morsels() int {
@@ -115,6 +117,8 @@ type reader struct {
 	file  *fileScan
 	inner io.Reader
 	rows  int
+	// sharers are the readers that were in the file at the last claim.
+	sharers int
 }
 
 func (r *reader) Claim() (bool, error) {
@@ -127,6 +131,7 @@ func (r *reader) Claim() (bool, error) {
 				return false, err
 			}
 		}
+		r.sharers = r.file.users - 1
 		if claimed, err := r.inner.Claim(); claimed || err != nil {
 			return claimed, r.file.entry.failed(err)
 		}
@@ -165,6 +170,9 @@ func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.
 func (r *reader) Size() int64 {
 	if r.inner == nil {
 		return 0
+	}
+	if r.file.remote != nil {
+		return r.inner.Size() + r.file.remote.Held()/int64(max(r.sharers, 1))
 	}
 	return r.inner.Size()
 }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
@@ -22,6 +21,8 @@ type Target struct {
 	// Path is one file if it has an extension, and otherwise a folder. Whatever is
 	// already there keeps its kind, and a trailing slash always means a folder.
 	Path string
+	// Within, unless empty, is a folder around Path that the write cannot leave by any link. Both must be absolute.
+	Within string
 	// Writer, unless nil, takes the bytes of one file instead. It is not closed.
 	Writer stdio.Writer
 	// Folder makes Path a folder whatever its name.
@@ -78,7 +79,7 @@ func (s *sink) begin(ctx context.Context, schema columnar.Schema) (io.Transactio
 		}
 		names[f.Name] = true
 	}
-	if strings.Contains(s.Path, "://") {
+	if IsURL(s.Path) {
 		return s.beginInStore(ctx, schema)
 	}
 	old, err := os.Stat(s.Path)
@@ -88,7 +89,9 @@ func (s *sink) begin(ctx context.Context, schema columnar.Schema) (io.Transactio
 		isFolder = isFolder || filepath.Ext(s.Path) == ""
 	case err != nil:
 		return nil, err
-	case !old.IsDir() && !old.Mode().IsRegular(): // a pipe or a device
+	case !old.IsDir() && !old.Mode().IsRegular() && s.Within != "":
+		return nil, errors.New("it is a pipe or a device")
+	case !old.IsDir() && !old.Mode().IsRegular():
 		device, err := os.OpenFile(s.Path, os.O_WRONLY, 0)
 		if err != nil {
 			return nil, err
@@ -170,11 +173,11 @@ func (s *sink) beginStream(w stdio.Writer, schema columnar.Schema, cleanUp func(
 }
 
 func (s *sink) beginFile(ctx context.Context, schema columnar.Schema, old fs.FileInfo) (io.Transaction, error) {
-	stage, err := newStage(s.Path, false)
+	stage, err := newStage(s.Path, s.Within, false)
 	if err != nil {
 		return nil, err
 	}
-	out := &output{path: stage.data}
+	out := &output{root: stage.root, path: stage.data}
 	w := &fileWrite{sink: s, cleanUp: func() error { return errors.Join(out.rest(), stage.remove()) }}
 	w.publish = func() error {
 		if err := out.sync(); err != nil {
@@ -186,7 +189,7 @@ func (s *sink) beginFile(ctx context.Context, schema columnar.Schema, old fs.Fil
 		return s.publish(stage, old)
 	}
 	if old != nil && s.Mode == io.Append && old.Size() > 0 {
-		w.writer, err = s.appender(ctx, out, schema, Paths(), &entry{path: s.Path})
+		w.writer, err = s.appender(ctx, out, schema, InFS(stage.root.FS()), &entry{path: filepath.ToSlash(stage.target)})
 	} else {
 		w.writer, err = s.encoding.NewWriter(out, schema)
 	}
@@ -199,9 +202,9 @@ func (s *sink) beginFile(ctx context.Context, schema columnar.Schema, old fs.Fil
 // publish moves what is staged to the target, where old was when the write began.
 func (s *sink) publish(stage *stage, old fs.FileInfo) error {
 	if old != nil || s.Mode == io.Overwrite {
-		return replace(stage.data, stage.target)
+		return stage.replace(stage.data, stage.target)
 	}
-	err := create(stage.data, stage.target)
+	err := stage.create(stage.data, stage.target)
 	if s.Mode == io.Ignore && errors.Is(err, fs.ErrExist) {
 		return nil
 	}
@@ -210,15 +213,15 @@ func (s *sink) publish(stage *stage, old fs.FileInfo) error {
 
 // replaceUnchanged keeps one append from losing the rows of another.
 func replaceUnchanged(stage *stage, old fs.FileInfo) error {
-	if lock, err := tryLock(stage.target); err == nil {
+	if lock, err := stage.tryLock(stage.target); err == nil {
 		defer lock.Close()
 	} else if errors.Is(err, errLocked) {
 		return err
 	}
-	if now, err := os.Stat(stage.target); err != nil || changed(old, now) {
+	if now, err := stage.root.Stat(stage.target); err != nil || changed(old, now) {
 		return errors.New("it was changed during the append")
 	}
-	return replace(stage.data, stage.target)
+	return stage.replace(stage.data, stage.target)
 }
 
 func (s *sink) appender(ctx context.Context, out stdio.Writer, schema columnar.Schema, source *Source, e *entry) (writer Writer, err error) {

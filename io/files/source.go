@@ -72,11 +72,9 @@ func (Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 // ReadDir implements fs.ReadDirFS.
 func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
 
-func (Disk) local() {}
-
 // uri returns what input_file_name() gives for a path.
 func (s *Source) uri(path string) string {
-	if _, local := s.store.(interface{ local() }); !local {
+	if _, local := s.store.(localFS); !local {
 		return path
 	}
 	if absolute, err := filepath.Abs(path); err == nil {

@@ -14,9 +14,12 @@ import (
 // makes its files. The write holds a lock on it, so one that is unlocked was left
 // by a killed process.
 type stage struct {
-	// target is the final path, with links resolved, and data its stand-in.
+	// root is a folder that the write cannot leave, whatever links appear meanwhile. All paths are relative to it.
+	root *os.Root
+	// target is the final path, and data its stand-in.
 	target, data string
 	lock         *os.File
+	removed      bool
 }
 
 // abandonedAfter covers the moment between making a stage and locking it.
@@ -24,125 +27,166 @@ const abandonedAfter = time.Minute
 
 var errLocked = errors.New("another process is writing it")
 
-// newStage makes a stage beside the target, or inside it.
-func newStage(target string, inside bool) (*stage, error) {
-	target, err := filepath.Abs(target)
-	if err != nil {
+// newStage makes a stage beside the target, or inside it. Within is as in Target.
+func newStage(target, within string, inside bool) (s *stage, err error) {
+	if within == "" {
+		if target, within, err = locate(target, inside); err != nil {
+			return nil, err
+		}
+	}
+	s = &stage{}
+	if s.target, err = filepath.Rel(within, target); err != nil {
 		return nil, err
+	}
+	if s.root, err = os.OpenRoot(within); err != nil {
+		return nil, err
+	}
+	const longestName = 200 // of the 255 bytes that file systems allow
+	name := filepath.Base(s.target)
+	stages := filepath.Join(filepath.Dir(s.target), "."+strings.ToValidUTF8(name[:min(len(name), longestName)], "")+".glint")
+	if inside {
+		stages = filepath.Join(s.target, ".glint")
+	}
+	if err := s.makeIn(stages); err != nil {
+		return nil, errors.Join(err, s.root.Close())
+	}
+	return s, nil
+}
+
+// locate returns a target's path with links resolved, and the nearest folder that exists around its stage.
+func locate(path string, inside bool) (target, folder string, err error) {
+	if target, err = filepath.Abs(path); err != nil {
+		return "", "", err
 	}
 	if resolved, err := filepath.EvalSymlinks(target); err == nil {
 		target = resolved
 	}
-	const longestName = 200 // of the 255 bytes that file systems allow
-	name := filepath.Base(target)
-	stages := filepath.Join(filepath.Dir(target), "."+strings.ToValidUTF8(name[:min(len(name), longestName)], "")+".glint")
-	if inside {
-		stages = filepath.Join(target, ".glint")
+	if folder = filepath.Dir(target); inside {
+		folder = target
 	}
-	if info, err := os.Lstat(stages); err == nil && !info.IsDir() { // A link would lead the write elsewhere.
-		return nil, errors.New(stages + " is not a folder")
+	for ; ; folder = filepath.Dir(folder) {
+		if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) || folder == filepath.Dir(folder) {
+			return target, folder, err
+		}
 	}
-	sweep(stages)
+}
+
+// makeIn makes the stage's folder among those of other writes.
+func (s *stage) makeIn(stages string) (err error) {
+	if info, err := s.root.Lstat(stages); err == nil && !info.IsDir() { // A link would lead the write elsewhere.
+		return errors.New(filepath.Join(s.root.Name(), stages) + " is not a folder")
+	}
+	s.sweep(stages)
 	dir := filepath.Join(stages, rand.Text())
 	for attempt := 0; ; attempt++ { // a write that is ending may remove the parent just now
-		if err = os.MkdirAll(stages, 0o777); err == nil {
-			err = os.Mkdir(dir, 0o700)
+		if err = s.root.MkdirAll(stages, 0o777); err == nil {
+			err = s.root.Mkdir(dir, 0o700)
 		}
 		if err == nil {
 			break
 		}
 		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) || attempt == 100 {
-			return nil, err
+			return err
 		}
 	}
-	lock, _ := tryLock(dir) // where locks do not work, sweeping does not either
-	return &stage{target: target, data: filepath.Join(dir, "data"), lock: lock}, nil
+	s.data = filepath.Join(dir, "data")
+	s.lock, _ = s.tryLock(dir) // where locks do not work, sweeping does not either
+	return nil
 }
 
 // sweep removes abandoned stages. Failing to is no reason to stop a write.
-func sweep(stages string) {
-	children, _ := os.ReadDir(stages)
+func (s *stage) sweep(stages string) {
+	children, _ := fs.ReadDir(s.root.FS(), filepath.ToSlash(stages))
 	for _, child := range children {
 		if info, err := child.Info(); err != nil || time.Since(info.ModTime()) < abandonedAfter {
 			continue
 		}
 		dir := filepath.Join(stages, child.Name())
-		if lock, err := tryLock(dir); err == nil {
-			_ = errors.Join(os.RemoveAll(dir), lock.Close())
+		if lock, err := s.tryLock(dir); err == nil {
+			_ = errors.Join(s.root.RemoveAll(dir), lock.Close())
 		}
 	}
 }
 
 func (s *stage) remove() error {
+	if s.removed {
+		return nil
+	}
+	s.removed = true
 	dir := filepath.Dir(s.data)
-	err := os.RemoveAll(dir)
-	_ = os.Remove(filepath.Dir(dir)) // stays while another write has a stage in it
+	err := s.root.RemoveAll(dir)
+	_ = s.root.Remove(filepath.Dir(dir)) // stays while another write has a stage in it
 	if s.lock != nil {
 		err = errors.Join(err, s.lock.Close())
-		s.lock = nil
 	}
-	return err
+	return errors.Join(err, s.root.Close())
 }
 
+// SyncFolder makes a folder's names outlast a power cut, where the file system can.
+func SyncFolder(dir string) error { return syncFolder(os.Open, dir) }
+
 // create moves a file or folder to a path, and fails with fs.ErrExist if that is taken.
-func create(from, to string) error {
-	err := renameExclusive(from, to)
+func (s *stage) create(from, to string) error {
+	err := s.rename(from, to, exclusively)
 	if errors.Is(err, errors.ErrUnsupported) {
-		if _, err = os.Lstat(to); err == nil {
+		if _, err = s.root.Lstat(to); err == nil {
 			return fs.ErrExist
 		}
-		err = os.Rename(from, to)
+		err = s.root.Rename(from, to)
 	}
 	if err != nil {
 		return err
 	}
-	return SyncFolder(filepath.Dir(to))
+	return syncFolder(s.root.Open, filepath.Dir(to))
 }
 
 // replace moves a file or folder over another of its kind, whose permissions it
 // takes. An old folder ends up at from.
-func replace(from, to string) error {
-	old, err := os.Stat(to)
+func (s *stage) replace(from, to string) error {
+	old, err := s.root.Stat(to)
 	if err == nil {
-		err = os.Chmod(from, old.Mode())
+		err = s.root.Chmod(from, old.Mode())
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist), err == nil && !old.IsDir():
-		err = os.Rename(from, to)
+		err = s.root.Rename(from, to)
 	case err == nil:
-		if err = exchange(from, to); errors.Is(err, errors.ErrUnsupported) {
-			err = exchangeInSteps(from, to)
+		if err = s.rename(from, to, exchanging); errors.Is(err, errors.ErrUnsupported) {
+			err = s.exchangeInSteps(from, to)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return SyncFolder(filepath.Dir(to))
+	return syncFolder(s.root.Open, filepath.Dir(to))
 }
 
 // exchangeInSteps keeps the old folder out of the stage until the new one is in
 // place, so that no sweep can remove the only copy.
-func exchangeInSteps(from, to string) error {
+func (s *stage) exchangeInSteps(from, to string) error {
 	aside := filepath.Join(filepath.Dir(to), "_"+filepath.Base(to)+".old-"+rand.Text())
-	if err := os.Rename(to, aside); err != nil {
+	if err := s.root.Rename(to, aside); err != nil {
 		return err
 	}
-	if err := os.Rename(from, to); err != nil {
-		return errors.Join(err, os.Rename(aside, to))
+	if err := s.root.Rename(from, to); err != nil {
+		return errors.Join(err, s.root.Rename(aside, to))
 	}
-	return os.Rename(aside, from)
+	return s.root.Rename(aside, from)
 }
 
 // An output is a new file that need not stay open between writes, so that a
 // write to many partitions uses few descriptors.
 type output struct {
+	root *os.Root
 	path string
 	file *os.File
 }
 
+func (o *output) fullPath() string { return filepath.Join(o.root.Name(), o.path) }
+
 func (o *output) open() (err error) {
 	if o.file == nil {
-		o.file, err = os.OpenFile(o.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		o.file, err = o.root.OpenFile(o.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	}
 	return err
 }

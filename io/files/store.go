@@ -38,6 +38,8 @@ type Remote interface {
 	stdio.Closer
 	// Prefetch starts to fetch extents that will each be read from start to end.
 	Prefetch(extents []Extent) Window
+	// Held returns the most bytes that reading ahead holds for now, in all windows.
+	Held() int64
 }
 
 // An Extent is a range of a file's bytes.

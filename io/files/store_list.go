@@ -8,21 +8,39 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/sqlerr"
 )
 
 // connect returns the source with the store that its paths name, if they are URLs.
 func (s *Source) connect(settings Settings) (*Source, error) {
-	i := slices.IndexFunc(s.paths, func(p string) bool { return strings.Contains(p, "://") })
-	if _, local := s.store.(interface{ local() }); !local || i < 0 {
+	paths := slices.Clip(s.paths)
+	for _, location := range s.located {
+		paths = append(paths, location.Path)
+	}
+	i := slices.IndexFunc(paths, IsURL)
+	disk, local := s.store.(localFS)
+	if !local || i < 0 {
 		return s, nil
 	}
-	m, err := mountOf(s.paths[i], settings)
+	if err := disk.CheckURL(paths[i]); err != nil {
+		return nil, err
+	}
+	m, err := mountOf(paths[i], settings)
 	if err != nil {
 		return nil, unusablePath(err)
 	}
-	return &Source{mount: m, paths: s.paths}, nil
+	return &Source{mount: m, paths: s.paths, located: s.located}, nil
 }
+
+// IsURL reports whether a path is one of a Store.
+func IsURL(path string) bool { return strings.Contains(LocalPath(path), "://") }
+
+// A localFS is Disk, or embeds it.
+type localFS interface{ CheckURL(url string) error }
+
+// CheckURL lets paths name the objects of a Store. A file system that embeds Disk can refuse them instead.
+func (Disk) CheckURL(string) error { return nil }
 
 // atOnce returns how many files' footers to read at a time. In a Store that is mostly waiting.
 func (s *Source) atOnce(threads int) int {
@@ -33,7 +51,7 @@ func (s *Source) atOnce(threads int) int {
 }
 
 func unusablePath(err error) error {
-	return sqlerr.New(sqlerr.PathNotFound, "Cannot use the path: %w.", err)
+	return sqlerr.New("INVALID_PATH", "Cannot use the path: %w.", err)
 }
 
 // list is Source.list for URLs.
@@ -63,10 +81,35 @@ func (m *mount) list(ctx context.Context, urls []string, options ReadOptions) (_
 			return nil, (&entry{path: url}).failed(err)
 		}
 	}
-	for _, e := range l.entries {
-		e.object, e.path = tree.known[e.path], m.scheme+e.path
+	return tree.described(l.entries), nil
+}
+
+// listLocated is listing.listLocated for URLs.
+func (m *mount) listLocated(ctx context.Context, urls []io.Location, options ReadOptions) (_ []*entry, err error) {
+	tree := &objectTree{ctx: ctx, mount: m, known: map[string]Object{}}
+	locations, inFolder := slices.Clone(urls), map[string]int{}
+	for i := range locations {
+		if locations[i].Path, err = m.name(locations[i].Path); err != nil {
+			return nil, unusablePath(err)
+		}
+		// One listing describes all the files of a folder.
+		folder := path.Dir(locations[i].Path)
+		if inFolder[folder]++; inFolder[folder] == 2 {
+			if _, err := tree.list(folder, false); err != nil {
+				return nil, (&entry{path: urls[i].Path}).failed(err)
+			}
+		}
 	}
-	return l.entries, nil
+	entries, err := (&listing{ctx: ctx, store: tree, options: options}).listLocated(locations)
+	return tree.described(entries), err
+}
+
+// described gives entries their URLs and their objects.
+func (t *objectTree) described(entries []*entry) []*entry {
+	for _, e := range entries {
+		e.object, e.path = t.known[e.path], t.mount.scheme+e.path
+	}
+	return entries
 }
 
 // addObjects is addFolder with one listing for every depth.

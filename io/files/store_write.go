@@ -71,7 +71,11 @@ func (s *sink) beginInStore(ctx context.Context, schema columnar.Schema) (io.Tra
 }
 
 func (w *storeWrite) startFile(schema columnar.Schema) (err error) {
-	w.file = &partFile{out: output{path: filepath.Join(w.spool, "data")}}
+	root, err := os.OpenRoot(w.spool)
+	if err != nil {
+		return err
+	}
+	w.file = &partFile{out: output{root: root, path: "data"}}
 	out := &pieces{upload: w.upload, out: &w.file.out}
 	if w.old != nil && w.Mode == io.Append && w.old.Size > 0 {
 		w.file.writer, err = w.appender(w.ctx, out, schema, w.source, &entry{path: w.Path, object: *w.old})
@@ -90,7 +94,7 @@ func (w *storeWrite) startFolder(schema columnar.Schema) error {
 		return err
 	}
 	folder.upload = w.upload
-	if err = folder.start(filepath.Join(w.spool, "data")); err == nil {
+	if err = folder.start(filepath.Join(w.spool, "data"), ""); err == nil {
 		w.folder = folder
 	}
 	return err
@@ -112,7 +116,7 @@ func (w *storeWrite) commit() error {
 		parts = w.folder.sortedParts()
 	}
 	for _, p := range parts {
-		change.LastPieces[p.name], folders[path.Dir(p.name)] = p.out.path, true
+		change.LastPieces[p.name], folders[path.Dir(p.name)] = p.out.fullPath(), true
 	}
 	switch {
 	case w.Mode == io.Append && w.folder != nil:
@@ -141,7 +145,7 @@ func (w *storeWrite) Abort() error {
 	if w.folder != nil {
 		err = errors.Join(err, w.folder.Abort())
 	} else if w.file != nil {
-		err = errors.Join(err, w.file.out.rest())
+		err = errors.Join(err, w.file.out.rest(), w.file.out.root.Close())
 	}
 	return w.failed(errors.Join(err, os.RemoveAll(w.spool)))
 }
@@ -169,8 +173,8 @@ func (p *pieces) Write(data []byte) (written int, err error) {
 }
 
 func (p *pieces) send() error {
-	full := p.out.path + "." + strconv.Itoa(p.sent)
-	if err := errors.Join(p.out.rest(), os.Rename(p.out.path, full)); err != nil {
+	full := p.out.fullPath() + "." + strconv.Itoa(p.sent)
+	if err := errors.Join(p.out.rest(), os.Rename(p.out.fullPath(), full)); err != nil {
 		return err
 	}
 	p.sent, p.size = p.sent+1, 0

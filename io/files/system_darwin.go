@@ -6,12 +6,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func renameExclusive(from, to string) error {
-	return renameError(from, to, unix.RenamexNp(from, to, unix.RENAME_EXCL))
-}
+// The ways to rename.
+const (
+	exclusively = unix.RENAME_EXCL
+	exchanging  = unix.RENAME_SWAP
+)
 
-func exchange(from, to string) error {
-	return renameError(from, to, unix.RenamexNp(from, to, unix.RENAME_SWAP))
+func renameAt(fromFolder int, from string, toFolder int, to string, way uint) error {
+	return unix.RenameatxNp(fromFolder, from, toFolder, to, uint32(way))
 }
 
 func startWriteback(*os.File) {}

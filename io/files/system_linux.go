@@ -6,13 +6,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func renameExclusive(from, to string) error {
-	return renameError(from, to, unix.Renameat2(unix.AT_FDCWD, from, unix.AT_FDCWD, to, unix.RENAME_NOREPLACE))
-}
+// The ways to rename.
+const (
+	exclusively = unix.RENAME_NOREPLACE
+	exchanging  = unix.RENAME_EXCHANGE
+)
 
-func exchange(from, to string) error {
-	return renameError(from, to, unix.Renameat2(unix.AT_FDCWD, from, unix.AT_FDCWD, to, unix.RENAME_EXCHANGE))
-}
+var renameAt = unix.Renameat2
 
 // startWriteback has the disk work while the query does, rather than at the
 // final sync. It is only advice.

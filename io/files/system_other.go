@@ -7,10 +7,12 @@ import (
 	"os"
 )
 
-func renameExclusive(_, _ string) error { return errors.ErrUnsupported }
-func exchange(_, _ string) error        { return errors.ErrUnsupported }
-func tryLock(string) (*os.File, error)  { return nil, errors.ErrUnsupported }
-func startWriteback(*os.File)           {}
+// The ways to rename, of which this system has neither.
+const exclusively, exchanging = 0, 1
 
-// SyncFolder does nothing: this system has no way to sync a folder.
-func SyncFolder(string) error { return nil }
+func (*stage) rename(_, _ string, _ uint) error { return errors.ErrUnsupported }
+func (*stage) tryLock(string) (*os.File, error) { return nil, errors.ErrUnsupported }
+func startWriteback(*os.File)                   {}
+
+// syncFolder does nothing: this system has no way to sync a folder.
+func syncFolder(func(string) (*os.File, error), string) error { return nil }

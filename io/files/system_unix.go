@@ -5,14 +5,24 @@ package files
 import (
 	"errors"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/sys/unix"
 )
 
-// renameError recognises the answer of a file system, such as NFS, that has only
-// the plain rename.
-func renameError(from, to string, err error) error {
-	switch {
+// rename fails with errors.ErrUnsupported on a file system, such as NFS, that has only the plain way.
+func (s *stage) rename(from, to string, way uint) error {
+	source, err := s.root.Open(filepath.Dir(from))
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := s.root.Open(filepath.Dir(to))
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	switch err := renameAt(int(source.Fd()), filepath.Base(from), int(target.Fd()), filepath.Base(to), way); {
 	case err == nil:
 		return nil
 	case errors.Is(err, unix.EINVAL):
@@ -23,8 +33,8 @@ func renameError(from, to string, err error) error {
 }
 
 // tryLock takes a lock that ends when the result is closed or the process dies.
-func tryLock(path string) (*os.File, error) {
-	f, err := os.Open(path)
+func (s *stage) tryLock(path string) (*os.File, error) {
+	f, err := s.root.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -36,9 +46,8 @@ func tryLock(path string) (*os.File, error) {
 	return f, nil
 }
 
-// SyncFolder makes a folder's names outlast a power cut, where the file system can.
-func SyncFolder(dir string) error {
-	f, err := os.Open(dir)
+func syncFolder(open func(string) (*os.File, error), dir string) error {
+	f, err := open(dir)
 	if err != nil {
 		return err
 	}

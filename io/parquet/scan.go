@@ -214,5 +214,5 @@ func (r *reader) Size() (size int64) {
 	for _, column := range r.columns {
 		size += column.Size()
 	}
-	return size + sizeOf(r.window)
+	return size
 }

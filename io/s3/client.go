@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,6 +19,7 @@ import (
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/minio/minio-go/v7/pkg/encrypt"
 
 	"github.com/glintdf/glint/io/files"
 )
@@ -24,7 +27,9 @@ import (
 // A config is all that settings and the environment say about reaching a bucket.
 type config struct {
 	endpoint, region, pathStyle, useTLS, attempts string
+	encryption, encryptionKey                     string
 	identity
+	environment string // AWS's variables
 }
 
 func configOf(settings files.Settings, bucket string) config {
@@ -38,26 +43,30 @@ func configOf(settings files.Settings, bucket string) config {
 		}
 		return ""
 	}
-	c := config{
-		endpoint:  cmp.Or(setting("endpoint"), os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL")),
-		region:    setting("endpoint.region"),
-		pathStyle: strings.ToLower(setting("path.style.access")),
-		useTLS:    strings.ToLower(cmp.Or(setting("connection.ssl.enabled"), "true")),
-		attempts:  cmp.Or(setting("attempts.maximum"), "5"),
-		identity:  identityOf(setting),
+	variables := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !strings.HasPrefix(variable, "AWS_") })
+	return config{
+		endpoint:      setting("endpoint"),
+		region:        setting("endpoint.region"),
+		pathStyle:     strings.ToLower(setting("path.style.access")),
+		useTLS:        strings.ToLower(cmp.Or(setting("connection.ssl.enabled"), "true")),
+		attempts:      cmp.Or(setting("attempts.maximum"), "5"),
+		encryption:    cmp.Or(setting("encryption.algorithm"), setting("server-side-encryption-algorithm")),
+		encryptionKey: cmp.Or(setting("encryption.key"), setting("server-side-encryption.key")),
+		identity:      identityOf(setting),
+		environment:   strings.Join(variables, "\x00"),
 	}
-	if c.endpoint != "" { // AWS itself is asked for the bucket's region, which need not be the program's
-		c.region = cmp.Or(c.region, os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"))
-	}
-	return c
 }
+
+// defaultRegion is where AWS's global services are, and what other servers expect.
+const defaultRegion = "us-east-1"
 
 // A client is shared by the queries that have its config.
 type client struct {
-	api         *minio.Core
-	credentials *credentials.Credentials
-	attempts    int
-	made        time.Time
+	api        *minio.Core
+	keyring    *keyring
+	encryption encrypt.ServerSide // or nil
+	attempts   int
+	made       time.Time
 }
 
 // clientLife is how long edits to AWS's files can go unnoticed by new queries.
@@ -105,6 +114,18 @@ func newClient(ctx context.Context, c config) (*client, error) {
 	if err != nil || attempts < 1 {
 		return nil, errors.New("fs.s3a.attempts.maximum must be a whole number above 0")
 	}
+	encryption, err := c.serverSideEncryption()
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := c.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// AWS itself is asked for the bucket's region, which need not be the program's.
+	if c.endpoint = cmp.Or(c.endpoint, endpointOf(loaded)); c.endpoint != "" && loaded.Region != defaultRegion {
+		c.region = cmp.Or(c.region, loaded.Region)
+	}
 	endpoint, err := c.endpointURL()
 	if err != nil {
 		return nil, err
@@ -113,15 +134,28 @@ func newClient(ctx context.Context, c config) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, err := c.find(ctx)
-	if err != nil {
-		return nil, err
+	options := minio.Options{Secure: endpoint.Scheme == "https", Transport: connections, Region: c.region, BucketLookup: lookup, MaxRetries: attempts}
+	keys := &keyring{provider: loaded.Credentials}
+	if !c.anonymous {
+		options.Creds = credentials.New(keys)
+		if _, err := options.Creds.GetWithContext(&credentials.CredContext{Context: ctx}); err != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
 	}
-	api, err := minio.NewCore(endpoint.Host, &minio.Options{
-		Creds: keys, Secure: endpoint.Scheme == "https", Transport: connections,
-		Region: c.region, BucketLookup: lookup, MaxRetries: attempts,
-	})
-	return &client{api, keys, attempts, time.Now()}, err
+	api, err := minio.NewCore(endpoint.Host, &options)
+	return &client{api, keys, encryption, attempts, time.Now()}, err
+}
+
+func (c config) serverSideEncryption() (encrypt.ServerSide, error) {
+	switch c.encryption {
+	case "":
+		return nil, nil
+	case "AES256":
+		return encrypt.NewSSE(), nil
+	case "SSE-KMS":
+		return encrypt.NewSSEKMS(c.encryptionKey, nil)
+	}
+	return nil, errors.New("fs.s3a.encryption.algorithm must be AES256 or SSE-KMS")
 }
 
 // endpointURL keeps the text out of its error, since it may hold a password.
@@ -168,12 +202,9 @@ func (b *bucket) explain(err error) error {
 			e.kind = fs.ErrPermission
 		}
 	}
-	// Some servers quote the request.
-	keys, _ := b.credentials.GetWithContext(nil)
-	for _, secret := range []string{keys.SessionToken, keys.SecretAccessKey, keys.AccessKeyID} {
-		if secret != "" {
-			e.text = strings.ReplaceAll(e.text, secret, "(redacted)")
-		}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		e.kind = errBrokeOff
 	}
+	e.text = b.keyring.redact(e.text)
 	return e
 }

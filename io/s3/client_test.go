@@ -3,9 +3,11 @@ package s3
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -44,9 +46,28 @@ func TestCredentialsComeInOrderAndStayOutOfErrors(t *testing.T) {
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", file)
 	t.Setenv("AWS_PROFILE", "work")
 	check(t, os.WriteFile(file, []byte("[work]\naws_access_key_id = hush1\naws_secret_access_key hush\n"), 0o600))
-	wantDiscreetError(t, s.ReadCSV("s3://bucket/a.csv").Run(t.Context()), "profile")
+	wantDiscreetError(t, s.ReadCSV("s3://bucket/a.csv").Run(t.Context()), "credentials")
 	check(t, os.WriteFile(file, []byte("[work]\naws_access_key_id = hush1\naws_secret_access_key = hush-secret\n"), 0o600))
 	wantKey("hush1")
+
+	// The SDK asks this stand-in for STS for the keys of roles.
+	sts := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `<%[1]sResponse><%[1]sResult><Credentials><AccessKeyId>hush-%[2]s</AccessKeyId><SecretAccessKey>hush-secret</SecretAccessKey>
+			<SessionToken>hush-token</SessionToken><Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></%[1]sResult></%[1]sResponse>`,
+			r.FormValue("Action"), path.Base(r.FormValue("RoleArn"))+r.FormValue("WebIdentityToken"))
+	}))
+	defer sts.Close()
+	t.Setenv("AWS_ENDPOINT_URL_STS", sts.URL)
+	t.Setenv("AWS_CONFIG_FILE", tempFile(t, "[profile chained]\nrole_arn = arn:aws:iam::1:role/reader\nsource_profile = work\n"+
+		"[profile process]\ncredential_process = echo hush\n"))
+	t.Setenv("AWS_PROFILE", "chained")
+	wantKey("hush-reader")
+	t.Setenv("AWS_PROFILE", "process")
+	wantDiscreetError(t, s.ReadCSV("s3://bucket/a.csv").Run(t.Context()), "credential_process")
+	t.Setenv("AWS_PROFILE", "")
+	t.Setenv("AWS_ROLE_ARN", "arn:aws:iam::1:role/web")
+	t.Setenv("AWS_WEB_IDENTITY_TOKEN_FILE", tempFile(t, "token"))
+	wantKey("hush-webtoken")
 
 	t.Setenv("AWS_ACCESS_KEY_ID", "hush2")
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "hush-secret")
@@ -60,6 +81,49 @@ func TestCredentialsComeInOrderAndStayOutOfErrors(t *testing.T) {
 
 	check(t, s.Set("fs.s3a.bucket.bucket.access.key", "hush4"))
 	wantKey("hush4")
+
+	check(t, s.Set("fs.s3a.aws.credentials.provider", "org.apache.hadoop.fs.s3a.AnonymousAWSCredentialsProvider"))
+	if wantError(t, s.ReadCSV("s3://bucket/a.csv").Run(t.Context()), "InvalidToken"); signature.Load() != "" {
+		t.Errorf("signed with %s", signature.Load())
+	}
+}
+
+func tempFile(t *testing.T, content string) string {
+	name := filepath.Join(t.TempDir(), "file")
+	check(t, os.WriteFile(name, []byte(content), 0o600))
+	return name
+}
+
+func TestAProfileNamesItsEndpoint(t *testing.T) {
+	for profile, want := range map[string]string{
+		"endpoint_url = http://a:1": "http://a:1",
+		"endpoint_url = http://a:1\nservices = own\n[services own]\ns3 =\n  endpoint_url = http://b:2": "http://b:2",
+	} {
+		t.Setenv("AWS_CONFIG_FILE", tempFile(t, "[default]\naws_access_key_id = key\naws_secret_access_key = secret\n"+profile))
+		c, err := newClient(t.Context(), configOf(func(string) (string, bool) { return "", false }, "bucket")) // which makes no request
+		check(t, err)
+		if got := c.api.EndpointURL().String(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestWritesAskForEncryption(t *testing.T) {
+	var key atomic.Value
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPut {
+			key.Store(r.Header.Get("X-Amz-Server-Side-Encryption-Aws-Kms-Key-Id"))
+		} else if r.Method == http.MethodHead {
+			w.WriteHeader(http.StatusNotFound)
+		} else {
+			fmt.Fprint(w, "<ListBucketResult/>")
+		}
+	}))
+	defer server.Close()
+	s := newSession(t, server.URL, "fs.s3a.access.key", "key", "fs.s3a.secret.key", "secret", "fs.s3a.encryption.algorithm", "SSE-KMS", "fs.s3a.encryption.key", "mine")
+	if check(t, s.SQL("SELECT 1").Write().CSV(t.Context(), "s3://bucket/a.csv")); key.Load() != "mine" {
+		t.Errorf("the key was %v", key.Load())
+	}
 }
 
 func TestBadPathsAndSettings(t *testing.T) {
@@ -76,6 +140,7 @@ func TestBadPathsAndSettings(t *testing.T) {
 	wantError(t, s.ReadCSV("a.csv", "s3://bucket/a").Run(t.Context()), "all paths")
 	for key, value := range map[string]string{
 		"endpoint": strings.Replace(endpoint, "://", "://me:hush@", 1), "path.style.access": "yes", "attempts.maximum": "0", "connection.ssl.enabled": "no",
+		"encryption.algorithm": "SSE-C", "assumed.role.arn": "arn",
 	} {
 		s := newSession(t, endpoint, append(keys, "fs.s3a."+key, value)...)
 		wantDiscreetError(t, s.ReadCSV("s3://bucket/a").Run(t.Context()), key)

@@ -1,91 +1,106 @@
 package s3
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"net"
-	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awsconfig "github.com/aws/aws-sdk-go-v2/config"
+	awscredentials "github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/processcreds"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 )
 
-// An identity is the keys that are given outright, or else the profile to look in.
+// An identity is what the settings say about credentials.
 type identity struct {
 	anonymous                          bool
 	accessKey, secretKey, sessionToken string
-	profile                            string
+	assumedRole                        string
 }
 
 func identityOf(setting func(name string) string) identity {
-	id := identity{accessKey: setting("access.key"), secretKey: setting("secret.key"), sessionToken: setting("session.token")}
+	return identity{
+		anonymous: strings.HasSuffix(setting("aws.credentials.provider"), "AnonymousAWSCredentialsProvider"),
+		accessKey: setting("access.key"), secretKey: setting("secret.key"), sessionToken: setting("session.token"),
+		assumedRole: setting("assumed.role.arn"),
+	}
+}
+
+// renewEarly is how long before they expire that keys are replaced.
+const renewEarly = 2 * time.Minute
+
+// load reads AWS's environment variables and files. Its credentials are the identity's, or else those of AWS's chain.
+func (id identity) load(ctx context.Context) (aws.Config, error) {
+	options := []func(*awsconfig.LoadOptions) error{
+		awsconfig.WithDefaultRegion(defaultRegion),
+		awsconfig.WithCredentialsCacheOptions(func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = renewEarly }),
+	}
 	switch {
-	case strings.HasSuffix(setting("aws.credentials.provider"), "AnonymousAWSCredentialsProvider"):
-		return identity{anonymous: true}
-	case id.accessKey != "" || id.secretKey != "":
-		return id
-	default:
-		return identity{
-			accessKey: os.Getenv("AWS_ACCESS_KEY_ID"), secretKey: os.Getenv("AWS_SECRET_ACCESS_KEY"),
-			sessionToken: os.Getenv("AWS_SESSION_TOKEN"), profile: os.Getenv("AWS_PROFILE"),
+	case id.assumedRole != "":
+		return aws.Config{}, errors.New("fs.s3a.assumed.role.arn is not supported; name the role in an AWS profile")
+	case (id.accessKey == "") != (id.secretKey == ""):
+		return aws.Config{}, errors.New("an S3 access key and its secret key must be given together")
+	case id.accessKey != "":
+		options = append(options, awsconfig.WithCredentialsProvider(awscredentials.NewStaticCredentialsProvider(id.accessKey, id.secretKey, id.sessionToken)))
+	}
+	loaded, err := awsconfig.LoadDefaultConfig(ctx, options...)
+	if err != nil {
+		return loaded, errors.New("the AWS profile cannot be used: " + err.Error()) // not wrapped: it is not the data that is missing
+	}
+	return loaded, nil
+}
+
+// endpointOf returns the S3 endpoint that AWS's variables and files name, or "".
+func endpointOf(loaded aws.Config) string {
+	var ofProfile string
+	for _, source := range loaded.ConfigSources {
+		if profile, ok := source.(awsconfig.SharedConfig); ok {
+			ofProfile = profile.Services.ServiceValues["s3"]["endpoint_url"]
 		}
 	}
+	return cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), ofProfile, aws.ToString(loaded.BaseEndpoint))
 }
 
-// find follows AWS's order. The library's own chain would hide why each step failed,
-// and go on without credentials.
-func (id identity) find(ctx context.Context) (*credentials.Credentials, error) {
-	switch {
-	case id.anonymous:
-		return credentials.NewStatic("", "", "", credentials.SignatureAnonymous), nil
-	case id.accessKey != "" && id.secretKey != "":
-		return credentials.NewStaticV4(id.accessKey, id.secretKey, id.sessionToken), nil
-	case id.accessKey != "" || id.secretKey != "":
-		return nil, errors.New("an S3 access key and its secret key must be given together")
-	case id.profile == "" && os.Getenv("AWS_WEB_IDENTITY_TOKEN_FILE") != "":
-		return fromRole(ctx)
+// A keyring gives the client library the keys of AWS's. It implements credentials.Provider.
+type keyring struct {
+	provider aws.CredentialsProvider
+	last     atomic.Pointer[aws.Credentials]
+}
+
+func (k *keyring) IsExpired() bool { return k.last.Load() == nil || k.last.Load().Expired() }
+
+func (k *keyring) Retrieve() (credentials.Value, error) {
+	return k.RetrieveWithCredContext(&credentials.CredContext{})
+}
+
+func (k *keyring) RetrieveWithCredContext(call *credentials.CredContext) (credentials.Value, error) {
+	ctx, cancel := context.WithTimeout(cmp.Or(call.Context, context.Background()), 2*time.Minute)
+	defer cancel()
+	keys, err := k.provider.Retrieve(ctx)
+	if _, ok := errors.AsType[*processcreds.ProviderError](err); ok { // It may quote what the process printed.
+		return credentials.Value{}, errors.New("the AWS profile's credential_process gave no keys")
+	} else if err != nil {
+		return credentials.Value{}, errors.New("no S3 credentials were found: " + err.Error())
 	}
-	keys, err := fromProfile(ctx, id.profile)
-	if err == nil || id.profile != "" {
-		return keys, err
-	}
-	inContainer := os.Getenv("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI")+os.Getenv("AWS_CONTAINER_CREDENTIALS_FULL_URI") != ""
-	if inContainer || !strings.EqualFold(os.Getenv("AWS_EC2_METADATA_DISABLED"), "true") {
-		keys, roleErr := fromRole(ctx)
-		if roleErr == nil {
-			return keys, nil
+	k.last.Store(&keys)
+	return credentials.Value{
+		AccessKeyID: keys.AccessKeyID, SecretAccessKey: keys.SecretAccessKey, SessionToken: keys.SessionToken, SignerType: credentials.SignatureV4,
+	}, nil
+}
+
+// redact removes the keys from a server's answer, which may quote the request.
+func (k *keyring) redact(text string) string {
+	if keys := k.last.Load(); keys != nil {
+		for _, secret := range []string{keys.SessionToken, keys.SecretAccessKey, keys.AccessKeyID} {
+			if secret != "" {
+				text = strings.ReplaceAll(text, secret, "(redacted)")
+			}
 		}
-		err = fmt.Errorf("%w; %w", err, roleErr)
 	}
-	return nil, fmt.Errorf("no S3 credentials are in the settings or the environment; %w", err)
-}
-
-func fromProfile(ctx context.Context, profile string) (*credentials.Credentials, error) {
-	keys := credentials.NewFileAWSCredentials("", profile)
-	switch value, err := keys.GetWithContext(&credentials.CredContext{Client: http.DefaultClient, Context: ctx}); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("the AWS profile cannot be used: %s", err.Error()) // it is not the data that is missing
-	case err != nil:
-		cause, _, _ := strings.Cut(err.Error(), ": ") // the rest may quote a line of the file
-		return nil, errors.New("the AWS profile cannot be used: " + cause)
-	case value.AccessKeyID == "":
-		return nil, errors.New("the AWS profile has no keys, SSO role or credential_process")
-	}
-	return keys, nil
-}
-
-// fromRole asks for the keys of the web identity, the container or the instance.
-func fromRole(ctx context.Context) (*credentials.Credentials, error) {
-	dialer := &net.Dialer{Timeout: 2 * time.Second} // outside AWS, nothing answers
-	keys := credentials.New(&credentials.IAM{Client: &http.Client{
-		Timeout: 30 * time.Second, Transport: &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true},
-	}})
-	if _, err := keys.GetWithContext(&credentials.CredContext{Context: ctx}); err != nil {
-		return nil, errors.Join(ctx.Err(), errors.New("the machine's role gave no keys: "+err.Error()))
-	}
-	return keys, nil
+	return text
 }

@@ -34,13 +34,11 @@ const (
 
 func isVeil(name string) bool { return strings.HasPrefix(path.Base(name), veilPrefix) }
 
-// visibleKeys is keys without the files that are veiled. It starts again if a write
-// moves on between the listing and the reading of its veil.
+// visibleKeys is keys without the files that are veiled. It starts again if an answer
+// breaks off, or a write moves on between the listing and the reading of its veil.
 func (b *bucket) visibleKeys(ctx context.Context, prefix string, deep bool) (found []files.Object, err error) {
 	for range b.attempts {
-		if found, err = b.keys(ctx, prefix, deep); err != nil {
-			return nil, err
-		}
+		found, err = b.keys(ctx, prefix, deep)
 		veiled := map[string]bool{}
 		for i := 0; err == nil && i < len(found); i++ {
 			if isVeil(found[i].Name) {
@@ -49,11 +47,14 @@ func (b *bucket) visibleKeys(ctx context.Context, prefix string, deep bool) (fou
 		}
 		if err == nil {
 			return slices.DeleteFunc(found, func(o files.Object) bool { return veiled[o.Name] }), nil
-		} else if !errors.Is(err, errChanged) && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+		} else if !errors.Is(err, errBrokeOff) && !errors.Is(err, errChanged) && !errors.Is(err, fs.ErrNotExist) {
+			break
 		}
 	}
-	return nil, errors.New("another write keeps changing it")
+	if errors.Is(err, fs.ErrNotExist) { // The veil is missing, not the folder.
+		err = errChanged
+	}
+	return nil, err
 }
 
 func (b *bucket) readVeil(ctx context.Context, prefix string, veil files.Object, veiled map[string]bool) error {
@@ -78,7 +79,7 @@ func (u *upload) putList(name string, names []string) error {
 	sum := md5.Sum(list)
 	return u.forEach([]string{name}, func(ctx context.Context, name string) error {
 		_, err := u.api.PutObject(ctx, u.name, u.keyOf(name), bytes.NewReader(list), int64(len(list)),
-			base64.StdEncoding.EncodeToString(sum[:]), "", minio.PutObjectOptions{DisableContentSha256: true})
+			base64.StdEncoding.EncodeToString(sum[:]), "", u.options())
 		return u.explain(err)
 	})
 }
@@ -136,7 +137,7 @@ func (u *upload) commitFolder(change files.Change) error {
 		if err := u.ctx.Err(); err != nil {
 			return err
 		}
-		return u.publish(ctx, u.keyOf(name), change.LastPieces[name], minio.PutObjectOptions{})
+		return u.publish(ctx, u.keyOf(name), change.LastPieces[name], u.options())
 	})
 	if err = cmp.Or(err, u.ctx.Err()); err != nil {
 		return errors.Join(err, u.remove(added, veil))

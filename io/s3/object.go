@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -29,6 +30,8 @@ type object struct {
 	// whole reads ahead for formats that go through a file from its start.
 	whole    *window
 	streamed atomic.Bool
+	// prefetched is the size of the other windows that are not yet released.
+	prefetched atomic.Int64
 }
 
 func (s store) Open(ctx context.Context, described files.Object) (files.Remote, error) {
@@ -53,6 +56,13 @@ func (o *object) ReadAt(p []byte, offset int64) (int, error) {
 		return o.whole.ReadAt(p, offset)
 	}
 	return o.readExactly(o.ctx, p, offset)
+}
+
+func (o *object) Held() int64 {
+	if o.streamed.Load() {
+		return o.prefetched.Load() + o.whole.Size()
+	}
+	return o.prefetched.Load()
 }
 
 func (o *object) Close() error {
@@ -92,13 +102,14 @@ func (o *object) get(ctx context.Context, p []byte, offset int64) (int, error) {
 	if o.Version != "" {
 		options.Set("If-Match", `"`+o.Version+`"`)
 	}
-	body, info, _, err := o.bucket.api.GetObject(ctx, o.bucket.name, o.key, options)
+	body, info, header, err := o.bucket.api.GetObject(ctx, o.bucket.name, o.key, options)
 	if err != nil {
 		return 0, o.bucket.explain(err)
 	}
 	defer body.Close()
-	if info.Size >= 0 && info.Size != int64(len(p)) {
-		return 0, fmt.Errorf("the server sent %d bytes for a range of %d", info.Size, len(p))
+	startsRight := offset == 0 || strings.HasPrefix(header.Get("Content-Range"), fmt.Sprintf("bytes %d-", offset))
+	if !startsRight || info.Size >= 0 && info.Size != int64(len(p)) {
+		return 0, errors.New("the server sent other bytes than the range that was asked for")
 	}
 	defer time.AfterFunc(time.Minute+time.Duration(len(p)/slowestBytesPerSecond)*time.Second, cancel).Stop()
 	n, err := io.ReadFull(body, p)

@@ -155,6 +155,11 @@ func TestWindowsGiveTheObjectsBytesInBoundedMemory(t *testing.T) {
 	remote, err := store{session.Setting}.Open(t.Context(), files.Object{Name: "bucket/a", Size: int64(len(content))})
 	check(t, err)
 	defer remote.Close()
+	window := remote.Prefetch([]files.Extent{{Offset: 10, Size: 900}})
+	held := remote.Held()
+	if window.Release(); held != 900 || remote.Held() != 0 {
+		t.Errorf("held %d bytes, and then %d", held, remote.Held())
+	}
 	for range 30 {
 		extents := make([]files.Extent, r.IntN(6))
 		for i := range extents {

@@ -86,7 +86,7 @@ func (b *bucket) hasKeys(ctx context.Context, prefix string) (bool, error) {
 
 // keys lists everything that starts with a prefix, a page after another.
 func (b *bucket) keys(ctx context.Context, prefix string, deep bool) (found []files.Object, _ error) {
-	for info := range b.api.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: prefix, Recursive: deep}) {
+	for info := range b.api.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: prefix, Recursive: deep, FetchOwner: new(false)}) {
 		if info.Err != nil {
 			return nil, b.explain(info.Err)
 		}

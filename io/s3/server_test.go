@@ -19,7 +19,7 @@ import (
 	"github.com/glintdf/glint/frame"
 )
 
-// TestMain keeps the tests away from the machine's own AWS account.
+// TestMain keeps the tests away from the machine's own AWS account and its metadata service.
 func TestMain(m *testing.M) {
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
@@ -28,6 +28,7 @@ func TestMain(m *testing.M) {
 	}
 	must(os.Setenv("AWS_EC2_METADATA_DISABLED", "true"))
 	must(os.Setenv("AWS_CONFIG_FILE", os.DevNull))
+	must(os.Setenv("AWS_SHARED_CREDENTIALS_FILE", os.DevNull))
 	os.Exit(m.Run())
 }
 

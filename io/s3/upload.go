@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/md5"
+	"crypto/rand"
 	"encoding/base64"
 	"errors"
 	"io"
@@ -26,6 +27,7 @@ type upload struct {
 	*bucket
 	ctx    context.Context
 	target string // a key, or a folder's
+	id     string // marks its objects
 
 	senders *errgroup.Group
 	sendCtx context.Context // ends at the first failure
@@ -46,11 +48,18 @@ func (s store) NewUpload(ctx context.Context, target string) (files.Upload, erro
 	if err != nil {
 		return nil, err
 	}
-	u := &upload{bucket: b, ctx: ctx, target: key, multiparts: map[string]*multipart{}}
+	u := &upload{bucket: b, ctx: ctx, target: key, id: rand.Text(), multiparts: map[string]*multipart{}}
 	ctx, u.stop = context.WithCancel(ctx)
 	u.senders, u.sendCtx = errgroup.WithContext(ctx)
 	u.senders.SetLimit(mostPiecesUnderWay)
 	return u, nil
+}
+
+// idField is the field of an object's metadata that names the upload that made it.
+const idField = "Glint-Write"
+
+func (u *upload) options() minio.PutObjectOptions {
+	return minio.PutObjectOptions{DisableContentSha256: true, ServerSideEncryption: u.encryption, UserMetadata: map[string]string{idField: u.id}}
 }
 
 func (u *upload) keyOf(name string) string {
@@ -75,7 +84,7 @@ func (u *upload) Send(name, localPath string) error {
 	if m == nil {
 		ctx, cancel := u.regardless()
 		defer cancel()
-		id, err := u.api.NewMultipartUpload(ctx, u.name, key, minio.PutObjectOptions{})
+		id, err := u.api.NewMultipartUpload(ctx, u.name, key, u.options())
 		if err != nil {
 			return u.explain(err)
 		}
@@ -124,17 +133,33 @@ func (u *upload) Commit(change files.Change) error {
 	if err := u.senders.Wait(); err != nil {
 		return err
 	}
-	last, isFile := change.LastPieces[""]
-	if !isFile {
-		return u.commitFolder(change)
+	if last, isFile := change.LastPieces[""]; isFile {
+		return u.commitFile(last, change)
 	}
-	var options minio.PutObjectOptions
+	return u.commitFolder(change)
+}
+
+func (u *upload) commitFile(lastPiece string, change files.Change) error {
+	options := u.options()
 	if change.IfAbsent {
 		options.SetMatchETagExcept("*")
 	} else if change.IfVersion != "" {
 		options.SetMatchETag(change.IfVersion)
 	}
-	err := u.publish(u.ctx, u.target, last, options)
+	if err := u.ctx.Err(); err != nil {
+		return err
+	}
+	ctx, cancel := u.regardless()
+	defer cancel()
+	err := u.publish(ctx, u.target, lastPiece, options)
+	if err == nil {
+		return nil
+	}
+	// If only an answer was lost, the next attempt has met the write's own object.
+	if now, statErr := u.api.StatObject(ctx, u.name, u.target, minio.StatObjectOptions{}); statErr == nil && now.UserMetadata[idField] == u.id {
+		clear(u.multiparts)
+		return nil
+	}
 	if change.IfAbsent && errors.Is(err, errChanged) {
 		return fs.ErrExist
 	}
@@ -146,11 +171,11 @@ func (u *upload) publish(ctx context.Context, key, lastPiece string, options min
 	m := u.multipart(key)
 	if m == nil {
 		return withPiece(lastPiece, func(piece *io.SectionReader, sum string) error {
-			options.DisableContentSha256 = true
 			_, err := u.api.PutObject(ctx, u.name, key, piece, piece.Size(), sum, "", options)
 			return u.explain(err)
 		})
 	}
+	options.UserMetadata, options.ServerSideEncryption = nil, nil // The upload has had them from its start.
 	if _, err := u.api.CompleteMultipartUpload(ctx, u.name, key, m.id, m.parts, options); err != nil {
 		return u.explain(err)
 	}

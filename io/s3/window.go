@@ -66,6 +66,7 @@ func (o *object) newWindow(extents []files.Extent, s shape) *window {
 
 func (o *object) Prefetch(extents []files.Extent) files.Window {
 	w := o.newWindow(extents, shapeFor(len(extents)))
+	o.prefetched.Add(w.Size())
 	for i := range w.runs {
 		w.use(&w.runs[i], w.runs[i].Offset)
 	}
@@ -172,4 +173,7 @@ func (w *window) Size() (size int64) {
 	return size
 }
 
-func (w *window) Release() { w.cancel() }
+func (w *window) Release() {
+	w.cancel()
+	w.object.prefetched.Add(-w.Size())
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -157,4 +158,38 @@ func TestAWriteRefreshesTheCache(t *testing.T) {
 	s.want(cached, "[[1]]")
 	check(t, s.SQL("SELECT 2 AS n").Write().Mode(io.Append).CSV(t.Context(), s.url("t")))
 	s.want(cached, "[[1] [2]]")
+}
+
+func TestALostAnswerDoesNotFailAWriteThatTookEffect(t *testing.T) {
+	s := newSite(t)
+	s.put("a.csv", "n,text\n1,x\n")
+	for _, rows := range []*frame.DataFrame{s.SQL("SELECT 2 AS n, 'y' AS text"), large(s, "1")} {
+		var commits atomic.Int64
+		s.setIntercept(func(w http.ResponseWriter, r *http.Request) bool {
+			lost := r.Method != http.MethodGet && r.Header.Get("If-Match") != "" && commits.Add(1) == 1
+			if lost {
+				s.proxy.ServeHTTP(httptest.NewRecorder(), r)
+				refuse(w, http.StatusGatewayTimeout, "Timeout", "No answer came.")
+			}
+			return lost
+		})
+		check(t, rows.Write().Mode(io.Append).CSV(t.Context(), s.url("a.csv")))
+	}
+	s.want(s.SQL("SELECT sum(n) FROM csv.`"+s.url("a.csv")+"`"), "[[20003]]")
+}
+
+func TestExternalTables(t *testing.T) {
+	s := newSite(t)
+	check(t, s.Set("spark.sql.warehouse.dir", t.TempDir()))
+	s.put("t/k=1/a.json", `{"n":1}`)
+	s.put("t/k=1/b.json", `{"n":2}`)
+	for _, statement := range []string{
+		"CREATE TABLE t USING json LOCATION '" + s.url("t/") + "'", "INSERT INTO t VALUES (3, 2), (4, 3)", "INSERT OVERWRITE t PARTITION (k = 3) VALUES (5)",
+		"CREATE TABLE u LOCATION '" + s.url("u") + "' AS SELECT * FROM t WHERE k > 1",
+	} {
+		check(t, s.Exec(t.Context(), statement))
+	}
+	s.want(s.Table("t"), "[[1 1] [2 1] [3 2] [5 3]]")
+	s.want(s.Table("u"), "[[3 2] [5 3]]")
+	wantDiscreetError(t, s.Exec(t.Context(), "CREATE TABLE v (n int) LOCATION 's3://key:hush@bucket/v'"), "bucket name")
 }

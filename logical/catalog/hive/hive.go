@@ -170,6 +170,6 @@ func (s *snapshot) locate(partition value) (io.Location, error) {
 	if isHiveFormat(t) && !storedAsTable(t, storage) {
 		return io.Location{}, sqlerr.New(sqlerr.Unsupported, "The partition %s of `%v` is stored in another format than the table.", name, t)
 	}
-	path, err := localPath(t, storage.fields[storageLocation].text)
+	path, err := readablePath(t, storage.fields[storageLocation].text)
 	return io.Location{Path: path, Partition: name, MayBeMissing: true}, err
 }

@@ -186,7 +186,7 @@ func setStorage(t *catalog.Table, storage value) (err error) {
 	case !slices.Contains([]string{"parquet", "json", "csv", "hive"}, t.Format):
 		return sqlerr.New(sqlerr.Unsupported, "The table `%v` is stored as %s. Only Parquet, JSON and delimited text can be read.", t, t.Format)
 	}
-	if t.Location, err = localPath(t, location); err != nil {
+	if t.Location, err = readablePath(t, location); err != nil {
 		return err
 	}
 	_, _, err = formats.SplitOptions(t.Format, t.Options)
@@ -242,14 +242,17 @@ func storedAsTable(t *catalog.Table, storage value) bool {
 	return format == t.Format && maps.Equal(options, t.Options)
 }
 
-// localPath reads one of Hadoop's paths, which unlike a URI has no escapes.
-func localPath(t *catalog.Table, location string) (string, error) {
+// readablePath reads one of Hadoop's paths, which unlike a URI has no escapes.
+func readablePath(t *catalog.Table, location string) (string, error) {
+	if strings.HasPrefix(location, "s3://") || strings.HasPrefix(location, "s3a://") {
+		return location, nil
+	}
 	path := location
 	if rest, ok := strings.CutPrefix(location, "file:"); ok {
 		path = strings.TrimPrefix(rest, "//")
 	}
 	if !strings.HasPrefix(path, "/") {
-		return "", sqlerr.New(sqlerr.Unsupported, "The table `%v` has files at %q. Only local and mounted folders can be read.", t, location)
+		return "", sqlerr.New(sqlerr.Unsupported, "The table `%v` has files at %q. Only S3, and local and mounted folders, can be read.", t, location)
 	}
 	return filepath.FromSlash(path), nil
 }
