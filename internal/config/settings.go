@@ -47,8 +47,12 @@ var (
 	HadoopMetastoreURIs = declare("spark.hadoop.hive.metastore.uris", "none", text,
 		"Another name for `hive.metastore.uris`.")
 	PartitionOverwriteMode = declare("spark.sql.sources.partitionOverwriteMode", "static", oneOf("static", "dynamic"),
-		"Whether an overwrite of a table replaces all the partitions that it names (`static`) or only those that get rows (`dynamic`).")
+		"Whether an overwrite replaces all the partitions that it names (`static`) or only those that get rows (`dynamic`).")
 )
+
+// RemoteAccept is the setting of remote sessions.
+var RemoteAccept = declare("glint.remote.accept", "none", text,
+	"Ways in which a remote session may answer as Spark does, and not be refused: their names with commas between, or `all`.")
 
 // Settings of memory and the shuffle.
 var (

@@ -122,7 +122,7 @@ func Sink(settings *config.Settings, name string, target files.Target, given map
 	o := io.NewOptions(given)
 	target.Zone, target.MostHeld = zone(o, settings), min(files.DefaultMostHeld, config.MemoryLimit.Get(settings)/4)
 	target.Settings, target.SpoolDir = settings.Lookup, config.SpillDir.Get(settings)
-	if o.OneOf("partitionOverwriteMode", "static", "static", "dynamic") == "dynamic" {
+	if o.OneOf("partitionOverwriteMode", config.PartitionOverwriteMode.Get(settings), "static", "dynamic") == "dynamic" {
 		target.OnlyWrittenPartitions = true
 	}
 	encoding := f.write(o, target.Zone, target.Path)
