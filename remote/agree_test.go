@@ -81,7 +81,7 @@ func (url spark) programsAgree(t *testing.T) {
 				"trim(LEADING 'x' FROM 'xxyx') c", "trim('x' FROM 'xxyx') d", "position('b' IN 'abc') e", "'a_' LIKE 'a!_' ESCAPE '!' f", "7 DIV id g",
 				"- -id h", "~id << 1 i", "struct(id AS k, 'v' AS `a b`) j", "CASE id WHEN 1 THEN 'one' END k", "try_cast('x' AS int) l", "(id, 2) IN ((1L, 2)) m",
 				"aggregate(array(1, 2), 0L, (s, x) -> s + x * id) n", "CAST(NULL AS struct<`a b`: array<int>>) o", "year(current_date) > 2000 p",
-				"id IN (SELECT 2) q", "(SELECT max(id) FROM range(9)) AS r -- a comment")
+				"if(id IN (SELECT 2), 1, 0) q", "(SELECT max(id) FROM range(9)) AS r -- a comment")
 		},
 		"aggregates' clauses": func(s *frame.Session) *frame.DataFrame {
 			return s.Range(0, 6).Agg(expr.Func("listagg", col("id").Cast("string")).WithinGroup(col("id").Desc()).As("a"),
@@ -105,7 +105,29 @@ func (url spark) programsAgree(t *testing.T) {
 		},
 		"parameters": func(s *frame.Session) *frame.DataFrame {
 			return s.SQL("SELECT hour(?) h, TIMESTAMP '2024-06-01 12:00' t, ? nan, ? / 3 d, ? + 1 n, ? m", time.Unix(0, 0), math.NaN(),
-				decimal.Number{Unscaled: decimal.FromInt64(5), Scale: 2}, nil, map[string][]*int{"k": {new(1)}})
+				decimal.Number{Unscaled: decimal.FromInt64(5), Scale: 2}, nil, map[string][]*int{"k": {new(1), nil}})
+		},
+		"typed parameters": func(s *frame.Session) *frame.DataFrame {
+			return s.SQL("SELECT :date a, :none b, CAST(NULL AS struct<x:date>) c, 1 -:minus d, IDENTIFIER(:f) FROM range(2) LIMIT :n",
+				sql.Named("date", (*int)(nil)), sql.Named("none", []string{}), sql.Named("minus", -1.5), sql.Named("f", "id"), sql.Named("n", 9))
+		},
+		"made-up names": func(s *frame.Session) *frame.DataFrame {
+			a := s.SQL("WITH t AS (SELECT 1 n, 'a b' s) SELECT * FROM t").Join(s.ReadJSON(users), expr.SQL("n = user_id"))
+			return a.Select(a.Col("n").Add(1.5), "split(s, ' ')", "like(s, country)", "concat(n, s)", "(n, s)")
+		},
+		"total of no rows": func(s *frame.Session) *frame.DataFrame {
+			df := s.Range(0, 5).Filter("id > 9").WithColumn("k", "x")
+			return df.Cube(df.Col("id"), col("k").IsNull().As("e")).Agg(expr.Count("*"), expr.Sum("id").As("s"),
+				expr.SQL("grouping_id() g"), expr.SQL("grouping(id) h"), expr.SQL("coalesce(id, -1) + size(collect_list(k)) c")).Limit(3)
+		},
+		"totals": func(s *frame.Session) *frame.DataFrame {
+			df := s.Range(0, 5).Select("id", "nullif(id % 2, 1) AS k")
+			return df.Rollup("k", "k").Agg(expr.Sum("id").As("s"), expr.SQL("grouping_id() g")).OrderBy("g", "s")
+		},
+		"functions that agree": func(s *frame.Session) *frame.DataFrame {
+			return s.SQL("VALUES (3, 'a,b'), (1, 'c'), (2, 'c')").ToDF("n", "s").Filter("n IN (SELECT 1 UNION SELECT 2 UNION SELECT 3)").
+				Agg(expr.SQL("mode(n)"), expr.SQL("array_distinct(sort_array(collect_list(s))) a"), expr.SQL("format_string('%s', max(pmod(n, -2))) f"),
+					expr.SQL("regexp_replace(min(s), ',+', '') r"))
 		},
 	}, frame.TimeZone("Asia/Tokyo"))
 }
@@ -130,9 +152,12 @@ func (url spark) filesReadAlike(t *testing.T) {
 	for name, content := range map[string]string{
 		"quotes.csv":    "a,b\n\"x \"\"y\"\", \\z\",1\n\"two\nlines\",2\n",
 		"semicolon.csv": "zip;day\n" + strings.Repeat("75001;2024-02-29\n", 1200) + "01001;2024-03-01\n",
-		"empty.csv":     "a,b\n\"\",1\n,\nx,\n",
+		"empty.csv":     "a,b\n\"\",1\nx,\n",
+		"spaced.csv":    "\na,b\nx,1\n,\ny,2\n",
 		"late.csv":      "n,m\n" + strings.Repeat("1,1\n", 1200) + "D45,2.5\n",
 		"headless.csv":  "1,2.5\n3,4\n",
+		"names.csv":     "a,,a,b\nx,1,2,3\n",
+		"pretty.json":   "{\n\"a\": \"} {\\\"\",\n\"e\": {}\n}\n",
 		"order.json":    `{"z":1,"s":{"y":1,"x":2},"a":"30"}` + "\n" + `{"m":[1.5]}`,
 		"array.json":    "[\n" + strings.Repeat("{\"z\": 1,\n\"a\": {\"b\": 2}\n},\n", 400) + "{}]",
 	} {
@@ -146,6 +171,14 @@ func (url spark) filesReadAlike(t *testing.T) {
 	months := filepath.Join(t.TempDir(), "months")
 	must(t, frame.SQL("VALUES (1, '01', 5), (2, '12', 6)").ToDF("a", "month", "day").Write().PartitionBy("month", "day").Parquet(t.Context(), months))
 	programs["partitions"] = func(s *frame.Session) *frame.DataFrame { return s.ReadParquet(months).OrderBy("a") }
+	twins := filepath.Join(t.TempDir(), "twins")
+	must(t, frame.SQL("VALUES (1, '1.0', '1e3'), (2, '1.00', '5')").ToDF("a", "p", "q").Write().PartitionBy("p", "q").Parquet(t.Context(), twins))
+	programs["partitions in SQL"] = func(s *frame.Session) *frame.DataFrame {
+		return s.SQL("SELECT * FROM parquet.`" + twins + "` ORDER BY a")
+	}
+	programs["depth in SQL"] = func(s *frame.Session) *frame.DataFrame {
+		return s.SQL("SELECT * FROM parquet.`" + merged + "` ORDER BY a")
+	}
 	programs["merged"] = func(s *frame.Session) *frame.DataFrame { return s.ReadParquet(merged).OrderBy("a") }
 
 	s := url.session(t)
@@ -160,7 +193,8 @@ func (url spark) filesReadAlike(t *testing.T) {
 	expectError(t, s.ReadJSON(file(t, "cut.json", `{"a":1}`+"\n"+`{"a":`)).Run(t.Context()), sqlerr.MalformedRecord, "")
 	expectError(t, s.ReadCSV(file(t, "dates.csv", "d,n\n31/12/2024,1\n")).Run(t.Context()), remote.Refused, "`d`")
 	expectError(t, s.ReadCSV(file(t, "title.csv", "Sales\nx,y\n1,2\n3,4\n")).Run(t.Context()), remote.Refused, "above its header")
-	expectError(t, s.ReadJSON(file(t, "a.json", "[\n{\"a\": 1}, {\"a\": 2}\n]"), file(t, "b.json", "{}\n{}")).Run(t.Context()), remote.Refused, "arrays")
+	expectError(t, s.ReadJSON(file(t, "a.json", "[\n{\"a\": 1}, {\"a\": 2}\n]"), file(t, "b.json", "{}\n{}")).Run(t.Context()), remote.Refused, "more than one")
+	expectError(t, s.Read().Option("multiLine", true).JSON(file(t, "two.json", "{\"a\": 1}\n{\"a\": 2}")).Run(t.Context()), remote.Refused, "more than one")
 	url.agree(t, programs)
 }
 

@@ -22,6 +22,7 @@ type backend struct {
 	// local has the session's settings and functions, and reads the rows that are uploaded.
 	local  *engine.Engine
 	server *client.Client
+	views  translate.Views
 	close  func() error
 
 	settingsMu sync.Mutex
@@ -52,32 +53,30 @@ func (b *backend) SQL(text string, options sql.Options) (logical.Plan, error) {
 
 // act brings the server's settings up to date, and runs one action with its translator.
 func (b *backend) act(ctx context.Context, action func(context.Context, *translate.Translator) error) error {
-	return b.local.WhileOpen(ctx, func(ctx context.Context) error {
+	return b.local.WhileOpen(ctx, func(ctx context.Context) (err error) {
+		defer sqlerr.Recover(&err)
 		if err := b.sendSettings(ctx); err != nil {
 			return err
 		}
-		t := translate.New(ctx, b.local, b.server)
+		t := translate.New(ctx, b.local, b.server, &b.views)
 		return t.Locate(action(ctx, t))
-	})
-}
-
-// withRelation is act for an action on a plan.
-func (b *backend) withRelation(ctx context.Context, plan logical.Plan, use func(context.Context, *pb.Relation) error) error {
-	return b.act(ctx, func(ctx context.Context, t *translate.Translator) error {
-		relation, err := t.Relation(plan)
-		if err != nil {
-			return err
-		}
-		b.sendCached(ctx)
-		return use(ctx, relation)
 	})
 }
 
 func (b *backend) Prepare(ctx context.Context, plan logical.Plan) (engine.Prepared, error) {
 	q := &query{backend: b, ctx: ctx}
-	return q, b.withRelation(ctx, plan, func(ctx context.Context, relation *pb.Relation) (err error) {
+	return q, b.act(ctx, func(ctx context.Context, t *translate.Translator) error {
+		relation, err := t.Relation(plan)
+		if err != nil {
+			return err
+		}
+		b.sendCached(ctx)
+		relation, fields, err := t.Named(plan, relation)
+		if err != nil {
+			return err
+		}
 		q.relation, q.settings = relation, b.local.Settings()
-		if q.schema, err = b.server.Schema(ctx, relation); err != nil {
+		if q.schema, err = client.ToSchema(fields); err != nil {
 			return err
 		}
 		return b.sendSettings(ctx) // The plan may be a SET, whose error this is.
@@ -96,9 +95,7 @@ func (b *backend) Execute(ctx context.Context, s logical.Statement) error {
 }
 
 func (b *backend) CreateView(ctx context.Context, name string, plan logical.Plan, replace bool) error {
-	return b.withRelation(ctx, plan, func(ctx context.Context, relation *pb.Relation) error {
-		return b.server.Run(ctx, translate.View(name, relation, replace))
-	})
+	return b.act(ctx, func(_ context.Context, t *translate.Translator) error { return t.CreateView(name, plan, replace) })
 }
 
 func (b *backend) CachePlan(plan logical.Plan) {
@@ -115,7 +112,7 @@ func (b *backend) sendCached(ctx context.Context) {
 	b.toCache = nil
 	b.cacheMu.Unlock()
 	for _, plan := range waiting {
-		relation, err := translate.New(ctx, b.local, b.server).Relation(plan)
+		relation, err := translate.New(ctx, b.local, b.server, &b.views).Relation(plan)
 		if err == nil {
 			_, err = b.server.Analyze(ctx, &pb.AnalyzeRequest{Persist: &pb.AnalyzeRequest_Storage{Relation: relation}})
 		}
@@ -129,8 +126,11 @@ func (b *backend) UncachePlan(plan logical.Plan) error {
 	b.cacheMu.Lock()
 	b.toCache = slices.DeleteFunc(b.toCache, func(p logical.Plan) bool { return p == plan })
 	b.cacheMu.Unlock()
-	return b.withRelation(context.Background(), plan, func(ctx context.Context, relation *pb.Relation) error {
-		_, err := b.server.Analyze(ctx, &pb.AnalyzeRequest{Unpersist: &pb.AnalyzeRequest_Storage{Relation: relation}})
+	return b.act(context.Background(), func(ctx context.Context, t *translate.Translator) error {
+		relation, err := t.Relation(plan)
+		if err == nil {
+			_, err = b.server.Analyze(ctx, &pb.AnalyzeRequest{Unpersist: &pb.AnalyzeRequest_Storage{Relation: relation}})
+		}
 		return err
 	})
 }

@@ -132,7 +132,7 @@ func (q *query) Write(to engine.Destination) error {
 	}
 	var command *pb.Command
 	err := q.act(q.ctx, func(_ context.Context, t *translate.Translator) (err error) {
-		command, err = t.Write(q.relation, to)
+		command, err = t.Write(q.relation, q.schema, to)
 		return err
 	})
 	if err != nil {

@@ -24,8 +24,9 @@ import (
 
 // The conditions that only a remote session reports, for errors.Is. Spark's own errors keep their names.
 const (
-	// Refused marks what cannot run on Spark, or would answer differently there.
-	Refused = translate.Refused
+	// Refused marks what cannot run on Spark, or would answer differently there. The message of the second kind
+	// has the name by which the setting glint.remote.accept lets it run.
+	Refused = client.Refused
 	// Unavailable means that the server could not be reached, or was lost.
 	Unavailable = client.Unavailable
 	// Denied means that the server did not accept the token.

@@ -15,17 +15,21 @@ import (
 
 // fixed are the options without which Spark would answer differently, or read quoted text as something else.
 var fixed = map[string]string{
-	"spark.sql.ansi.enabled":                  "true",
-	"spark.sql.caseSensitive":                 "false",
-	"spark.sql.timestampType":                 "TIMESTAMP_LTZ",
-	"spark.sql.variable.substitute":           "false",
-	"spark.sql.parser.escapedStringLiterals":  "false",
-	"spark.sql.parser.quotedRegexColumnNames": "false",
-	"spark.sql.files.ignoreCorruptFiles":      "false",
-	"spark.sql.files.ignoreMissingFiles":      "false",
-	"spark.sql.parquet.mergeSchema":           "true",
-	"spark.sql.parquet.outputTimestampType":   "TIMESTAMP_MICROS",
-	"spark.sql.storeAssignmentPolicy":         "ANSI",
+	"spark.sql.ansi.enabled":                         "true",
+	"spark.sql.caseSensitive":                        "false",
+	"spark.sql.timestampType":                        "TIMESTAMP_LTZ",
+	"spark.sql.variable.substitute":                  "false",
+	"spark.sql.parser.escapedStringLiterals":         "false",
+	"spark.sql.parser.quotedRegexColumnNames":        "false",
+	"spark.sql.files.ignoreCorruptFiles":             "false",
+	"spark.sql.files.ignoreMissingFiles":             "false",
+	"spark.sql.parquet.mergeSchema":                  "true",
+	"spark.sql.parquet.outputTimestampType":          "TIMESTAMP_MICROS",
+	"spark.sql.storeAssignmentPolicy":                "ANSI",
+	"spark.sql.mapKeyDedupPolicy":                    "EXCEPTION",
+	"spark.sql.legacy.timeParserPolicy":              "CORRECTED",
+	"spark.sql.legacy.useCurrentConfigsForView":      "true",
+	"spark.sql.decimalOperations.allowPrecisionLoss": "true",
 }
 
 // The server gets the first settings even at Glint's defaults. It never gets the second, which a cluster fixes when it starts.

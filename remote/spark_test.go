@@ -72,6 +72,9 @@ func TestOnSpark(t *testing.T) {
 	t.Run("Constants", url.constantsKeepTheirValues)
 	t.Run("Files", url.filesReadAlike)
 	t.Run("Session", url.sessionFeatures)
+	t.Run("Differences", url.differencesAreRefused)
+	t.Run("Overwrites", url.overwritesLoseNothing)
+	t.Run("Views", url.viewsSeeNewFiles)
 	t.Run("Queries", url.queriesAgree)
 	t.Run("Cancellation", url.cancellingInterruptsTheJob)
 	t.Run("KilledServer", func(t *testing.T) {

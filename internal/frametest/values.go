@@ -42,7 +42,7 @@ func (suite Suite) structsComeBackInOrderByEveryRoute(t *testing.T) {
 	df := s.FromStructs(want)
 	routes := map[string]*frame.DataFrame{"direct": df}
 	for _, format := range either(suite, []string{"parquet", "json", "csv", "arrow"}, []string{"parquet", "json", "csv"}) {
-		path := filepath.Join(t.TempDir(), "visits."+format)
+		path := filepath.Join(t.TempDir(), "visits."+format) + either(suite, "", "/")
 		must(t, df.Write().Save(ctx, format, path))
 		routes[format] = s.Read().Load(format, path)
 	}
@@ -74,7 +74,7 @@ func (suite Suite) structsComeBackInOrderByEveryRoute(t *testing.T) {
 }
 
 func (suite Suite) writeModesAndPartitions(t *testing.T) {
-	s, ctx, dir := suite.session(t), t.Context(), filepath.Join(t.TempDir(), "visits")
+	s, ctx, dir := suite.session(t, frame.Config("glint.remote.accept", "overwrite")), t.Context(), filepath.Join(t.TempDir(), "visits")
 	write := s.FromStructs(Visits(6)).Write().PartitionBy("Fresh")
 	must(t, write.Parquet(ctx, dir))
 	if err := write.Parquet(ctx, dir); !errors.Is(err, sqlerr.PathAlreadyExists) {

@@ -19,6 +19,8 @@ const (
 	Unavailable sqlerr.Condition = "CONNECT.UNAVAILABLE"
 	Denied      sqlerr.Condition = "CONNECT.PERMISSION_DENIED"
 	Failed      sqlerr.Condition = "CONNECT.FAILED"
+	// Refused is the condition of what cannot run on Spark, or would answer differently there.
+	Refused = sqlerr.Unsupported + ".REMOTE"
 )
 
 var conditionOfCode = map[codes.Code]sqlerr.Condition{codes.Unavailable: Unavailable, codes.Unauthenticated: Denied, codes.PermissionDenied: Denied}
@@ -39,6 +41,7 @@ func (c *Client) describe(ctx context.Context, err error) error {
 	}
 	var described error
 	for _, message := range c.messages(ctx, failure) {
+		message = strings.Replace(message, "[USER_RAISED_EXCEPTION] ["+string(Refused), "["+string(Refused), 1) // A plan can refuse a row.
 		if parts := namedMessage.FindStringSubmatch(c.address.redact(message)); parts != nil {
 			described = causedBy(described, sqlerr.New(sqlerr.Condition(parts[1]), "%s", withoutPlan(parts[2])))
 		}

@@ -25,10 +25,11 @@ func (c *Client) Schema(ctx context.Context, relation *pb.Relation) (columnar.Sc
 	if err != nil {
 		return nil, err
 	}
-	return toSchema(fields)
+	return ToSchema(fields)
 }
 
-func toSchema(fields []*pb.DataType_Field) (columnar.Schema, error) {
+// ToSchema returns columns with Glint's types.
+func ToSchema(fields []*pb.DataType_Field) (columnar.Schema, error) {
 	schema := make(columnar.Schema, len(fields))
 	for i, field := range fields {
 		t, err := toType(field.Name, field.Type)
@@ -54,10 +55,10 @@ func toType(column string, t *pb.DataType) (*columnar.Type, error) {
 		element, err := toType(column, kind.Array.Element)
 		return columnar.Array(element), err
 	case *pb.DataType_Struct_:
-		fields, err := toSchema(kind.Struct.Fields)
+		fields, err := ToSchema(kind.Struct.Fields)
 		return columnar.Struct(fields...), err
 	case *pb.DataType_Map_:
-		entry, err := toSchema([]*pb.DataType_Field{{Name: column, Type: kind.Map.Key}, {Name: column, Type: kind.Map.Value}})
+		entry, err := ToSchema([]*pb.DataType_Field{{Name: column, Type: kind.Map.Key}, {Name: column, Type: kind.Map.Value}})
 		if err != nil {
 			return nil, err
 		}
@@ -81,7 +82,7 @@ func (c *Client) Rows(ctx context.Context, relation *pb.Relation, schema columna
 			observe(response)
 		}
 		if response.Schema != nil {
-			if now, err := toSchema(response.Schema.GetStruct().GetFields()); err != nil || !now.Equal(schema) {
+			if now, err := ToSchema(response.Schema.GetStruct().GetFields()); err != nil || !now.Equal(schema) {
 				return sqlerr.New(Failed, "The query's columns changed between its analysis and its run.")
 			}
 		}

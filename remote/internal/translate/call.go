@@ -22,8 +22,20 @@ func (t *Translator) function(name string, origin *sqlerr.Origin) string {
 	return t.note(quote(name), origin)
 }
 
+// signature returns the name and the arguments with which Spark computes what Glint does, or refuses the call.
+func (s scope) signature(e *expr.Invoke) (name string, args []expr.Expr) {
+	call := *e
+	if strings.EqualFold(e.Name, "mode") && len(e.Args) == 1 {
+		call.Args = []expr.Expr{e.Args[0], expr.BoolLiteral(true)} // the smallest of equally frequent values
+	}
+	name = s.function(e.Name, e.Origin)
+	s.checkCall(&call)
+	return name, call.Args
+}
+
 func (s scope) call(e *expr.Invoke) string {
-	name, args := s.function(e.Name, e.Origin), mapped(e.Args, s.sql)
+	name, given := s.signature(e)
+	args := mapped(given, s.sql)
 	if text := operator(e.Name, args); text != "" {
 		return "(" + text + ")"
 	}

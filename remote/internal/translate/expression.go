@@ -41,8 +41,8 @@ func (s scope) expression(e expr.Expr) *pb.Expression {
 		return &pb.Expression{Cast: cast}
 	case *expr.Invoke:
 		if e.Over == nil && e.Filter == nil && e.WithinGroup == nil && !e.IgnoreNulls && !takesUnit[e.Name] {
-			s.function(e.Name, e.Origin)
-			return &pb.Expression{Call: &pb.Expression_Call{Name: e.Name, Args: mapped(e.Args, s.expression), Distinct: e.Distinct}}
+			_, args := s.signature(e)
+			return &pb.Expression{Call: &pb.Expression_Call{Name: e.Name, Args: mapped(args, s.expression), Distinct: e.Distinct}}
 		}
 	}
 	return fromSQL(s.sql(e))
@@ -100,7 +100,7 @@ func (s scope) sortKey(key *expr.SortKey) *pb.Expression_SortKey {
 func (s scope) sql(e expr.Expr) string {
 	switch e := e.(type) {
 	case *expr.Literal:
-		return speller{exact: true}.literal(e.Value)
+		return literal(e.Value)
 	case *expr.Name:
 		if e.Of != nil && s.online() && s.countColumns(s.node, e.Parts[0]) > 1 {
 			s.refuse(e.Origin, "DataFrame.Col(%q) in a window, a lambda or an aggregate's clause, where several columns have that name,", e)

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +16,7 @@ import (
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/pb"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // The most that is fetched of the start of a text file.
@@ -34,51 +35,82 @@ type reading struct {
 	schema         columnar.Schema
 	// keepIfAny, unless empty, has conditions of which a row must meet one. A CSV row of only separators meets none.
 	keepIfAny []string
+	files     int
+	// corrected is whether the folders needed an option or a schema.
+	inspected, corrected bool
+}
+
+func (r *reading) inspectOnce() {
+	if !r.inspected && formats.Known(r.format) {
+		r.inspected = true
+		r.check(sqlerr.At(r.Origin, r.inspect()))
+	}
 }
 
 func (r *reading) inspect() error {
-	if !formats.Known(r.format) {
-		return nil
-	}
-	codes, err := r.inspectFolders()
+	mistyped, err := r.inspectFolders()
 	if err == nil && r.format != "parquet" {
 		err = r.inspectText()
 	}
-	if err != nil || len(codes) == 0 || r.Schema != nil {
+	if err != nil || len(mistyped) == 0 {
 		return err
 	}
+	r.corrected = true
 	r.schema, err = r.server.Schema(r.ctx, r.relation())
 	for i, column := range r.schema {
-		if codes[column.Name] {
-			r.schema[i].Type = columnar.String
-		}
+		r.schema[i].Type = cmp.Or(mistyped[column.Name], column.Type)
 	}
 	return err
 }
 
-var (
-	partitionFolder = regexp.MustCompile(`=[^/]*/`)
-	codeFolder      = regexp.MustCompile(`([^/=]+)=[+-]?0\d+/`)
-)
-
-// inspectFolders has folders read to any depth. It returns the partition columns whose values have leading zeros.
-func (r *reading) inspectFolders() (codes map[string]bool, err error) {
-	paths, err := r.inputFiles(r.wholeFiles())
-	if !slices.ContainsFunc(paths, partitionFolder.MatchString) {
-		r.options["recursivefilelookup"] = "true"
+// inspectFolders has folders read to any depth. It returns Glint's types of the partition columns for which Spark
+// infers others, as it does for month=01.
+func (r *reading) inspectFolders() (mistyped map[string]*columnar.Type, err error) {
+	paths, err := r.inputFiles(wholeFiles(r.Paths, r.given))
+	if err != nil {
+		return nil, err
 	}
-	codes = map[string]bool{}
-	for _, file := range paths {
-		for _, match := range codeFolder.FindAllStringSubmatch(file, -1) {
-			codes[match[1]] = true
+	r.files = len(paths)
+	shallow := (&reading{Read: r.Read, format: "binaryFile", options: r.given}).relation()
+	var partitions columnar.Schema
+	if slices.ContainsFunc(paths, func(file string) bool { return strings.Contains(path.Dir(file), "=") }) {
+		const ownColumns = 4 // path, modificationTime, length and content
+		if partitions, err = r.server.Schema(r.ctx, shallow); err != nil {
+			return nil, err
+		}
+		partitions = partitions[min(ownColumns, len(partitions)):]
+	}
+	if len(partitions) > 0 {
+		return r.mistypedPartitions(paths, partitions)
+	}
+	r.options["recursivefilelookup"] = "true"
+	if r.byPath[[2]string{r.format, cmp.Or(r.Paths...)}] == r.Read {
+		found, err := r.inputFiles(shallow)
+		r.corrected = len(found) < len(paths)
+		return nil, err
+	}
+	return nil, nil
+}
+
+func (r *reading) mistypedPartitions(paths []string, inferred columnar.Schema) (map[string]*columnar.Type, error) {
+	partitions := mapped(paths, func(file string) string {
+		folders := slices.DeleteFunc(files.Folders(path.Dir(file)), func(folder string) bool { return !strings.Contains(folder, "=") })
+		return strings.Join(folders[max(len(folders)-len(inferred), 0):], "/")
+	})
+	values, err := files.PartitionValues(partitions, r.Schema, formats.Zone(r.local.Settings(), r.given))
+	mistyped := map[string]*columnar.Type{}
+	for i, column := range values {
+		if !column.Type.Equal(inferred[i].Type) {
+			mistyped[inferred[i].Name] = column.Type
 		}
 	}
-	return codes, err
+	return mistyped, err
 }
 
 // wholeFiles returns the relation that has a row for each file, at any depth.
-func (r *reading) wholeFiles() *pb.Relation {
-	return (&reading{Read: r.Read, format: "binaryFile", options: r.given.with(options{"recursivefilelookup": "true"})}).relation()
+func wholeFiles(paths []string, given options) *pb.Relation {
+	files := &pb.Read_Files{Format: new("binaryFile"), Paths: paths, Options: given.with(options{"recursivefilelookup": "true"})}
+	return &pb.Relation{Read: &pb.Read{Files: files}}
 }
 
 // inputFiles returns the paths of the files that a relation reads.

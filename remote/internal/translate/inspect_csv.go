@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,7 +48,18 @@ func (r *reading) inspectCSV(h head) error {
 	if len(inferred) < len(seen) {
 		return Refusal(fmt.Sprintf("Reading %s, whose first line is narrower than its records,", r.Paths[0]))
 	}
-	if !strings.HasPrefix(path.Base(h.file), "part-") {
+	// Spark has its own substitutes for empty and repeated names, and then cannot check the headers.
+	renamed := found.Names != nil && !slices.EqualFunc(found.Names, inferred[:min(len(found.Names), len(inferred))],
+		func(name string, theirs columnar.Field) bool { return name == theirs.Name })
+	if renamed && r.files > 1 && !strings.EqualFold(r.given["enforceschema"], "true") {
+		return Refusal(fmt.Sprintf("Reading %s, several files whose header has an empty or a repeated name, without enforceSchema,", r.Paths[0]))
+	} else if renamed {
+		r.options["enforceschema"] = "true"
+		for i, column := range seen {
+			inferred[i].Name = column.Name
+		}
+	}
+	if found.SpacedOut {
 		r.keepIfAny = mapped(inferred[:len(seen)], func(column columnar.Field) string { return quote(column.Name) + " IS NOT NULL" })
 	}
 	return r.settleTypes(inferred, seen)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/glintdf/glint/columnar"
 )
@@ -12,12 +13,15 @@ import (
 // inspectJSON finds whether a file is one document, and puts the columns in the order in which they first occur.
 func (r *reading) inspectJSON(text []byte) error {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
-	if first = bytes.TrimSpace(first); bytes.HasPrefix(first, []byte("[")) && !bytes.HasSuffix(first, []byte("]")) {
+	if first = bytes.TrimSpace(first); len(first) > 0 && first[len(first)-1] != '}' && first[len(first)-1] != ']' {
 		r.options = options{"multiline": "true"}.with(r.options)
-		// Of any file that is not an array, Spark would now read only the first record.
-		others, err := r.met(r.wholeFiles(), map[int]string{0: `string(left(content, 4096)) RLIKE '^\\uFEFF?\\s*[{]'`})
-		if err != nil || len(others) > 0 {
-			return cmp.Or(err, Refusal("Reading JSON arrays together with files of objects"))
+	}
+	if strings.EqualFold(r.options["multiline"], "true") {
+		// Spark would read only the first document of each file.
+		const hasSeveral = `regexp_replace(value, r'"(?:[^"\\]++|\\.)*+"', '') RLIKE r'[}\]]\s*[{\[]'`
+		whole := reading{Read: r.Read, format: "text", options: r.options.with(options{"wholetext": "true"})}
+		if several, err := r.met(whole.relation(), map[int]string{0: hasSeveral}); err != nil || len(several) > 0 {
+			return cmp.Or(err, Refusal("Reading JSON that has records of several lines, and files with more than one object or array,"))
 		}
 	}
 	if r.schema != nil {
@@ -39,7 +43,8 @@ func (r *reading) inspectJSON(text []byte) error {
 	return nil
 }
 
-// inOrder returns a type with its fields in the order of those of seen, and the others after them.
+// inOrder returns a type with its fields in the order of those of seen, and the others after them. It restores the
+// fields that Spark drops, which hold only {}.
 func inOrder(t, seen *columnar.Type) *columnar.Type {
 	switch {
 	case t.Kind == columnar.KindArray && seen.Kind == t.Kind:
@@ -49,7 +54,9 @@ func inOrder(t, seen *columnar.Type) *columnar.Type {
 	}
 	fields, places := slices.Clone(t.Fields), map[string]int{}
 	for i, field := range seen.Fields {
-		places[field.Name] = i + 1
+		if places[field.Name] = i + 1; !slices.ContainsFunc(t.Fields, func(f columnar.Field) bool { return f.Name == field.Name }) {
+			fields = append(fields, field)
+		}
 	}
 	for i, field := range fields {
 		if place := places[field.Name]; place > 0 {

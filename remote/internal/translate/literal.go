@@ -14,13 +14,9 @@ import (
 	"github.com/glintdf/glint/remote/internal/pb"
 )
 
-// A speller writes constants as SQL. If it is exact, it casts those whose text alone would give another type.
-type speller struct{ exact bool }
-
-func (s speller) literal(value *columnar.Vector) string {
-	cast := func(text string) string {
-		return when(s.exact, "CAST(") + text + when(s.exact, " AS "+typeSQL(value.Type)+")")
-	}
+// literal spells a constant. It casts those whose text alone would give another type.
+func literal(value *columnar.Vector) string {
+	cast := func(text string) string { return "CAST(" + text + " AS " + typeSQL(value.Type) + ")" }
 	switch kind := value.Type.Kind; {
 	case kind == columnar.KindVoid:
 		return "NULL"
@@ -41,25 +37,25 @@ func (s speller) literal(value *columnar.Vector) string {
 	case kind == columnar.KindStruct:
 		var args []string
 		for i, field := range value.Type.Fields {
-			args = append(args, s.literal(columnar.TextScalar(columnar.String, field.Name)), s.literal(value.Field(nil, i).Scalar(0)))
+			args = append(args, literal(columnar.TextScalar(columnar.String, field.Name)), literal(value.Field(nil, i).Scalar(0)))
 		}
 		return "named_struct(" + strings.Join(args, ", ") + ")"
 	case kind == columnar.KindArray:
-		return cast("array(" + s.elements(value) + ")")
+		return cast("array(" + elements(value) + ")")
 	case kind == columnar.KindMap:
-		return cast("map(" + s.elements(value) + ")")
+		return cast("map(" + elements(value) + ")")
 	}
 	return display.Literal(value, 0, temporal.UTC)
 }
 
 // elements spells an array's elements, or a map's keys and values in turn.
-func (s speller) elements(value *columnar.Vector) string {
+func elements(value *columnar.Vector) string {
 	var items []string
-	for elements, i, end := value.List(0); i < end; i++ {
-		if element := elements.Scalar(i); value.Type.Kind == columnar.KindMap {
-			items = append(items, s.literal(element.Field(nil, 0)), s.literal(element.Field(nil, 1)))
+	for all, i, end := value.List(0); i < end; i++ {
+		if element := all.Scalar(i); value.Type.Kind == columnar.KindMap {
+			items = append(items, literal(element.Field(nil, 0)), literal(element.Field(nil, 1)))
 		} else {
-			items = append(items, s.literal(element))
+			items = append(items, literal(element))
 		}
 	}
 	return strings.Join(items, ", ")
@@ -74,23 +70,6 @@ func (t *Translator) double(value *columnar.Vector) *pb.Literal {
 	number, err := strconv.ParseFloat(t.asText(value), 8*value.Type.Width())
 	t.check(err)
 	return &pb.Literal{Double: &number}
-}
-
-// parameter returns the value of a marker in SQL, which Spark takes only if it has no cast.
-func (s scope) parameter(e expr.Expr) *pb.Expression {
-	constant, ok := e.(*expr.Literal)
-	if !ok {
-		return s.expression(e)
-	}
-	switch t := constant.Type(); {
-	case t.Kind == columnar.KindDouble && !constant.IsNull():
-		return &pb.Expression{Literal: s.double(constant.Value)}
-	case t.Kind == columnar.KindDecimal && !constant.IsNull():
-		return &pb.Expression{Literal: &pb.Literal{Decimal: &pb.Literal_Decimal{
-			Value: s.asText(constant.Value), Precision: new(int32(t.Precision)), Scale: new(int32(t.Scale)),
-		}}}
-	}
-	return fromSQL(speller{}.literal(constant.Value))
 }
 
 // pivotValue sends a value as its text, which Spark casts to the column's type and also takes as the new column's name.

@@ -48,8 +48,8 @@ func (t *Translator) format(name, path string, given map[string]string, origin *
 		o["sep"] = delimiter
 	}
 	switch format {
-	case "arrow":
-		t.refuse(origin, "The format `arrow`")
+	case "arrow", "hive":
+		t.refuse(origin, "The format `%s`", format)
 	case "tsv":
 		return "csv", options{"sep": "\t"}.with(o)
 	}
@@ -60,18 +60,31 @@ func (t *Translator) read(p *logical.Read) *pb.Relation {
 	if p.Open != nil {
 		return t.upload(p)
 	}
-	format, given := t.format(p.Format, cmp.Or(p.Paths...), p.Options, p.Origin)
-	r := &reading{Translator: t, Read: p, format: format, given: given, options: readDefaults[format].with(given), schema: p.Schema}
-	if formats.Known(format) {
-		t.check(sqlerr.At(p.Origin, formats.CheckRead(t.local.Settings(), format, p.Options)))
-	}
+	r := t.reading(p)
 	if t.online() {
-		t.check(sqlerr.At(p.Origin, r.inspect()))
+		r.inspectOnce()
 	}
 	if len(r.keepIfAny) > 0 {
 		return &pb.Relation{Filter: &pb.Filter{Input: r.relation(), Condition: fromSQL(strings.Join(r.keepIfAny, " OR "))}}
 	}
 	return r.relation()
+}
+
+// reading returns the one reading of a read.
+func (t *Translator) reading(p *logical.Read) *reading {
+	if i := slices.IndexFunc(t.readings, func(r *reading) bool { return r.Read == p }); i >= 0 {
+		return t.readings[i]
+	}
+	format, given := t.format(p.Format, cmp.Or(p.Paths...), p.Options, p.Origin)
+	if formats.Known(format) {
+		t.check(sqlerr.At(p.Origin, formats.CheckRead(t.local.Settings(), format, p.Options)))
+		if mode := given["mode"]; mode != "" && !strings.EqualFold(mode, "FAILFAST") {
+			t.differs(dependsOnSelect, p.Origin, "Reading in the mode %s", mode)
+		}
+	}
+	r := &reading{Translator: t, Read: p, format: format, given: given, options: readDefaults[format].with(given), schema: p.Schema}
+	t.readings = append(t.readings, r)
+	return r
 }
 
 func (r *reading) relation() *pb.Relation {

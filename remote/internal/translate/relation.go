@@ -2,7 +2,6 @@ package translate
 
 import (
 	"math"
-	"slices"
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
@@ -25,7 +24,7 @@ func (t *Translator) relation(p logical.Plan) *pb.Relation {
 	case *text:
 		return t.text(p)
 	case *logical.Relation:
-		return &pb.Relation{Read: &pb.Read{Table: &pb.Read_Table{Name: t.note(quote(p.Name...), p.Origin)}}}
+		return t.table(p)
 	case *logical.Read:
 		return t.read(p)
 	case *logical.Scan:
@@ -56,6 +55,7 @@ func (t *Translator) relation(p logical.Plan) *pb.Relation {
 	case *logical.Limit:
 		return s.limit(p)
 	case *logical.Sample:
+		t.checkSample(p)
 		return &pb.Relation{Sample: &pb.Sample{Input: t.plan(p.Input), Fraction: p.Fraction, Seed: p.Seed}}
 	case *logical.Repartition:
 		return s.repartition(p)
@@ -77,6 +77,13 @@ func (t *Translator) relation(p logical.Plan) *pb.Relation {
 		return &pb.Relation{Describe: &pb.Names{Input: t.plan(p.Input), Names: mapped(p.Columns, s.sql)}}
 	}
 	return s.unknown()
+}
+
+func (t *Translator) table(p *logical.Relation) *pb.Relation {
+	if namesFiles(p) {
+		return t.read(t.readOfPath(p.Name[0], p.Name[1], p.Origin))
+	}
+	return &pb.Relation{Read: &pb.Read{Table: &pb.Read_Table{Name: t.note(quote(p.Name...), p.Origin)}}}
 }
 
 // unknown refuses a node that no data frame call builds, as Session.FromPlan can give.
@@ -158,45 +165,4 @@ func (s scope) join(p *logical.UnresolvedJoin) *pb.Relation {
 		join.Type = pb.Join_CROSS
 	}
 	return &pb.Relation{Join: join}
-}
-
-// group takes the node as GroupedData builds it, with the keys as the first items.
-func (s scope) group(p *logical.Group) *pb.Relation {
-	n := len(p.Keys)
-	if p.Having != nil || len(p.Items) < n || !slices.Equal(mapped(p.Items[:n], expr.Unaliased), p.Keys) {
-		return s.unknown()
-	}
-	group := &pb.Aggregate{Input: s.plan(p.Input), Keys: mapped(p.Items[:n], s.key), Aggregates: mapped(p.Items[n:], s.expression)}
-	switch {
-	case p.Sets == nil || n == 0:
-		group.Type = pb.Aggregate_GROUP_BY
-	case slices.EqualFunc(p.Sets, logical.Rollup(n), slices.Equal):
-		group.Type = pb.Aggregate_ROLLUP
-	case slices.EqualFunc(p.Sets, logical.Cube(n), slices.Equal):
-		group.Type = pb.Aggregate_CUBE
-	default:
-		return s.unknown()
-	}
-	return &pb.Relation{Aggregate: group}
-}
-
-func (s scope) pivot(p *logical.Pivot) *pb.Relation {
-	if p.ImplicitKeys {
-		return s.unknown()
-	}
-	return &pb.Relation{Aggregate: &pb.Aggregate{
-		Input: s.plan(p.Input), Type: pb.Aggregate_PIVOT, Keys: mapped(p.Keys, s.key), Aggregates: mapped(p.Aggregates, s.expression),
-		Pivot: &pb.Aggregate_Pivot{Column: s.expression(p.Column), Values: mapped(p.Values, s.pivotValue)},
-	}}
-}
-
-func (s scope) unpivot(p *logical.Unpivot) *pb.Relation {
-	if p.ImplicitKept || p.ExcludeNulls || p.Labels != nil || len(p.ValueNames) != 1 {
-		return s.unknown()
-	}
-	unpivot := &pb.Unpivot{Input: s.plan(p.Input), Kept: mapped(p.Kept, s.expression), LabelName: p.LabelName, ValueName: p.ValueNames[0]}
-	if len(p.Groups) > 0 {
-		unpivot.Values = &pb.Unpivot_Values{Columns: mapped(slices.Concat(p.Groups...), s.expression)}
-	}
-	return &pb.Relation{Unpivot: unpivot}
 }

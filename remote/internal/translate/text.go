@@ -10,7 +10,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/tree"
+	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/remote/internal/pb"
@@ -36,6 +36,8 @@ func (x *text) WithChildren([]logical.Plan) logical.Plan        { return x }
 func (x *text) MapExprs(func(expr.Expr) expr.Expr) logical.Plan { return x }
 func (x *text) String() string                                  { return "SQL " + x.sql }
 
+func (x *text) isQuery() bool { return x.parsed != nil && x.statement() == nil }
+
 func (x *text) statement() logical.Statement {
 	if command, ok := x.parsed.(*logical.Command); ok {
 		return command.Statement
@@ -60,44 +62,60 @@ func SQL(local *engine.Engine, source string, options sql.Options) (logical.Plan
 }
 
 func (t *Translator) text(x *text) *pb.Relation {
+	if view, ok := x.statement().(*statement.CreateView); ok {
+		if read, ok := view.Query.(*logical.Read); ok {
+			return t.fileView(x, view, read)
+		}
+	}
 	t.checkCalls(x.sql)
-	switch s := x.statement().(type) {
-	case *statement.CreateView:
-		if read, ok := s.Query.(*logical.Read); ok {
-			return t.fileView(x, s, read)
-		}
-	case *statement.WriteDirectory:
-		if !strings.EqualFold(s.Format, "parquet") {
-			t.refuse(nil, "INSERT OVERWRITE DIRECTORY in the format %q, unlike DataFrame.Write,", s.Format)
-		}
-	}
-	s := scope{t, x}
 	source, files := t.withFilesNamed(x.sql)
-	relation := &pb.Relation{Sql: &pb.SQL{Text: withMarkersNamed(source), Named: map[string]*pb.Expression{}}}
-	for i, value := range x.options.Positional {
-		relation.Sql.Named[markerName(i)] = s.parameter(value)
-	}
-	for name, value := range x.options.Named {
-		relation.Sql.Named[name] = s.parameter(value)
-	}
+	relation := &pb.Relation{Sql: scope{t, x}.withArguments(source, x.options)}
 	if len(files) > 0 {
 		relation = &pb.Relation{WithRelations: &pb.WithRelations{Root: relation, References: files}}
 	}
-	if x.parsed != nil && x.statement() == nil {
+	if x.isQuery() {
+		t.checkParsed(x.parsed)
 		return relation
 	}
 	if len(files) > 0 {
-		t.refuse(nil, "A statement that reads CSV or JSON by its path, and not through a view,")
+		t.refuse(nil, "A statement that names files by their path, and not through a view,")
+	}
+	if x.parsed == nil {
+		t.checkUnparsed(x.sql)
 	}
 	// In a relation, a statement would run at each analysis.
-	return t.once(x, func() (*pb.Relation, error) { return t.server.Statement(t.ctx, relation) })
+	return t.once(x, func() (*pb.Relation, error) {
+		if query := queryOf(x.statement()); query != nil {
+			others := t.suspects
+			t.suspects = nil
+			t.checkParsed(query)
+			t.settleSuspects(query, nil)
+			t.suspects = others
+		}
+		t.checkStatement(x.statement(), nil)
+		if !t.online() {
+			return nil, t.err
+		}
+		return t.runStatement(x, relation)
+	})
 }
 
-// once returns a statement's result, and runs it until it has once succeeded.
+// checkUnparsed refuses an overwrite in SQL that only Spark reads, since what it would delete is not known.
+func (t *Translator) checkUnparsed(source string) {
+	var previous lex.Token
+	for token := range lex.Tokens(source) {
+		if previous.Key == "INSERT" && token.Key == "OVERWRITE" {
+			t.differs(deletesFirst, sqlerr.InSQL(source, previous.Offset), "INSERT OVERWRITE")
+		}
+		previous = token
+	}
+}
+
+// once returns a statement's result. Until the statement has once succeeded, each pass calls run.
 func (t *Translator) once(x *text, run func() (*pb.Relation, error)) *pb.Relation {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.result == nil && t.online() {
+	if x.result == nil {
 		result, err := run()
 		if t.check(err); err == nil {
 			x.result = result
@@ -110,13 +128,11 @@ func (t *Translator) once(x *text, run func() (*pb.Relation, error)) *pb.Relatio
 func (t *Translator) fileView(x *text, view *statement.CreateView, read *logical.Read) *pb.Relation {
 	input := t.plan(read)
 	return t.once(x, func() (*pb.Relation, error) {
-		return &pb.Relation{Local: &pb.Local{Schema: new(typeSQL(columnar.Struct()))}}, t.server.Run(t.ctx, View(view.Name, input, view.Replace))
+		if !t.online() {
+			return nil, t.err
+		}
+		return &pb.Relation{Local: &pb.Local{Schema: new(typeSQL(columnar.Struct()))}}, t.createView(view.Name, read, input, view.Replace)
 	})
-}
-
-// View returns the command that makes a relation a temporary view.
-func View(name string, input *pb.Relation, replace bool) *pb.Command {
-	return &pb.Command{CreateView: &pb.CreateView{Input: input, Name: quote(name), Replace: replace}}
 }
 
 // checkCalls refuses SQL that calls a Go function.
@@ -130,63 +146,69 @@ func (t *Translator) checkCalls(source string) {
 	}
 }
 
-// withMarkersNamed gives each ? a name, since Spark 4.1.2 binds more than four of them out of order.
-func withMarkersNamed(source string) string {
+// withArguments binds integers and strings by name, since Spark 4.1.2 binds more than four ? out of order. Other
+// values take their markers' places as constants, since binding loses the types of nulls and refuses some nested values.
+func (s scope) withArguments(source string, options sql.Options) *pb.SQL {
 	var out strings.Builder
-	copied, markers := 0, 0
-	for token := range lex.Tokens(source) {
-		if token.Key == "?" {
-			out.WriteString(source[copied:token.Offset] + " :" + markerName(markers) + " ")
-			copied, markers = token.Offset+1, markers+1
+	bound, tokens, copied, positional := map[string]*pb.Expression{}, slices.Collect(lex.Tokens(source)), 0, options.Positional
+	for i, token := range tokens {
+		var value expr.Expr
+		last, before := token, tokens[max(i-1, 0)]
+		if token.Key == "?" && len(positional) > 0 {
+			value, positional = positional[0], positional[1:]
+		} else if endsField := before.IsName() && before.Offset+len(before.Text) == token.Offset; token.Key == ":" && i+1 < len(tokens) && !endsField {
+			value, last = options.Named[tokens[i+1].Name()], tokens[i+1]
 		}
+		if value == nil {
+			continue
+		}
+		spelled := s.sql(value)
+		if c, ok := value.(*expr.Literal); ok && (c.Type().IsInteger() || c.Type().Kind == columnar.KindString) && !strings.HasPrefix(spelled, "CAST(") {
+			name := fmt.Sprint("glint_argument_", len(bound)+1)
+			bound[name], spelled = fromSQL(spelled), ":"+name
+		} else if _, ok := value.(*expr.Literal); !ok {
+			spelled = "(" + spelled + ")"
+		}
+		out.WriteString(source[copied:token.Offset] + " " + spelled + " ")
+		copied = last.Offset + len(last.Text)
 	}
-	return out.String() + source[copied:]
+	return &pb.SQL{Text: out.String() + source[copied:], Named: bound}
 }
 
-func markerName(i int) string { return fmt.Sprint("glint_marker_", i+1) }
+// namesFiles reports whether a table's name is format.`path`.
+func namesFiles(p *logical.Relation) bool {
+	return len(p.Name) == 2 && formats.Known(p.Name[0]) && strings.ContainsAny(p.Name[1], "/.")
+}
+
+// readOfPath returns the same read each time that an action names format.`path`.
+func (t *Translator) readOfPath(format, path string, origin *sqlerr.Origin) *logical.Read {
+	key := [2]string{strings.ToLower(format), path}
+	if t.byPath[key] == nil {
+		t.byPath[key] = &logical.Read{Format: format, Paths: []string{path}, Origin: origin}
+	}
+	return t.byPath[key]
+}
 
 // withFilesNamed replaces each csv.`path` and its kin, which Spark would read with its own defaults, by the name of a
-// relation that reads it with Glint's.
+// relation that reads it with Glint's. Parquet mostly needs none.
 func (t *Translator) withFilesNamed(source string) (changed string, files []*pb.Relation) {
 	tokens, copied := slices.Collect(lex.Tokens(source)), 0
 	var out strings.Builder
 	for i := 1; i+2 < len(tokens); i++ {
 		before, format, path := tokens[i-1].Key, tokens[i], tokens[i+2]
-		if !slices.Contains([]string{"CSV", "TSV", "JSON", "ARROW"}, format.Key) || tokens[i+1].Key != "." || !path.IsName() {
+		if format.Kind != lex.Word || !formats.Known(format.Text) || tokens[i+1].Key != "." || !path.IsName() {
 			continue
 		}
-		if (before == "FROM" || before == "JOIN") && path.Kind != lex.Word || strings.ContainsAny(path.Name(), "/.") {
-			read := &logical.Read{Format: format.Text, Paths: []string{path.Name()}, Origin: sqlerr.InSQL(source, format.Offset)}
-			name := fmt.Sprintf("glint_file_%d", *t.id(read))
-			files = append(files, &pb.Relation{Alias: &pb.Alias{Input: t.plan(read), Name: name}})
+		if isTable := (before == "FROM" || before == "JOIN") && path.Kind != lex.Word; !isTable && !strings.ContainsAny(path.Name(), "/.") {
+			continue
+		}
+		read := t.readOfPath(format.Text, path.Name(), sqlerr.InSQL(source, format.Offset))
+		if input := t.plan(read); format.Key != "PARQUET" || t.reading(read).corrected {
+			name := fmt.Sprintf("glint_file_%d_%d", *t.id(read), len(files))
+			files = append(files, &pb.Relation{Alias: &pb.Alias{Input: input, Name: name}})
 			out.WriteString(source[copied:format.Offset] + name)
 			copied = path.Offset + len(path.Text)
 		}
 	}
 	return out.String() + source[copied:], files
-}
-
-// A verbatim is an expression in SQL that has a subquery. Spark gets it as it was written.
-type verbatim struct{ sql string }
-
-func (v *verbatim) Type() *columnar.Type               { return nil }
-func (v *verbatim) Children() []expr.Expr              { return nil }
-func (v *verbatim) WithChildren([]expr.Expr) expr.Expr { return v }
-func (v *verbatim) String() string                     { return v.sql }
-
-// ParseExpr is the session's parser of expressions.
-func ParseExpr(local *engine.Engine, source string, call *sqlerr.Origin) (expr.Expr, error) {
-	parsed, err := local.ParseExpr(source, call)
-	if err == nil && len(tree.Collect[*expr.Subquery](parsed)) > 0 {
-		return &verbatim{source}, nil
-	}
-	return parsed, err
-}
-
-func (t *Translator) verbatim(v *verbatim) string {
-	t.checkCalls(v.sql)
-	if _, files := t.withFilesNamed(v.sql); len(files) > 0 {
-		t.refuse(nil, "A subquery in an expression that reads CSV or JSON by its path, and not through a view,")
-	}
-	return v.sql + "\n" // It may end in a comment.
 }

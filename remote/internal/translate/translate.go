@@ -1,8 +1,9 @@
 // Package translate turns unresolved plans into the plans of Spark Connect.
 //
 // A plan node becomes the relation that Spark's own data frames use for the same call, and an expression becomes SQL
-// with every name and constant quoted. A plan is translated twice. The first pass does not call the server, so what
-// cannot run there is refused before anything has.
+// with every name and constant quoted. A plan is translated twice. The first pass does not call the server, and finds most
+// of what cannot run there or would answer differently. The files are then inspected, and only the second pass runs
+// statements.
 package translate
 
 import (
@@ -20,12 +21,9 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// Refused is the condition of what cannot run on Spark, or would answer differently there.
-const Refused = sqlerr.Unsupported + ".REMOTE"
-
 const (
-	// MaxUpload is the most bytes of local rows in one plan. By default the server takes messages of 128 MiB.
-	MaxUpload = 120 << 20
+	// maxUpload is the most bytes of local rows in one plan. By default the server takes messages of 128 MiB.
+	maxUpload = 120 << 20
 	// maxNodes and maxDepth bound a plan with its repeated parts written out, as the protocol has it. By default the
 	// server reads 1,024 levels of messages, and a node takes two.
 	maxNodes = 100_000
@@ -37,6 +35,7 @@ type Translator struct {
 	ctx    context.Context
 	local  *engine.Engine
 	server *client.Client
+	views  *Views
 
 	// dry marks the first pass, in which what only the server knows is left blank.
 	dry     bool
@@ -45,6 +44,10 @@ type Translator struct {
 	nodes   map[logical.Plan]*node
 	ids     map[logical.Plan]*int64
 	uploads map[logical.Plan]*pb.Local
+	// readings are in the order in which they were met, and byPath has those that SQL names as format.`path`.
+	readings []*reading
+	byPath   map[[2]string]*logical.Read
+	suspects []suspect
 	// origins tells where the program used a column, function or table, by its quoted name in lower case.
 	origins map[string]*sqlerr.Origin
 }
@@ -58,23 +61,35 @@ type node struct {
 }
 
 // New returns a translator for a session's engine, which has its settings and functions and reads its local rows.
-func New(ctx context.Context, local *engine.Engine, server *client.Client) *Translator {
+func New(ctx context.Context, local *engine.Engine, server *client.Client, views *Views) *Translator {
 	return &Translator{
-		ctx: ctx, local: local, server: server,
+		ctx: ctx, local: local, server: server, views: views, byPath: map[[2]string]*logical.Read{},
 		ids: map[logical.Plan]*int64{}, uploads: map[logical.Plan]*pb.Local{}, origins: map[string]*sqlerr.Origin{},
 	}
 }
 
 // Relation translates a plan. It runs the statements whose results the plan reads.
-func (t *Translator) Relation(plan logical.Plan) (relation *pb.Relation, err error) {
-	defer sqlerr.Recover(&err)
-	for _, t.dry = range []bool{true, false} {
-		t.nodes = map[logical.Plan]*node{}
-		if relation = t.plan(plan); t.err != nil {
-			return nil, t.err
-		}
+func (t *Translator) Relation(plan logical.Plan) (*pb.Relation, error) {
+	if t.pass(plan, true); t.err == nil {
+		t.check(t.renewViews(plan))
 	}
-	return relation, nil
+	return t.finish(plan)
+}
+
+// pass translates a plan once.
+func (t *Translator) pass(plan logical.Plan, dry bool) *pb.Relation {
+	t.dry, t.nodes, t.suspects = dry, map[logical.Plan]*node{}, nil
+	return t.plan(plan)
+}
+
+// finish follows the first pass.
+func (t *Translator) finish(plan logical.Plan) (*pb.Relation, error) {
+	for i := 0; i < len(t.readings) && t.err == nil; i++ {
+		t.readings[i].inspectOnce()
+	}
+	relation := t.pass(plan, false)
+	t.settleSuspects(plan, relation)
+	return relation, t.err
 }
 
 func (t *Translator) plan(p logical.Plan) *pb.Relation {
@@ -97,7 +112,7 @@ func (t *Translator) plan(p logical.Plan) *pb.Relation {
 	}
 	n.Relation = t.relation(p)
 	n.Common = &pb.Relation_Common{Id: t.id(p)}
-	if n.uploaded += len(t.uploads[p].GetData()); n.uploaded > MaxUpload {
+	if n.uploaded += len(t.uploads[p].GetData()); n.uploaded > maxUpload {
 		t.check(errTooLarge)
 	}
 	if n.size > maxNodes {
@@ -151,7 +166,7 @@ func (t *Translator) refuse(origin *sqlerr.Origin, format string, args ...any) {
 }
 
 // Refusal returns the error for something that cannot run remotely.
-func Refusal(what string) error { return sqlerr.New(Refused, "%s cannot run on Spark.", what) }
+func Refusal(what string) error { return sqlerr.New(client.Refused, "%s cannot run on Spark.", what) }
 
 // note records where the program used a name.
 func (t *Translator) note(quoted string, origin *sqlerr.Origin) string {

@@ -13,7 +13,7 @@ import (
 	"github.com/glintdf/glint/remote/internal/pb"
 )
 
-var errTooLarge = Refusal("A plan with more than " + strconv.Itoa(MaxUpload>>20) + " MiB of the program's own rows, rather than files that the cluster reads,")
+var errTooLarge = Refusal("A plan with more than " + strconv.Itoa(maxUpload>>20) + " MiB of the program's own rows, rather than files that the cluster reads,")
 
 // upload has the session's engine read a source that only the program can reach, and puts its rows in the plan.
 func (t *Translator) upload(source logical.Plan) *pb.Relation {
@@ -42,7 +42,7 @@ func (t *Translator) encode(source logical.Plan) (*pb.Local, error) {
 		if err != nil {
 			return err
 		}
-		if err := writer.Write(record); err != nil || data.Len() <= MaxUpload {
+		if err := writer.Write(record); err != nil || data.Len() <= maxUpload {
 			return err
 		}
 		return errTooLarge

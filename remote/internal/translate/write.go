@@ -3,14 +3,14 @@ package translate
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/engine"
 	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/logical/catalog"
-	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/remote/internal/pb"
 )
 
@@ -29,74 +29,59 @@ var writeDefaults = map[string]options{
 var compressions = map[string]string{".gz": "gzip", ".zst": "zstd"}
 
 // Write returns the command that writes a relation to files.
-func (t *Translator) Write(input *pb.Relation, to engine.Destination) (*pb.Command, error) {
+func (t *Translator) Write(input *pb.Relation, schema columnar.Schema, to engine.Destination) (*pb.Command, error) {
 	target := to.Target
 	format, given := t.format(to.Format, target.Path, to.Options, nil)
 	if formats.Known(format) {
 		_, err := formats.Sink(t.local.Settings(), format, target, to.Options)
 		t.check(err)
+		if path.Ext(target.Path) != "" && !target.Folder && len(target.PartitionBy) == 0 {
+			t.differs(writesFolder, nil, "Writing the one file %s", target.Path)
+		}
 	}
 	if codec := compressions[path.Ext(target.Path)]; codec != "" && format != "parquet" {
 		given["compression"] = cmp.Or(given["compression"], codec)
 	}
-	if target.Mode == io.Overwrite {
+	if format == "json" && slices.ContainsFunc(schema.Types(), departures["to_json"].ofType) {
+		t.differs(difference{"to_json", departures["to_json"].why}, nil, "Writing this map as JSON")
+	}
+	partitions := cmp.Or(given["partitionoverwritemode"], config.PartitionOverwriteMode.Get(t.local.Settings()))
+	if target.Mode == io.Overwrite && (len(target.PartitionBy) == 0 || !strings.EqualFold(partitions, "dynamic")) {
 		t.checkOverwrite(input, target.Path)
 	}
+	names := mapped(schema, func(column columnar.Field) string { return column.Name })
+	stored := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return indexFold(target.PartitionBy, name) >= 0 })
+	if format == "csv" && len(stored) == 1 && given["nullvalue"] == "" {
+		input = t.guard(input, stored[0], quote(stored[0])+" IS NULL", "Writing nulls in the only column of a CSV file")
+	}
 	return &pb.Command{Write: &pb.Write{
-		Input: input, Format: &format, Path: &target.Path, Mode: writeModes[target.Mode], PartitionBy: target.PartitionBy,
-		Options: writeDefaults[format].with(given),
+		Input: t.guardPartitions(input, names, target.PartitionBy), Format: &format, Path: &target.Path, Mode: writeModes[target.Mode],
+		PartitionBy: target.PartitionBy, Options: writeDefaults[format].with(given),
 	}}, t.err
 }
 
-// checkOverwrite refuses to overwrite what the relation reads, since Spark deletes the old files first. Only the
-// server knows what a relative path is relative to, so such a path is looked for anywhere in those of the files.
-func (t *Translator) checkOverwrite(input *pb.Relation, target string) {
-	folder := path.Clean(target)
-	if _, rest, ok := strings.Cut(folder, ":/"); ok {
-		folder = rest
-	}
-	for strings.HasPrefix(folder, "../") {
-		folder = folder[len("../"):]
-	}
-	if folder = strings.Trim(folder, "/"); folder == "" || folder == "." || folder == ".." {
-		t.refuse(nil, "Overwriting %q, which holds the server's own files,", target)
-	}
-	if !t.online() {
-		return
-	}
-	paths, err := t.inputFiles(input)
-	t.check(err)
-	for _, file := range paths {
-		if strings.Contains(file+"/", "/"+folder+"/") {
-			t.refuse(nil, "Overwriting %s with a query that reads it", target)
-		}
-	}
+func indexFold(names []string, name string) int {
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
 }
 
-// Table returns the command of Writer.SaveAsTable or Writer.InsertInto.
-func (t *Translator) Table(s logical.Statement) (*pb.Command, error) {
-	write := &pb.Write{Mode: pb.Write_APPEND}
-	var err error
-	switch s := s.(type) {
-	case *statement.Insert:
-		write.Table = &pb.Write_Table{Name: t.note(quote(s.Table.Name...), s.Table.Origin), Method: pb.Write_Table_INSERT}
-		if s.Overwrite {
-			write.Mode = pb.Write_OVERWRITE
+// guardPartitions refuses empty strings in partition columns, which Spark would store as null.
+func (t *Translator) guardPartitions(input *pb.Relation, columns, partitionBy []string) *pb.Relation {
+	for _, name := range columns {
+		if indexFold(partitionBy, name) >= 0 {
+			input = t.guard(input, name, "string("+quote(name)+") = ''", "Writing empty strings in the partition column "+quote(name))
 		}
-		write.Input, err = t.Relation(s.Query)
-	case *statement.CreateTable:
-		write.Table = &pb.Write_Table{Name: quote(s.Table.Name...), Method: pb.Write_Table_SAVE}
-		write.Format, write.Mode, write.Options = new("parquet"), writeModes[s.Mode], options{}.with(s.Options)
-		write.PartitionBy = mapped(s.PartitionBy, func(column catalog.Column) string { return column.Name })
-		if write.Input, err = t.Relation(s.Query); s.Location != "" {
-			if write.Options["path"] = s.Location; s.Mode == io.Overwrite {
-				t.checkOverwrite(write.Input, s.Location)
-			}
-		}
-	default:
-		err = Refusal(s.String())
 	}
-	return &pb.Command{Write: write}, cmp.Or(err, t.err)
+	return input
+}
+
+// guard fails a write at the first value that Spark would lose, which is before any file is committed.
+func (t *Translator) guard(input *pb.Relation, column, isLost, what string) *pb.Relation {
+	if t.accepts(losesEmpty) {
+		return input
+	}
+	message := literal(columnar.TextScalar(columnar.String, losesEmpty.refusal(what).Error()))
+	checked := fromSQL("if(" + isLost + ", raise_error(" + message + "), " + quote(column) + ")")
+	return &pb.Relation{WithColumns: &pb.WithColumns{Input: input, Items: []*pb.Expression_Alias{{Input: checked, Names: []string{column}}}}}
 }
 
 // Discard returns the command that computes a relation's rows and keeps none.
