@@ -187,12 +187,11 @@ func (p *parser) direction(e expr.Expr) *expr.SortKey {
 	return key
 }
 
-// expressionOrOrdinal takes a written integer, but not a parameter, as a place in
-// the select list.
+// expressionOrOrdinal takes an int, written or bound to a parameter, as a place in the select list.
 func (p *parser) expressionOrOrdinal() expr.Expr {
-	at, markers := p.Token(), p.markers
+	at := p.Token()
 	e := p.expression()
-	if literal, ok := e.(*expr.Literal); ok && at.Key != ":" && markers == p.markers {
+	if literal, ok := e.(*expr.Literal); ok {
 		if position, err := strconv.Atoi(literal.String()); err == nil {
 			return &expr.Ordinal{Position: position, Origin: p.Origin(at)}
 		}

@@ -147,8 +147,21 @@ func (z *Zone) regionOffset(instant int64) int64 {
 	return z.spans[i].offset
 }
 
-// Local returns the local time at an instant.
-func (z *Zone) Local(instant int64) int64 { return instant + z.Offset(instant) }
+// Local returns the local time at an instant. It does not wrap at the ends of the range, which some files use for "never".
+func (z *Zone) Local(instant int64) int64 {
+	if z == UTC {
+		return instant
+	}
+	return z.shifted(instant)
+}
+
+func (z *Zone) shifted(instant int64) int64 {
+	offset := z.Offset(instant)
+	if local := instant + offset; (instant^local)&(offset^local) >= 0 {
+		return local
+	}
+	return instant
+}
 
 // Instant returns the instant of a local time. A time that the clocks skip or repeat takes the offset from before the change.
 func (z *Zone) Instant(local int64) int64 {

@@ -144,12 +144,3 @@ func Unary[X, Out columnar.Fixed](loop func(out []Out, x []X)) *Scalar {
 		return out
 	}}
 }
-
-// Binary makes a kernel of an infallible loop over two fixed-width arguments.
-func Binary[X, Y, Out columnar.Fixed](loop func(out []Out, x []X, y []Y)) *Scalar {
-	return &Scalar{Nulls: MaskNulls, Infallible: true, Run: func(c *Call) *columnar.Vector {
-		out, values := Result[Out](c)
-		loop(values, Values[X](c, 0), Values[Y](c, 1))
-		return out
-	}}
-}

@@ -14,6 +14,13 @@ import (
 
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
+// WithoutAssembly has the plain loops take everything until restore is called. It is for tests, while no query runs.
+func WithoutAssembly() (restore func()) {
+	had := hasAVX2
+	hasAVX2 = false
+	return func() { hasAVX2 = had }
+}
+
 // wholeBlocks rounds n down to the 32 elements that each kernel takes per turn.
 func wholeBlocks(n int) int {
 	if !hasAVX2 {

@@ -4,6 +4,9 @@ package simd
 
 import "unsafe"
 
+// WithoutAssembly has nothing to turn off here.
+func WithoutAssembly() (restore func()) { return func() {} }
+
 // Without assembly no block is done ahead, and the plain loops take everything.
 
 func trueIndicesBlocks([]int32, []bool) (done, found int)      { return 0, 0 }

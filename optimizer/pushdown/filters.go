@@ -87,14 +87,30 @@ func divide(terms []expr.Expr, mayMove func(expr.Expr) bool) (moved, stay []expr
 	return moved, stay
 }
 
-// maxSubstitutedSize stops a term from growing without bound as it passes projections.
-const maxSubstitutedSize = 200
+// These stop a term from growing without bound as it passes projections. The depth keeps a long chain of filters and
+// projections, each of which deepens every term from above, from taking cubic time.
+const maxSubstitutedSize, maxSubstitutedDepth = 200, 16
+
+func depth(e expr.Expr) (deepest int) {
+	for _, child := range e.Children() {
+		deepest = max(deepest, depth(child))
+	}
+	return deepest + 1
+}
+
+// staysSmall reports whether a term may be replaced with its substitute.
+func staysSmall(term, substitute expr.Expr) bool {
+	if substitute == term {
+		return true
+	}
+	limit := max(rewrite.Size(term, math.MaxInt), maxSubstitutedSize)
+	return rewrite.Size(substitute, limit) <= limit && depth(substitute) <= max(depth(term), maxSubstitutedDepth)
+}
 
 // pass divides terms at a node, and rewrites those that move in terms of its input.
 func (f *pusher) pass(terms []expr.Expr, through *passage) (below, stay []expr.Expr) {
 	below, stay = divide(terms, func(term expr.Expr) bool {
-		limit := max(rewrite.Size(term, math.MaxInt), maxSubstitutedSize)
-		return through.columns.Covers(term) && rewrite.Size(through.sources.Apply(term), limit) <= limit
+		return through.columns.Covers(term) && staysSmall(term, through.sources.Apply(term))
 	})
 	if f.derive {
 		below = append(below, implied(stay, through.columns)...)

@@ -109,8 +109,8 @@ func onlyOverflows(call *expr.Call) bool {
 	case "+", "-", "*", "negative", "abs", "round", "average_of", "date_add", "date_sub":
 		return true
 	case "/", "%", "div":
-		_, constant := call.Args[1].(*expr.Literal)
-		return constant
+		divisor, constant := call.Args[1].(*expr.Literal)
+		return constant && columnar.Compare(divisor.Value, 0, columnar.New(nil, divisor.Type(), 1), 0) != 0
 	case "cast":
 		return call.Args[0].Type().IsNumeric() && call.DataType.IsNumeric()
 	default:

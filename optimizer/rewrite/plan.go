@@ -154,11 +154,6 @@ func AnyExpr(p logical.Plan, test func(expr.Expr) bool) bool {
 	return found
 }
 
-// IsVolatile reports whether computing the plan twice may give different rows.
-func IsVolatile(p logical.Plan) bool {
-	return tree.Exists(p, func(p logical.Plan) bool { return AnyExpr(p, expr.IsVolatile) })
-}
-
 // SameTable reports whether two scans read the same table. A program's own table
 // may be of a type that == would panic on.
 func SameTable(a, b io.Table) bool {

@@ -57,9 +57,9 @@ func (c *Cursor) read(quotedNames bool) {
 			}
 		case token.Key == ")" && len(open) > 0:
 			c.closing[open[len(open)-1]], open = len(c.tokens), open[:len(open)-1]
-		case token.Kind == Unclosed && token.Text[0] == '/':
+		case token.Kind == unclosed && token.Text[0] == '/':
 			c.Fail(token, "UNCLOSED_BRACKETED_COMMENT", "This comment is never closed with */.")
-		case token.Kind == Unclosed:
+		case token.Kind == unclosed:
 			c.Fail(token, sqlerr.ParseSyntax, "Syntax error: this quote is never closed.")
 		case quotedNames && token.Text[0] == '"':
 			token.Kind = Backquoted

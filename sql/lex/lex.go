@@ -23,7 +23,7 @@ const (
 	Number          // 1, 1.5e3, 7L
 	Symbol          // an operator, punctuation or any other character
 	HintStart       // /*+
-	Unclosed        // a quote or comment that runs to the end of the text
+	unclosed        // a quote or comment that runs to the end of the text
 )
 
 // A Token is a piece of SQL text.
@@ -121,7 +121,7 @@ func scan(text string) (Kind, int) {
 	case strings.HasPrefix(text, "/*+"):
 		return HintStart, 3
 	case strings.HasPrefix(text, "/*"):
-		return Unclosed, len(text)
+		return unclosed, len(text)
 	}
 	for _, symbol := range symbols {
 		if strings.HasPrefix(text, symbol) {
@@ -143,7 +143,7 @@ func scanQuoted(kind Kind, text string, open int, backslashes bool) (Kind, int) 
 			return kind, i + 1
 		}
 	}
-	return Unclosed, len(text)
+	return unclosed, len(text)
 }
 
 // scanNumber also serves words that start with digits, such as 1st.

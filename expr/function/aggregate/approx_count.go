@@ -161,7 +161,8 @@ func (h *hyperLogLog) estimate(list *registerList) float64 {
 	if list.count < 0 {
 		empty = float64(bytes.Count(h.registers(list), []byte{0}))
 	}
-	if linear := m * math.Log(m/empty); linear <= linearUpTo[h.precision] {
+	linear := m * math.Log(m/empty)
+	if linear <= linearUpTo[h.precision] {
 		return linear
 	}
 	var histogram [64]int
@@ -176,8 +177,11 @@ func (h *hyperLogLog) estimate(list *registerList) float64 {
 	if h.precision < 7 {
 		alpha = [...]float64{leastPrecision: 0.673, 0.697, 0.709}[h.precision]
 	}
-	if raw := alpha * m * m / (sum + empty); raw >= 5*m {
+	switch raw := alpha * m * m / (sum + empty); {
+	case raw >= 5*m:
 		return raw
+	case raw <= 2.5*m && empty > 0:
+		return linear
 	}
 	// In between, the raw estimate is biased. Spark corrects it from tables; this is
 	// the series of Ertl, "New cardinality estimation algorithms for HyperLogLog sketches".

@@ -63,8 +63,11 @@ func parses(name string, t *columnar.Type, text function.Param, want string) *fu
 }
 
 func parse(s *function.Site, t *columnar.Type, args []expr.Expr) expr.Expr {
-	if len(args) == 1 || args[0].Type().IsDatetime() {
+	if len(args) == 1 {
 		return s.Cast(args[0], t)
+	}
+	if args[0].Type().IsDatetime() {
+		return keepMicros(s, args[0], t)
 	}
 	zone := zoneOf(s, t)
 	k := &kernel.Scalar{Run: func(c *kernel.Call) *columnar.Vector {
@@ -90,6 +93,23 @@ func parse(s *function.Site, t *columnar.Type, args []expr.Expr) expr.Expr {
 	return s.Apply(t, k, s.Cast(args[0], columnar.String), args[1])
 }
 
+// keepMicros converts a date or timestamp that was given a pattern. Spark then takes a local time for an instant in
+// UTC, and the reverse, whatever the session's zone.
+func keepMicros(s *function.Site, e expr.Expr, t *columnar.Type) expr.Expr {
+	relabel := func(to *columnar.Type) expr.Expr {
+		call := s.Apply(to, loop.Relabel(), e)
+		call.Name = "same_micros"
+		return call
+	}
+	if e.Type().Kind == columnar.KindTimestampNTZ {
+		e = relabel(columnar.Timestamp)
+	}
+	if e = s.Cast(e, columnar.Timestamp); t.Kind == columnar.KindTimestampNTZ {
+		return relabel(t)
+	}
+	return s.Cast(e, t)
+}
+
 func unparsable(c *kernel.Call, row int) error {
 	return sqlerr.New("CANNOT_PARSE_TIMESTAMP", "%s is not a valid time in the pattern %s. Use try_to_date or try_to_timestamp to get NULL instead.",
 		loop.Text(c, 0, row), loop.Text(c, 1, row))
@@ -100,10 +120,7 @@ func bindUnixTimestamp(s *function.Site) expr.Expr {
 	if len(args) == 0 {
 		args = []expr.Expr{s.Call("current_timestamp")}
 	}
-	instant := args[0]
-	if instant.Type().Kind != columnar.KindTimestampNTZ { // Spark reads that as if in UTC
-		instant = parse(s, columnar.Timestamp, append(args, defaultPattern)[:2])
-	}
+	instant := parse(s, columnar.Timestamp, append(args, defaultPattern)[:2])
 	return s.Apply(columnar.BigInt, loop.Map(func(micros int64) int64 { return micros / temporal.MicrosPerSecond }), instant)
 }
 

@@ -22,7 +22,7 @@ var elementary = []*function.Func{
 	unary("cbrt", loop.Map(math.Cbrt), "The cube root.", "-27", "-3.0"),
 	unary("exp", loop.Map(math.Exp), "Euler's number to the power x.", "0", "1.0"),
 	unary("expm1", loop.Map(math.Expm1), "exp(x) - 1, accurate for x near zero.", "0", "0.0"),
-	unary("ln", logarithm(math.Log, 0), "The natural logarithm; null unless x is positive.", "1", "0.0"),
+	unary("ln", logarithm(ln, 0), "The natural logarithm; null unless x is positive.", "1", "0.0"),
 	unary("log10", logarithm(log10, 0), "The logarithm to base 10; null unless x is positive.", "1000", "3.0"),
 	unary("log2", logarithm(log2, 0), "The logarithm to base 2; null unless x is positive.", "8", "3.0"),
 	unary("log1p", logarithm(math.Log1p, -1), "ln(1 + x), accurate for x near zero; null unless x is above -1.", "0", "0.0"),
@@ -53,7 +53,7 @@ var elementary = []*function.Func{
 				return s.Call("ln", s.Args...)
 			}
 			return s.Apply(columnar.Double, loop.Checked2(func(base, x float64) (float64, bool) {
-				return math.Log(x) / math.Log(base), !(base <= 0 || x <= 0)
+				return ln(x) / ln(base), !(base <= 0 || x <= 0)
 			}, nil), s.Args...)
 		},
 	},
@@ -117,17 +117,25 @@ func logarithm(f func(float64) float64, asymptote float64) *kernel.Scalar {
 	return loop.Checked(func(x float64) (float64, bool) { return f(x), x > asymptote || math.IsNaN(x) }, nil)
 }
 
-func log2(x float64) float64 { return math.Log(x) / math.Ln2 }
+// ln scales a subnormal number first, which math.Log misreads on amd64.
+func ln(x float64) float64 {
+	if x < 0x1p-1022 {
+		return math.Log(x*0x1p54) - 54*math.Ln2
+	}
+	return math.Log(x)
+}
+
+func log2(x float64) float64 { return ln(x) / math.Ln2 }
 
 // log10 is exact for powers of ten, which math.Log10 is not.
 func log10(x float64) float64 {
 	const high = 0x1.bcb7b1526e50ep-2 // the double nearest to Log10E
 	const low = math.Log10E - high
-	ln := math.Log(x)
-	if math.IsInf(ln, 0) {
-		return ln
+	natural := ln(x)
+	if math.IsInf(natural, 0) {
+		return natural
 	}
-	result := math.FMA(ln, high, ln*low)
+	result := math.FMA(natural, high, natural*low)
 	if whole := math.Round(result); math.Abs(whole-result) < 1e-12 && math.Pow10(int(whole)) == x {
 		return whole
 	}

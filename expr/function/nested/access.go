@@ -91,7 +91,7 @@ func bindElementAt(outside loop.Explainer) func(*function.Site) expr.Expr {
 
 var get = &function.Func{
 	Name:    "get",
-	Params:  []function.Param{function.Array("array"), index("index", columnar.Int)},
+	Params:  []function.Param{function.Array("array"), function.Int("index")},
 	Doc:     "The element of an array at an index, counted from 0, or null if there is none.",
 	Example: function.Example{SQL: "get(array('a', 'b'), 1)", Want: "b"},
 	Bind:    func(s *function.Site) expr.Expr { return s.Apply(s.Args[0].Type().Elem, elementsAt(0, nil), s.Args...) },

@@ -171,8 +171,8 @@ func Print[X columnar.Fixed](f func(dst []byte, x X) []byte) *kernel.Scalar {
 // Scratch returns an empty buffer with room for the text of most values.
 func Scratch(c *kernel.Call) []byte { return columnar.Alloc[byte](c.Arena, 128)[:0] }
 
-// Then returns a kernel that passes k's result, of type t, through finish.
-func Then(k *kernel.Scalar, t *columnar.Type, finish func(*kernel.Call, *columnar.Vector) *columnar.Vector) *kernel.Scalar {
+// then returns a kernel that passes k's result, of type t, through finish.
+func then(k *kernel.Scalar, t *columnar.Type, finish func(*kernel.Call, *columnar.Vector) *columnar.Vector) *kernel.Scalar {
 	chained := *k
 	chained.Run = func(c *kernel.Call) *columnar.Vector {
 		final := c.Type
@@ -186,14 +186,14 @@ func Then(k *kernel.Scalar, t *columnar.Type, finish func(*kernel.Call, *columna
 
 // Shrunk adapts a kernel that computes int64s to a result of any integer storage.
 func Shrunk(k *kernel.Scalar, explain Explainer) *kernel.Scalar {
-	return Then(k, columnar.BigInt, func(c *kernel.Call, v *columnar.Vector) *columnar.Vector {
+	return then(k, columnar.BigInt, func(c *kernel.Call, v *columnar.Vector) *columnar.Vector {
 		return IntegerResult(c, columnar.Values[int64](v), explain)
 	})
 }
 
 // ShrunkWide adapts a kernel that computes Int128s to a result of any integer storage.
 func ShrunkWide(k *kernel.Scalar, explain Explainer) *kernel.Scalar {
-	return Then(k, columnar.Decimal(columnar.MaxPrecision, 0), func(c *kernel.Call, v *columnar.Vector) *columnar.Vector {
+	return then(k, columnar.Decimal(columnar.MaxPrecision, 0), func(c *kernel.Call, v *columnar.Vector) *columnar.Vector {
 		return WideResult(c, columnar.Values[decimal.Int128](v), explain)
 	})
 }

@@ -1,0 +1,169 @@
+package difftest
+
+import (
+	"slices"
+	"strings"
+)
+
+// from chooses a query's sources, and returns the scope of their joined rows.
+func (g *generator) from(q *query, w wish) scope {
+	first := g.source(w, w.rows)
+	q.from = []*source{first}
+	s := scope{columns: first.columns, key: first.key, rows: first.rows}
+	percent := 40
+	if w.top {
+		percent = 50
+	}
+	for range 3 {
+		g.maybe(percent, "join", func() {
+			if last := q.from[len(q.from)-1]; last.using == "" && last.generator == nil {
+				s = g.join(q, s, w)
+			}
+		})
+		percent /= 2
+	}
+	g.maybe(6, "generator", func() { s = g.explode(q, s) })
+	return s
+}
+
+// source makes a table or a query of at most so many rows, if there is one.
+func (g *generator) source(w wish, rows int) (s *source) {
+	g.part("source", func() {
+		s = &source{alias: g.name("t")}
+		switch form := g.number(20); {
+		case form >= 18 && len(g.common) > 0 && g.common[len(g.common)-1].rows <= rows:
+			s.query, s.common = g.common[len(g.common)-1].query, g.common[len(g.common)-1].common
+		case form >= 16 && w.depth > 0:
+			s.query, s.common = g.query(wish{depth: w.depth - 1, rows: rows}), g.name("w")
+			defer func() { g.common = append(g.common, s) }()
+		case form >= 11 && w.depth > 0:
+			inner := wish{depth: w.depth - 1, rows: rows}
+			if g.chance(30) && !g.portable {
+				inner.outer = w.outer
+			}
+			s.query = g.query(inner)
+		default:
+			s.readTable(g.table(rows))
+			return
+		}
+		s.readQuery()
+	})
+	return s
+}
+
+func (g *generator) table(rows int) table {
+	i := pick(g.chooser, 0, 0, 0, 0, 1, 1, 1, 2)
+	for i < len(g.tables)-1 && g.tables[i].size > rows {
+		i++
+	}
+	return g.tables[i]
+}
+
+func (s *source) readTable(t table) {
+	s.table, s.rows = t.name, t.size
+	for _, d := range domains {
+		s.columns = append(s.columns, column(s.alias+"."+d.name, d.class))
+	}
+	s.key = s.columns[:1]
+}
+
+func (s *source) readQuery() {
+	s.rows = s.query.rows
+	for _, i := range s.query.items {
+		s.columns = append(s.columns, column(s.alias+"."+i.name, i.class))
+	}
+	if n := len(s.query.key); n > 0 {
+		s.key = s.columns[len(s.columns)-n:]
+	}
+}
+
+// join adds a source, and returns the new scope. Only a join to a table's key may bring in many rows.
+func (g *generator) join(q *query, left scope, w wish) scope {
+	kind := pick(g.chooser, "INNER", "INNER", "INNER", "INNER", "LEFT", "LEFT", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI", "CROSS")
+	form, budget, references := g.number(20), w.rows/max(left.rows, 1), left.fitting("long")
+	right, rows := &source{}, 0
+	switch {
+	case form < 7 && kind != "CROSS" && len(references) > 0:
+		right.alias = g.name("t")
+		right.readTable(g.table(w.rows))
+		right.on = call("=", "bool", references[g.number(min(len(references), keyDomains))], right.key[0])
+		rows = left.rows + right.rows
+	case form == 19 && w.depth > 0 && len(left.fitting("atom")) > 0:
+		kind = pick(g.chooser, "INNER", "LEFT")
+		right = &source{alias: g.name("t"), lateral: true, query: g.query(wish{depth: w.depth - 1, rows: budget, outer: left.fitting("atom")})}
+		right.readQuery()
+	default:
+		right = g.source(w, budget)
+		if form == 18 && kind != "CROSS" && len(q.from) == 1 && q.from[0].table != "" && right.table != "" {
+			right.using = pick(g.chooser, "k", "n", "s", "e", "r")
+		} else if kind != "CROSS" {
+			right.on = g.relation(left, scope{columns: right.columns}, 85)
+		}
+	}
+	if g.chance(50) && right.query != nil && (kind == "INNER" || kind == "SEMI") { // Computed values seldom match.
+		kind = "LEFT"
+	}
+	right.join, q.from = kind, append(q.from, right)
+	joined := left.with(right.columns...)
+	if right.on != nil {
+		g.maybe(12, "term", func() {
+			right.on = call(pick(g.chooser, "and", "and", "or"), "bool", right.on, g.relation(left, scope{columns: right.columns}, 50))
+			if right.on.op == "or" && rows > 0 {
+				right.on.op = "and"
+			}
+		})
+		g.maybe(14, "term", func() { right.on = and(right.on, g.condition(scope{columns: joined.columns}, 1)) })
+	}
+	if kind == "SEMI" || kind == "ANTI" {
+		return left
+	}
+	if right.using != "" {
+		joined = joined.with(column(right.using, domains[slices.IndexFunc(domains, func(d domain) bool { return d.name == right.using })].class))
+	}
+	if joined.key = nil; left.key != nil && right.key != nil && (kind != "FULL" || right.table != "") {
+		joined.key = slices.Concat(left.key, right.key)
+	}
+	if joined.rows = rows; rows == 0 {
+		joined.rows = max(left.rows, 1) * max(right.rows, 1)
+	}
+	return joined
+}
+
+// relation compares a value of one scope with a value of another, so many times in a hundred for equality.
+func (g *generator) relation(left, right scope, equalities int) (n *node) {
+	g.part("relation", func() {
+		c := pick(g.chooser, "long", "long", "int", "small", "small", "str", "num", g.narrow(right, "sortable"))
+		if len(left.fitting(c)) == 0 || len(right.fitting(c)) == 0 {
+			c = "long"
+		}
+		operand := func(s scope) *node {
+			if columns := s.fitting(c); !g.chance(10) && len(columns) > 0 {
+				return pick(g.chooser, columns...)
+			}
+			return g.value(scope{columns: s.columns}, c, 1)
+		}
+		x, y := operand(left), operand(right)
+		_, name, _ := strings.Cut(x.text, ".")
+		if i := slices.IndexFunc(right.columns, func(n *node) bool { return strings.HasSuffix(n.text, "."+name) }); g.chance(75) && i >= 0 && x.op == opColumn {
+			y = right.columns[i] // Columns of one domain have more values in common.
+		}
+		operator := pick(g.chooser, "=", "=", "=", "=", "<=>")
+		if other := pick(g.chooser, "<", ">=", "<>"); g.chance(100 - equalities) {
+			operator = other
+		}
+		n = call(operator, "bool", x, y)
+	})
+	return n
+}
+
+// explode adds a LATERAL VIEW, and returns the new scope.
+func (g *generator) explode(q *query, s scope) scope {
+	form := pick(g.chooser, []class{"explode", "ints", "int32"}, []class{"explode", "strs", "text"}, []class{"explode", "map", "text", "int32"},
+		[]class{"posexplode", "strs", "int32", "text"}, []class{"inline", "recs", "int32", "text"})
+	view := &source{alias: g.name("t"), generator: call(form[0]+pick(g.chooser, "", "_outer"), "", g.value(scope{columns: s.columns}, form[1], g.number(2)))}
+	for _, c := range form[2:] {
+		view.columns = append(view.columns, column(g.name("c"), c))
+	}
+	q.from = append(q.from, view)
+	return scope{columns: slices.Concat(s.columns, slices.Repeat(view.columns, 4)), rows: 3 * s.rows}
+}

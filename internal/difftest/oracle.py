@@ -1,0 +1,59 @@
+"""Answers queries with real Spark, on a port of loopback: spark-submit oracle.py PORT
+
+A request is a line of JSON with a Zone, Tables (the SQL of each, by name) and a Query. The reply is an answer of answer.go.
+"""
+import functools
+import json
+import re
+import socketserver
+import sys
+
+from py4j.protocol import Py4JJavaError
+from pyspark.errors.exceptions.captured import CapturedException
+from pyspark.sql import SparkSession
+
+# The tables are tiny, so compiling code, adapting plans and broadcasting would cost more than they save.
+spark = SparkSession.builder.master("local[1]").config(map={
+    "spark.ui.enabled": False, "spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1", "spark.log.level": "OFF",
+    "spark.sql.datetime.java8API.enabled": True, "spark.sql.legacy.timeParserPolicy": "CORRECTED", "spark.sql.shuffle.partitions": 1,
+    "spark.sql.codegen.wholeStage": False, "spark.sql.codegen.factoryMode": "NO_CODEGEN", "spark.sql.adaptive.enabled": False,
+    "spark.sql.ui.explainMode": "simple", "spark.sql.artifact.isolation.enabled": False, "spark.buffer.pageSize": "64k",
+    "spark.sql.autoBroadcastJoinThreshold": -1, "spark.sql.constraintPropagation.enabled": False, "spark.broadcast.compress": False,
+    "spark.sql.lightweightPlanChangeValidation": False, "spark.sql.subexpressionElimination.enabled": False,
+}).getOrCreate()
+session = spark._jsparkSession
+print_rows = spark._jvm.org.apache.spark.sql.execution.HiveResult.hiveResultString
+SEPARATOR = "\ue000"
+
+
+@functools.lru_cache(maxsize=1)
+def load(zone, tables):
+    spark.conf.set("spark.sql.session.timeZone", zone)
+    for name, sql in tables:
+        rows = session.sql(sql)
+        # With one partition, most queries need no shuffle.
+        session.createDataFrame(rows.collectAsList(), rows.schema()).coalesce(1).createOrReplaceTempView(name)
+
+
+def answer(request):
+    load(request["Zone"], tuple(request["Tables"].items()))
+    spark._jvm.org.apache.spark.sql.classic.SparkSession.setActiveSession(session)
+    try:
+        frame = session.sql(request["Query"])
+        rows = print_rows(frame.queryExecution().executedPlan())
+        lines = rows.mkString("", SEPARATOR, "").split(SEPARATOR) if rows.nonEmpty() else []
+        return {"Types": [field.dataType().catalogString() for field in frame.schema().fields()], "Rows": lines}
+    except (CapturedException, Py4JJavaError) as failure:
+        text = failure._desc if isinstance(failure, CapturedException) else failure.java_exception.toString()
+        name = re.search(r"\[([A-Z][A-Z_]+)[].]", text)
+        return {"Condition": name[1] if name else "", "Message": text.strip().split("\n")[0] or "no message"}
+
+
+class Handler(socketserver.StreamRequestHandler):
+    def handle(self):
+        for line in self.rfile:
+            self.wfile.write(json.dumps(answer(json.loads(line))).encode() + b"\n")
+
+
+if __name__ == "__main__":
+    socketserver.TCPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
