@@ -20,6 +20,7 @@ import (
 	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/internal/engine"
 	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/shuffle/shuffletest"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -167,10 +168,11 @@ func TestOneSessionUnderLoad(t *testing.T) {
 		rows.Write().JSON(ctx, json), s.ReadJSON(json).CreateTempView(ctx, "json_rows"),
 		rows.Write().SaveAsTable(ctx, "shared"), rows.Cache().CreateTempView(ctx, "cached_rows")))
 
+	var disk shuffletest.Disk
 	var clients errgroup.Group
 	for i := range uint64(goroutines) {
 		c := &client{s, rand.New(rand.NewPCG(i, uint64(*rounds))), fmt.Sprint("client", i), folder}
-		clients.Go(func() error { return c.work(ctx) })
+		clients.Go(func() error { return c.work(disk.Context(ctx)) })
 	}
 	must(t, clients.Wait())
 	must(t, s.Exec(ctx, "CLEAR CACHE"))
@@ -178,8 +180,8 @@ func TestOneSessionUnderLoad(t *testing.T) {
 	if pool.Used() != 0 {
 		t.Errorf("%d bytes are still reserved", pool.Used())
 	}
-	if left := entries(t, spillDir); len(left) > 0 {
-		t.Errorf("spill files remain: %v", left)
+	if left := entries(t, spillDir); len(left) > 0 || disk.Open.Load() > 0 || disk.Created.Load() == 0 {
+		t.Errorf("of %d spill files, %d are open and %d remain", disk.Created.Load(), disk.Open.Load(), len(left))
 	}
 	if open := openFilesIn(t, filepath.Dir(folder)); len(open) > 0 {
 		t.Errorf("files are still open: %q", open)
