@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/fieldnames"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/io"
 )
@@ -105,7 +106,7 @@ func Detect(text []byte, whole bool, options Options, hints Hints) (head Head, e
 	if first > 0 {
 		head.Start += rows[0].start
 	}
-	head.TrimLeading = head.TrimLeading || hints.DetectSpacing && s.width > 1 && len(rows) > 1 && s.everyField(rows, s.isSpaced)
+	head.TrimLeading = head.TrimLeading || hints.DetectSpacing && s.width > 1 && len(rows) > 1 && s.everyField(rows[:1], s.isSpaced) && s.everyField(rows, s.isSpacedOrQuoted)
 	head.QuotedEmptyIsNull = options.Null == "" && len(rows) > 1 && s.everyField(rows, s.isQuoted)
 	if hints.Header != nil && *hints.Header || hints.Header == nil && s.isHeader(rows, hints.Schema) {
 		head.SpacedOut = hasSpacing(text[start:start+rows[0].start], options.Separator)
@@ -214,6 +215,10 @@ func (s *sample) everyField(rows []sampleRow, test func(i int, cell textcodec.Ce
 
 func (s *sample) isQuoted(_ int, cell textcodec.Cell) bool { return s.quoted(cell) }
 
+func (s *sample) isSpacedOrQuoted(i int, cell textcodec.Cell) bool {
+	return s.isSpaced(i, cell) || s.quoted(cell)
+}
+
 // isSpaced reports whether a space follows the separator before a field, if there is one.
 func (s *sample) isSpaced(i int, cell textcodec.Cell) bool {
 	first := cell.Start()
@@ -282,7 +287,7 @@ func (s *sample) isHeader(rows []sampleRow, schema columnar.Schema) bool {
 		return standsOut || !typed
 	}
 	texts := s.texts(rows[0])
-	named := slices.ContainsFunc(MatchNames(schema, texts), func(i int) bool { return i >= 0 })
+	named := slices.ContainsFunc(fieldnames.Match(schema, texts), func(i int) bool { return i >= 0 })
 	hasType := slices.ContainsFunc(schema, func(f columnar.Field) bool { return f.Type.Kind != columnar.KindString })
 	return named || hasType && standsOut && !typed && !slices.Contains(texts, "")
 }
@@ -311,26 +316,6 @@ func (s *sample) titleRows(hints Hints) int {
 		return n
 	}
 	return 0
-}
-
-// MatchNames returns the place of each field among names, or -1. Case matters only
-// between names that differ in nothing else.
-func MatchNames(schema columnar.Schema, names []string) []int {
-	places, taken := slices.Repeat([]int{-1}, len(schema)), make([]bool, len(names))
-	for _, fold := range []func(string) string{strings.Clone, strings.ToLower} {
-		free := make(map[string]int, len(names))
-		for place, name := range slices.Backward(names) {
-			if !taken[place] {
-				free[fold(name)] = place
-			}
-		}
-		for i, field := range schema {
-			if place, ok := free[fold(field.Name)]; ok && places[i] < 0 && !taken[place] {
-				places[i], taken[place] = place, true
-			}
-		}
-	}
-	return places
 }
 
 // ColumnNames returns distinct names, as Spark does: _c2 for a missing one, and a

@@ -10,6 +10,7 @@ import (
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
@@ -82,7 +83,9 @@ func (q *Query) analyze(ctx context.Context) (err error) {
 }
 
 func (q *Query) open(ctx context.Context, read *logical.Read) (io.Table, error) {
-	if read.Open != nil {
+	scope := q.engine.Pool.NewScope(ctx, q.settings)
+	defer scope.Close()
+	if ctx = memory.WithAccount(ctx, scope.Account("Inferring a schema")); read.Open != nil {
 		return read.Open(ctx)
 	}
 	return formats.Open(ctx, q.settings, read.Format, files.OnDisk(q.engine.disk(), read.Paths...), read.Schema, read.Options)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
@@ -123,7 +124,7 @@ func (q *Query) Print(sink io.Sink) error { return q.write(sink) }
 
 func (q *Query) write(sink io.Sink) error {
 	return q.run(func(t *exec.Task) (err error) {
-		transaction, err := sink.Begin(t.Context, q.Schema())
+		transaction, err := sink.Begin(memory.WithAccount(t.Context, t.Memory()), q.Schema())
 		if err != nil {
 			return err
 		}

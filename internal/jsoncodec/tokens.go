@@ -33,6 +33,9 @@ func (s *scanner) expected(pos int, what string) int {
 	if len(rest) == 0 || rest[0] == 0 || s.oneLine && (rest[0] == '\n' || bytes.HasPrefix(rest, []byte("\r\n"))) {
 		return s.fail(pos, "the record is cut off: expected "+what)
 	}
+	if !s.syntax.Comments && commentSize(rest, s.oneLine) > 0 {
+		return s.fail(pos, "expected "+what+", found a comment; see the option allowComments")
+	}
 	found, _ := utf8.DecodeRune(rest)
 	return s.fail(pos, fmt.Sprintf("expected %s, found %q", what, found))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/csvcodec"
+	"github.com/glintdf/glint/internal/fieldnames"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/internal/textfile"
 )
@@ -14,7 +15,7 @@ func (f *format) Merge(parts []files.Part) (columnar.Schema, error) {
 	schema, evidence := f.merge(parts)
 	for _, each := range parts {
 		p := each.(*part)
-		p.bind(schema, csvcodec.MatchNames(schema, p.names()))
+		p.bind(schema, fieldnames.Match(schema, p.names()))
 		for i := range evidence {
 			p.columns[i].InTable = evidence[i]
 		}
@@ -28,7 +29,7 @@ func (f *format) merge(parts []files.Part) (schema columnar.Schema, evidence []c
 		p := each.(*part)
 		names := p.names()
 		known := make([]bool, len(names))
-		for i, place := range csvcodec.MatchNames(schema, names) {
+		for i, place := range fieldnames.Match(schema, names) {
 			if place >= 0 {
 				evidence[i].Merge(p.Evidence[place])
 				known[place] = true
@@ -81,7 +82,7 @@ func (p *part) bind(schema columnar.Schema, places []int) {
 // that the header lacks and moves none that it has, it renames the columns in order, as in Spark.
 func (p *part) bindGiven() {
 	stored := p.stored()
-	places := csvcodec.MatchNames(stored, p.Names)
+	places := fieldnames.Match(stored, p.Names)
 	matched, moved := 0, false
 	for i, place := range places {
 		matched, moved = matched+columnar.Bit(place >= 0), moved || place >= 0 && place != i

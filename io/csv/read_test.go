@@ -1,14 +1,20 @@
 package csv_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/files"
 	. "github.com/glintdf/glint/io/internal/formattest"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // column is a case of one column beside an identifier.
@@ -75,22 +81,23 @@ func TestSavedFormsGiveTheCleanRows(t *testing.T) {
 	const clean = "id,name,score\n" + rows
 	var cases []Case
 	for name, file := range map[string]string{
-		"clean":              clean,
-		"BOM and CRLF":       "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":                 strings.ReplaceAll(clean, "\n", "\r"),
-		"no last line end":   strings.TrimSpace(clean),
-		"tabs":               strings.ReplaceAll(clean, ",", "\t"),
-		"bars":               strings.ReplaceAll(clean, ",", "|"),
-		"decimal commas":     strings.NewReplacer(",", ";", ".", ",").Replace(clean),
-		"Excel's hint":       "sep=:\r\n" + strings.ReplaceAll(clean, ",", ":"),
-		"a title":            "Scores\n" + clean,
-		"a padded title":     "Scores,,\nExported 2024-01-01,,\n,,\n" + clean,
-		"a title with comma": "Scores, by name\n\n" + clean,
-		"empty rows":         "\n" + strings.ReplaceAll(clean, "\n", "\n,,\n\n \n"),
-		"spaces":             strings.ReplaceAll(clean, ",", ", "),
-		"an empty column":    strings.ReplaceAll(clean, "\n", ",\n"),
-		"trailing commas":    "id,name,score\n" + strings.ReplaceAll(rows, "\n", ",\n"),
-		"quotes":             "\"id\", \"name\" ,\"score\"\n\"1\", \"Åse\",2.5\n2,Bo,\"\"\n3,Cy,4.0",
+		"clean":                    clean,
+		"BOM and CRLF":             "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":                       strings.ReplaceAll(clean, "\n", "\r"),
+		"no last line end":         strings.TrimSpace(clean),
+		"tabs":                     strings.ReplaceAll(clean, ",", "\t"),
+		"bars":                     strings.ReplaceAll(clean, ",", "|"),
+		"decimal commas":           strings.NewReplacer(",", ";", ".", ",").Replace(clean),
+		"Excel's hint":             "sep=:\r\n" + strings.ReplaceAll(clean, ",", ":"),
+		"a title":                  "Scores\n" + clean,
+		"a padded title":           "Scores,,\nExported 2024-01-01,,\n,,\n" + clean,
+		"a title with comma":       "Scores, by name\n\n" + clean,
+		"empty rows":               "\n" + strings.ReplaceAll(clean, "\n", "\n,,\n\n \n"),
+		"spaces":                   strings.ReplaceAll(clean, ",", ", "),
+		"spaces but before quotes": strings.NewReplacer(",Bo", `,"Bo"`, ",", ", ").Replace(clean),
+		"an empty column":          strings.ReplaceAll(clean, "\n", ",\n"),
+		"trailing commas":          "id,name,score\n" + strings.ReplaceAll(rows, "\n", ",\n"),
+		"quotes":                   "\"id\", \"name\" ,\"score\"\n\"1\", \"Åse\",2.5\n2,Bo,\"\"\n3,Cy,4.0",
 	} {
 		cases = append(cases, Case{Name: name, File: file, Want: "id int, name string, score double\n1|Åse|2.5\n2|Bo|NULL\n3|Cy|4.0"})
 	}
@@ -207,6 +214,17 @@ func BenchmarkRead(b *testing.B) {
 			id, "purchase"[r.IntN(5):], r.IntN(2e5), r.IntN(5e4), r.Uint32(), amount, note)
 	}
 	Benchmarks(b, "csv", file.String())
+}
+
+func TestInferenceCountsAgainstTheMemoryLimit(t *testing.T) {
+	settings, pool := config.Defaults().MustWith("glint.memory.limit", "4m"), new(memory.Pool)
+	for size, want := range map[int]error{10: nil, 3 << 20: sqlerr.OutOfMemory} {
+		ctx := memory.WithAccount(t.Context(), pool.NewScope(t.Context(), settings).Account("Inference"))
+		file := strings.Repeat("1,a\n", 9) + "2," + strings.Repeat("b", size)
+		if _, err := formats.Open(ctx, settings, "csv", files.Reader(strings.NewReader(file)), nil, nil); !errors.Is(err, want) || pool.Used() != 0 {
+			t.Errorf("a record of %d bytes: got %v, with %d bytes still reserved", size, err, pool.Used())
+		}
+	}
 }
 
 func TestEmptyRows(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/fieldnames"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -53,7 +54,7 @@ type partFile struct {
 func (s *sink) newFolderWrite(ctx context.Context, schema columnar.Schema) (*folderWrite, error) {
 	w := &folderWrite{sink: s, ctx: ctx, schema: schema, parts: map[string]*partFile{}}
 	// Names sort by time, so that appended rows are read after the old ones.
-	w.name = "part-" + time.Now().UTC().Format("20060102-150405.000000") + "-" + rand.Text()[:8] + s.encoding.Extension()
+	w.name = partPrefix + time.Now().UTC().Format("20060102-150405.000000") + "-" + rand.Text()[:8] + s.encoding.Extension()
 	if err := w.splitColumns(); err != nil {
 		return nil, err
 	}
@@ -108,11 +109,7 @@ func (w *folderWrite) splitColumns() error {
 		i := find(w.schema, name)
 		switch {
 		case i < 0:
-			names := make([]string, len(w.schema))
-			for j, f := range w.schema {
-				names[j] = f.Name
-			}
-			return sqlerr.New(sqlerr.UnresolvedColumn, "There is no column `%s` to partition by.%s", name, sqlerr.Suggest(name, names))
+			return sqlerr.New(sqlerr.UnresolvedColumn, "There is no column `%s` to partition by.%s", name, sqlerr.Suggest(name, fieldnames.Of(w.schema)))
 		case slices.Contains(w.keys, i):
 			return sqlerr.New(sqlerr.ColumnAlreadyExists, "The column `%s` is named twice as a partition column.", name)
 		case w.schema[i].Type.IsNested() || name == "":
@@ -199,7 +196,7 @@ func (w *folderWrite) flushed(p *partFile) error {
 		p.held = holding.Held()
 	}
 	if err := p.out.rest(); err != nil || w.held <= w.MostHeld {
-		return err
+		return cmp.Or(err, w.reserved.Resize(w.held))
 	}
 	parts := w.sortedParts()
 	slices.SortStableFunc(parts, func(a, b *partFile) int { return cmp.Compare(b.held, a.held) })
@@ -210,7 +207,7 @@ func (w *folderWrite) flushed(p *partFile) error {
 		}
 		w.held, largest.held = w.held-largest.held, 0
 	}
-	return nil
+	return w.reserved.Resize(w.held)
 }
 
 func (w *folderWrite) sortedParts() []*partFile {
@@ -243,31 +240,54 @@ func (w *folderWrite) commit() error {
 	return err
 }
 
-// addToOld moves in each file, or swaps in each partition. A failure takes back
-// those that went before.
+// addToOld moves the files into a target that stays.
 func (w *folderWrite) addToOld(parts []*partFile) error {
-	var undo []func() error
+	switch {
+	case w.Mode == io.Overwrite:
+		return w.swapPartitions(parts)
+	case len(parts) > 1:
+		return w.stage.whilePending(w.name, func() error { return w.moveIn(parts) })
+	default:
+		return w.moveIn(parts)
+	}
+}
+
+func (w *folderWrite) moveIn(parts []*partFile) error {
 	for _, p := range parts {
-		from, to, move := p.out.path, filepath.Join(w.stage.target, p.folder, w.name), w.stage.create
-		if w.Mode == io.Overwrite {
-			from, to, move = filepath.Dir(from), filepath.Dir(to), w.stage.replace
-		}
-		err := w.stage.root.MkdirAll(filepath.Dir(to), 0o777)
-		if err == nil {
-			err = move(from, to)
-		}
-		if err != nil {
-			for _, step := range undo {
-				err = errors.Join(err, step())
-			}
+		folder := filepath.Join(w.stage.target, p.folder)
+		if err := w.stage.root.MkdirAll(folder, 0o777); err != nil {
 			return err
 		}
-		undo = append(undo, func() error {
-			if _, err := w.stage.root.Stat(from); err == nil { // the old partition
-				return w.stage.replace(from, to)
+		if err := w.stage.create(p.out.path, filepath.Join(folder, w.name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// swapPartitions replaces each partition's folder. A failure takes back those that went before.
+func (w *folderWrite) swapPartitions(parts []*partFile) error {
+	folders := func(p *partFile) (from, to string) {
+		return filepath.Dir(p.out.path), filepath.Join(w.stage.target, p.folder)
+	}
+	for i, p := range parts {
+		from, to := folders(p)
+		err := w.stage.root.MkdirAll(filepath.Dir(to), 0o777)
+		if err == nil {
+			err = w.stage.replace(from, to)
+		}
+		if err == nil {
+			continue
+		}
+		for _, p := range parts[:i] {
+			from, to := folders(p)
+			if _, missing := w.stage.root.Stat(from); missing == nil { // the old partition
+				err = errors.Join(err, w.stage.replace(from, to))
+			} else {
+				err = errors.Join(err, w.stage.root.Rename(to, from))
 			}
-			return w.stage.root.Rename(to, from)
-		})
+		}
+		return err
 	}
 	return nil
 }

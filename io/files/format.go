@@ -46,7 +46,7 @@ type Untyped interface {
 }
 
 // Described is a Part that knows about its contents, as io.Described does. It is
-// asked about the positions that a scan would be.
+// asked about the positions that a scan would be. It may leave out the columns, and if it knows nothing the rows too.
 type Described interface {
 	Statistics(file File, positions []int) (io.Statistics, error)
 }

@@ -34,7 +34,8 @@ func (s *Source) list(ctx context.Context, options ReadOptions) ([]*entry, error
 	}
 	l := listing{ctx: ctx, store: s.store, options: options}
 	if s.located != nil {
-		return l.listLocated(s.located)
+		entries, err := l.listLocated(s.located)
+		return withoutPending(s.store, entries), err
 	}
 	for _, pattern := range s.paths {
 		roots, err := l.expand(pattern)
@@ -47,7 +48,7 @@ func (s *Source) list(ctx context.Context, options ReadOptions) ([]*entry, error
 			}
 		}
 	}
-	return l.entries, nil
+	return withoutPending(s.store, l.entries), nil
 }
 
 // hidden reports whether a name is a marker, a checksum or unfinished work.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr/function/coerce"
+	"github.com/glintdf/glint/internal/fieldnames"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -17,29 +18,8 @@ func find(fields columnar.Schema, name string) int {
 	return slices.IndexFunc(fields, func(f columnar.Field) bool { return strings.EqualFold(f.Name, name) })
 }
 
-// match returns, for each wanted field, its place among the fields of a file or
-// -1. Names that differ in case match only if neither has an exact partner.
-func match(wanted, file columnar.Schema) []int {
-	places, taken := make([]int, len(wanted)), make([]bool, len(file))
-	for i := range places {
-		places[i] = -1
-	}
-	for _, spelling := range []func(string) string{func(name string) string { return name }, strings.ToLower} {
-		free := map[string][]int{}
-		for place, f := range file {
-			if !taken[place] {
-				free[spelling(f.Name)] = append(free[spelling(f.Name)], place)
-			}
-		}
-		for i, f := range wanted {
-			if name := spelling(f.Name); places[i] < 0 && len(free[name]) > 0 {
-				places[i], free[name] = free[name][0], free[name][1:]
-				taken[places[i]] = true
-			}
-		}
-	}
-	return places
-}
+// match returns, for each wanted field, its place among the fields of a file or -1.
+func match(wanted, file columnar.Schema) []int { return fieldnames.Match(wanted, fieldnames.Of(file)) }
 
 // mergeSchemas returns the columns of all the files, in first-seen order.
 func mergeSchemas(entries []*entry) (columnar.Schema, error) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -50,18 +51,20 @@ const DefaultMostHeld = 256 << 20
 // they are whole.
 func NewSink(encoding Encoding, target Target) io.Sink {
 	target.Path, target.MostHeld = LocalPath(target.Path), cmp.Or(target.MostHeld, DefaultMostHeld)
-	return &sink{encoding, target}
+	return &sink{encoding: encoding, Target: target}
 }
 
 type sink struct {
 	encoding Encoding
 	Target
+	// reserved is the rows that one transaction's writers hold back.
+	reserved memory.Pinned
 }
 
 var errNotFolder = errors.New("it is a file, and a folder is needed")
 
 func (s *sink) Begin(ctx context.Context, schema columnar.Schema) (io.Transaction, error) {
-	if s.Writer != nil {
+	if s = (&sink{s.encoding, s.Target, memory.Pin(ctx)}); s.Writer != nil {
 		return s.beginStream(s.Writer, schema, func() error { return nil })
 	}
 	transaction, err := s.begin(ctx, schema)
@@ -118,9 +121,9 @@ func (s *sink) failed(err error) error {
 	case err == nil || isExplained(err):
 		return err
 	case errors.Is(err, fs.ErrExist):
-		return sqlerr.New(sqlerr.PathAlreadyExists, "Path %s already exists. Set mode as \"overwrite\" to replace it.", s.Path)
+		return sqlerr.New(sqlerr.PathAlreadyExists, "Path %s already exists. To replace it, write in the mode overwrite: Mode(frame.Overwrite).", s.Path)
 	default:
-		return sqlerr.New(sqlerr.WriteFailed, "Cannot write %s: %w", cmp.Or(s.Path, "the output"), err)
+		return sqlerr.New(sqlerr.WriteFailed, "Cannot write %s: %w.", cmp.Or(s.Path, "the output"), err)
 	}
 }
 
@@ -155,8 +158,11 @@ func (s *sink) encoderOf(w Writer) io.Encoder { return fileEncoder{w.NewEncoder(
 
 func (e fileEncoder) Flush() error {
 	err := e.Encoder.Flush()
-	if holding, ok := e.writer.(Holding); ok && err == nil && holding.Held() > e.sink.MostHeld {
-		err = holding.Drain()
+	if holding, ok := e.writer.(Holding); ok && err == nil {
+		if holding.Held() > e.sink.MostHeld {
+			err = holding.Drain()
+		}
+		err = cmp.Or(err, e.sink.reserved.Resize(holding.Held()))
 	}
 	return e.sink.failed(err)
 }

@@ -45,7 +45,7 @@ func newStage(target, within string, inside bool) (s *stage, err error) {
 	name := filepath.Base(s.target)
 	stages := filepath.Join(filepath.Dir(s.target), "."+strings.ToValidUTF8(name[:min(len(name), longestName)], "")+".glint")
 	if inside {
-		stages = filepath.Join(s.target, ".glint")
+		stages = filepath.Join(s.target, hiddenFolder)
 	}
 	if err := s.makeIn(stages); err != nil {
 		return nil, errors.Join(err, s.root.Close())
@@ -94,16 +94,21 @@ func (s *stage) makeIn(stages string) (err error) {
 	return nil
 }
 
-// sweep removes abandoned stages. Failing to is no reason to stop a write.
+// sweep removes abandoned stages and appends. Failing to is no reason to stop a write.
 func (s *stage) sweep(stages string) {
 	children, _ := fs.ReadDir(s.root.FS(), filepath.ToSlash(stages))
 	for _, child := range children {
-		if info, err := child.Info(); err != nil || time.Since(info.ModTime()) < abandonedAfter {
+		name, remove := filepath.Join(stages, child.Name()), s.root.RemoveAll
+		if strings.HasPrefix(child.Name(), partPrefix) {
+			remove = s.takeBack
+		} else if info, err := child.Info(); err != nil || time.Since(info.ModTime()) < abandonedAfter {
 			continue
 		}
-		dir := filepath.Join(stages, child.Name())
-		if lock, err := s.tryLock(dir); err == nil {
-			_ = errors.Join(s.root.RemoveAll(dir), lock.Close())
+		if lock, err := s.tryLock(name); err == nil {
+			if _, err := s.root.Lstat(name); err == nil { // or its write has ended just before the lock was free
+				_ = remove(name)
+			}
+			_ = lock.Close()
 		}
 	}
 }

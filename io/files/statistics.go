@@ -50,11 +50,14 @@ func (t *Table) describe(index int, file File, positions []int, wanted columnar.
 	if err != nil {
 		return io.Statistics{}, err
 	}
-	own := io.Statistics{Rows: file.Size/guessedRowBytes + 1}
+	var own io.Statistics
 	if described, ok := t.entries[index].part.(Described); ok {
 		if own, err = described.Statistics(file, b.positions); err != nil {
 			return io.Statistics{}, err
 		}
+	}
+	if own.Rows == 0 && own.Columns == nil {
+		own.Rows = file.Size/guessedRowBytes + 1
 	}
 	columns := make([]io.ColumnStatistics, len(positions))
 	for i, column := range b.columns {

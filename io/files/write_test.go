@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
@@ -176,6 +178,53 @@ func TestAppendNeverLosesAnother(t *testing.T) {
 	expect(t, rowsOf(files.Paths(target.Path)), "1|a", "2|b")
 }
 
+// leaveUnfinished makes the last append look as if its process had been killed before it moved in the file for K=b.
+func leaveUnfinished(t *testing.T, target string) {
+	last := slices.Max(must(filepath.Glob(filepath.Join(target, "K=b", "part-*"))))
+	check(t, os.Mkdir(filepath.Join(target, ".glint"), 0o777))
+	check(t, os.Rename(last, filepath.Join(target, ".glint", filepath.Base(last))))
+}
+
+func TestUnfinishedAppendIsNeitherReadNorKept(t *testing.T) {
+	target := in(io.Append, layouts(t.TempDir())[2])
+	check(t, writeRows(target, keyed{1, "a"}, keyed{2, "b"}))
+	check(t, writeRows(target, keyed{3, "a"}, keyed{4, "b"}))
+	leaveUnfinished(t, target.Path)
+	expect(t, rowsOf(files.Paths(target.Path)), "1|a", "2|b")
+	expect(t, rowsOf(files.Paths(target.Path+"/K=a")), "1")
+	check(t, writeRows(target, keyed{3, "a"}, keyed{4, "b"}))
+	expect(t, rowsOf(files.Paths(target.Path)), "1|a", "3|a", "2|b", "4|b")
+	expect(t, tree(target.Path), "K=a", "K=a/part", "K=a/part", "K=b", "K=b/part", "K=b/part", "_SUCCESS")
+}
+
+func TestAppendThatFailsHalfwayIsTakenBack(t *testing.T) {
+	target := in(io.Append, layouts(t.TempDir())[2])
+	check(t, writeRows(target, keyed{1, "a"}))
+	schema, batch := generation(2, 8)
+	write := must(files.NewSink(parquet.Encoding{}, target).Begin(t.Context(), schema))
+	encoder := write.NewEncoder()
+	check(t, errors.Join(encoder.Append(nil, batch), encoder.Seal(nil), encoder.Flush()))
+	check(t, os.WriteFile(filepath.Join(target.Path, "K=b"), nil, 0o600)) // a file where a folder must go
+	if err := write.Commit(); err == nil {
+		t.Error("the append succeeded")
+	}
+	expect(t, tree(target.Path), "K=a", "K=a/part", "K=b", "_SUCCESS")
+}
+
+func TestHeldRowsAreReserved(t *testing.T) {
+	schema, batch := generation(1, 800)
+	for _, target := range layouts(t.TempDir()) {
+		scope := new(memory.Pool).NewScope(t.Context(), config.Defaults())
+		account := scope.Account("The writer")
+		write := must(files.NewSink(parquet.Encoding{}, target).Begin(memory.WithAccount(t.Context(), account), schema))
+		encoder := write.NewEncoder()
+		check(t, errors.Join(encoder.Append(nil, batch), encoder.Seal(nil), encoder.Flush(), write.Commit(), scope.Close()))
+		if account.Peak() < 800*4 {
+			t.Errorf("%s: only %d bytes were reserved", target.Path, account.Peak())
+		}
+	}
+}
+
 func TestHeldRowsAreBounded(t *testing.T) {
 	schema, batch := generation(1, 8)
 	for _, target := range layouts(t.TempDir()) {
@@ -267,6 +316,10 @@ func overwrite(target files.Target, n int32) error {
 	return vectortest.Write(files.NewSink(parquet.Encoding{RowGroupRows: 50}, in(io.Overwrite, target)), schema, batch)
 }
 
+func appended(dir string) files.Target {
+	return files.Target{Path: dir + "-appended", PartitionBy: []string{"k"}, Mode: io.Append}
+}
+
 // TestMain lets the test binary be the process that is killed.
 func TestMain(m *testing.M) {
 	dir := os.Getenv(overwriterVariable)
@@ -281,10 +334,16 @@ func TestMain(m *testing.M) {
 			}
 		}()
 	}
+	go func() {
+		schema, batch := generation(1, 4)
+		for {
+			must(0, vectortest.Write(files.NewSink(parquet.Encoding{}, appended(dir)), schema, batch))
+		}
+	}()
 	must(stdio.ReadAll(os.Stdin)) // ends, at the latest, with the test
 }
 
-func TestKilledOverwriteLeavesOldOrNewData(t *testing.T) {
+func TestKilledWriteLeavesOldOrNewData(t *testing.T) {
 	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
 		t.Skip("folders are exchanged in one step only on Linux and macOS")
 	}
@@ -292,6 +351,7 @@ func TestKilledOverwriteLeavesOldOrNewData(t *testing.T) {
 	for _, target := range layouts(dir) {
 		check(t, overwrite(target, 0))
 	}
+	check(t, overwrite(appended(dir), 0))
 	before := tree(dir)
 	for range 25 {
 		child := exec.Command(os.Args[0])
@@ -311,6 +371,9 @@ func TestKilledOverwriteLeavesOldOrNewData(t *testing.T) {
 			must(fmt.Sscanf(rows[0], "%d", &n))
 			_, want := generation(n, generationRows)
 			expect(t, rows, vectortest.Rows(want)...)
+		}
+		if rows := len(rowsOf(files.Paths(appended(dir).Path))); rows%4 != 0 {
+			t.Fatalf("%d rows are not whole appends of four", rows)
 		}
 	}
 

@@ -131,19 +131,10 @@ func (d *decoder) decodeLists(a *columnar.Arena, name string, t *columnar.Type, 
 	offsets := columnar.Alloc[int32](a, len(cells)+1)
 	offsets[0] = 0
 	var items []textcodec.Cell
-	keys := map[string]bool{}
 	for row, rest := range cells {
-		clear(keys)
 		for rest != 0 && cells[row].End() > cells[row].Start() {
 			var item textcodec.Cell
-			if item, rest = d.cut(rest, d.separators[level]); t.Kind == columnar.KindMap {
-				key, _ := d.cut(item, d.separators[level+1])
-				text := string(key.In(d.text.Bytes))
-				if keys[text] || text == d.null || text == "" && t.Key().Storage() != columnar.StoreView {
-					continue // Hive keeps the first entry of each key that is not null.
-				}
-				keys[text] = true
-			}
+			item, rest = d.cut(rest, d.separators[level])
 			items = append(items, item)
 		}
 		offsets[row+1] = int32(len(items))
@@ -153,7 +144,25 @@ func (d *decoder) decodeLists(a *columnar.Arena, name string, t *columnar.Type, 
 		after, _ := slices.BinarySearch(offsets, int32(fault.Row+1))
 		faults[i].Row = after - 1
 	}
+	if t.Kind == columnar.KindMap {
+		elements = firstOfEachKey(a, elements, offsets)
+	}
 	return columnar.NewList(a, t, offsets, elements), faults
+}
+
+// firstOfEachKey keeps, as Hive does, a map's first entry for each key that is not null. It adjusts the offsets.
+func firstOfEachKey(a *columnar.Arena, entries *columnar.Vector, offsets []int32) *columnar.Vector {
+	keys, kept := entries.Children[0], columnar.Alloc[int32](a, entries.Len)[:0]
+	hashes, seen := columnar.Hash(a, entries.Children[:1], entries.Len), map[uint64]int{}
+	for row, entry := 1, 0; row < len(offsets); row++ {
+		for clear(seen); entry < int(offsets[row]); entry++ {
+			if first, ok := seen[hashes[entry]]; !keys.IsNull(entry) && (!ok || columnar.Compare(keys, first, keys, entry) != 0) {
+				seen[hashes[entry]], kept = entry, append(kept, int32(entry))
+			}
+		}
+		offsets[row] = int32(len(kept))
+	}
+	return entries.Take(a, kept).Flatten(a)
 }
 
 func (d *decoder) decodeScalars(a *columnar.Arena, name string, t *columnar.Type, cells []textcodec.Cell) (*columnar.Vector, []textcodec.Fault) {

@@ -68,7 +68,8 @@ func (e *encoder) Append(a *columnar.Arena, batch *columnar.Batch) error {
 		for i, column := range columns {
 			e.separate(i, 0)
 			if e.append(column, row, 1); e.garbled {
-				return sqlerr.New(sqlerr.WriteFailed, "A value of `%s` holds a separator or a line break, or spells null, which delimited text cannot store without ESCAPED BY.", e.schema[i].Name)
+				return sqlerr.New(sqlerr.WriteFailed, "A value of `%s` would be read back as another: it holds a separator or a line break, which needs ESCAPED BY, "+
+					"or is spelled like null or an empty array, as an array of one null or one empty string is.", e.schema[i].Name)
 			}
 		}
 		e.text = append(e.text, '\n')
@@ -83,9 +84,11 @@ func (e *encoder) separate(position, level int) {
 }
 
 func (e *encoder) append(v *columnar.Vector, row, level int) {
+	start := len(e.text)
 	switch {
 	case v.IsNull(row):
 		e.text = append(e.text, e.null...)
+		return
 	case v.Type.Kind == columnar.KindStruct:
 		for i, field := range v.Children {
 			e.separate(i, level)
@@ -97,16 +100,18 @@ func (e *encoder) append(v *columnar.Vector, row, level int) {
 			e.separate(i-from, level)
 			e.append(elements, i, level+1)
 		}
+		e.garbled = e.garbled || from < to && len(e.text) == start && e.null != ""
 	default:
 		if e.value = display.Cast.Append(e.value[:0], v, row, e.zone); v.Type.Kind == columnar.KindBinary {
 			e.value = base64.StdEncoding.AppendEncode(nil, e.value)
 		}
 		e.appendEscaped(e.separators[:level])
 	}
+	// A table whose null is the empty string has chosen not to tell the two apart.
+	e.garbled = e.garbled || e.null != "" && string(e.text[start:]) == e.null
 }
 
 func (e *encoder) appendEscaped(separators []byte) {
-	start := len(e.text)
 	for _, c := range e.value {
 		if c == '\n' || c == '\r' || c == e.escape && c != 0 || slices.Contains(separators, c) {
 			e.text, e.garbled = append(e.text, e.escape), e.garbled || e.escape == 0
@@ -119,6 +124,4 @@ func (e *encoder) appendEscaped(separators []byte) {
 		}
 		e.text = append(e.text, c)
 	}
-	// A table whose null is the empty string has chosen not to tell the two apart.
-	e.garbled = e.garbled || e.null != "" && string(e.text[start:]) == e.null
 }

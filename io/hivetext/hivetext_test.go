@@ -63,7 +63,20 @@ func TestEscapesAndNesting(t *testing.T) {
 	}
 }
 
+func TestArrayOfOneNullIsRefused(t *testing.T) {
+	rows, err := read(t, []byte("1,a,k:\\N\x04\\N\n"), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	arrays := rows.Columns[2].Children[0].Children[1]
+	arrays.Offsets[1] = 1
+	if text, err := write(rows, options); err == nil {
+		t.Errorf("it was written as %q, which is a null array", text)
+	}
+}
+
 func FuzzRead(f *testing.F) {
+	f.Add([]byte(`,,\00;00`)) // two spellings of one key
 	f.Add([]byte(sample))
 	f.Add([]byte("\n7\r\n,x,k;k:1;\\N:2,,more"))
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -106,7 +106,31 @@ func TestAppend(t *testing.T) {
 	}
 }
 
+// streamOf is a stream of one column, from its values in JSON.
+func streamOf(t testing.TB, typ arrow.DataType, values string) []byte {
+	var file bytes.Buffer
+	schema := arrow.NewSchema([]arrow.Field{{Name: "v", Type: typ, Nullable: true}}, nil)
+	column, _, err := array.FromJSON(memory.DefaultAllocator, typ, strings.NewReader(values))
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := ipc.NewWriter(&file, ipc.WithSchema(schema))
+	if err := errors.Join(w.Write(array.NewRecord(schema, []arrow.Array{column}, -1)), w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
 func FuzzRead(f *testing.F) {
+	const texts, lists = `["longer than twelve", null, "a"]`, `[[1, 2], null, [3, null]]`
+	small := arrow.PrimitiveTypes.Int8
+	f.Add(streamOf(f, arrow.BinaryTypes.StringView, texts))
+	f.Add(streamOf(f, arrow.RunEndEncodedOf(arrow.PrimitiveTypes.Int16, arrow.BinaryTypes.LargeString), texts))
+	f.Add(streamOf(f, arrow.ListViewOf(small), lists))
+	f.Add(streamOf(f, arrow.FixedSizeListOf(2, small), lists))
+	f.Add(streamOf(f, &arrow.FixedSizeBinaryType{ByteWidth: 3}, `["YWJj", null]`))
+	f.Add(streamOf(f, &arrow.Decimal256Type{Precision: 9, Scale: 1}, `["1.5", null]`))
+	f.Add(streamOf(f, arrow.StructOf(arrow.Field{Name: "b", Type: arrow.FixedWidthTypes.Boolean}, arrow.Field{Name: "t", Type: arrow.FixedWidthTypes.Time32s}), `[{"b": true, "t": 5}, null]`))
 	f.Add([]byte(sample(f, nil)))
 	f.Add([]byte(sample(f, Options{"stream": "true", "compression": "lz4"})))
 	f.Add([]byte(changingDictionaries(f)))

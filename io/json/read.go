@@ -136,8 +136,8 @@ func (p *part) Schema() columnar.Schema {
 	return textfile.WithCorruptColumn(p.shape.Schema(p.Options), p.tolerance, p.malformed)
 }
 
-func (p *part) Statistics(file files.File, positions []int) (io.Statistics, error) {
-	return textfile.Statistics(p.rows, file.Size, p.given == nil, len(positions)), nil
+func (p *part) Statistics(files.File, []int) (io.Statistics, error) {
+	return io.Statistics{Rows: p.rows}, nil
 }
 
 func (p *part) Scan(ctx context.Context, file files.File, request io.Request) (io.Scan, error) {

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -112,6 +114,12 @@ func TestDamageIsAnErrorAndNeverAPanic(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, sample := range samples(f) {
 		f.Add(sample)
+	}
+	for _, name := range must(filepath.Glob("testdata/*.parquet")) {
+		f.Add(withoutChecksums(must(os.ReadFile(name))))
+	}
+	for _, compression := range []string{"gzip", "zstd", "lz4", "brotli"} {
+		f.Add(withoutChecksums(write(f, Encoding{Compression: compression}, numbers, sequence(0, 100))))
 	}
 	f.Fuzz(checkDamaged)
 }

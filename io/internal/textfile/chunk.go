@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	stdio "io"
@@ -88,6 +89,9 @@ func (c *Chunk) extend(n int) []byte {
 	c.buffer = c.buffer[:len(c.buffer)+n]
 	return c.buffer[len(c.buffer)-n:]
 }
+
+// size counts what a decoder makes of the text as about as large again.
+func (c *Chunk) size() int64 { return 2 * int64(cap(c.buffer)) }
 
 func (c *Chunk) free() {
 	memory.Free(c.buffer)
@@ -220,11 +224,13 @@ type survey struct {
 
 func (s *survey) work(ctx context.Context, c *Chunk, visit func() error) (err error) {
 	defer sqlerr.Recover(&err)
+	reserved := memory.Pin(ctx)
+	defer reserved.Release()
 	for {
 		if claimed, err := s.claim(ctx, c); !claimed || err != nil {
 			return err
 		}
-		if err := s.chunker.load(c); err != nil {
+		if err := cmp.Or(s.chunker.load(c), reserved.Resize(c.size())); err != nil {
 			return err
 		}
 		if err := visit(); err != nil {

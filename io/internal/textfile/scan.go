@@ -122,8 +122,7 @@ func (r *reader) first(faults []textcodec.Fault) error {
 	return r.Chunker.content.Locate(r.ctx, r.chunk.Malformed(earliest))
 }
 
-// Size counts the decoder's cells as about as large as their text.
-func (r *reader) Size() int64 { return 2 * int64(cap(r.chunk.buffer)) }
+func (r *reader) Size() int64 { return r.chunk.size() }
 
 // A tolerantReader converts whole batches, to drop or mark the records that have faults.
 type tolerantReader struct {
@@ -194,13 +193,4 @@ func RequireColumns(schema columnar.Schema) error {
 // ReadTolerance reads the options for malformed records in files, which by default are errors.
 func ReadTolerance(options *io.Options) textcodec.Tolerance {
 	return textcodec.ReadTolerance(options, textcodec.FailFast, textcodec.DropMalformed, textcodec.Permissive)
-}
-
-// Statistics describes a file of which inference has counted the rows, or else guesses from its size.
-func Statistics(rows, size int64, counted bool, columns int) io.Statistics {
-	const guessedRowBytes = 100
-	if !counted {
-		rows = size/guessedRowBytes + 1
-	}
-	return io.Statistics{Rows: rows, Columns: make([]io.ColumnStatistics, columns)}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/csvcodec"
+	"github.com/glintdf/glint/internal/fieldnames"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/remote/internal/pb"
 )
@@ -32,7 +33,7 @@ func (r *reading) inspectCSV(h head) error {
 		return Refusal(fmt.Sprintf("Reading %s, which has lines above its header,", r.Paths[0]))
 	}
 	if r.schema != nil {
-		if !slices.ContainsFunc(csvcodec.MatchNames(r.schema, found.Names), func(i int) bool { return i >= 0 }) {
+		if !slices.ContainsFunc(fieldnames.Match(r.schema, found.Names), func(i int) bool { return i >= 0 }) {
 			r.options["enforceschema"] = "true" // The schema renames the columns.
 		}
 		return nil
