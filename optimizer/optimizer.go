@@ -62,8 +62,9 @@ type rewriteFunc = func(logical.Plan) logical.Plan
 
 func (o *Optimizer) batches() []logical.Batch {
 	unnest := o.rule("decorrelate", func(p logical.Plan) logical.Plan { return decorrelate.Plan(o.builder, p) })
+	guardKeys := o.rule("guard join keys", rewrite.Bottom(guardJoinKeys))
 	if !o.enabled {
-		return []logical.Batch{once("subqueries", unnest), {Name: "extensions", FixedPoint: true, Rules: o.extra}}
+		return []logical.Batch{once("subqueries", unnest, guardKeys), {Name: "extensions", FixedPoint: true, Rules: o.extra}}
 	}
 	simplifyExpressions := o.rule("simplify expressions", o.simplifier.Plan)
 	pruneColumns := o.rule("prune columns", prune.Columns)
@@ -116,6 +117,7 @@ func (o *Optimizer) batches() []logical.Batch {
 		once("finish",
 			simplifyExpressions,
 			o.costed("narrow join keys", o.narrowJoinKeys),
+			guardKeys,
 			o.rule("bound columns", rewrite.Bottom(o.boundColumns)),
 			o.rule("top-k", rewrite.Bottom(topK)),
 			merge,

@@ -97,7 +97,7 @@ func (g *generator) join(q *query, left scope, w wish) scope {
 		if form == 18 && kind != "CROSS" && len(q.from) == 1 && q.from[0].table != "" && right.table != "" {
 			right.using = pick(g.chooser, "k", "n", "s", "e", "r")
 		} else if kind != "CROSS" {
-			right.on = g.relation(left, scope{columns: right.columns}, 85)
+			right.on = g.relation(left, scope{columns: right.columns}, 78)
 		}
 	}
 	if g.chance(50) && right.query != nil && (kind == "INNER" || kind == "SEMI") { // Computed values seldom match.
@@ -148,10 +148,12 @@ func (g *generator) relation(left, right scope, equalities int) (n *node) {
 			y = right.columns[i] // Columns of one domain have more values in common.
 		}
 		operator := pick(g.chooser, "=", "=", "=", "=", "<=>")
-		if other := pick(g.chooser, "<", ">=", "<>"); g.chance(100 - equalities) {
+		if other := pick(g.chooser, "<", ">", ">=", ">=", "<>"); g.chance(100 - equalities) {
 			operator = other
 		}
-		n = call(operator, "bool", x, y)
+		if n = call(operator, "bool", x, y); g.chance(40) && operator == ">=" {
+			n = call("between", "bool", x, y, operand(right))
+		}
 	})
 	return n
 }

@@ -239,7 +239,13 @@ func (g *generator) group(q *query, rows scope, single bool) scope {
 			groups = groups.with(n)
 		}
 	})
-	g.maybe(15, "having", func() { q.having = and(q.having, g.condition(groups, 1)) })
+	g.maybe(15, "having", func() {
+		visible := groups
+		if g.portable && q.sets != nil { // There Spark finds only the keys that are selected.
+			visible.columns = visible.columns[len(q.keys):]
+		}
+		q.having = and(q.having, g.condition(visible, 1))
+	})
 	return groups
 }
 

@@ -12,15 +12,17 @@ from py4j.protocol import Py4JJavaError
 from pyspark.errors.exceptions.captured import CapturedException
 from pyspark.sql import SparkSession
 
-# The tables are tiny, so compiling code, adapting plans and broadcasting would cost more than they save.
-spark = SparkSession.builder.master("local[1]").config(map={
-    "spark.ui.enabled": False, "spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1", "spark.log.level": "OFF",
-    "spark.sql.datetime.java8API.enabled": True, "spark.sql.legacy.timeParserPolicy": "CORRECTED", "spark.sql.shuffle.partitions": 1,
-    "spark.sql.codegen.wholeStage": False, "spark.sql.codegen.factoryMode": "NO_CODEGEN", "spark.sql.adaptive.enabled": False,
-    "spark.sql.ui.explainMode": "simple", "spark.sql.artifact.isolation.enabled": False, "spark.buffer.pageSize": "64k",
-    "spark.sql.autoBroadcastJoinThreshold": -1, "spark.sql.constraintPropagation.enabled": False, "spark.broadcast.compress": False,
-    "spark.sql.lightweightPlanChangeValidation": False, "spark.sql.subexpressionElimination.enabled": False,
-}).getOrCreate()
+# The tables are tiny, so compiling code, adapting plans and moving rows would cost more than they save.
+SETTINGS = {
+    "spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1", "spark.log.level": "OFF",
+    "spark.sql.datetime.java8API.enabled": "true", "spark.sql.legacy.timeParserPolicy": "CORRECTED",
+    "spark.sql.codegen.wholeStage": "false", "spark.sql.codegen.factoryMode": "NO_CODEGEN", "spark.sql.adaptive.enabled": "false",
+    "spark.sql.constraintPropagation.enabled": "false", "spark.sql.subexpressionElimination.enabled": "false",
+    "spark.sql.lightweightPlanChangeValidation": "false", "spark.sql.artifact.isolation.enabled": "false",
+    "spark.sql.shuffle.partitions": "1", "spark.sql.maxSinglePartitionBytes": str(2**63 - 1), "spark.sql.autoBroadcastJoinThreshold": "-1",
+    "spark.broadcast.compress": "false", "spark.shuffle.compress": "false", "spark.buffer.pageSize": "64k",
+}
+spark = SparkSession.builder.master("local[1]").config(map=SETTINGS).getOrCreate()
 session = spark._jsparkSession
 print_rows = spark._jvm.org.apache.spark.sql.execution.HiveResult.hiveResultString
 SEPARATOR = "\ue000"
@@ -29,6 +31,8 @@ SEPARATOR = "\ue000"
 @functools.lru_cache(maxsize=1)
 def load(zone, tables):
     spark.conf.set("spark.sql.session.timeZone", zone)
+    for key, value in (SETTINGS | {"spark.sql.session.timeZone": zone}).items():
+        spark.sparkContext.setLocalProperty(key, value)  # Tasks see no other settings when a plan is run directly.
     for name, sql in tables:
         rows = session.sql(sql)
         # With one partition, most queries need no shuffle.

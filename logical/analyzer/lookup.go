@@ -53,9 +53,17 @@ func (a *analyzer) only(matches []*column, name string) *column {
 	}
 	exact := keep(matches, func(c *column) bool { return c.name == name })
 	if len(exact) != 1 || slices.ContainsFunc(matches, func(c *column) bool { return !a.caseTwins[c.attr.ID] }) {
-		a.fail(sqlerr.AmbiguousReference, "The name `%s` is ambiguous: it could be any of %v.", name, matches)
+		a.ambiguous(name, matches)
 	}
 	return exact[0]
+}
+
+func (a *analyzer) ambiguous(name string, matches []*column) {
+	if slices.ContainsFunc(matches, func(c *column) bool { return c.table == "" || len(inTable(matches, c.table)) > 1 }) {
+		a.fail(sqlerr.AmbiguousReference, "There are %d columns named `%s`. Rename them, or give each side of a join a name with AS and qualify "+
+			"the column. A data frame's Col method also picks its own.", len(matches), name)
+	}
+	a.fail(sqlerr.AmbiguousReference, "The name `%s` is ambiguous: it could be any of %v.", name, matches)
 }
 
 // columnOfFrame finds, among the columns of r, the one that came from the data
@@ -147,6 +155,7 @@ func (r *resolver) unfolded(e expr.Expr) expr.Expr {
 	if !ok || name.Otherwise == nil {
 		return e
 	}
+	defer r.leave(r.enter(name.Origin))
 	if c, _ := r.lookup(name); c != nil {
 		return e
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/function/coerce"
 	"github.com/glintdf/glint/logical"
 )
 
@@ -171,7 +172,7 @@ func (a *analyzer) unpivotedColumns(names []string, groups [][]*column) []*expr.
 		for i, group := range groups {
 			types[i] = group[j].attr.DataType
 		}
-		t := widenedWithoutStrings(types)
+		t := coerce.WithoutParsing(types...)
 		if t == nil {
 			a.fail("UNPIVOT_VALUE_DATA_TYPE_MISMATCH", "The columns to unpivot into `%s` have no common type: %v.", name, types)
 		}

@@ -139,7 +139,7 @@ func (s scope) inlineTable(n *logical.InlineTable) *relation {
 	}
 	values := &logical.Values{Rows: &columnar.Batch{Len: len(n.Rows)}}
 	for j, cells := range cells {
-		t := widenedWithoutStrings(expr.Types(cells))
+		t := coerce.WithoutParsing(expr.Types(cells)...)
 		if t == nil {
 			s.fail(invalid+".INCOMPATIBLE_TYPES_IN_INLINE_TABLE", "The values in column %d of VALUES have no common type.", j+1)
 		}
@@ -159,27 +159,4 @@ func (s scope) inlineTable(n *logical.InlineTable) *relation {
 		values.Rows.Columns = append(values.Rows.Columns, vector.Finish())
 	}
 	return newRelation(values)
-}
-
-// widenedWithoutStrings returns the common type, or nil if there is none or it
-// would take reading a string as something else.
-func widenedWithoutStrings(types []*columnar.Type) *columnar.Type {
-	common := coerce.Common(types...)
-	if common == nil || slices.ContainsFunc(types, func(t *columnar.Type) bool { return parsesString(t, common) }) {
-		return nil
-	}
-	return common
-}
-
-// parsesString reports whether widening turns a string, at any depth, into another type.
-func parsesString(from, to *columnar.Type) bool {
-	if from.Elem != nil {
-		return parsesString(from.Elem, to.Elem)
-	}
-	for i, field := range from.Fields {
-		if parsesString(field.Type, to.Fields[i].Type) {
-			return true
-		}
-	}
-	return from.Kind == columnar.KindString && to.Kind != from.Kind
 }

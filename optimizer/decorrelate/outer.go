@@ -18,6 +18,8 @@ type outer struct {
 	// and sourceRef is how plan reads it.
 	source    *logical.Let
 	sourceRef *logical.Ref
+	// scalars has the value of each scalar subquery so far, by the ID of its column.
+	scalars map[expr.ID]expr.Expr
 }
 
 // finish returns the plan inside its Lets.
@@ -99,13 +101,13 @@ func (o *outer) value(e expr.Expr) expr.Expr {
 	if !ok {
 		return tree.MapChildren(e, o.value)
 	}
-	switch q := o.prepare(subquery); subquery.Kind {
+	switch subquery.Kind {
 	case expr.ScalarSubquery:
-		return o.scalar(q.plan)
+		return o.scalarOnce(subquery)
 	case expr.ExistsSubquery:
-		return o.mark(o.matches(q))
+		return o.mark(o.matches(o.prepare(subquery)))
 	default:
-		return o.in(q)
+		return o.in(o.prepare(subquery))
 	}
 }
 
@@ -116,9 +118,11 @@ type query struct {
 	values []expr.Expr
 }
 
+// prepare works on a copy, since a function such as nullif repeats its argument, and with it the IDs of a subquery's columns.
 func (o *outer) prepare(subquery *expr.Subquery) query {
+	plan, _ := logical.Renew(subquery.Plan.(logical.Plan))
 	values, _ := tree.Map(subquery.Values, o.value)
-	return query{Plan(o.Builder, subquery.Plan.(logical.Plan)), values}
+	return query{Plan(o.Builder, plan), values}
 }
 
 // matches returns the right side and the condition of the join that finds the rows

@@ -6,6 +6,18 @@ import (
 	"github.com/glintdf/glint/optimizer/rewrite"
 )
 
+// scalarOnce is scalar for a subquery that an expression may repeat.
+func (o *outer) scalarOnce(subquery *expr.Subquery) expr.Expr {
+	id := subquery.Plan.Output()[0].ID
+	if o.scalars == nil {
+		o.scalars = map[expr.ID]expr.Expr{}
+	}
+	if o.scalars[id] == nil {
+		o.scalars[id] = o.scalar(o.prepare(subquery).plan)
+	}
+	return o.scalars[id]
+}
+
 // scalar joins a scalar subquery and returns its value.
 func (o *outer) scalar(plan logical.Plan) expr.Expr {
 	if !o.isCorrelated(plan) {

@@ -3,6 +3,7 @@
 package coerce
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
@@ -17,6 +18,24 @@ func Common(types ...*columnar.Type) *columnar.Type {
 		}
 	}
 	return common
+}
+
+// WithoutParsing is Common, but nil where that would take reading a string, at any depth, as another type.
+func WithoutParsing(types ...*columnar.Type) *columnar.Type {
+	common := Common(types...)
+	if common == nil || slices.ContainsFunc(types, func(t *columnar.Type) bool { return parsesString(t, common) }) {
+		return nil
+	}
+	return common
+}
+
+func parsesString(from, to *columnar.Type) bool {
+	for i, field := range from.Fields {
+		if parsesString(field.Type, to.Fields[i].Type) {
+			return true
+		}
+	}
+	return from.Kind == columnar.KindString && to.Kind != from.Kind || from.Elem != nil && parsesString(from.Elem, to.Elem)
 }
 
 func wider(a, b *columnar.Type) *columnar.Type {

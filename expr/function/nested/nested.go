@@ -61,21 +61,12 @@ func keepsType(k *kernel.Scalar) func(*function.Site) expr.Expr {
 // commonElement returns the type that holds the values of both types. Unlike an
 // operator, a function on collections does not read a string as another type.
 func commonElement(s *function.Site, a, b *columnar.Type) *columnar.Type {
-	common := coerce.Common(a, b)
-	if common == nil || parsesString(a, common) || parsesString(b, common) {
+	common := coerce.WithoutParsing(a, b)
+	if common == nil {
 		s.Mismatch("%s and %s have no common type", a, b)
 		return a
 	}
 	return common
-}
-
-func parsesString(from, to *columnar.Type) bool {
-	for i, field := range from.Fields {
-		if parsesString(field.Type, to.Fields[i].Type) {
-			return true
-		}
-	}
-	return from.Kind == columnar.KindString && to.Kind != from.Kind || from.Elem != nil && parsesString(from.Elem, to.Elem)
 }
 
 // withElement converts an array and a value to one type of element.

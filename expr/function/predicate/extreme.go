@@ -1,11 +1,10 @@
 package predicate
 
 import (
-	"slices"
-
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/function/coerce"
 	"github.com/glintdf/glint/expr/kernel"
 )
 
@@ -34,8 +33,7 @@ func extreme(name string, improves comparison, want string) *function.Func {
 		Example: function.Example{SQL: name + "(1, NULL, 3)", Want: want},
 		Bind: func(s *function.Site) expr.Expr {
 			args := s.Unify(s.Args...)
-			isString := func(e expr.Expr) bool { return e.Type().Kind == columnar.KindString }
-			if !isString(args[0]) && slices.ContainsFunc(s.Args, isString) {
+			if coerce.WithoutParsing(expr.Types(s.Args)...) == nil {
 				return s.Mismatch("strings cannot be mixed with other types")
 			}
 			return s.Apply(args[0].Type(), k, args...)
