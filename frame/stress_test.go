@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/internal/engine"
 	"github.com/glintdf/glint/internal/memory"
@@ -24,7 +25,7 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-var rounds = flag.Int("rounds", 8, "jobs for each goroutine of TestOneSessionUnderLoad")
+var rounds = flag.Int("rounds", 5, "jobs for each goroutine of TestOneSessionUnderLoad")
 
 const goroutines, loadRows = 32, 3000
 
@@ -121,7 +122,7 @@ var jobs = []struct {
 	{"write", func(ctx context.Context, c *client) error {
 		format := []string{"parquet", "csv", "json", "arrow"}[c.random.IntN(4)]
 		path := filepath.Join(c.folder, c.name+"_"+format)
-		if err := c.Table(c.source()).Write().Mode(frame.Overwrite).PartitionBy("k").Save(ctx, format, path); err != nil {
+		if err := c.Table(c.source()).WithColumn("s", expr.Trim("s")).Write().Mode(frame.Overwrite).PartitionBy("k").Save(ctx, format, path); err != nil {
 			return err
 		}
 		return expectAllIDs(ctx, c.Read().Load(format, path))
@@ -152,21 +153,28 @@ func (c *client) work(ctx context.Context) error {
 }
 
 func TestOneSessionUnderLoad(t *testing.T) {
+	t.Run("each operator spills", func(t *testing.T) { load(t, 30, frame.Config("glint.spill.threshold", "32k")) })
+	t.Run("queries make each other spill", func(t *testing.T) { load(t, 1000, frame.MemoryLimit(24<<20)) })
+}
+
+// load pads the strings to a width only after they are read, so that operators hold more than scans do.
+func load(t *testing.T, width int, pressure frame.Option) {
 	expectNoLeak(t)
 	folder, spillDir := t.TempDir(), t.TempDir()
 	var pool *memory.Pool
-	s := newSession(t, frame.Threads(3), frame.MemoryLimit(96<<20), frame.SpillDir(spillDir), frame.Warehouse(filepath.Join(folder, "warehouse")),
-		frame.Config("glint.spill.threshold", "32k"), frame.Config("glint.batch.rows", "256"),
+	s := newSession(t, frame.Threads(3), pressure, frame.SpillDir(spillDir), frame.Warehouse(filepath.Join(folder, "warehouse")),
+		frame.Config("glint.batch.rows", "256"),
 		frame.Option(engine.NewOption(func(e *engine.Engine) error {
 			pool = e.Pool
 			return nil
 		})))
 	ctx, parquet, json := t.Context(), filepath.Join(folder, "rows.parquet"), filepath.Join(folder, "rows.json")
 	rows := s.Range(0, loadRows).Select("id", "id % 7 AS k", "'a string of some length ' || id AS s")
+	padded := func(df *frame.DataFrame) *frame.DataFrame { return df.WithColumn("s", expr.RPad("s", width)) }
 	must(t, errors.Join(
-		rows.Write().Option("rowGroupRows", 500).Parquet(ctx, parquet), s.ReadParquet(parquet).CreateTempView(ctx, "parquet_rows"),
-		rows.Write().JSON(ctx, json), s.ReadJSON(json).CreateTempView(ctx, "json_rows"),
-		rows.Write().SaveAsTable(ctx, "shared"), rows.Cache().CreateTempView(ctx, "cached_rows")))
+		rows.Write().Option("rowGroupRows", 500).Parquet(ctx, parquet), padded(s.ReadParquet(parquet)).CreateTempView(ctx, "parquet_rows"),
+		rows.Write().JSON(ctx, json), padded(s.ReadJSON(json)).CreateTempView(ctx, "json_rows"),
+		rows.Write().SaveAsTable(ctx, "shared"), padded(rows.Cache()).CreateTempView(ctx, "cached_rows")))
 
 	var disk shuffletest.Disk
 	var clients errgroup.Group

@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// A reflective call costs about a hundred times a direct one, so functions of the most common types are called
-// directly: one or two arguments of int, int64, float64 or string, and a result of those or of bool.
+// A reflective call costs over 100 ns, ten times the rest of a simple query. Functions of the most common types are
+// therefore called directly: one or two arguments of int, int64, float64 or string, and a result of those or of bool.
 
 // A rowLoop calls a function for the rows from *row on, and stores the results in out. When a call fails or panics, *row
 // is its row.
