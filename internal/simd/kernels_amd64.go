@@ -93,3 +93,6 @@ func shortNumbersAVX2(unscaled *int64, scales *int64, text *byte, ranges *uint64
 
 //go:noescape
 func weaveAVX2(dst *byte, text *byte, prefixes *int, pieces *int, columns int, rows int)
+
+//go:noescape
+func viewsAVX2(out *uint64, text *byte, ranges *uint64, n int)

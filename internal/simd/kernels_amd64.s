@@ -2745,52 +2745,52 @@ four:
 	VPINSRQ     $0x01, (DX)(DI*1), X4, X4
 	VINSERTI128 $0x01, X4, Y3, Y3
 	VMOVDQU     (BX), Y4
-	VPSLLQ      $0x1e, Y4, Y6
-	VPSRLQ      $0x22, Y6, Y6
-	VPSRLQ      $0x22, Y4, Y5
-	VPSUBQ      Y6, Y5, Y5
+	VPSLLQ      $0x1e, Y4, Y5
+	VPSRLQ      $0x22, Y5, Y5
+	VPSRLQ      $0x22, Y4, Y6
+	VPSUBQ      Y5, Y6, Y6
 	VPXOR       numberConstants<>+0(SB), Y3, Y3
-	VPAND       numberConstants<>+32(SB), Y3, Y6
-	VPCMPEQQ    numberConstants<>+64(SB), Y6, Y7
-	VPAND       Y7, Y6, Y6
-	VPXOR       Y6, Y3, Y3
-	VPSUBQ      Y5, Y2, Y6
-	VPSRLQ      $0x03, Y6, Y5
-	VPSLLQ      $0x03, Y6, Y6
-	VPSLLVQ     Y6, Y3, Y3
+	VPAND       numberConstants<>+32(SB), Y3, Y5
+	VPCMPEQQ    numberConstants<>+64(SB), Y5, Y7
+	VPAND       Y7, Y5, Y5
+	VPXOR       Y5, Y3, Y3
+	VPSUBQ      Y6, Y2, Y5
+	VPSRLQ      $0x03, Y5, Y6
+	VPSLLQ      $0x03, Y5, Y5
+	VPSLLVQ     Y5, Y3, Y3
 	VPCMPEQB    numberConstants<>+96(SB), Y3, Y8
 	VPANDN      Y3, Y8, Y3
-	VPSUBUSB    numberConstants<>+128(SB), Y3, Y6
-	VPOR        Y6, Y5, Y5
-	VPAND       numberConstants<>+160(SB), Y8, Y6
-	VPADDQ      Y1, Y6, Y9
-	VPAND       Y9, Y6, Y6
-	VPOR        Y6, Y5, Y5
-	VPSRLQ      $0x38, Y8, Y6
-	VPOR        Y6, Y5, Y5
-	VPOR        Y9, Y8, Y6
-	VPANDN      numberConstants<>+160(SB), Y6, Y6
-	VPSADBW     Y0, Y6, Y10
-	VPCMPEQQ    Y0, Y8, Y6
-	VPANDN      Y9, Y6, Y9
-	VPAND       Y9, Y3, Y6
-	VPXOR       Y6, Y3, Y3
-	VPSLLQ      $0x08, Y6, Y6
-	VPOR        Y6, Y3, Y3
+	VPSUBUSB    numberConstants<>+128(SB), Y3, Y5
+	VPOR        Y5, Y6, Y6
+	VPAND       numberConstants<>+160(SB), Y8, Y5
+	VPADDQ      Y1, Y5, Y9
+	VPAND       Y9, Y5, Y5
+	VPOR        Y5, Y6, Y6
+	VPSRLQ      $0x38, Y8, Y5
+	VPOR        Y5, Y6, Y6
+	VPOR        Y9, Y8, Y5
+	VPANDN      numberConstants<>+160(SB), Y5, Y5
+	VPSADBW     Y0, Y5, Y10
+	VPCMPEQQ    Y0, Y8, Y5
+	VPANDN      Y9, Y5, Y9
+	VPAND       Y9, Y3, Y5
+	VPXOR       Y5, Y3, Y3
+	VPSLLQ      $0x08, Y5, Y5
+	VPOR        Y5, Y3, Y3
 	VPMADDUBSW  numberConstants<>+192(SB), Y3, Y3
 	VPMADDWD    numberConstants<>+224(SB), Y3, Y3
-	VPSRLQ      $0x20, Y3, Y6
+	VPSRLQ      $0x20, Y3, Y5
 	VPMULUDQ    numberConstants<>+256(SB), Y3, Y3
-	VPADDQ      Y6, Y3, Y3
-	VPCMPEQQ    Y0, Y3, Y6
-	VPAND       Y7, Y6, Y6
-	VPOR        Y6, Y5, Y5
+	VPADDQ      Y5, Y3, Y3
+	VPCMPEQQ    Y0, Y3, Y5
+	VPAND       Y7, Y5, Y5
+	VPOR        Y5, Y6, Y6
 	VPXOR       Y7, Y3, Y3
 	VPSUBQ      Y7, Y3, Y3
-	VPCMPEQQ    Y0, Y5, Y5
-	VPAND       Y5, Y3, Y3
-	VPXOR       Y1, Y5, Y5
-	VPOR        Y5, Y10, Y10
+	VPCMPEQQ    Y0, Y6, Y6
+	VPAND       Y6, Y3, Y3
+	VPXOR       Y1, Y6, Y6
+	VPOR        Y6, Y10, Y10
 	VPSLLQ      $0x3c, Y4, Y4
 	VPCMPEQQ    Y0, Y4, Y4
 	VPANDN      Y3, Y4, Y3
@@ -2916,5 +2916,73 @@ suffixDone:
 	ADDQ $0x10, BX
 	DECQ DI
 	JG   row
+	VZEROUPPER
+	RET
+
+// func viewsAVX2(out *uint64, text *byte, ranges *uint64, n int)
+// Requires: AVX, AVX2
+TEXT ·viewsAVX2(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         text+8(FP), CX
+	MOVQ         ranges+16(FP), DX
+	MOVQ         n+24(FP), BX
+	MOVQ         $0xffffffffffffffff, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x000000000000000c, SI
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         $0x0000000000000020, SI
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+
+four:
+	MOVQ        (DX), SI
+	SHLQ        $0x1e, SI
+	SHRQ        $0x22, SI
+	VMOVDQU     (CX)(SI*1), X3
+	MOVQ        8(DX), SI
+	SHLQ        $0x1e, SI
+	SHRQ        $0x22, SI
+	VMOVDQU     (CX)(SI*1), X4
+	MOVQ        16(DX), SI
+	SHLQ        $0x1e, SI
+	SHRQ        $0x22, SI
+	VINSERTI128 $0x01, (CX)(SI*1), Y3, Y3
+	MOVQ        24(DX), SI
+	SHLQ        $0x1e, SI
+	SHRQ        $0x22, SI
+	VINSERTI128 $0x01, (CX)(SI*1), Y4, Y4
+	VMOVDQU     (DX), Y5
+	VPSLLQ      $0x1e, Y5, Y6
+	VPSRLQ      $0x22, Y6, Y6
+	VPSRLQ      $0x22, Y5, Y5
+	VPSUBQ      Y6, Y5, Y5
+	VPUNPCKLQDQ Y4, Y3, Y7
+	VPUNPCKHQDQ Y4, Y3, Y3
+	VPSLLQ      $0x03, Y5, Y9
+	VPSLLVQ     Y9, Y0, Y8
+	VPANDN      Y7, Y8, Y4
+	VPSLLQ      $0x20, Y4, Y4
+	VPOR        Y5, Y4, Y4
+	VPSRLQ      $0x20, Y7, Y7
+	VPSLLQ      $0x20, Y3, Y3
+	VPOR        Y3, Y7, Y7
+	VPSUBUSW    Y2, Y9, Y9
+	VPSLLVQ     Y9, Y0, Y8
+	VPANDN      Y7, Y8, Y7
+	VPCMPGTQ    Y1, Y5, Y8
+	VPSLLQ      $0x20, Y6, Y6
+	VPBLENDVB   Y8, Y6, Y7, Y7
+	VPUNPCKLQDQ Y7, Y4, Y3
+	VPUNPCKHQDQ Y7, Y4, Y4
+	VPERM2I128  $0x20, Y4, Y3, Y8
+	VMOVDQU     Y8, (AX)
+	VPERM2I128  $0x31, Y4, Y3, Y8
+	VMOVDQU     Y8, 32(AX)
+	ADDQ        $0x40, AX
+	ADDQ        $0x20, DX
+	SUBQ        $0x04, BX
+	JG          four
 	VZEROUPPER
 	RET

@@ -2,6 +2,8 @@
 
 package simd
 
+import "unsafe"
+
 func classifyBlocks(classes []Classes, text []byte, separators, quotes uint64) (done bool) {
 	if done = hasAVX2 && len(classes) > 0; done {
 		classifyAVX2(&classes[0].Separators, &text[0], len(text), separators, quotes)
@@ -26,6 +28,15 @@ func shortNumbersBlocks(unscaled, scales []int64, text []byte, ranges []uint64) 
 func weaveBlocks(dst, text []byte, prefixes, pieces []Span, rows int) (done bool) {
 	if done = hasAVX2 && len(pieces) > 0; done {
 		weaveAVX2(&dst[0], &text[0], &prefixes[0].Start, &pieces[0].Start, len(prefixes)-1, rows)
+	}
+	return done
+}
+
+// Views sets the first of out to Arrow's views of ranges of text, which is buffer 0, and returns how many. The
+// caller does the rest. Ranges are as for [ShortNumbers], and 16 bytes are read from each start, with no check.
+func Views[View ~struct{ Head, Tail uint64 }, Range ~uint64](out []View, text []byte, ranges []Range) (done int) {
+	if done = wholeBlocks(len(ranges)); done > 0 {
+		viewsAVX2((*uint64)(unsafe.Pointer(&out[:done][0])), unsafe.SliceData(text), (*uint64)(unsafe.Pointer(&ranges[0])), done)
 	}
 	return done
 }

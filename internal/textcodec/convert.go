@@ -4,6 +4,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // A Converter turns cells into vectors.
@@ -90,6 +91,11 @@ func convert[T columnar.Fixed](c *Converter, a *columnar.Arena, cells []Cell, qu
 // Validity returns the bitmap of the cells that are not null, or nil if none is.
 func Validity(a *columnar.Arena, cells []Cell) columnar.Bitmap {
 	first := 0
+	for ; first+4 <= len(cells); first += 4 {
+		if c := (*[4]Cell)(cells[first:]); (c[0]&15-1|(c[1]&15-1)|(c[2]&15-1)|(c[3]&15-1))>>63 != 0 {
+			break
+		}
+	}
 	for first < len(cells) && cells[first].Kind() != Null {
 		first++
 	}
@@ -100,10 +106,10 @@ func Validity(a *columnar.Arena, cells []Cell) columnar.Bitmap {
 	for w := first / 64; w < len(valid); w++ {
 		var nulls uint64
 		run := cells[w*64 : min(w*64+64, len(cells))]
-		for i := len(run) - 1; i >= 0; i-- {
-			nulls = nulls<<1 | (uint64(run[i].Kind())-1)>>63
+		for _, cell := range run {
+			nulls = nulls>>1 | (uint64(cell.Kind())-1)&(1<<63)
 		}
-		valid[w] = ^nulls
+		valid[w] = ^(nulls >> (64 - len(run)))
 	}
 	return valid
 }
@@ -112,14 +118,11 @@ func (c *Converter) views(a *columnar.Arena, cells []Cell) *columnar.Vector {
 	v := columnar.New(a, c.typ, len(cells))
 	text := c.text.Bytes[:len(c.text.Bytes)+Padding]
 	v.Buffers = [][]byte{text}
-	out, nulls := columnar.Values[columnar.View](v)[:len(cells)], uint64(0)
-	for i, cell := range cells {
-		nulls |= uint64(cell.Kind()) - 1
-		out[i] = columnar.PaddedViewOf(text, cell.Start(), cell.End()-cell.Start())
+	out := columnar.Values[columnar.View](v)[:len(cells)]
+	for i := simd.Views(out, text, cells); i < len(cells); i++ {
+		out[i] = columnar.PaddedViewOf(text, cells[i].Start(), cells[i].End()-cells[i].Start())
 	}
-	if nulls>>63 != 0 {
-		v.Valid = Validity(a, cells)
-	}
+	v.Valid = Validity(a, cells)
 	return v
 }
 

@@ -68,6 +68,25 @@ func TestFastParsersAgreeWithGeneralOnes(t *testing.T) {
 	})
 }
 
+func TestStringsAreTheirViews(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var text Text
+		text.Pad(append(rapid.SliceOfN(rapid.Byte(), 60, 60).Draw(t, "text"), make([]byte, 9000)...))
+		cells := make([]Cell, rapid.IntRange(0, 100).Draw(t, "rows"))
+		for i := range cells {
+			start, size := rapid.IntRange(0, 60).Draw(t, "start"), rapid.OneOf(rapid.IntRange(0, 16), rapid.IntRange(8190, 8200)).Draw(t, "size")
+			cells[i] = Unquoted(start, start+size)
+		}
+		v, _ := new(Converter).Convert(nil, columnar.String, &text, cells)
+		for i, cell := range cells {
+			want := columnar.ViewOf(text.Bytes, 0, cell.Start(), cell.End()-cell.Start())
+			if got := columnar.Values[columnar.View](v)[i]; got != want || v.IsNull(i) != (want.Len() == 0) {
+				t.Fatalf("row %d: got %x, want %x", i, got, want)
+			}
+		}
+	})
+}
+
 func TestSheetSpellsAsThePrinterDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		ints := rapid.SliceOfN(rapid.Int64Range(-4e17, 4e17), 1, 50).Draw(t, "values")

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -163,55 +162,18 @@ candidates:
 
 // parseValues returns the texts as type t, or nil and a row that is not one.
 func parseValues(texts *columnar.Vector, t *columnar.Type, zone *temporal.Zone) (values *columnar.Vector, bad int) {
-	out := columnar.NewBuilder(t)
-	for i := range texts.Len {
-		if texts.IsNull(i) {
-			out.AppendNull()
-		} else if value, ok := parseValue(texts.Text(i), t, zone); ok {
-			out.AppendRow(value, 0)
-		} else {
-			return nil, i
+	var text textcodec.Text
+	cells := make([]textcodec.Cell, texts.Len)
+	for i := range cells {
+		if start := len(text.Bytes); !texts.IsNull(i) {
+			text.Bytes = append(text.Bytes, texts.Text(i)...)
+			cells[i] = textcodec.NewCell(textcodec.Plain, start, len(text.Bytes))
 		}
 	}
-	return out.Finish(), 0
-}
-
-func parseValue(text string, t *columnar.Type, zone *temporal.Zone) (*columnar.Vector, bool) {
-	bytes := []byte(text)
-	switch t.Kind {
-	case columnar.KindString, columnar.KindBinary:
-		return columnar.TextScalar(t, text), true
-	case columnar.KindBoolean:
-		x, err := strconv.ParseBool(text)
-		return columnar.Scalar(t, x), err == nil
-	case columnar.KindTinyInt, columnar.KindSmallInt, columnar.KindInt, columnar.KindBigInt:
-		x, err := strconv.ParseInt(text, 10, 8*t.Width())
-		return columnar.IntScalar(t, x), err == nil
-	case columnar.KindFloat:
-		x, err := strconv.ParseFloat(text, 32)
-		return columnar.Scalar(t, float32(x)), err == nil
-	case columnar.KindDouble:
-		x, err := strconv.ParseFloat(text, 64)
-		return columnar.Scalar(t, x), err == nil
-	case columnar.KindDecimal:
-		x, err := decimal.Parse(bytes, t.Precision, t.Scale)
-		if t.Storage() == columnar.StoreInt128 {
-			return columnar.Scalar(t, x), err == nil
-		}
-		return columnar.Scalar(t, x.Int64()), err == nil
-	case columnar.KindDate:
-		x, ok := temporal.ParseDate(bytes)
-		return columnar.Scalar(t, x), ok
-	case columnar.KindTimestamp:
-		x, ok := temporal.ParseTimestamp(bytes, zone)
-		return columnar.Scalar(t, x), ok
-	case columnar.KindTimestampNTZ:
-		x, ok := temporal.ParseTimestampNTZ(bytes)
-		return columnar.Scalar(t, x), ok
-	case columnar.KindYearMonth, columnar.KindDayTime:
-		x, ok := temporal.ParseInterval(bytes, t.From, t.To)
-		return columnar.IntScalar(t, x), ok
-	default:
-		return nil, false
+	text.Pad(text.Bytes)
+	values, rejected := (&textcodec.Converter{Formats: textcodec.Formats{Zone: zone}}).Convert(nil, t, &text, cells)
+	if len(rejected) > 0 {
+		return nil, int(rejected[0])
 	}
+	return values.Clone(), 0
 }

@@ -39,6 +39,7 @@ func main() {
 	bitPositions()
 	shortNumbers()
 	weave()
+	views()
 	Generate()
 }
 

@@ -14,6 +14,24 @@ func splat64(value uint64) reg.VecVirtual {
 	return y
 }
 
+func startOfRange(ranges Mem, lane int) reg.Register {
+	start := GP64()
+	MOVQ(ranges.Offset(8*lane), start)
+	SHLQ(U8(30), start)
+	SHRQ(U8(34), start)
+	return start
+}
+
+func loadRanges(ranges Mem) (four, starts, sizes reg.VecVirtual) {
+	four, starts, sizes = YMM(), YMM(), YMM()
+	VMOVDQU(ranges, four)
+	VPSLLQ(U8(30), four, starts)
+	VPSRLQ(U8(34), starts, starts)
+	VPSRLQ(U8(34), four, sizes)
+	VPSUBQ(starts, sizes, sizes)
+	return four, starts, sizes
+}
+
 // shortNumbers does what simd.shortNumber does, with one number in each 64-bit lane. It takes a multiple of 4.
 func shortNumbers() {
 	const bytes = 0x0101010101010101
@@ -31,10 +49,7 @@ func shortNumbers() {
 	Label("four")
 	w, high := YMM(), XMM()
 	for lane := range 4 {
-		start, half := GP64(), []reg.Register{w.AsX(), high}[lane/2]
-		MOVQ(ranges.Offset(8*lane), start)
-		SHLQ(U8(30), start)
-		SHRQ(U8(34), start)
+		start, half := startOfRange(ranges, lane), []reg.Register{w.AsX(), high}[lane/2]
 		if lane%2 == 0 {
 			VMOVQ(text.Idx(start, 1), half)
 		} else {
@@ -42,12 +57,7 @@ func shortNumbers() {
 		}
 	}
 	VINSERTI128(U8(1), high, w, w)
-	r, size, t := YMM(), YMM(), YMM()
-	VMOVDQU(ranges, r)
-	VPSLLQ(U8(30), r, t)
-	VPSRLQ(U8(34), t, t)
-	VPSRLQ(U8(34), r, size)
-	VPSUBQ(t, size, size)
+	r, t, size := loadRanges(ranges)
 
 	minus, wrong := YMM(), YMM()
 	VPXOR(constant('0'*bytes), w, w)
