@@ -111,6 +111,14 @@ func (url spark) viewsSeeNewFiles(t *testing.T) {
 	if plan, err := s.Table("a").Explain(ctx); err != nil || !strings.Contains(plan, "InMemoryRelation") {
 		t.Errorf("got %s, %v", plan, err)
 	}
-	must(t, s.Exec(ctx, "DROP VIEW a"))
+	for _, statement := range []string{"CREATE DATABASE glint_other", "CREATE TABLE glint_t AS SELECT 1 m", "CREATE TABLE glint_other.glint_t AS SELECT 2 m"} {
+		must(t, s.Exec(ctx, statement))
+	}
+	must(t, s.Table("glint_t").CrossJoin(s.ReadCSV(path)).CreateTempView(ctx, "e"))
+	must(t, s.Exec(ctx, "USE glint_other"))
+	expectRows(t, s.SQL("SELECT max(m) m FROM e"), "m [[1]]")
+	for _, statement := range []string{"USE default", "DROP DATABASE glint_other CASCADE", "DROP TABLE glint_t", "DROP VIEW a"} {
+		must(t, s.Exec(ctx, statement))
+	}
 	expectError(t, s.Table("a").Run(ctx), sqlerr.TableNotFound, "`a`")
 }

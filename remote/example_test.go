@@ -10,6 +10,7 @@ import (
 	"github.com/glintdf/glint/remote"
 )
 
+//nolint:testableexamples // It needs a cluster.
 func ExampleConnect() {
 	ctx := context.Background()
 	session, err := remote.Connect(ctx, "sc://spark.example.com:15002")
@@ -24,6 +25,8 @@ func ExampleConnect() {
 }
 
 // What would answer differently on Spark is refused, until the session accepts that difference by its name.
+//
+//nolint:testableexamples // It needs a cluster.
 func ExampleConnect_accept() {
 	ctx := context.Background()
 	session, err := remote.Connect(ctx, "sc://spark.example.com:15002", frame.Config("glint.remote.accept", "sample"))

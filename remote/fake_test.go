@@ -5,6 +5,7 @@ package remote_test
 import (
 	"context"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"net"
 	"net/http/httptest"
@@ -40,7 +41,7 @@ func newFake(handle handler) *grpc.Server {
 	}))
 }
 
-func serve(t *testing.T, handle handler) spark {
+func serve(t testing.TB, handle handler) spark {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
@@ -186,4 +187,26 @@ func TestTokenAndTLS(t *testing.T) {
 			t.Errorf("the token shows in %v", err)
 		}
 	}
+}
+
+// FuzzSQL has any text translated, for a server that accepts everything and has no rows.
+func FuzzSQL(f *testing.F) {
+	for _, text := range []string{
+		"SELECT ?, array_distinct(a) FROM csv.`a/b` NATURAL JOIN parquet.`c.d`", "INSERT OVERWRITE t PARTITION (a) SELECT split(?, 'x*')",
+		"CREATE TEMP VIEW v USING json OPTIONS (path 'a')", "WITH t AS (SELECT ? a) SELECT a IN (FROM t) FROM t GROUP BY CUBE(a)", "USE ?:",
+	} {
+		f.Add(text)
+	}
+	url := serve(f, func(method string, stream grpc.ServerStream) error {
+		if method == "ExecutePlan" {
+			return stream.SendMsg(&pb.ExecuteResponse{Complete: &pb.Empty{}})
+		}
+		return stream.SendMsg(&pb.Empty{})
+	})
+	s := url.session(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := s.SQL(text, []string{"'"}).Schema(t.Context()); errors.Is(err, sqlerr.Internal) {
+			t.Error(err)
+		}
+	})
 }

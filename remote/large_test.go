@@ -48,7 +48,8 @@ func (url spark) queriesAgree(t *testing.T) {
 // BenchmarkStream reads a result of over 1 GB, and reports all the memory that the process took from the system.
 func BenchmarkStream(b *testing.B) {
 	const rows, width = 10_000_000, 100
-	url, _ := start(b, "--driver-memory", "3g", "--conf", "spark.driver.maxResultSize=2g")
+	// Spark's encoding of the rows sets the pace, and needs the compiler that shorter tests go without.
+	url, _ := start(b, "--driver-java-options", "-XX:TieredStopAtLevel=4", "--driver-memory", "3g", "--conf", "spark.driver.maxResultSize=2g")
 	df := url.session(b).SQL("SELECT id, lpad(string(id), ?, 'x') AS text FROM range(0, ?, 1, 100)", width, rows)
 	b.SetBytes(rows * (8 + width))
 	for b.Loop() {

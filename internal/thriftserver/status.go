@@ -17,7 +17,7 @@ var sqlStates = map[sqlerr.Condition]string{
 	sqlerr.Internal: "XX000", sqlerr.OutOfMemory: "53200", sqlerr.ParseSyntax: "42601", sqlerr.PathNotFound: "42K03",
 	sqlerr.TableNotFound: "42P01", sqlerr.UnresolvedColumn: "42703", sqlerr.UnresolvedRoutine: "42883",
 	sqlerr.Unsupported: "0A000", sqlerr.WrongNumArgs: "42605",
-	"SCHEMA_NOT_FOUND": "42704", "TABLE_OR_VIEW_ALREADY_EXISTS": "42P07",
+	sqlerr.DatabaseNotFound: "42704", sqlerr.TableAlreadyExists: "42P07",
 }
 
 // statusOf reports an outcome to the client.

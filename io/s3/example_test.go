@@ -10,6 +10,8 @@ import (
 )
 
 // The import is all that a program needs for AWS. Another server also needs its endpoint.
+//
+//nolint:testableexamples // It needs a server.
 func Example() {
 	session, err := frame.NewSession(frame.Config("fs.s3a.endpoint", "http://127.0.0.1:8333"))
 	if err != nil {

@@ -99,7 +99,7 @@ func (c *Client) Statement(ctx context.Context, sql *pb.Relation) (result *pb.Re
 		return nil
 	})
 	if err == nil && result == nil {
-		err = sqlerr.New(sqlerr.Internal, "The server gave no result for the statement.")
+		err = sqlerr.New(Failed, "The server gave no result for the statement.")
 	}
 	return result, err
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/remote/internal/pb"
@@ -38,6 +37,12 @@ func (x *text) String() string                                  { return "SQL " 
 
 func (x *text) isQuery() bool { return x.parsed != nil && x.statement() == nil }
 
+func (x *text) hasRun() bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.result != nil
+}
+
 func (x *text) statement() logical.Statement {
 	if command, ok := x.parsed.(*logical.Command); ok {
 		return command.Statement
@@ -62,6 +67,9 @@ func SQL(local *engine.Engine, source string, options sql.Options) (logical.Plan
 }
 
 func (t *Translator) text(x *text) *pb.Relation {
+	if x.hasRun() {
+		return t.once(x, nil)
+	}
 	if view, ok := x.statement().(*statement.CreateView); ok {
 		if read, ok := view.Query.(*logical.Read); ok {
 			return t.fileView(x, view, read)
@@ -173,42 +181,4 @@ func (s scope) withArguments(source string, options sql.Options) *pb.SQL {
 		copied = last.Offset + len(last.Text)
 	}
 	return &pb.SQL{Text: out.String() + source[copied:], Named: bound}
-}
-
-// namesFiles reports whether a table's name is format.`path`.
-func namesFiles(p *logical.Relation) bool {
-	return len(p.Name) == 2 && formats.Known(p.Name[0]) && strings.ContainsAny(p.Name[1], "/.")
-}
-
-// readOfPath returns the same read each time that an action names format.`path`.
-func (t *Translator) readOfPath(format, path string, origin *sqlerr.Origin) *logical.Read {
-	key := [2]string{strings.ToLower(format), path}
-	if t.byPath[key] == nil {
-		t.byPath[key] = &logical.Read{Format: format, Paths: []string{path}, Origin: origin}
-	}
-	return t.byPath[key]
-}
-
-// withFilesNamed replaces each csv.`path` and its kin, which Spark would read with its own defaults, by the name of a
-// relation that reads it with Glint's. Parquet mostly needs none.
-func (t *Translator) withFilesNamed(source string) (changed string, files []*pb.Relation) {
-	tokens, copied := slices.Collect(lex.Tokens(source)), 0
-	var out strings.Builder
-	for i := 1; i+2 < len(tokens); i++ {
-		before, format, path := tokens[i-1].Key, tokens[i], tokens[i+2]
-		if format.Kind != lex.Word || !formats.Known(format.Text) || tokens[i+1].Key != "." || !path.IsName() {
-			continue
-		}
-		if isTable := (before == "FROM" || before == "JOIN") && path.Kind != lex.Word; !isTable && !strings.ContainsAny(path.Name(), "/.") {
-			continue
-		}
-		read := t.readOfPath(format.Text, path.Name(), sqlerr.InSQL(source, format.Offset))
-		if input := t.plan(read); format.Key != "PARQUET" || t.reading(read).corrected {
-			name := fmt.Sprintf("glint_file_%d_%d", *t.id(read), len(files))
-			files = append(files, &pb.Relation{Alias: &pb.Alias{Input: input, Name: name}})
-			out.WriteString(source[copied:format.Offset] + name)
-			copied = path.Offset + len(path.Text)
-		}
-	}
-	return out.String() + source[copied:], files
 }

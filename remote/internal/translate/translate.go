@@ -107,6 +107,9 @@ func (t *Translator) plan(p logical.Plan) *pb.Relation {
 			n.size, n.uploaded = n.size+t.nodes[child].size, n.uploaded+t.nodes[child].uploaded
 		}
 	}
+	if group, ok := p.(*logical.Group); ok && hasTotal(group) { // Its input is written out twice.
+		n.size, n.uploaded = 2*n.size, 2*n.uploaded
+	}
 	if t.nodes[p] = n; t.err != nil {
 		return n.Relation
 	}

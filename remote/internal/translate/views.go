@@ -19,7 +19,7 @@ type Views struct {
 }
 
 type view struct {
-	// plan is nil if the view is SQL, which Spark resolves anew, or if a view that it reads has since been replaced.
+	// plan is nil if the view is SQL, which Spark resolves anew, or if a name in it may now mean something else.
 	plan logical.Plan
 	// uses are the names that it mentions, in lower case.
 	uses       []string
@@ -58,9 +58,18 @@ func (v *Views) define(name string, defined *view) {
 		}
 	}
 	old := v.byName[name]
-	v.byName[name] = defined
+	if v.byName[name] = defined; defined == nil {
+		delete(v.byName, name)
+	}
+	if old != nil {
+		v.pin(func(used string) bool { return used == name })
+	}
+}
+
+// pin keeps the views that use a name whose meaning has changed from being made again.
+func (v *Views) pin(changed func(name string) bool) {
 	for _, other := range v.byName {
-		if old != nil && other != nil && slices.Contains(other.uses, name) {
+		if slices.ContainsFunc(other.uses, changed) {
 			other.plan = nil
 		}
 	}
@@ -96,30 +105,39 @@ func (t *Translator) sendView(name string, plan logical.Plan, relation *pb.Relat
 
 // runStatement runs SQL, and notes what it does to the views.
 func (t *Translator) runStatement(x *text, relation *pb.Relation) (*pb.Relation, error) {
-	uses, _ := mentions(x)
-	name, defined := "", (*view)(nil)
-	switch s := x.statement().(type) {
-	case *statement.CreateView:
-		name, defined = s.Name, &view{uses: uses, isSQL: true}
-	case *statement.Drop:
-		name = strings.Join(s.Table.Name, ".")
-	}
-	// A statement that only Spark reads may redefine any view that it mentions.
-	redefines := x.parsed == nil && slices.Contains([]string{"CREATE", "ALTER", "DROP"}, firstWord(x.sql))
-	if name == "" && !redefines {
+	change := changeOfViews(x)
+	if change == nil {
 		return t.server.Statement(t.ctx, relation)
 	}
 	t.views.mu.Lock()
 	defer t.views.mu.Unlock()
 	result, err := t.server.Statement(t.ctx, relation)
-	if err == nil && redefines {
-		for _, used := range uses {
-			t.views.define(used, nil)
-		}
-	} else if err == nil {
-		t.views.define(name, defined)
+	if err == nil {
+		change(t.views)
 	}
 	return result, err
+}
+
+// changeOfViews returns what a statement changes, or nil.
+func changeOfViews(x *text) func(*Views) {
+	uses, _ := mentions(x)
+	switch s := x.statement().(type) {
+	case *statement.CreateView:
+		return func(v *Views) { v.define(s.Name, &view{uses: uses, isSQL: true}) }
+	case *statement.Drop:
+		return func(v *Views) { v.define(strings.Join(s.Table.Name, "."), nil) }
+	}
+	switch word := firstWord(x.sql); {
+	case word == "USE" || word == "SET": // the current database or catalog
+		return func(v *Views) { v.pin(func(string) bool { return true }) }
+	case x.parsed == nil && (word == "CREATE" || word == "ALTER" || word == "DROP"): // perhaps any view that it mentions
+		return func(v *Views) {
+			for _, name := range uses {
+				v.define(name, nil)
+			}
+		}
+	}
+	return nil
 }
 
 func firstWord(source string) string {
