@@ -2,7 +2,6 @@ package csvcodec
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
@@ -16,7 +15,7 @@ type Encoder struct {
 	exact   bool
 	columns []encodedColumn
 	// anchor is the column that is written as "" in a row of nulls, which would otherwise look
-	// like a spreadsheet's gap. It is -1 if every column could take that for an empty string.
+	// like a spreadsheet's gap. It is -1 until some column has shown, by a value, that it is not of strings.
 	anchor  int
 	scratch []byte
 }
@@ -32,8 +31,7 @@ type encodedColumn struct {
 // NewEncoder returns an encoder of rows with the given columns. If exact is false the
 // text is that of Spark's to_csv; otherwise it reads back as the same values.
 func NewEncoder(schema columnar.Schema, options Options, exact bool) *Encoder {
-	e := &Encoder{Options: options, exact: exact, columns: make([]encodedColumn, len(schema))}
-	e.anchor = slices.IndexFunc(schema, func(f columnar.Field) bool { return isSpelledBare(f.Type) })
+	e := &Encoder{Options: options, exact: exact, columns: make([]encodedColumn, len(schema)), anchor: -1}
 	usual := !options.QuoteAll && options.Null == "" && options.DecimalSeparator != ',' && strings.Trim(options.Separator, ",;|\t") == "" &&
 		options.Date == nil && options.Timestamp == nil && options.TimestampNTZ == nil
 	for i, field := range schema {
@@ -67,6 +65,9 @@ func (e *Encoder) Bind(a *columnar.Arena, columns []*columnar.Vector) {
 		c.v, c.views = columns[i].Flatten(a), nil
 		if c.Bind(a, c.v); c.v.Type.Kind == columnar.KindString || c.v.Type.Kind == columnar.KindBinary && e.exact {
 			c.views = columnar.Values[columnar.View](c.v)
+		}
+		if e.anchor < 0 && isSpelledBare(c.v.Type) && c.v.Len > 0 && (c.v.Valid == nil || c.v.Valid.Count(c.v.Len) > 0) {
+			e.anchor = i
 		}
 	}
 }

@@ -134,6 +134,7 @@ func TestHeaders(t *testing.T) {
 		{Name: "years by option", File: "k,2024\nx,1", Options: Options{"header": "true"}, Want: "k string, 2024 int\nx|1"},
 		{Name: "after lines that are skipped", File: "k,v\n\"\na,b\n1,2", Options: Options{"skipRows": "2"}, Want: "a int, b int\n1|2"},
 		{Name: "an empty file", File: "\n", Error: "UNABLE_TO_INFER_SCHEMA"},
+		{Name: "an empty bzip2 file", File: "a\n1", More: []string{"BZh9\x17rE8P\x90\x00\x00\x00\x00"}, Want: "a int\n1"},
 		{Name: "missing and repeated", File: ",a,a\n1,2,3", Want: "_c0 int, a1 int, a2 int\n1|2|3"},
 		{Name: "a schema by name", File: "x,y,z\n1,2,3", Schema: "Y int, x string", Want: "Y int, x string\n2|1"},
 		{Name: "a schema with some of the names", File: "x,y\n1,2", Schema: "y int, z int", Want: "y int, z int\n2|NULL"},

@@ -83,6 +83,14 @@ func TestNullRowsOfTextColumnsSurvive(t *testing.T) {
 	}
 }
 
+func TestNullNeverComesBackAsAnEmptyString(t *testing.T) {
+	schema := Schema(t, "s string, a int, b int")
+	file, _ := Write("csv", nil, schema, Rows(t, schema, `{"s":"x","b":1} {}`))
+	if got, err := Read("csv", nil, nil, file); err != nil || got != "s string, a string, b int\nx|NULL|1\nNULL|NULL|NULL" {
+		t.Errorf("read %q back as %q: %v", file, got, err)
+	}
+}
+
 func TestWhatIsWrittenCanBeRead(t *testing.T) {
 	schema := Schema(t, "s string, b binary")
 	file, _ := Write("csv", nil, schema, Rows(t, schema, `{"s":"a\u0000","b":"AA=="}`))

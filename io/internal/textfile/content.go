@@ -85,7 +85,7 @@ func (c *Content) compression() Compression {
 		return gzipped
 	case c.startsWith("\x28\xb5\x2f\xfd"), c.startsWith("\x50\x2a\x4d\x18"):
 		return zstandard
-	case c.startsWith("BZh") && bytes.HasSuffix(c.magic, []byte("1AY&SY")):
+	case c.startsWith("BZh") && (bytes.HasSuffix(c.magic, []byte("1AY&SY")) || bytes.HasSuffix(c.magic, []byte("\x17rE8P\x90"))): // a block, or the end
 		return bzip
 	}
 	return uncompressed
