@@ -22,7 +22,9 @@ type dataset struct {
 type table struct {
 	name string
 	rows [][]string
-	// size is the number of rows before any shrinking.
+	// The table repeats its rows so many times, each time with other keys.
+	copies int
+	// size is the number of rows, with their copies and before any shrinking.
 	size int
 	// schema and batch hold the rows once a session has evaluated them.
 	schema columnar.Schema
@@ -30,7 +32,7 @@ type table struct {
 }
 
 // newDataset makes the tables big, mid and few. In most datasets all three are tiny, since most faults need few rows.
-func newDataset(seed uint64, mostRows int) *dataset {
+func newDataset(seed uint64, mostRows, copies int) *dataset {
 	r := rand.New(rand.NewPCG(seed, 0))
 	d := &dataset{seed: seed, zone: []string{"UTC", "UTC", "America/Los_Angeles", "Asia/Kolkata"}[r.IntN(4)], extreme: r.IntN(3) == 0}
 	sizes := []int{8 + r.IntN(12), 6 + r.IntN(7), 3 + r.IntN(5)}
@@ -54,6 +56,9 @@ func newDataset(seed uint64, mostRows int) *dataset {
 		}
 		if r.IntN(2) == 0 {
 			r.Shuffle(t.size, func(i, j int) { t.rows[i], t.rows[j] = t.rows[j], t.rows[i] })
+		}
+		if t.copies = 1; i < 2 && stride < 10 {
+			t.copies, t.size = max(copies, 1), t.size*max(copies, 1)
 		}
 		d.tables = append(d.tables, t)
 	}
@@ -98,7 +103,11 @@ func (t table) query(keep func(name string) bool) string {
 		if c > 0 && !keep(domain.name) {
 			continue
 		}
-		items, names = append(items, fmt.Sprintf("cast(%s AS %s) %[1]s", domain.name, domain.sqlType)), append(names, domain.name)
+		value := domain.name
+		if c < keyDomains && t.copies > 1 {
+			value = fmt.Sprintf("try_add(cast(%s AS %s), int(copy) * %d)", value, domain.sqlType, 2*t.size/t.copies)
+		}
+		items, names = append(items, fmt.Sprintf("cast(%s AS %s) %s", value, domain.sqlType, domain.name)), append(names, domain.name)
 		for i := range tuples {
 			if len(t.rows) == 0 {
 				tuples[i] += ", NULL"
@@ -111,6 +120,9 @@ func (t table) query(keep func(name string) bool) string {
 		tuples[i] = "(" + tuple[2:] + ")"
 	}
 	text := fmt.Sprintf("SELECT %s FROM VALUES %s v(%s)", strings.Join(items, ", "), strings.Join(tuples, ", "), strings.Join(names, ", "))
+	if t.copies > 1 {
+		text += fmt.Sprintf(", range(%d) copies(copy)", t.copies)
+	}
 	if len(t.rows) == 0 {
 		text += " LIMIT 0"
 	}

@@ -35,7 +35,7 @@ func (g *generator) probe() *query {
 // isParticular reports whether a call needs the classes that its rule names: its result grows with an argument, or
 // Glint departs from Spark on others.
 func isParticular(n *node) bool {
-	return slices.Contains([]string{"repeat", "space", "lpad", "rpad", "array_repeat", "sequence", "slice", "format_string", "timestamp_micros"}, n.op)
+	return slices.Contains([]string{"repeat", "space", "lpad", "rpad", "array_repeat", "sequence", "slice", "format_string", "timestamp_micros", "asinh"}, n.op)
 }
 
 func (p *prober) leaf(c class) *node {

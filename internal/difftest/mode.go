@@ -39,10 +39,10 @@ var plain = mode{name: "plain", storage: "memory", noAssembly: true, settings: f
 var modes = []mode{
 	{name: "default", storage: "parquet", settings: func(int) []any { return nil }},
 	{name: "fluent, in tiny batches", storage: "cache", fluent: true, hinted: true, settings: func(rows int) []any {
-		return []any{"glint.batch.rows", 2 + rows/40, "glint.threads", 3}
+		return []any{"glint.batch.rows", min(2+rows/40, 1000), "glint.threads", 3}
 	}},
 	{name: "spilling", storage: "json", hinted: true, settings: func(rows int) []any {
-		return []any{"glint.spill.threshold", 1 + rows*rows/400, "spark.sql.autoBroadcastJoinThreshold", -1, "spark.sql.shuffle.partitions", 2}
+		return []any{"glint.spill.threshold", 1 + rows*min(rows/400, 16), "spark.sql.autoBroadcastJoinThreshold", -1, "spark.sql.shuffle.partitions", 2}
 	}},
 	{name: "misled by statistics", storage: "boasting", hinted: true, settings: func(rows int) []any {
 		return []any{"glint.threads", 1, "glint.aggregate.hash", rows%4 != 0}

@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"flag"
 	"math"
 	"slices"
 	"strings"
@@ -11,8 +12,10 @@ import (
 	"github.com/glintdf/glint/logical"
 )
 
+var copies = flag.Int("copies", 1, "how many times the larger tables repeat their rows")
+
 func TestModesAgree(t *testing.T) {
-	search(t, &series{build: (*generator).statement, mostRows: math.MaxInt}, 400, newPanel(t).judge)
+	search(t, &series{build: (*generator).statement, mostRows: math.MaxInt, copies: *copies}, 400, newPanel(t).judge)
 }
 
 // A panel has a runner for every mode.

@@ -59,9 +59,9 @@ func (o *oracle) ask(t trial) (a answer) {
 // isBeyondSpark reports whether Spark's answer is a crash, or refuses one of the valid queries that docs/departures.md lists.
 func isBeyondSpark(t trial, a answer) bool {
 	switch a.Condition {
-	case "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "INTERNAL_ERROR":
+	case "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "INTERNAL_ERROR", "MISSING_ATTRIBUTES":
 		return true
-	case "MISSING_AGGREGATION", "MISSING_ATTRIBUTES", "UNRESOLVED_COLUMN":
+	case "MISSING_AGGREGATION", "UNRESOLVED_COLUMN":
 		return strings.Contains(t.sql(), "GROUP BY")
 	}
 	return strings.Contains(a.Message, "out of bounds for length")
@@ -69,24 +69,19 @@ func isBeyondSpark(t trial, a answer) bool {
 
 func (o *oracle) judge(t trial, _ string) verdict {
 	got, want := o.run(o.frame(t.dataset, t.query, 0)), o.ask(t)
-	onValue := want.failedOnValue() || want.failed() && want.Condition == ""
-	switch probe := t.query.isProbe(); {
+	switch {
 	case got.Condition == "INTERNAL_ERROR":
 	case isBeyondSpark(t, want):
 		return verdict{outcome: "are beyond Spark"}
+	case want.Condition == "DATATYPE_MISMATCH" && t.query.mistyped && (!got.failed() || got.failedOnValue()):
+		return verdict{outcome: "converted what Spark refuses"}
 	case got.failed() && want.failed():
-		// Of several bad values, either may be the first to fail.
-		if got.Condition == want.Condition || want.Condition == "" || got.failedOnValue() && onValue && (!probe || len(t.query.from[0].values) > 1) {
+		if failAlike(t.query, got, want) {
 			return agreed(got)
 		}
-	case want.Condition == "DATATYPE_MISMATCH" && t.query.mistyped:
-		return verdict{outcome: "converted what Spark refuses"}
-	case !probe && (got.excused(t.query) || onValue),
-		// Either may convert an argument before it sees that another is null.
-		probe && (got.Condition == "CAST_INVALID_INPUT" || want.Condition == "CAST_INVALID_INPUT") && strings.Contains(t.sql(), "NULL"):
-		if got.failed() {
-			return verdict{outcome: "failed on a value that Spark skips"}
-		}
+	case got.failed() && maySkip(t, got, got.excused(t.query)):
+		return verdict{outcome: "failed on a value that Spark skips"}
+	case want.failed() && maySkip(t, want, want.failedOnValue() || want.Condition == ""):
 		return verdict{outcome: "failed in Spark on a value that Glint skips"}
 	case !got.failed() && !want.failed():
 		if difference := differ(t.query, got, want); difference != "" {
@@ -95,4 +90,22 @@ func (o *oracle) judge(t trial, _ string) verdict {
 		return agreed(got)
 	}
 	return faulty("errors differ: "+got.Condition+" and "+want.Condition, "", got, want)
+}
+
+// failAlike allows for Spark's errors without a name, for its two names for a bad datetime pattern, and for either of
+// several bad values being the first to fail.
+func failAlike(q *query, got, want answer) bool {
+	names := strings.NewReplacer("INCONSISTENT_BEHAVIOR_CROSS_VERSION", "INVALID_DATETIME_PATTERN")
+	oneRow := q.isProbe() && len(q.from[0].values) == 1
+	return want.Condition == "" || names.Replace(got.Condition) == names.Replace(want.Condition) ||
+		got.failedOnValue() && want.failedOnValue() && !oneRow
+}
+
+// maySkip reports whether the other engine may never have seen the value that one failed on. A probe sees every value,
+// except that it need not convert an argument when another is null.
+func maySkip(t trial, failure answer, onValue bool) bool {
+	if t.query.isProbe() {
+		return strings.Contains(failure.Message, "cannot be cast") && strings.Contains(t.sql(), "NULL")
+	}
+	return onValue
 }

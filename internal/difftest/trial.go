@@ -21,14 +21,15 @@ type trial struct {
 type series struct {
 	build    func(*generator) *query
 	portable bool
-	mostRows int
-	latest   *dataset
-	used     map[*rule]int
+	// A table has at most so many rows, of which the larger two then hold so many copies.
+	mostRows, copies int
+	latest           *dataset
+	used             map[*rule]int
 }
 
 func (s *series) trial(seed int) trial {
 	if tables := uint64(seed / queriesPerDataset); s.latest == nil || s.latest.seed != tables {
-		s.latest = newDataset(tables, s.mostRows)
+		s.latest = newDataset(tables, s.mostRows, s.copies)
 	}
 	return s.generate(trial{dataset: s.latest, seed: seed}, &chooser{random: rand.New(rand.NewPCG(uint64(seed), 1)), played: &tape{}})
 }
@@ -87,7 +88,7 @@ func (s *series) shrink(t trial, attempts int, fails func(trial) bool) trial {
 func (t trial) withoutRows(i, from, to int) trial {
 	d, rows := *t.dataset, t.tables[i].rows
 	d.tables = slices.Clone(d.tables)
-	d.tables[i] = table{name: d.tables[i].name, size: d.tables[i].size, rows: slices.Concat(rows[:from], rows[min(to, len(rows)):])}
+	d.tables[i] = table{name: d.tables[i].name, copies: d.tables[i].copies, size: d.tables[i].size, rows: slices.Concat(rows[:from], rows[min(to, len(rows)):])}
 	t.dataset = &d
 	return t
 }

@@ -37,11 +37,12 @@ var approxPercentile = &function.Func{
 		if x.Type().IsNumeric() && !x.Type().IsInteger() {
 			x, wanted.elem = s.Cast(x, columnar.Double), columnar.Double
 		}
-		return s.Cast(s.Aggregate(wanted.resultType(), &kernel.Aggregate{
+		// A decimal at the end of its range may not come back from a double.
+		return s.Call("try_cast", s.Aggregate(wanted.resultType(), &kernel.Aggregate{
 			State:   sketchState,
 			New:     func() kernel.Accumulator { return &sketcher{fractions: wanted, epsilon: 1 / float64(accuracy)} },
 			Growing: true,
-		}, fmt.Sprint(&wanted, " accuracy=", accuracy), x), result)
+		}, fmt.Sprint(&wanted, " accuracy=", accuracy), x), expr.Null(result))
 	},
 }
 

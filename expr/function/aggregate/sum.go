@@ -7,8 +7,13 @@ import (
 	"github.com/glintdf/glint/expr/kernel"
 )
 
-var summable = []function.Param{function.Matching("col", "a number or an interval",
-	func(t *columnar.Type) bool { return t.IsNumeric() || t.IsInterval() }, columnar.Double)}
+// summable also takes a timestamp, as its seconds.
+var summable = []function.Param{{Name: "col", Expects: rankable.Expects, Coerce: func(t *columnar.Type) *columnar.Type {
+	if t.Kind == columnar.KindTimestamp {
+		return columnar.Double
+	}
+	return rankable.Coerce(t)
+}}}
 
 var sum = &function.Func{
 	Name:    "sum",

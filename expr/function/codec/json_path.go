@@ -24,27 +24,30 @@ func (p path) startsWithEvery() bool { return len(p) > 0 && p[0].index == everyE
 
 func parsePath(steps path, text string) (path, bool) {
 	text, ok := strings.CutPrefix(text, "$")
-	for ok && text != "" {
+	for ok && unindented(text) != "" {
 		var next step
 		switch {
 		case text[0] == '.':
 			end := 1 + strings.IndexAny(text[1:]+".", ".[")
-			next.name, text = text[1:end], text[end:]
+			next.name, text = unindented(text[1:end]), text[end:]
 			ok = next.name != "" && next.name[0] != '*'
 		case strings.HasPrefix(text, "['"):
-			next.name, text, ok = strings.Cut(text[2:], "']")
+			next.name, text, ok = strings.Cut(unindented(text[2:]), "']")
 			ok = ok && next.name != "" && !strings.ContainsAny(next.name, "'?")
 		case strings.HasPrefix(text, "[*]"):
 			next.index, text = everyElement, text[3:]
 		default:
 			digits, rest, closed := strings.Cut(text[1:], "]")
-			index, err := strconv.ParseUint(digits, 10, 63)
+			index, err := strconv.ParseUint(unindented(digits), 10, 63)
 			next.index, text, ok = int64(index), rest, text[0] == '[' && closed && err == nil
 		}
 		steps = append(steps, next)
 	}
 	return steps, ok
 }
+
+// unindented drops the blanks that Spark allows before a name, an index and the end of a path.
+func unindented(text string) string { return strings.TrimLeft(text, " \t\r\n") }
 
 // A style is how the values at the end of a path are written.
 type style uint8

@@ -24,8 +24,8 @@ func bindIn(s *function.Site) expr.Expr {
 	constants := columnar.NewBuilder(columnar.Array(x.Type()))
 	var tests []expr.Expr
 	for _, item := range items {
-		if expr.IsFoldable(item) {
-			constants.Child(0).AppendRow(s.Constant(item), 0)
+		if value := folded(s, item); value != nil {
+			constants.Child(0).AppendRow(value, 0)
 		} else {
 			tests = append(tests, s.Call("=", x, item))
 		}
@@ -35,6 +35,19 @@ func bindIn(s *function.Site) expr.Expr {
 		tests = slices.Insert(tests, 0, expr.Expr(s.Apply(columnar.Boolean, membership, x, &expr.Literal{Value: constants.Finish()})))
 	}
 	return expr.Disjunction(tests...)
+}
+
+// folded returns the value of a constant. It is nil for one that fails, since no row may ever reach it.
+func folded(s *function.Site, e expr.Expr) *columnar.Vector {
+	if literal, ok := e.(*expr.Literal); ok {
+		return literal.Value
+	}
+	if expr.IsFoldable(e) {
+		if value, err := s.Evaluate(e); err == nil {
+			return value
+		}
+	}
+	return nil
 }
 
 // membership builds its set from the first batch's constant, so that rules may replace the list.

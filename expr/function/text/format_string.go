@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -133,10 +134,29 @@ func parseDirective(s string) (d directive, index int, rest string, err error) {
 		d.text = "\n"
 	case strings.IndexByte("sbcdoxefgSBCXEG", s[0]) >= 0:
 		d.verb, d.capitals = s[0]|0x20, s[0] < 'a'
+		err = cmp.Or(err, d.check())
 	default:
 		err = fmt.Errorf("the conversion %%%c is not supported", s[0])
 	}
 	return d, index, s[1:], err
+}
+
+// verbFlags lists the flags that each conversion takes.
+var verbFlags = map[byte]string{'s': "<-", 'b': "<-", 'c': "<-", 'd': "<-+ 0,(", 'o': "<-#0", 'x': "<-#0", 'e': "<-#+ 0(", 'f': "<-#+ 0,(", 'g': "<-+ 0,("}
+
+// check refuses the flags and sizes that Java does.
+func (d *directive) check() error {
+	switch stray := strings.Trim(d.flags, verbFlags[d.verb]); {
+	case stray != "":
+		return fmt.Errorf("%%%c cannot have the flag %q", d.verb, stray[0])
+	case d.has('-') && d.has('0'), d.has('+') && d.has(' '):
+		return fmt.Errorf("the flags %q contradict each other", d.flags)
+	case d.width < 0 && (d.has('-') || d.has('0')):
+		return fmt.Errorf("the flags %q need a width", d.flags)
+	case d.precision >= 0 && strings.IndexByte("cdox", d.verb) >= 0:
+		return fmt.Errorf("%%%c cannot have a precision", d.verb)
+	}
+	return nil
 }
 
 func converts(verb byte, t *columnar.Type) bool {
