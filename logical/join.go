@@ -142,7 +142,7 @@ func (j *Join) Bounds() (bounds []JoinBound) {
 	left, right, guarded := expr.IDs(j.Left.Output()), expr.IDs(j.Right.Output()), false
 	for _, term := range expr.Conjuncts(j.Condition) {
 		call, ok := term.(*expr.Call)
-		if ok && slices.Contains([]string{"<", "<=", ">", ">="}, call.Name) && !(guarded && expr.CanFail(call)) {
+		if ok && slices.Contains([]string{"<", "<=", ">", ">="}, call.Name) && (!guarded || !expr.CanFail(call)) {
 			if l, r, swapped, ok := acrossSides(call, left, right); ok && l.Type().Equal(r.Type()) {
 				bounds = append(bounds, JoinBound{l, r, (call.Name[0] == '<') != swapped})
 				continue

@@ -18,7 +18,7 @@ func Example() {
 
 	session, err := frame.NewSession(page.Watch()) // Its queries appear on the page.
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer session.Close()
 

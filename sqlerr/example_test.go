@@ -8,16 +8,16 @@ import (
 )
 
 func ExampleError() {
-	const query = "SELECT nmae FROM users"
-	cause := sqlerr.New(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "There is no column named `nmae`.%s", sqlerr.Suggest("nmae", []string{"id", "name"}))
+	const query = "SELECT nane FROM users"
+	cause := sqlerr.New(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "There is no column named `nane`.%s", sqlerr.Suggest("nane", []string{"id", "name"}))
 	err := sqlerr.At(sqlerr.InSQL(query, 7), cause)
 
 	fmt.Println(errors.Is(err, sqlerr.UnresolvedColumn))
 	fmt.Println(err)
 	// Output:
 	// true
-	// [UNRESOLVED_COLUMN.WITH_SUGGESTION] There is no column named `nmae`. Did you mean `name`?
+	// [UNRESOLVED_COLUMN.WITH_SUGGESTION] There is no column named `nane`. Did you mean `name`?
 	// at line 1, column 8:
-	// SELECT nmae FROM users
+	// SELECT nane FROM users
 	//        ^
 }

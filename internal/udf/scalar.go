@@ -22,11 +22,12 @@ func Scalar(name string, fn any) (*function.Func, error) {
 		calls = f.callRows
 	}
 	return batched(f, f.out[0], f.in, func(out reflect.Value, columns []reflect.Value, fail func(int, error)) {
-		for row := 0; row < out.Len(); row++ {
-			if err := f.guard(func() error { return calls(out, columns, &row) }); err != nil {
-				out.Index(row).SetZero()
-				fail(row, err)
-			}
+		row := 0
+		rest := func() error { return calls(out, columns, &row) }
+		for err := f.guard(rest); err != nil; err = f.guard(rest) {
+			out.Index(row).SetZero()
+			fail(row, err)
+			row++
 		}
 	})
 }
