@@ -124,6 +124,9 @@ func (url spark) programsAgree(t *testing.T) {
 			df := s.Range(0, 5).Select("id", "nullif(id % 2, 1) AS k")
 			return df.Rollup("k", "k").Agg(expr.Sum("id").As("s"), expr.SQL("grouping_id() g")).OrderBy("g", "s")
 		},
+		"types behind a pivot": func(s *frame.Session) *frame.DataFrame {
+			return s.Range(0, 4).WithColumn("k", expr.SQL("-id % 2")).GroupBy().Pivot("k").Agg(expr.Sum("id")).Select("abs(`-1`)")
+		},
 		"functions that agree": func(s *frame.Session) *frame.DataFrame {
 			return s.SQL("VALUES (3, 'a,b'), (1, 'c'), (2, 'c')").ToDF("n", "s").Filter("n IN (SELECT 1 UNION SELECT 2 UNION SELECT 3)").
 				Agg(expr.SQL("mode(n)"), expr.SQL("array_distinct(sort_array(collect_list(s))) a"), expr.SQL("format_string('%s', max(pmod(n, -2))) f"),
@@ -182,11 +185,11 @@ func (url spark) filesReadAlike(t *testing.T) {
 	programs["merged"] = func(s *frame.Session) *frame.DataFrame { return s.ReadParquet(merged).OrderBy("a") }
 
 	s := url.session(t)
-	const row = `SELECT ' a "b"\n\\' s, TIMESTAMP '2024-02-29 01:02:03.456789' t, CAST(NULL AS int) n`
+	const row = `SELECT ' a "b"\n\\' s, TIMESTAMP '2024-02-29 01:02:03.456789' t, CAST(NULL AS int) n, X'61' b`
 	for _, format := range []string{"csv", "json"} {
 		path := filepath.Join(t.TempDir(), "out")
 		must(t, s.SQL(row).Write().Save(t.Context(), format, path))
-		if got, want := shown(t, frame.Read().Schema("s string, t timestamp, n int").Load(format, path)), shown(t, frame.SQL(row)); got != want {
+		if got, want := shown(t, frame.Read().Schema("s string, t timestamp, n int, b binary").Load(format, path)), shown(t, frame.SQL(row)); got != want {
 			t.Errorf("Spark wrote %s as\n%s", format, got)
 		}
 	}
@@ -218,6 +221,7 @@ func (url spark) sessionFeatures(t *testing.T) {
 	expect(s.Table("prices"), "item,price [[tea 3]]")
 	expect(s.SQL("SHOW VIEWS").Select("viewName"), "viewName [[prices]]")
 	expect(s.SQL("SELECT 'a' COLLATE UTF8_LCASE = 'A' AS same"), "same [[true]]")
+	expect(s.SQL("SELECT -1 n, parse_json('1') v").Select("abs(n) AS n"), "n [[1]]")
 	var wide []string
 	if err := s.SQL("SELECT repeat('x', 6000000)").Collect(ctx, &wide); err != nil || len(wide[0]) != 6_000_000 {
 		t.Errorf("a batch above gRPC's default limit: %v", err)

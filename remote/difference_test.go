@@ -30,6 +30,9 @@ func (url spark) differencesAreRefused(t *testing.T) {
 		"sample":                "SELECT sum(id) n FROM (SELECT * FROM range(0, 999, 1, 7)) TABLESAMPLE (50 PERCENT) REPEATABLE (1)",
 		"in-subquery":           "SELECT id IN (SELECT * FROM VALUES 1, NULL) n FROM range(1)",
 		"natural-join":          "SELECT count(*) n FROM (SELECT 1 a) NATURAL JOIN (SELECT 2 A)",
+		"abs":                   "SELECT abs(-1234567890123456789012345678901234567BD) n",
+		"negative":              "SELECT -d n FROM VALUES (1234567890123456789012345678901234567BD) t(d)",
+		"asinh":                 "SELECT asinh(-1e9) n",
 		"uuid":                  "SELECT uuid(1) n",
 		"array_distinct":        "WITH t AS (SELECT array(0.0D, -0.0D) a) SELECT array_distinct(a) n FROM t",
 		"array_union":           "SELECT array_union(array(0.0D), array(-0.0D)) n",
@@ -47,7 +50,7 @@ func (url spark) differencesAreRefused(t *testing.T) {
 		"format_string":         "SELECT printf('%s', DATE '2024-01-01') n",
 		"to_json":               "SELECT to_json(map(DATE '2024-01-01', 1)) n",
 		"date_format":           "SELECT date_format(TIMESTAMP '2024-01-01', 'zzzz') n",
-		"approx_count_distinct": "SELECT approx_count_distinct(id) n FROM range(1500)",
+		"approx_count_distinct": "SELECT approx_count_distinct(id) n FROM range(1900)",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -27,6 +27,7 @@ type departure struct {
 var (
 	signedZeros  = departure{why: "it takes 0.0 and -0.0 for two elements", ofType: contains((*columnar.Type).IsFloating)}
 	emptyMatches = departure{why: "a pattern that matches no text can cut an emoji in two", inCall: unlessConstant(1, neverMatchesEmpty)}
+	longDecimals = departure{why: "it rounds a decimal to 34 digits", ofType: func(t *columnar.Type) bool { return t.Precision > 34 }}
 	zoneNames    = departure{why: "the pattern letter z gives other names of zones", inCall: argument(1, writesZoneName)}
 )
 
@@ -42,6 +43,9 @@ var departures = map[string]departure{
 	"mask":         {why: "it replaces an emoji by two characters"},
 	"luhn_check":   {why: "it also takes digits other than 0 to 9"},
 	"sentences":    {why: "it finds words and sentences by other rules"},
+
+	"abs": longDecimals, "negative": longDecimals,
+	"asinh": {why: "it loses the digits of large negative numbers"},
 
 	"date_format": zoneNames, "from_unixtime": zoneNames, "to_char": zoneNames,
 
@@ -72,11 +76,14 @@ func seeded(position int) departure {
 // checkCall refuses a call that has a departure. If that depends on types, it is settled once they are known.
 func (t *Translator) checkCall(call *expr.Invoke) {
 	f := builtin.Registry().Lookup(call.Name)
+	if call.Name == "-" && len(call.Args) == 1 {
+		f = builtin.Registry().Lookup("negative")
+	}
 	if f == nil {
 		return
 	}
 	rule, departs := departures[f.Name]
-	d, what := difference{f.Name, rule.why}, "The call of `"+call.Name+"`"
+	d, what := difference{f.Name, rule.why}, "The call of `"+f.Name+"`"
 	switch {
 	case !departs || t.accepts(d) || rule.inCall != nil && !rule.inCall(call.Args):
 	case rule.ofType == nil:

@@ -29,21 +29,14 @@ type shadow struct {
 	common map[string]bool // the names of common tables, in lower case
 }
 
-// resolve returns a plan's resolved shadow, or nil if Glint cannot resolve it.
-func (t *Translator) resolve(plan logical.Plan) logical.Plan {
+// resolve returns a plan's resolved shadow.
+func (t *Translator) resolve(plan logical.Plan) (logical.Plan, error) {
 	settings, catalog := t.local.Settings(), t.local.Catalog
-	resolved, err := analyzer.Analyze(t.ctx, shadow{t, map[logical.Plan]logical.Plan{}, map[string]bool{}}.copy(plan), analyzer.Env{
+	return analyzer.Analyze(t.ctx, shadow{t, map[logical.Plan]logical.Plan{}, map[string]bool{}}.copy(plan), analyzer.Env{
 		Catalog: catalog, Settings: settings, IsFormat: formats.Known,
 		Binder: &function.Binder{Registry: catalog.Functions(), Zone: config.TimeZone.Get(settings), Now: time.Now(), Evaluate: eval.Constant},
 		Open:   func(ctx context.Context, read *logical.Read) (io.Table, error) { return read.Open(ctx) },
-		Collect: func(context.Context, logical.Plan) (*columnar.Batch, error) {
-			return nil, errors.ErrUnsupported
-		},
 	})
-	if err != nil {
-		return nil
-	}
-	return resolved
 }
 
 func (s shadow) copy(p logical.Plan) logical.Plan {
@@ -71,7 +64,14 @@ func (s shadow) newCopy(p logical.Plan) logical.Plan {
 			return &logical.Alias{Name: p.Name[len(p.Name)-1], Input: s.table(p)}
 		}
 	}
-	return logical.MapChildren(p, s.copy).MapExprs(func(e expr.Expr) expr.Expr { return expr.TransformDown(e, s.copyExpr) })
+	copied := logical.MapChildren(p, s.copy).MapExprs(func(e expr.Expr) expr.Expr { return expr.TransformDown(e, s.copyExpr) })
+	if pivot, ok := copied.(*logical.Pivot); ok && len(pivot.Values) == 0 {
+		// Only the server has the values that become columns. The join keeps the pivot's own expressions in sight.
+		inner := *pivot
+		inner.Values = []expr.Expr{expr.Null(columnar.Void)}
+		return &logical.UnresolvedJoin{Type: logical.SemiJoin, Left: s.table(p), Right: &inner, Condition: expr.BoolLiteral(true)}
+	}
+	return copied
 }
 
 func (s shadow) copyExpr(e expr.Expr) expr.Expr {
@@ -101,10 +101,10 @@ func (s shadow) copyExpr(e expr.Expr) expr.Expr {
 	return e
 }
 
-// table returns an empty table with the columns that the server finds for a leaf.
-func (s shadow) table(leaf logical.Plan) logical.Plan {
+// table returns an empty table with the columns that the server finds for a plan.
+func (s shadow) table(p logical.Plan) logical.Plan {
 	return &logical.Read{Open: func(ctx context.Context) (io.Table, error) {
-		schema, err := s.server.Schema(ctx, s.plan(leaf))
+		schema, err := s.server.Schema(ctx, s.plan(p))
 		return memtable.New(schema), err
 	}}
 }
@@ -125,13 +125,18 @@ func (t *Translator) settleSuspects(plan logical.Plan, relation *pb.Relation) {
 	if t.suspects = nil; len(suspects) == 0 || !t.online() {
 		return
 	}
-	resolved := t.resolve(plan)
-	if resolved == nil && relation != nil {
-		_, err := t.server.Fields(t.ctx, relation)
+	resolved, err := t.resolve(plan)
+	if errors.Is(err, sqlerr.UnresolvedRoutine) || errors.Is(err, sqlerr.Unsupported) || errors.Is(err, sqlerr.Condition("UNSUPPORTED_DATATYPE")) {
+		return // Glint has no answer to differ from.
+	}
+	if err != nil && relation == nil {
 		t.check(err)
+	} else if err != nil {
+		_, theirs := t.server.Fields(t.ctx, relation)
+		t.check(theirs)
 	}
 	for _, s := range suspects {
-		if resolved == nil || s.shows(resolved) {
+		if err != nil || s.shows(resolved) {
 			t.differs(s.difference, s.origin, "%s", s.what)
 		}
 	}
@@ -156,8 +161,8 @@ func (t *Translator) Named(plan logical.Plan, relation *pb.Relation) (*pb.Relati
 	if err != nil || !slices.ContainsFunc(theirs, func(name string) bool { return strings.Contains(name, "(") }) {
 		return relation, fields, err
 	}
-	resolved := t.resolve(plan)
-	if resolved == nil || len(resolved.Output()) != len(fields) {
+	resolved, err := t.resolve(plan)
+	if err != nil || len(resolved.Output()) != len(fields) {
 		return relation, fields, t.ctx.Err()
 	}
 	for i, column := range resolved.Output() {

@@ -49,6 +49,11 @@ func (t *Translator) Write(input *pb.Relation, schema columnar.Schema, to engine
 	if target.Mode == io.Overwrite && (len(target.PartitionBy) == 0 || !strings.EqualFold(partitions, "dynamic")) {
 		t.checkOverwrite(input, target.Path)
 	}
+	for _, column := range schema {
+		if format == "csv" && column.Type.Kind == columnar.KindBinary { // Spark would write the bytes in hexadecimal.
+			input = withColumn(input, column.Name, "string("+quote(column.Name)+")")
+		}
+	}
 	names := mapped(schema, func(column columnar.Field) string { return column.Name })
 	stored := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return indexFold(target.PartitionBy, name) >= 0 })
 	if format == "csv" && len(stored) == 1 && given["nullvalue"] == "" {
@@ -80,8 +85,11 @@ func (t *Translator) guard(input *pb.Relation, column, isLost, what string) *pb.
 		return input
 	}
 	message := literal(columnar.TextScalar(columnar.String, losesEmpty.refusal(what).Error()))
-	checked := fromSQL("if(" + isLost + ", raise_error(" + message + "), " + quote(column) + ")")
-	return &pb.Relation{WithColumns: &pb.WithColumns{Input: input, Items: []*pb.Expression_Alias{{Input: checked, Names: []string{column}}}}}
+	return withColumn(input, column, "if("+isLost+", raise_error("+message+"), "+quote(column)+")")
+}
+
+func withColumn(input *pb.Relation, name, sql string) *pb.Relation {
+	return &pb.Relation{WithColumns: &pb.WithColumns{Input: input, Items: []*pb.Expression_Alias{{Input: fromSQL(sql), Names: []string{name}}}}}
 }
 
 // Discard returns the command that computes a relation's rows and keeps none.
