@@ -17,7 +17,9 @@ import (
 	"github.com/glintdf/glint/io/csv"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/hivetext"
+	"github.com/glintdf/glint/io/ipc"
 	"github.com/glintdf/glint/io/json"
+	"github.com/glintdf/glint/io/parquet"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -30,12 +32,12 @@ type format struct {
 }
 
 var builtin = map[string]format{
-	"parquet": {[]string{".parquet", ".parq", ".pq"}, readParquet, writeParquet},
+	"parquet": {[]string{".parquet", ".parq", ".pq"}, parquet.NewFormat, parquet.NewEncoding},
 	"json":    {[]string{".json", ".jsonl", ".ndjson"}, json.NewFormat, json.NewEncoding},
 	"csv":     {[]string{".csv"}, csv.NewFormat, csv.NewEncoding},
 	"tsv":     {[]string{".tsv"}, csv.NewTSVFormat, csv.NewTSVEncoding},
 	"hive":    {nil, hivetext.NewFormat, hivetext.NewEncoding},
-	"arrow":   {[]string{".arrow", ".arrows", ".feather", ".ipc"}, readArrow, writeArrow},
+	"arrow":   {[]string{".arrow", ".arrows", ".feather", ".ipc"}, ipc.NewFormat, ipc.NewEncoding},
 }
 
 // Known reports whether a name, in any case, is that of a file format.

@@ -21,9 +21,9 @@ const maxDepth = 64
 const (
 	messageVersion, messageKind, messageHeader, messageFields = 0, 1, 2, 5
 	batchRows, batchBufferCounts                              = 0, 4
-	dictionaryBatch                                           = 1
+	dictionaryID, dictionaryBatch                             = 0, 1
 	schemaFields, schemaMetadata                              = 1, 2
-	fieldKind, fieldChildren, fieldMetadata                   = 2, 5, 6
+	fieldKind, fieldDictionary, fieldChildren, fieldMetadata  = 2, 4, 5, 6
 	footerSchema, footerDictionaries, footerBatches           = 1, 2, 3
 )
 
@@ -39,6 +39,9 @@ type index struct {
 	// messages are the dictionaries and batches, each dictionary before the batches that use it.
 	messages []message
 	rows     int64
+	// views counts the arrays of views in a record batch, and viewsOf in each dictionary.
+	views   int
+	viewsOf map[int64]int
 }
 
 type message struct {
@@ -153,10 +156,12 @@ func (x *index) add(ctx context.Context, file files.File, offset int64) (next in
 		return 0, errCutOff
 	case x.schema == nil && parsed.Type() == ipc.MessageSchema:
 		return m.body + m.size, x.setSchema(meta)
+	case x.schema == nil:
+		err = errDamaged
 	case m.isDictionary:
-		_, err = checkBatch(header.child(dictionaryBatch))
+		_, err = checkBatch(header.child(dictionaryBatch), x.viewsOf[header.GetInt64Slot(slot(dictionaryID), 0)])
 	case parsed.Type() == ipc.MessageRecordBatch:
-		m.rows, err = checkBatch(header)
+		m.rows, err = checkBatch(header, x.views)
 	default:
 		err = errDamaged
 	}
@@ -164,8 +169,12 @@ func (x *index) add(ctx context.Context, file files.File, offset int64) (next in
 	return m.body + m.size, errors.Join(err, ctx.Err())
 }
 
-func checkBatch(batch table) (rows int64, err error) {
+// checkBatch wants a count of buffers for each array of views, since Arrow's reader would take whatever lies beyond them.
+func checkBatch(batch table, views int) (rows int64, err error) {
 	first, count := batch.vector(batchBufferCounts)
+	if first != 0 && int(count) < views {
+		return 0, errDamaged
+	}
 	for i := range count {
 		if batch.GetUint64(first+8*i) > uint64(len(batch.Bytes)) {
 			return 0, errDamaged
@@ -177,33 +186,46 @@ func checkBatch(batch table) (rows int64, err error) {
 	return rows, nil
 }
 
-func (x *index) setSchema(meta []byte) error {
-	x.schema = meta
+func (x *index) setSchema(meta []byte) (err error) {
+	x.schema, x.viewsOf = meta, map[int64]int{}
 	budget := len(meta)
-	return checkFields(root(meta).child(messageHeader), schemaFields, schemaMetadata, 0, &budget)
+	x.views, err = x.checkFields(root(meta).child(messageHeader), schemaFields, schemaMetadata, 0, &budget)
+	return err
 }
 
-// checkFields holds a schema to no more fields and metadata entries than it has bytes.
-func checkFields(parent table, fields, metadata, depth int, budget *int) error {
-	const unionKind = 14
+// checkFields holds a schema to no more fields and metadata entries than it has bytes. It returns how many
+// arrays of views the fields have outside dictionaries.
+func (x *index) checkFields(parent table, fields, metadata, depth int, budget *int) (views int, err error) {
+	const unionKind, binaryViewKind, stringViewKind = 14, 23, 24
 	first, count := parent.vector(fields)
 	_, entries := parent.vector(metadata)
 	if *budget -= int(count) + int(entries); *budget < 0 {
-		return errDamaged
+		return 0, errDamaged
 	}
 	if depth > maxDepth {
-		return fmt.Errorf("its types are nested more than %d deep", maxDepth)
+		return 0, fmt.Errorf("its types are nested more than %d deep", maxDepth)
 	}
 	for i := range count {
 		field := table{flatbuffers.Table{Bytes: parent.Bytes, Pos: parent.Indirect(first + i*flatbuffers.SizeUOffsetT)}}
-		if field.GetByteSlot(slot(fieldKind), 0) == unionKind {
-			return errors.New("it has a column of a union type, which no type can hold")
+		own, err := x.checkFields(field, fieldChildren, fieldMetadata, depth+1, budget)
+		if err != nil {
+			return 0, err
 		}
-		if err := checkFields(field, fieldChildren, fieldMetadata, depth+1, budget); err != nil {
-			return err
+		switch field.GetByteSlot(slot(fieldKind), 0) {
+		case unionKind:
+			return 0, errors.New("it has a column of a union type, which no type can hold")
+		case binaryViewKind, stringViewKind:
+			own++
+		}
+		if field.Offset(slot(fieldDictionary)) == 0 {
+			views += own
+		} else {
+			encoding := field.child(fieldDictionary)
+			id := encoding.GetInt64Slot(slot(dictionaryID), 0)
+			x.viewsOf[id] = max(x.viewsOf[id], own)
 		}
 	}
-	return nil
+	return views, nil
 }
 
 // A table is a FlatBuffers table. Its methods panic where it points outside its bytes.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/arrowconv"
+	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 )
@@ -21,6 +22,9 @@ const maxBatchBytes = 4 << 30
 
 // Format reads files and streams alike. Each record batch is a morsel.
 type Format struct{}
+
+// NewFormat returns the reader, which has no options.
+func NewFormat(*io.Options, *temporal.Zone) files.Format { return Format{} }
 
 // Inspect implements files.Format.
 func (Format) Inspect(ctx context.Context, file files.File, _ columnar.Schema, _ int) (files.Part, error) {

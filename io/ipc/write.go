@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	stdio "io"
+	"strings"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/arrowconv"
+	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 )
@@ -22,6 +24,15 @@ type Encoding struct {
 	Stream bool
 	// Compression is "lz4", "zstd", or "none" as by default.
 	Compression string
+}
+
+// NewEncoding returns the writer with the given options, whose mistakes options.Err then
+// reports. A path that ends in .arrows chooses a stream.
+func NewEncoding(options *io.Options, _ *temporal.Zone, path string) files.Encoding {
+	return Encoding{
+		Stream:      options.Bool("stream", strings.HasSuffix(path, ".arrows")),
+		Compression: options.OneOf("compression", "none", "none", "uncompressed", "lz4", "zstd"),
+	}
 }
 
 // Extension implements files.Encoding.

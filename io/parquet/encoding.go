@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/parquet/internal/codec"
 	"github.com/glintdf/glint/io/parquet/internal/encode"
@@ -19,14 +21,21 @@ const defaultGroupRows = 128 << 10
 
 // Encoding writes Parquet files. The zero value has the defaults.
 type Encoding struct {
-	// Compression is one of Compressions; snappy by default.
+	// Compression is none, snappy as by default, gzip, zstd, brotli or lz4.
 	Compression string
 	// RowGroupRows is the most rows in a row group; 131,072 by default.
 	RowGroupRows int
 }
 
-// Compressions returns the names of the codecs that can be written.
-func Compressions() []string { return slices.Sorted(maps.Keys(codec.Named)) }
+// NewEncoding returns the writer with the given options, whose mistakes options.Err then reports.
+func NewEncoding(options *io.Options, _ *temporal.Zone, _ string) files.Encoding {
+	return Encoding{
+		Compression:  options.OneOf("compression", "snappy", compressions()...),
+		RowGroupRows: options.Int("rowGroupRows", 0, 1, 1<<26),
+	}
+}
+
+func compressions() []string { return slices.Sorted(maps.Keys(codec.Named)) }
 
 // Extension implements files.Encoding.
 func (Encoding) Extension() string { return ".parquet" }
@@ -35,7 +44,7 @@ func (Encoding) Extension() string { return ".parquet" }
 func (e Encoding) NewWriter(w stdio.Writer, columns columnar.Schema) (files.Writer, error) {
 	compression, ok := codec.Named[cmp.Or(e.Compression, "snappy")]
 	if !ok {
-		return nil, fmt.Errorf("the compression %q is not one of %q", e.Compression, Compressions())
+		return nil, fmt.Errorf("the compression %q is not one of %q", e.Compression, compressions())
 	}
 	elements, properties, err := schema.Describe(columns)
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/parquet/internal/decode"
 	"github.com/glintdf/glint/io/parquet/internal/meta"
@@ -15,6 +17,9 @@ import (
 
 // Format reads Parquet files.
 type Format struct{}
+
+// NewFormat returns the reader, which has no options.
+func NewFormat(*io.Options, *temporal.Zone) files.Format { return Format{} }
 
 // Inspect reads a file's footer.
 func (Format) Inspect(_ context.Context, file files.File, _ columnar.Schema, _ int) (files.Part, error) {

@@ -136,7 +136,7 @@ func TestRoundTrip(t *testing.T) {
 	for seed := range uint64(200) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		schema, longest := vectortest.Schema(r, 1+r.IntN(4), 3), 300
-		encoding := Encoding{Compressions()[r.IntN(len(Compressions()))], 100 + r.IntN(1000)}
+		encoding := Encoding{compressions()[r.IntN(len(compressions()))], 100 + r.IntN(1000)}
 		if seed%40 == 0 { // several pages, and groups that are cut into morsels
 			schema, longest, encoding = vectortest.Schema(r, 2, 1), 60_000, Encoding{RowGroupRows: 1 << 20}
 		}
