@@ -134,11 +134,11 @@ func everyColumn(string) bool { return true }
 // script returns statements that repeat a query, with the tables and columns that it mentions.
 func (d *dataset) script(query string) string {
 	mentions := func(word string) bool { return regexp.MustCompile(`\b` + word + `\b`).MatchString(query) }
-	text := fmt.Sprintf("SET TIME ZONE '%s';\n", d.zone)
+	statements := []string{"SET TIME ZONE '" + d.zone + "'"}
 	for _, t := range d.tables {
 		if mentions(t.name) {
-			text += fmt.Sprintf("CREATE OR REPLACE TEMP VIEW %s AS %s;\n", t.name, t.query(mentions))
+			statements = append(statements, "CREATE OR REPLACE TEMP VIEW "+t.name+" AS "+t.query(mentions))
 		}
 	}
-	return text + query + ";"
+	return strings.Join(append(statements, query), ";\n") + ";"
 }

@@ -97,7 +97,7 @@ func (g *generator) applied(s scope, kind string, c class, depth int, allowed fu
 	narrowed := g.narrow(s, c)
 	var rules []*rule
 	for _, r := range language.giving(kind, c, narrowed) {
-		if (g.risky || !r.fails) && !r.alone && !(r.departs && g.portable) && allowed(r) {
+		if (g.risky || !r.fails) && !r.alone && (!r.departs || !g.portable) && allowed(r) {
 			rules = append(rules, r)
 		}
 	}
@@ -209,7 +209,7 @@ func (g *generator) aggregateCall(s scope, c class, ordered, windowed bool) *nod
 	s = scope{columns: s.columns, key: s.key}
 	n := g.applied(s, "aggregate", c, g.number(2), func(r *rule) bool {
 		needsGroup := r.call.contains(func(n *node) bool { return n.op == "within" || n.op == "median" || n.op == "percentile" })
-		return (ordered || !r.ordered) && (s.key != nil || !r.needsKey()) && !(windowed && needsGroup)
+		return (ordered || !r.ordered) && (s.key != nil || !r.needsKey()) && (!windowed || !needsGroup)
 	})
 	if n == nil {
 		return nil

@@ -118,7 +118,7 @@ func (g *generator) join(q *query, left scope, w wish) scope {
 		return left
 	}
 	if right.using != "" {
-		joined = joined.with(column(right.using, domains[slices.IndexFunc(domains, func(d domain) bool { return d.name == right.using })].class))
+		joined = joined.with(column(right.using, domainNamed(right.using).class))
 	}
 	if joined.key = nil; left.key != nil && right.key != nil && (kind != "FULL" || right.table != "") {
 		joined.key = slices.Concat(left.key, right.key)

@@ -259,7 +259,8 @@ func (g *generator) computed(list *[]*node, n *node) *node {
 func (g *generator) subquery(s scope, classes []class, single bool) *query {
 	w := wish{classes: classes, depth: s.subqueries - 1, rows: g.mostRows() * 4 / max(s.rows, 4), single: single}
 	if g.chance(65) {
-		w.outer = s.fitting("atom")
+		// The subquery's own tables would hide the bare name of a key of USING.
+		w.outer = slices.DeleteFunc(s.fitting("atom"), func(n *node) bool { return domainNamed(n.text) != nil })
 	}
 	if len(w.outer) == 0 {
 		w.outer = nil

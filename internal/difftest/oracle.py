@@ -21,6 +21,8 @@ SETTINGS = {
     "spark.sql.lightweightPlanChangeValidation": "false", "spark.sql.artifact.isolation.enabled": "false",
     "spark.sql.shuffle.partitions": "1", "spark.sql.maxSinglePartitionBytes": str(2**63 - 1), "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.broadcast.compress": "false", "spark.shuffle.compress": "false", "spark.buffer.pageSize": "64k",
+    # This rule drops the sort under a limit that has moved into a join.
+    "spark.sql.optimizer.excludedRules": "org.apache.spark.sql.catalyst.optimizer.EliminateSorts",
 }
 spark = SparkSession.builder.master("local[1]").config(map=SETTINGS).getOrCreate()
 session = spark._jsparkSession

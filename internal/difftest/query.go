@@ -121,13 +121,5 @@ type source struct {
 // hasGroups reports whether the query aggregates.
 func (q *query) hasGroups() bool { return len(q.keys)+len(q.aggregates) > 0 }
 
-func (q *query) classes() []class {
-	classes := make([]class, len(q.items))
-	for i, item := range q.items {
-		classes[i] = item.class
-	}
-	return classes
-}
-
 // isProbe reports whether generator.probe made the query.
 func (q *query) isProbe() bool { return len(q.from) == 1 && q.from[0].values != nil }

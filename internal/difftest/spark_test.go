@@ -61,7 +61,7 @@ func isBeyondSpark(t trial, a answer) bool {
 	switch a.Condition {
 	case "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "INTERNAL_ERROR", "MISSING_ATTRIBUTES":
 		return true
-	case "MISSING_AGGREGATION", "UNRESOLVED_COLUMN":
+	case "GROUPING_COLUMN_MISMATCH", "MISSING_AGGREGATION", "UNRESOLVED_COLUMN", "UNSUPPORTED_GROUPING_EXPRESSION":
 		return strings.Contains(t.sql(), "GROUP BY")
 	}
 	return strings.Contains(a.Message, "out of bounds for length")

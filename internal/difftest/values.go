@@ -66,6 +66,15 @@ var domains = []domain{
 		"cast(array() AS array<struct<a:int,b:string>>)", between(0, 99, "array(named_struct('a', %d, 'b', ''))")},
 }
 
+func domainNamed(name string) *domain {
+	for i := range domains {
+		if domains[i].name == name {
+			return &domains[i]
+		}
+	}
+	return nil
+}
+
 func between(low, high int64, format string) func(*rand.Rand) string {
 	return func(r *rand.Rand) string { return fmt.Sprintf(format, low+r.Int64N(high-low)) }
 }

@@ -140,14 +140,14 @@ func (e *extreme[T]) Update(a *columnar.Arena, groups []int32, args []*columnar.
 	switch floating := e.typ.IsFloating(); {
 	case floating && e.greatest: // NaN is the greatest, and a new extreme rare enough to branch on
 		for i, g := range groups {
-			if x := values[i]; !(x <= best[g]) && !math.IsNaN(float64(best[g])) {
-				best[g] = x
+			if beaten := values[i] <= best[g]; !beaten && !math.IsNaN(float64(best[g])) {
+				best[g] = values[i]
 			}
 		}
 	case floating:
 		for i, g := range groups {
-			if x := values[i]; !(x >= best[g]) && !math.IsNaN(float64(x)) {
-				best[g] = x
+			if beaten := values[i] >= best[g]; !beaten && !math.IsNaN(float64(values[i])) {
+				best[g] = values[i]
 			}
 		}
 	case e.greatest:
