@@ -111,11 +111,12 @@ func TestAProfileNamesItsEndpoint(t *testing.T) {
 func TestWritesAskForEncryption(t *testing.T) {
 	var key atomic.Value
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPut {
+		switch r.Method {
+		case http.MethodPut:
 			key.Store(r.Header.Get("X-Amz-Server-Side-Encryption-Aws-Kms-Key-Id"))
-		} else if r.Method == http.MethodHead {
+		case http.MethodHead:
 			w.WriteHeader(http.StatusNotFound)
-		} else {
+		default:
 			fmt.Fprint(w, "<ListBucketResult/>")
 		}
 	}))

@@ -157,7 +157,7 @@ func neverMatchesEmpty(pattern string) bool {
 // contains extends a test of a type to its parts.
 func contains(test func(*columnar.Type) bool) func(*columnar.Type) bool {
 	return func(t *columnar.Type) bool {
-		return test(t) || t.Elem != nil && contains(test)(t.Elem) || slices.ContainsFunc(columnar.Schema(t.Fields).Types(), contains(test))
+		return test(t) || t.Elem != nil && contains(test)(t.Elem) || slices.ContainsFunc(t.Fields.Types(), contains(test))
 	}
 }
 
