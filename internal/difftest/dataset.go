@@ -37,9 +37,9 @@ func newDataset(seed uint64, mostRows, copies int) *dataset {
 	d := &dataset{seed: seed, zone: []string{"UTC", "UTC", "America/Los_Angeles", "Asia/Kolkata"}[r.IntN(4)], extreme: r.IntN(3) == 0}
 	sizes := []int{8 + r.IntN(12), 6 + r.IntN(7), 3 + r.IntN(5)}
 	switch {
-	case seed%8 == 5:
+	case seed%8 == 5: // an empty table, or one row
 		sizes[2] = r.IntN(2)
-	case seed%64 == 7:
+	case seed%64 == 7: // more than one batch
 		sizes[0], sizes[1] = 4200+r.IntN(2000), 100+r.IntN(1000)
 	case seed%8 == 3:
 		sizes[0], sizes[1] = 70+r.IntN(300), 10+r.IntN(70)

@@ -77,56 +77,64 @@ func (s *source) readQuery() {
 	}
 }
 
-// join adds a source, and returns the new scope. Only a join to a table's key may bring in many rows.
+// join adds a source, and returns the new scope.
 func (g *generator) join(q *query, left scope, w wish) scope {
-	kind := pick(g.chooser, "INNER", "INNER", "INNER", "INNER", "LEFT", "LEFT", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI", "CROSS")
-	form, budget, references := g.number(20), w.rows/max(left.rows, 1), left.fitting("long")
-	right, rows := &source{}, 0
-	switch {
-	case form < 7 && kind != "CROSS" && len(references) > 0:
-		right.alias = g.name("t")
-		right.readTable(g.table(w.rows))
-		right.on = call("=", "bool", references[g.number(min(len(references), keyDomains))], right.key[0])
-		rows = left.rows + right.rows
-	case form == 19 && w.depth > 0 && len(left.fitting("atom")) > 0:
-		kind = pick(g.chooser, "INNER", "LEFT")
-		right = &source{alias: g.name("t"), lateral: true, query: g.query(wish{depth: w.depth - 1, rows: budget, outer: left.fitting("atom")})}
-		right.readQuery()
-	default:
-		right = g.source(w, budget)
-		if form == 18 && kind != "CROSS" && len(q.from) == 1 && q.from[0].table != "" && right.table != "" {
-			right.using = pick(g.chooser, "k", "n", "s", "e", "r")
-		} else if kind != "CROSS" {
-			right.on = g.relation(left, scope{columns: right.columns}, 78)
-		}
+	right, byKey := g.rightSide(q, left, w)
+	if g.chance(50) && right.query != nil && (right.join == "INNER" || right.join == "SEMI") { // Computed values seldom match.
+		right.join = "LEFT"
 	}
-	if g.chance(50) && right.query != nil && (kind == "INNER" || kind == "SEMI") { // Computed values seldom match.
-		kind = "LEFT"
-	}
-	right.join, q.from = kind, append(q.from, right)
+	q.from = append(q.from, right)
 	joined := left.with(right.columns...)
 	if right.on != nil {
 		g.maybe(12, "term", func() {
 			right.on = call(pick(g.chooser, "and", "and", "or"), "bool", right.on, g.relation(left, scope{columns: right.columns}, 50))
-			if right.on.op == "or" && rows > 0 {
+			if byKey {
 				right.on.op = "and"
 			}
 		})
 		g.maybe(14, "term", func() { right.on = and(right.on, g.condition(scope{columns: joined.columns}, 1)) })
 	}
-	if kind == "SEMI" || kind == "ANTI" {
+	if right.join == "SEMI" || right.join == "ANTI" {
 		return left
 	}
 	if right.using != "" {
 		joined = joined.with(column(right.using, domainNamed(right.using).class))
 	}
-	if joined.key = nil; left.key != nil && right.key != nil && (kind != "FULL" || right.table != "") {
+	// A query's key may be null, which a full join could not tell from its padding.
+	if joined.key = nil; left.key != nil && right.key != nil && (right.join != "FULL" || right.table != "") {
 		joined.key = slices.Concat(left.key, right.key)
 	}
-	if joined.rows = rows; rows == 0 {
-		joined.rows = max(left.rows, 1) * max(right.rows, 1)
+	if joined.rows = max(left.rows, 1) * max(right.rows, 1); byKey {
+		joined.rows = left.rows + right.rows
 	}
 	return joined
+}
+
+// rightSide makes a source to join. Only one that is joined by its table's key may have many rows.
+func (g *generator) rightSide(q *query, left scope, w wish) (right *source, byKey bool) {
+	kind := pick(g.chooser, "INNER", "INNER", "INNER", "INNER", "LEFT", "LEFT", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI", "CROSS")
+	form, rows, references := g.number(20), w.rows/max(left.rows, 1), left.fitting("long")
+	switch {
+	case form < 7 && kind != "CROSS" && len(references) > 0:
+		right = &source{alias: g.name("t"), join: kind}
+		right.readTable(g.table(w.rows))
+		right.on = call("=", "bool", references[g.number(min(len(references), keyDomains))], right.key[0])
+		return right, true
+	case form == 19 && w.depth > 0 && len(left.fitting("atom")) > 0:
+		right = &source{join: pick(g.chooser, "INNER", "LEFT"), alias: g.name("t"), lateral: true}
+		right.query = g.query(wish{depth: w.depth - 1, rows: rows, outer: left.fitting("atom")})
+		right.readQuery()
+		return right, false
+	}
+	right = g.source(w, rows)
+	switch right.join = kind; {
+	case kind == "CROSS":
+	case form == 18 && len(q.from) == 1 && q.from[0].table != "" && right.table != "":
+		right.using = pick(g.chooser, "k", "n", "s", "e", "r")
+	default:
+		right.on = g.relation(left, scope{columns: right.columns}, 78)
+	}
+	return right, false
 }
 
 // relation compares a value of one scope with a value of another, so many times in a hundred for equality.

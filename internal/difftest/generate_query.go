@@ -84,8 +84,38 @@ func (g *generator) selection(w wish) *query {
 	q := &query{limit: -1}
 	var rows scope
 	g.part("from", func() { rows = g.from(q, w) })
-	rows.subqueries = w.depth
-	q.rows = rows.rows
+	rows.subqueries, q.rows = w.depth, rows.rows
+	g.where(q, w, rows)
+
+	// A single row comes of a limit, or else of aggregating without keys.
+	limited := g.chance(25) && w.single && sortable(w.classes[0])
+	output, keyless := rows, w.single && !limited
+	g.part("grouping", func() {
+		if g.chance(35) || keyless {
+			output = g.group(q, rows, keyless)
+		}
+	})
+	g.maybe(22, "windows", func() {
+		if input := output; w.outer == nil || !g.portable {
+			output.window = func(c class) *node { return g.windowCall(input, c) }
+		}
+	})
+	grouped := output.aggregate != nil
+	if g.chance(10) && !g.portable && !grouped {
+		output = output.with(w.outer...)
+	}
+	g.items(q, w, output)
+	if grouped && len(q.keys) == 0 && !q.selectsAggregate() {
+		q.having = and(q.having, g.countIs(q, ">="))
+	}
+	if limited {
+		q.limit = 1
+	}
+	g.order(q, w, rows)
+	return q
+}
+
+func (g *generator) where(q *query, w wish, rows scope) {
 	g.maybe(38, "where", func() {
 		if q.where = g.condition(rows, 2); g.chance(30) { // Or too few queries would have rows.
 			q.where = call("or", "bool", q.where, g.condition(rows, 0))
@@ -101,30 +131,6 @@ func (g *generator) selection(w wish) *query {
 			q.where = and(q.where, g.relation(scope{columns: w.outer}, rows, 75))
 		}
 	})
-
-	output, byLimit := rows, g.chance(25) && sortable(slices.Concat(w.classes, []class{"long"})[0])
-	g.part("grouping", func() {
-		if grouped := g.chance(35); w.single && !byLimit || grouped {
-			output = g.group(q, rows, w.single && !byLimit)
-		}
-	})
-	g.maybe(22, "windows", func() {
-		if input := output; w.outer == nil || !g.portable {
-			output.window = func(c class) *node { return g.windowCall(input, c) }
-		}
-	})
-	if g.chance(10) && !g.portable && output.aggregate == nil {
-		output = output.with(w.outer...)
-	}
-	g.items(q, w, output)
-	if output.aggregate != nil && !q.hasGroups() || output.aggregate != nil && len(q.keys) == 0 && !q.selectsAggregate() {
-		q.having = and(q.having, call(">=", "bool", g.computed(&q.aggregates, call("count", "int64", literal("*", ""))), literal("0", "small")))
-	}
-	if w.single && byLimit {
-		q.limit = 1
-	}
-	g.order(q, w, rows)
-	return q
 }
 
 // selectsAggregate reports whether the query is seen to aggregate without a GROUP BY.
@@ -196,98 +202,4 @@ func (g *generator) order(q *query, w wish, input scope) {
 			q.limit, q.offset, q.rows = limit, offset, min(q.rows, limit)
 		}
 	})
-}
-
-// group makes the query aggregate, and returns the scope of its groups.
-func (g *generator) group(q *query, rows scope, single bool) scope {
-	q.grouping = pick(g.chooser, "GROUP BY", "GROUP BY", "GROUP BY", "GROUP BY", "GROUP BY", "ROLLUP", "CUBE", "GROUPING SETS")
-	addKey := func() {
-		key := g.keyValue(rows)
-		if q.grouping != "GROUP BY" && len(rows.fitting("sortable")) > 0 { // SQL would find one key inside another.
-			key = g.column(rows.fitting("sortable"))
-		}
-		if !single && key.hasColumn() && !slices.ContainsFunc(q.keys, func(k *node) bool { return k.args[0] == key }) {
-			g.computed(&q.keys, key)
-		}
-	}
-	g.maybe(80, "key", addKey)
-	g.upTo(2, 30, "key", addKey)
-	groups := scope{columns: q.keys, key: q.keys, rows: rows.rows}
-	switch {
-	case len(q.keys) == 0:
-		q.grouping, q.rows = "", 1
-	case q.grouping != "GROUP BY":
-		q.sets = []int{1<<len(q.keys) - 1}
-		g.upTo(3, 60, "set", func() { q.sets = append(q.sets, g.number(1<<len(q.keys))) })
-		groups.key, q.rows = nil, q.rows<<len(q.keys)
-		if g.portable { // Spark has no grand total of no rows.
-			q.having = call(">", "bool", g.computed(&q.aggregates, call("count", "int64", literal("*", ""))), literal("0", "small"))
-		}
-	}
-	groups.aggregate = func(c class) *node {
-		n := g.aggregateCall(rows, c, false, false)
-		if g.chance(20) && q.sets != nil && language.fits("small", c) {
-			n = call("grouping", "small", pick(g.chooser, q.keys...).args[0])
-		}
-		if n == nil {
-			return nil
-		}
-		return g.computed(&q.aggregates, n)
-	}
-	g.upTo(2, 70, "aggregate", func() {
-		if n := groups.aggregate(pick(g.chooser, "int64", "exact", "num", "sortable")); n != nil {
-			groups = groups.with(n)
-		}
-	})
-	g.maybe(15, "having", func() {
-		visible := groups
-		if g.portable && q.sets != nil { // There Spark finds only the keys that are selected.
-			visible.columns = visible.columns[len(q.keys):]
-		}
-		q.having = and(q.having, g.condition(visible, 1))
-	})
-	return groups
-}
-
-// computed adds a key or an aggregate to its list, and returns a reference to it.
-func (g *generator) computed(list *[]*node, n *node) *node {
-	reference := &node{op: opComputed, text: g.name("g"), class: n.class, args: []*node{n}}
-	*list = append(*list, reference)
-	return reference
-}
-
-func (g *generator) subquery(s scope, classes []class, single bool) *query {
-	w := wish{classes: classes, depth: s.subqueries - 1, rows: g.mostRows() * 4 / max(s.rows, 4), single: single}
-	if g.chance(65) {
-		// The subquery's own tables would hide the bare name of a key of USING.
-		w.outer = slices.DeleteFunc(s.fitting("atom"), func(n *node) bool { return domainNamed(n.text) != nil })
-	}
-	if len(w.outer) == 0 {
-		w.outer = nil
-	}
-	return g.query(w)
-}
-
-func (g *generator) scalarSubquery(s scope, c class) *node {
-	c = g.narrow(s, c)
-	if c == "approx" {
-		return nil
-	}
-	return &node{op: opScalar, class: c, query: g.subquery(s, []class{c}, true)}
-}
-
-// testSubquery makes an EXISTS or, if that is allowed, an IN.
-func (g *generator) testSubquery(s scope, allowIn bool) *node {
-	n := &node{op: opExists, class: "bool"}
-	if g.chance(50) && allowIn {
-		c := g.narrow(s, pick(g.chooser, "long", "long", "atom"))
-		n.op, n.args = opInQuery, []*node{g.value(scope{columns: s.columns}, c, 0)}
-		n.query = g.subquery(s, []class{c}, false)
-	} else {
-		n.query = g.subquery(s, []class{"long"}, false)
-	}
-	if g.chance(50) {
-		return call("not", "bool", n)
-	}
-	return n
 }
