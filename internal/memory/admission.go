@@ -61,3 +61,15 @@ func (p *Pool) tryAdmit(s *Scope) bool {
 	s.ticket.admitted.Store(free > 0)
 	return free > 0
 }
+
+// queued returns the bytes of the queries that are held back. They stay taken until those have had their turn.
+func (p *Pool) queued() (bytes int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range p.scopes {
+		if !s.ticket.admitted.Load() && s.ticket.active.Load() != 0 {
+			bytes += s.used.Load()
+		}
+	}
+	return bytes
+}

@@ -106,7 +106,7 @@ func (p *Pool) reclaim(requester *Reservation) error {
 func (p *Pool) await(requester *Reservation) error {
 	scope := requester.account.scope
 	deadline := time.Now().Add(patience)
-	for p.Used() > p.capacity() && !scope.impatient.Load() && p.heldByOlder(scope) {
+	for p.Used()-p.queued() > p.capacity() && !scope.impatient.Load() && p.heldByOlder(scope) {
 		select {
 		case <-scope.ctx.Done():
 			return scope.ctx.Err()
