@@ -193,7 +193,7 @@ func TestTokenAndTLS(t *testing.T) {
 func FuzzSQL(f *testing.F) {
 	for _, text := range []string{
 		"SELECT ?, array_distinct(a) FROM csv.`a/b` NATURAL JOIN parquet.`c.d`", "INSERT OVERWRITE t PARTITION (a) SELECT split(?, 'x*')",
-		"CREATE TEMP VIEW v USING json OPTIONS (path 'a')", "WITH t AS (SELECT ? a) SELECT a IN (FROM t) FROM t GROUP BY CUBE(a)", "USE ?:",
+		"CREATE TEMP VIEW v USING json OPTIONS (path 'a')", "WITH t AS (SELECT ? a) SELECT a IN (FROM t) FROM t GROUP BY CUBE(a)", "USE ?:", ":0",
 	} {
 		f.Add(text)
 	}

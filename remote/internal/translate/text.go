@@ -164,7 +164,7 @@ func (s scope) withArguments(source string, options sql.Options) *pb.SQL {
 		last, before := token, tokens[max(i-1, 0)]
 		if token.Key == "?" && len(positional) > 0 {
 			value, positional = positional[0], positional[1:]
-		} else if endsField := before.IsName() && before.Offset+len(before.Text) == token.Offset; token.Key == ":" && i+1 < len(tokens) && !endsField {
+		} else if endsField := before.IsName() && before.Offset+len(before.Text) == token.Offset; token.Key == ":" && i+1 < len(tokens) && tokens[i+1].IsName() && !endsField {
 			value, last = options.Named[tokens[i+1].Name()], tokens[i+1]
 		}
 		if value == nil {
