@@ -8,9 +8,10 @@ import (
 	"github.com/glintdf/glint/internal/tree"
 )
 
-// AsCall returns e if it calls one of the named functions, and otherwise nil.
+// AsCall returns e if it calls one of the named built-in functions, and otherwise nil. A program's own function of that
+// name has a variant.
 func AsCall(e expr.Expr, names ...string) *expr.Call {
-	if call, ok := e.(*expr.Call); ok && slices.Contains(names, call.Name) {
+	if call, ok := e.(*expr.Call); ok && call.Variant == "" && slices.Contains(names, call.Name) {
 		return call
 	}
 	return nil
@@ -100,7 +101,7 @@ func Reads(e expr.Expr, columns expr.IDSet) bool {
 func NeedsGuard(e expr.Expr) bool {
 	return e != nil && tree.Exists(e, func(e expr.Expr) bool {
 		call, ok := e.(*expr.Call)
-		return ok && !call.Kernel.Infallible && !call.Kernel.Try && !onlyOverflows(call)
+		return ok && !call.Kernel.Infallible && !call.Kernel.Try && (call.Variant != "" || !onlyOverflows(call))
 	})
 }
 

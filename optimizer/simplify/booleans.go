@@ -57,7 +57,7 @@ var opposites = map[string]string{
 //
 //	NOT (a < b OR NOT c)  =>  a >= b AND c
 func (s *Simplifier) negate(call *expr.Call) expr.Expr {
-	if call.Name != "not" {
+	if rewrite.AsCall(call, "not") == nil {
 		return call
 	}
 	switch operand := call.Args[0].(type) {
@@ -65,10 +65,10 @@ func (s *Simplifier) negate(call *expr.Call) expr.Expr {
 		terms, _ := tree.Map(operand.Terms, func(term expr.Expr) expr.Expr { return call.WithChildren([]expr.Expr{term}) })
 		return &expr.Junction{Or: !operand.Or, Terms: terms}
 	case *expr.Call:
-		if operand.Name == "not" {
+		if rewrite.AsCall(operand, "not") != nil {
 			return operand.Args[0]
 		}
-		if opposite, ok := opposites[operand.Name]; ok {
+		if opposite, ok := opposites[operand.Name]; ok && operand.Variant == "" {
 			return s.Call(opposite, operand.Args...)
 		}
 	}

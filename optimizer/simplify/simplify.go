@@ -70,7 +70,7 @@ func (s *Simplifier) RejectsNulls(condition expr.Expr, columns []*expr.Attribute
 func (s *Simplifier) step(e expr.Expr) expr.Expr {
 	switch e := e.(type) {
 	case *expr.Call:
-		return firstChange(e, propagateNull, s.foldCall, s.negate, s.orientComparison, s.unwrapCast)
+		return firstChange(e, propagateNull, s.foldCall, flattenConcat, s.negate, s.orientComparison, s.unwrapCast)
 	case *expr.Junction:
 		return firstChange(e, reduceJunction, factorDisjunction, s.gatherEqualities, mergeRanges)
 	case *expr.Case:

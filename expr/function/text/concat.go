@@ -26,15 +26,7 @@ var concat = &function.Func{
 			return s.Call("array_concat", s.Args...)
 		}
 		args, t := alike(s, s.Args...)
-		var parts []expr.Expr // a || b || c copies each byte once
-		for _, arg := range args {
-			if inner, ok := arg.(*expr.Call); ok && inner.Name == s.Func.Name {
-				parts = append(parts, inner.Args...)
-			} else {
-				parts = append(parts, arg)
-			}
-		}
-		return s.Apply(t, texts.Total(concatenate), parts...)
+		return s.Apply(t, texts.Total(concatenate), args...)
 	},
 }
 
