@@ -98,3 +98,20 @@ func TestDamagedOffsetsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestLengthIsNotBelievedWithoutData(t *testing.T) {
+	const claimed = 1 << 27
+	few := memory.NewBufferBytes(make([]byte, 8))
+	values := array.NewData(arrow.PrimitiveTypes.Uint8, claimed, []*memory.Buffer{nil, few}, nil, 0, 0)
+	for _, data := range []arrow.ArrayData{
+		values,
+		array.NewData(arrow.BinaryTypes.String, claimed, []*memory.Buffer{nil, few, few}, nil, 0, 0),
+		array.NewData(arrow.FixedSizeListOf(1, values.DataType()), claimed, []*memory.Buffer{nil}, []arrow.ArrayData{values}, 0, 0),
+	} {
+		typ, _ := fromType(data.DataType())
+		var a columnar.Arena
+		if _, err := new(Importer).Vector(&a, typ, data, 0, claimed); err == nil || a.Size() > 1<<20 {
+			t.Errorf("%v: got %v after allocating %d bytes", data.DataType(), err, a.Size())
+		}
+	}
+}

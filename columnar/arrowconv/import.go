@@ -43,6 +43,9 @@ func (m *Importer) Vector(a *columnar.Arena, t *columnar.Type, data arrow.ArrayD
 	if from < 0 || from > to || to > data.Len() || to-from > math.MaxInt32 {
 		return nil, errDamaged
 	}
+	if to-from > mostWithoutData && to-from > 8*bufferBytes(data) {
+		return nil, fmt.Errorf("an Arrow array claims %d values, which its buffers cannot hold", to-from)
+	}
 	w := window{a: a, data: data, first: data.Offset() + from, n: to - from}
 	kind := data.DataType()
 	if extension, ok := kind.(arrow.ExtensionType); ok {
@@ -73,6 +76,22 @@ func (m *Importer) Vector(a *columnar.Arena, t *columnar.Type, data arrow.ArrayD
 	}
 	v.Valid = w.valid
 	return v, nil
+}
+
+// mostWithoutData bounds the values converted at once that take less than a bit each, as nulls and
+// runs may. Memory for any more is in proportion to the data, whatever length an array claims.
+const mostWithoutData = 1 << 22
+
+func bufferBytes(data arrow.ArrayData) (size int) {
+	for _, buffer := range data.Buffers() {
+		if buffer != nil {
+			size += buffer.Len()
+		}
+	}
+	for _, child := range data.Children() {
+		size += bufferBytes(child)
+	}
+	return size
 }
 
 func (m *Importer) structs(t *columnar.Type, w window) (v *columnar.Vector, err error) {
