@@ -7,6 +7,7 @@ import json
 import re
 import socketserver
 import sys
+import threading
 
 from py4j.protocol import Py4JJavaError
 from pyspark.errors.exceptions.captured import CapturedException
@@ -62,4 +63,6 @@ class Handler(socketserver.StreamRequestHandler):
 
 
 if __name__ == "__main__":
-    socketserver.TCPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
+    server = socketserver.TCPServer(("127.0.0.1", int(sys.argv[1])), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    sys.stdin.read()  # It ends with the JVM, however that is stopped.
