@@ -24,13 +24,12 @@ import (
 
 const module = "github.com/glintdf/glint/"
 
-// layers lists the folders from the bottom up. A package depends only on its own folder and on lower layers, also by
-// way of packages in internal. The longest match counts.
+// layers lists the folders from the bottom up. A package depends only on its own folder and on lower layers.
+// The longest match counts: the vector kernels lie beneath the vectors.
 var layers = [][]string{
-	{"sqlerr"},
+	{"sqlerr", "internal/simd"},
 	{"columnar"},
-	{"sql/lex", "expr/function/coerce"},
-	{"sql/ddl"},
+	{"internal"},
 	{"io", "shuffle"},
 	{"expr"},
 	{"logical"},
@@ -95,7 +94,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	for _, p := range goList(t, "./...") {
 		folder, layer := layerOf(p.ImportPath)
 		if folder == "" {
-			if strings.HasPrefix(p.ImportPath, module) && !strings.HasPrefix(p.ImportPath, module+"internal/") {
+			if strings.HasPrefix(p.ImportPath, module) {
 				t.Errorf("%s is in no layer", p.ImportPath)
 			}
 			continue

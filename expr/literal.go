@@ -2,8 +2,8 @@ package expr
 
 import (
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/display"
 )
 
 // A Literal is a constant.

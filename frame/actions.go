@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/sqlerr"
 )

@@ -8,8 +8,8 @@ import (
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/arrowconv"
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/internal/arrowconv"
 	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/logical"
 )

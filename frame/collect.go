@@ -4,7 +4,7 @@ import (
 	"context"
 	"reflect"
 
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/govalue"
 )
 

@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/govalue"
 )
 

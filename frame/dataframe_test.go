@@ -11,7 +11,7 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/frametest"
+	"github.com/glintdf/glint/frame/backendtest"
 	"github.com/glintdf/glint/io/sequence"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -20,11 +20,11 @@ var col = expr.Col
 
 var seeds = flag.Int("seeds", 25, "random cases for each property")
 
-func TestShared(t *testing.T) { frametest.Suite{Open: frame.NewSession, Seeds: *seeds}.Run(t) }
+func TestShared(t *testing.T) { backendtest.Suite{Open: frame.NewSession, Seeds: *seeds}.Run(t) }
 
 func TestSampleRepeatsWithItsSeed(t *testing.T) {
 	sample := func(threads int) string {
-		return frametest.Summary(t, newSession(t, frame.Threads(threads)).Range(0, 400_000).Sample(0.25, 7).
+		return backendtest.Summary(t, newSession(t, frame.Threads(threads)).Range(0, 400_000).Sample(0.25, 7).
 			Agg(expr.Sum("id"), expr.Count("*").Between(98_000, 102_000)))
 	}
 	if one, many := sample(1), sample(4); one != many || !strings.HasSuffix(one, "true]]") {
@@ -71,7 +71,7 @@ func TestAMissingColumnOfSeveralWordsIsNotReadAsSQL(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	if got := frametest.Summary(t, df.Filter("NOT paid").Filter("Zip IS NOT NULL").Select("Zip AS code", "Zip codes")); got != "code,Zip codes [[01001 1]]" {
+	if got := backendtest.Summary(t, df.Filter("NOT paid").Filter("Zip IS NOT NULL").Select("Zip AS code", "Zip codes")); got != "code,Zip codes [[01001 1]]" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -99,7 +99,7 @@ func TestPackageFunctionsStartFramesInTheDefaultSession(t *testing.T) {
 		frame.ReadCSV(csv), frame.ReadArrow(arrow), frame.Table("one_and_two"), frame.FromPlan(plan), frame.FromRecords(records.Record()),
 		frame.FromTable("numbers", sequence.New(1, 3, 1)),
 	} {
-		if got := frametest.Summary(t, df); got != "id [[1] [2]]" || df.Session() != frame.Default() {
+		if got := backendtest.Summary(t, df); got != "id [[1] [2]]" || df.Session() != frame.Default() {
 			t.Errorf("frame %d: got %s", i, got)
 		}
 	}

@@ -1,7 +1,7 @@
 package frame
 
 import (
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical"
 	"github.com/glintdf/glint/sql"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/frametest"
+	"github.com/glintdf/glint/frame/backendtest"
 	"github.com/glintdf/glint/logical"
 )
 
@@ -35,12 +35,12 @@ func TestResolutionRulesReachEveryNodeAndKeepFramesRecognizable(t *testing.T) {
 		numbers.Join(other, numbers.Col("id").Eq(other.Col("id").Add(1))).Select(numbers.Col("id")).OrderBy("id"): "id [[2] [4]]",
 		halves.Join(other, halves.Col("id").Eq(other.Col("id").Add(1))).Select(other.Col("id")).OrderBy("id"):     "id [[0] [1]]",
 	} {
-		if got := frametest.Summary(t, df); got != want {
+		if got := backendtest.Summary(t, df); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 	plan, err := halves.Cache().Filter("id > 1").Explain(t.Context())
-	if must(t, err); !strings.Contains(plan, "Scan cached") || frametest.Summary(t, halves) != "id [[1] [2]]" {
+	if must(t, err); !strings.Contains(plan, "Scan cached") || backendtest.Summary(t, halves) != "id [[1] [2]]" {
 		t.Errorf("the cache was not read, or has other rows:\n%s", plan)
 	}
 }

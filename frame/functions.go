@@ -2,7 +2,7 @@ package frame
 
 import (
 	"github.com/glintdf/glint/expr/function"
-	"github.com/glintdf/glint/internal/udf"
+	"github.com/glintdf/glint/frame/internal/udf"
 )
 
 // RegisterFunc makes a Go function, a func(A, B, ...) R that may also return an error, callable from the session's

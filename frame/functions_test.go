@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/frametest"
+	"github.com/glintdf/glint/frame/backendtest"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -31,7 +31,7 @@ func TestScalarFunctions(t *testing.T) {
 				out[i] = x[i] / 2
 			}
 		})))
-	got := frametest.Summary(t, s.SQL(`SELECT times(s, n) a, fields(s) b, flip(struct(n AS x, 9 AS y)).x c, either(n, 7) d, either(1, n) e, half(n) f, half('3') g
+	got := backendtest.Summary(t, s.SQL(`SELECT times(s, n) a, fields(s) b, flip(struct(n AS x, 9 AS y)).x c, either(n, 7) d, either(1, n) e, half(n) f, half('3') g
 		FROM VALUES ('a b', 2), (NULL, 1) t(s, n) UNION ALL SELECT times('x', NULL), NULL, 0, either(NULL, 7), either(1, NULL), half(NULL), 0`))
 	if want := "a,b,c,d,e,f,g [[a ba b [a b] 9 2 1 1 1.5] [- - 9 1 1 0.5 1.5] [- - 0 7 - - 0]]"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
@@ -92,13 +92,13 @@ func TestAggregatesMergeAndSpill(t *testing.T) {
 		Result: func(c counts) int { return len(c) },
 	}))
 	df := s.SQL("SELECT id % 500 AS g, kinds(nullif(id % 7, 0)) AS n FROM range(70000) GROUP BY 1")
-	if got := frametest.Summary(t, df.GroupBy("n").Count()); got != "n,count [[6 500]]" {
+	if got := backendtest.Summary(t, df.GroupBy("n").Count()); got != "n,count [[6 500]]" {
 		t.Errorf("got %s", got)
 	}
 	if plan, err := df.ExplainAnalyze(t.Context()); !regexp.MustCompile(`ObjectHashAggregate.*spilled=[1-9]`).MatchString(plan) {
 		t.Errorf("nothing spilled: %v\n%s", err, plan)
 	}
-	if got := frametest.Summary(t, s.SQL("SELECT kinds(id DIV 2) OVER (ORDER BY id) AS n FROM range(4) ORDER BY id")); got != "n [[1] [1] [2] [2]]" {
+	if got := backendtest.Summary(t, s.SQL("SELECT kinds(id DIV 2) OVER (ORDER BY id) AS n FROM range(4) ORDER BY id")); got != "n [[1] [1] [2] [2]]" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -121,7 +121,7 @@ func TestDirectCallsAgreeWithReflectiveOnes(t *testing.T) {
 		s.RegisterAggregate("slow_total", frame.Aggregate{Add: func(s *sum, n number) { s.Total += int64(n) }, Merge: merge, Result: result})))
 	df := s.SQL(`SELECT bool_and(odd(n) <=> slow_odd(n) AND spell(n, 2 + id % 9) <=> slow_spell(n, 2 + id % 9)) AND total(n) = slow_total(n) AND total(n) = sum(n) AS same
 		FROM (SELECT id, if(id % 5 = 0, NULL, id) n FROM range(9000)) GROUP BY id % 7`)
-	if got := frametest.Summary(t, df.GroupBy("same").Count()); got != "same,count [[true 7]]" {
+	if got := backendtest.Summary(t, df.GroupBy("same").Count()); got != "same,count [[true 7]]" {
 		t.Errorf("got %s", got)
 	}
 	must(t, s.RegisterAggregate("broken", frame.Aggregate{Add: func(s *sum, n int64) { s.Total /= n }, Merge: merge, Result: result}))

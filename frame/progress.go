@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 )
 
 // Progress is how far a running query has come. A query runs in phases, such as building a join's table and then

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/sql/ddl"
 )
 
 // ReadParquet reads Parquet files, folders and globs as one table, in the default session.

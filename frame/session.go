@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/config"
-	"github.com/glintdf/glint/internal/engine"
 )
 
 // A Session holds settings, views and functions, and the memory that its queries share. It is safe for concurrent use.

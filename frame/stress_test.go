@@ -19,7 +19,7 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/shuffle/shuffletest"
 	"github.com/glintdf/glint/sqlerr"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/frametest"
+	"github.com/glintdf/glint/frame/backendtest"
 )
 
 func TestNotebookShowsRowsAndErrorsAsText(t *testing.T) {
@@ -30,7 +30,7 @@ func reportRows(b *testing.B) {
 }
 
 func BenchmarkFromStructs(b *testing.B) {
-	s, rows := newSession(b), frametest.Visits(manyRows)
+	s, rows := newSession(b), backendtest.Visits(manyRows)
 	for b.Loop() {
 		_, err := s.FromStructs(rows).Plan()
 		must(b, err)
@@ -39,15 +39,15 @@ func BenchmarkFromStructs(b *testing.B) {
 }
 
 func BenchmarkCollect(b *testing.B) {
-	df := newSession(b).FromStructs(frametest.Visits(manyRows))
+	df := newSession(b).FromStructs(backendtest.Visits(manyRows))
 	for b.Loop() {
-		must(b, df.Collect(b.Context(), new([]frametest.Visit)))
+		must(b, df.Collect(b.Context(), new([]backendtest.Visit)))
 	}
 	reportRows(b)
 }
 
 func BenchmarkSmallQuery(b *testing.B) {
-	s, rows := newSession(b), frametest.Visits(100)
+	s, rows := newSession(b), backendtest.Visits(100)
 	b.ReportAllocs()
 	for b.Loop() {
 		var totals []struct {

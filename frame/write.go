@@ -5,7 +5,7 @@ import (
 	stdio "io"
 	"slices"
 
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/io"
 )
 

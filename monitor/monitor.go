@@ -12,9 +12,9 @@ import (
 	"crypto/tls"
 
 	"github.com/glintdf/glint/frame"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/endpoint"
-	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/webui"
+	"github.com/glintdf/glint/monitor/webui"
 )
 
 // Options configure a page. The zero value is safe.

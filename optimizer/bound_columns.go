@@ -5,7 +5,7 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/optimizer/rewrite"
+	"github.com/glintdf/glint/optimizer/internal/rewrite"
 )
 
 // boundColumns puts before an OR over several columns of a scan the plain tests that

@@ -3,7 +3,7 @@ package optimizer
 import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/optimizer/rewrite"
+	"github.com/glintdf/glint/optimizer/internal/rewrite"
 )
 
 // dropSorts removes the sorts whose order nothing can see.

@@ -6,7 +6,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/optimizer/rewrite"
+	"github.com/glintdf/glint/optimizer/internal/rewrite"
 )
 
 // guardJoinKeys keeps a key that can fail from the rows that earlier terms reject. A join computes its keys for every

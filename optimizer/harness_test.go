@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/memtable"

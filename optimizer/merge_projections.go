@@ -3,7 +3,7 @@ package optimizer
 import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/optimizer/rewrite"
+	"github.com/glintdf/glint/optimizer/internal/rewrite"
 )
 
 // mergeProjections folds a projection into the projection or aggregate above it,

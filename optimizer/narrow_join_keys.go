@@ -4,8 +4,8 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/optimizer/cost"
-	"github.com/glintdf/glint/optimizer/rewrite"
+	"github.com/glintdf/glint/optimizer/internal/cost"
+	"github.com/glintdf/glint/optimizer/internal/rewrite"
 )
 
 // narrowJoinKeys moves the cast between integer keys off the larger side of a join.

@@ -13,7 +13,7 @@ import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/optimizer"
-	"github.com/glintdf/glint/optimizer/rewrite"
+	"github.com/glintdf/glint/optimizer/internal/rewrite"
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/sqlerr"
 )

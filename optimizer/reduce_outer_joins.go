@@ -5,7 +5,7 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/optimizer/rewrite"
+	"github.com/glintdf/glint/optimizer/internal/rewrite"
 )
 
 // reduceOuterJoins stops a join from padding rows with nulls that a condition

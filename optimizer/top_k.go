@@ -5,8 +5,8 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/optimizer/pushdown"
-	"github.com/glintdf/glint/optimizer/rewrite"
+	"github.com/glintdf/glint/optimizer/internal/pushdown"
+	"github.com/glintdf/glint/optimizer/internal/rewrite"
 )
 
 // topK keeps only the rows of a sort that a limit wants.

@@ -6,7 +6,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/physical/aggregate"
+	"github.com/glintdf/glint/physical/internal/aggregate"
 	"github.com/glintdf/glint/shuffle"
 )
 

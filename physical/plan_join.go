@@ -7,8 +7,8 @@ import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/eval"
-	"github.com/glintdf/glint/physical/join"
-	"github.com/glintdf/glint/physical/keyfilter"
+	"github.com/glintdf/glint/physical/internal/join"
+	"github.com/glintdf/glint/physical/internal/keyfilter"
 	"github.com/glintdf/glint/shuffle"
 )
 

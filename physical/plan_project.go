@@ -7,7 +7,7 @@ import (
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/physical/exec"
-	"github.com/glintdf/glint/physical/stream"
+	"github.com/glintdf/glint/physical/internal/stream"
 )
 
 func (p *planner) project(plan *logical.Project, w wish) planned {

@@ -7,8 +7,8 @@ import (
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/physical/exec"
-	"github.com/glintdf/glint/physical/scan"
-	"github.com/glintdf/glint/physical/stream"
+	"github.com/glintdf/glint/physical/internal/scan"
+	"github.com/glintdf/glint/physical/internal/stream"
 )
 
 func (p *planner) values(plan *logical.Values) planned {

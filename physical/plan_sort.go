@@ -6,11 +6,11 @@ import (
 	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/physical/exchange"
 	"github.com/glintdf/glint/physical/exec"
-	"github.com/glintdf/glint/physical/scan"
-	"github.com/glintdf/glint/physical/sort"
-	"github.com/glintdf/glint/physical/stream"
+	"github.com/glintdf/glint/physical/internal/exchange"
+	"github.com/glintdf/glint/physical/internal/scan"
+	"github.com/glintdf/glint/physical/internal/sort"
+	"github.com/glintdf/glint/physical/internal/stream"
 )
 
 func keyInputs(keys []*expr.SortKey) []expr.Expr {

@@ -4,8 +4,8 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/exec"
-	"github.com/glintdf/glint/physical/shared"
-	"github.com/glintdf/glint/physical/stream"
+	"github.com/glintdf/glint/physical/internal/shared"
+	"github.com/glintdf/glint/physical/internal/stream"
 )
 
 func (p *planner) union(plan *logical.Union, w wish) planned {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/physical/window"
+	"github.com/glintdf/glint/physical/internal/window"
 )
 
 func (p *planner) window(plan *logical.Window, w wish) planned {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/physical/keyfilter"
-	"github.com/glintdf/glint/physical/scan"
+	"github.com/glintdf/glint/physical/internal/keyfilter"
+	"github.com/glintdf/glint/physical/internal/scan"
 )
 
 // A wish is what the operators above a node want of it.

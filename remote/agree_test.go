@@ -14,7 +14,7 @@ import (
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/frametest"
+	"github.com/glintdf/glint/frame/backendtest"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/remote"
 	"github.com/glintdf/glint/sqlerr"
@@ -205,7 +205,7 @@ func (url spark) sessionFeatures(t *testing.T) {
 	s, ctx := url.session(t), t.Context()
 	expect := func(df *frame.DataFrame, want string) {
 		t.Helper()
-		if got := frametest.Summary(t, df); got != want {
+		if got := backendtest.Summary(t, df); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

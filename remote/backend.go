@@ -8,7 +8,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/client"
 	"github.com/glintdf/glint/remote/internal/pb"

@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/frametest"
+	"github.com/glintdf/glint/frame/backendtest"
 	"github.com/glintdf/glint/remote"
 	"github.com/glintdf/glint/sqlerr"
 )
 
 func expectRows(t *testing.T, df *frame.DataFrame, want string) {
 	t.Helper()
-	if got := frametest.Summary(t, df); got != want {
+	if got := backendtest.Summary(t, df); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

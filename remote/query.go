@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/config"
-	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/remote/internal/pb"
 	"github.com/glintdf/glint/remote/internal/translate"

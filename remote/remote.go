@@ -16,7 +16,7 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/remote/internal/client"
 	"github.com/glintdf/glint/remote/internal/translate"
 	"github.com/glintdf/glint/sql"

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/frametest"
+	"github.com/glintdf/glint/frame/backendtest"
 	"github.com/glintdf/glint/internal/sparktest"
 	"github.com/glintdf/glint/remote"
 )
@@ -67,7 +67,7 @@ func TestOnSpark(t *testing.T) {
 	open := func(options ...frame.Option) (*frame.Session, error) {
 		return remote.Connect(t.Context(), string(url), options...)
 	}
-	t.Run("Shared", frametest.Suite{Open: open, Seeds: *seeds, Remote: true}.Run)
+	t.Run("Shared", backendtest.Suite{Open: open, Seeds: *seeds, Remote: true}.Run)
 	t.Run("Programs", url.programsAgree)
 	t.Run("Constants", url.constantsKeepTheirValues)
 	t.Run("Files", url.filesReadAlike)

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/sql/ddl"
-	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/internal/lex"
 )
 
 // functionCall reads the arguments after a function's name, and the clauses after those.

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/glintdf/glint/expr/function/builtin"
-	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/script"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/frame/engine/script"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"
 )

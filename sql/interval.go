@@ -7,8 +7,8 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/sql/ddl"
-	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/sqlerr"
 )
 

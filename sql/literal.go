@@ -9,7 +9,7 @@ import (
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/internal/lex"
 )
 
 // literal reads a constant, or returns nil.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/sqlerr"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/internal/lex"
 )
 
 // clauseWords begin the clauses that may follow a select list or a table.

@@ -2,7 +2,7 @@ package sql
 
 import (
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/internal/lex"
 )
 
 // expression reads operators from the loosest to the tightest: OR, AND, NOT, the

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/sql/ddl"
-	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/internal/lex"
 )
 
 // rowFunction is what (a, b) calls.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/sql/lex"
 	"github.com/glintdf/glint/sqlerr"
 )
 

@@ -13,13 +13,13 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
-	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/sql"
-	"github.com/glintdf/glint/sql/lex"
 	"github.com/glintdf/glint/sqlerr"
 )
 

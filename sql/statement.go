@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
-	"github.com/glintdf/glint/sql/ddl"
-	"github.com/glintdf/glint/sql/lex"
 	"github.com/glintdf/glint/sqlerr"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/logical/statement"
-	"github.com/glintdf/glint/sql/lex"
 	"github.com/glintdf/glint/sqlerr"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/internal/lex"
 )
 
 // A windowUse is OVER name, whose spec bindWindows fills in.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/logical"
-	"github.com/glintdf/glint/sql/lex"
 )
 
 var keywords = strings.Fields(`BETWEEN CREATE DESCRIBE DISTINCT EXCEPT EXISTS EXPLAIN FROM FUNCTIONS GROUP HAVING INTERSECT

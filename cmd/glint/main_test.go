@@ -12,8 +12,8 @@ import (
 
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 
-	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/script"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/frame/engine/script"
 )
 
 func glintSQL(stdin string, args ...string) (stdout, stderr string, status int) {

@@ -12,13 +12,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/glintdf/glint/cmd/glint/internal/thriftserver"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/frame/engine/confine"
+	"github.com/glintdf/glint/frame/engine/script"
 	"github.com/glintdf/glint/internal/config"
-	"github.com/glintdf/glint/internal/confine"
 	"github.com/glintdf/glint/internal/endpoint"
-	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/script"
-	"github.com/glintdf/glint/internal/thriftserver"
-	"github.com/glintdf/glint/internal/webui"
+	"github.com/glintdf/glint/monitor/webui"
 	"github.com/glintdf/glint/sqlerr"
 )
 

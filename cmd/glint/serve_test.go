@@ -18,8 +18,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/glintdf/glint/cmd/glint/internal/thriftserver/thrifttest"
 	"github.com/glintdf/glint/internal/sparktest"
-	"github.com/glintdf/glint/internal/thriftserver/thrifttest"
 )
 
 var soak = flag.Duration("soak", 0, "how long the clients of TestFiftyClients go on after their first round")

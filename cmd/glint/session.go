@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/glintdf/glint/frame/engine/script"
 	"github.com/glintdf/glint/internal/config"
-	"github.com/glintdf/glint/internal/script"
 	"github.com/glintdf/glint/sqlerr"
 )
 

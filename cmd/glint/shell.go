@@ -14,10 +14,10 @@ import (
 	"github.com/peterh/liner"
 
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/script"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/frame/engine/script"
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/sql"
-	"github.com/glintdf/glint/sql/lex"
 )
 
 // shellRows keeps a careless SELECT * from filling the terminal and the memory.

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/script"
-	"github.com/glintdf/glint/internal/webui"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/frame/engine/script"
+	"github.com/glintdf/glint/monitor/webui"
 	"github.com/glintdf/glint/sql"
 	"github.com/glintdf/glint/sqlerr"
 )

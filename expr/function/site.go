@@ -3,8 +3,8 @@ package function
 import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/expr/function/coerce"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/coerce"
 	"github.com/glintdf/glint/sqlerr"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/sql/ddl"
 )
 
 func TestSkippingFamiliarValuesChangesNoEvidence(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/fieldnames"
 	"github.com/glintdf/glint/internal/textcodec"
-	"github.com/glintdf/glint/io"
 )
 
 // MaxColumns is the most fields that a record may have.
@@ -41,7 +40,7 @@ type Hints struct {
 }
 
 // ReadHints reads the options that say what a file's head is like.
-func ReadHints(s *io.Options) Hints {
+func ReadHints(s textcodec.GivenOptions) Hints {
 	lacks := func(name string) bool {
 		_, given := s.Lookup(name)
 		return !given

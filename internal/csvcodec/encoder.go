@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/display"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/textcodec"
 )
 

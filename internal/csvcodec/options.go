@@ -9,7 +9,6 @@ import (
 
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/textcodec"
-	"github.com/glintdf/glint/io"
 )
 
 // A Dialect says how text divides into records and fields.
@@ -52,7 +51,7 @@ type Options struct {
 }
 
 // ReadOptions reads Spark's options for CSV, with the given defaults. The zone is the session's.
-func ReadOptions(s *io.Options, zone *temporal.Zone, defaults Dialect) Options {
+func ReadOptions(s textcodec.GivenOptions, zone *temporal.Zone, defaults Dialect) Options {
 	character := func(name string, otherwise byte) byte {
 		text, ok := s.Lookup(name)
 		switch {

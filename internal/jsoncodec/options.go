@@ -3,7 +3,6 @@ package jsoncodec
 import (
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/textcodec"
-	"github.com/glintdf/glint/io"
 )
 
 // Options govern decoding, inference and encoding.
@@ -16,7 +15,7 @@ type Options struct {
 }
 
 // ReadOptions reads Spark's options for JSON. The zone is the session's.
-func ReadOptions(s *io.Options, zone *temporal.Zone) Options {
+func ReadOptions(s textcodec.GivenOptions, zone *temporal.Zone) Options {
 	s.OneOf("prefersDecimal", "", "false")
 	s.OneOf("inferTimestamp", "", "false")
 	s.Lookup("samplingRatio") // inference always sees every record

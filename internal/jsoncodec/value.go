@@ -3,7 +3,7 @@ package jsoncodec
 import (
 	"iter"
 
-	"github.com/glintdf/glint/columnar/display"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/textcodec"
 )
 

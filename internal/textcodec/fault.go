@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -43,7 +42,7 @@ type Tolerance struct {
 }
 
 // ReadTolerance reads Spark's options for malformed records. The first of modes is the default.
-func ReadTolerance(s *io.Options, modes ...Mode) Tolerance {
+func ReadTolerance(s GivenOptions, modes ...Mode) Tolerance {
 	names := make([]string, len(modes))
 	for i, mode := range modes {
 		names[i] = string(mode)

@@ -2,7 +2,6 @@ package textcodec
 
 import (
 	"github.com/glintdf/glint/columnar/temporal"
-	"github.com/glintdf/glint/io"
 )
 
 // Formats say how dates and times are spelled. A nil pattern means ISO 8601.
@@ -12,7 +11,7 @@ type Formats struct {
 }
 
 // ReadFormats reads Spark's options for dates and times. The zone is the session's.
-func ReadFormats(s *io.Options, zone *temporal.Zone) Formats {
+func ReadFormats(s GivenOptions, zone *temporal.Zone) Formats {
 	if name, ok := s.Lookup("timeZone"); ok {
 		if named, ok := temporal.LoadZone(name); ok {
 			zone = named

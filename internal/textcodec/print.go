@@ -6,8 +6,8 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/display"
 )
 
 // A Printer spells the values of one flat vector, without quotes or escapes.

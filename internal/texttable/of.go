@@ -2,8 +2,8 @@ package texttable
 
 import (
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/display"
 )
 
 // Of returns the first n rows of dense batches as text, or all of them if n is 0.

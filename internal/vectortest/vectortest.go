@@ -10,8 +10,8 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/display"
 )
 
 // Scalars has a type of each kind that is not nested, and each storage of decimals.

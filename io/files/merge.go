@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/expr/function/coerce"
+	"github.com/glintdf/glint/internal/coerce"
 	"github.com/glintdf/glint/internal/fieldnames"
 	"github.com/glintdf/glint/sqlerr"
 )

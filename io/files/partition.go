@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/sqlerr"
 )

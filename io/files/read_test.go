@@ -19,10 +19,10 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/govalue"
-	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
-	"github.com/glintdf/glint/io/parquet"
+	"github.com/glintdf/glint/io/internal/parquet"
+	"github.com/glintdf/glint/io/internal/tabletest"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -61,7 +61,7 @@ func writeRows[T any](target files.Target, rows ...T) error {
 		builder.AppendRow(must(govalue.Scalar(row)), 0)
 	}
 	v := builder.Finish()
-	return vectortest.Write(files.NewSink(parquet.Encoding{}, target), v.Type.Fields, &columnar.Batch{Columns: v.Children, Len: v.Len})
+	return tabletest.Write(files.NewSink(parquet.Encoding{}, target), v.Type.Fields, &columnar.Batch{Columns: v.Children, Len: v.Len})
 }
 
 func file[T any](rows ...T) *fstest.MapFile {
@@ -91,7 +91,7 @@ func load(source *files.Source, options files.ReadOptions) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := vectortest.Read(table, io.RequestAll(table.Schema()))
+	rows, err := tabletest.Read(table, io.RequestAll(table.Schema()))
 	return append([]string{table.Schema().String()}, rows...), err
 }
 
@@ -173,7 +173,7 @@ func TestSchemasMergeByName(t *testing.T) {
 
 	request := io.RequestAll(columnar.Schema{{Name: "P", Type: columnar.Array(columnar.Struct(columnar.Field{Name: "Y", Type: columnar.String}))}})
 	request.Positions = []int{1}
-	expect(t, must(vectortest.Read(must(open(files.InFS(fsys, "."), files.ReadOptions{})), request)), `[{"Y":null}]`, `[{"Y":"y"}]`)
+	expect(t, must(tabletest.Read(must(open(files.InFS(fsys, "."), files.ReadOptions{})), request)), `[{"Y":null}]`, `[{"Y":"y"}]`)
 
 	fsys["3.parquet"] = file(struct{ Extra string }{"no"})
 	_, err := open(files.InFS(fsys, "."), files.ReadOptions{})
@@ -270,7 +270,7 @@ func TestScanOpensOnlyWhatItNeeds(t *testing.T) {
 			{Column: 0, Op: io.Less, Values: columnar.Scalar(columnar.Int, int32(92))},
 		}
 	}
-	expect(t, must(vectortest.Read(named, request)), "90|90|k=90/f.parquet", "91|91|k=91/f.parquet")
+	expect(t, must(tabletest.Read(named, request)), "90|90|k=90/f.parquet", "91|91|k=91/f.parquet")
 	if fsys.opened != 10 || fsys.open != 0 || fsys.mostOpen > 2 {
 		t.Errorf("opened %d files, %d at once, and left %d open", fsys.opened, fsys.mostOpen, fsys.open)
 	}
@@ -280,6 +280,6 @@ func TestFileThatChangesIsNotMisread(t *testing.T) {
 	fsys := numbered("a.parquet")
 	table := must(open(files.InFS(fsys, "."), files.ReadOptions{}))
 	fsys["a.parquet"] = file(number{1}, number{2})
-	_, err := vectortest.Read(table, io.RequestAll(table.Schema()))
+	_, err := tabletest.Read(table, io.RequestAll(table.Schema()))
 	expectError(t, err, sqlerr.FailedReadFile, "a.parquet", "has changed")
 }

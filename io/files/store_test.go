@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/glintdf/glint/io/files"
-	"github.com/glintdf/glint/io/parquet"
+	"github.com/glintdf/glint/io/internal/parquet"
 )
 
 func TestAnUnlinkedSchemeNamesItsImport(t *testing.T) {

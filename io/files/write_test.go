@@ -24,7 +24,8 @@ import (
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
-	"github.com/glintdf/glint/io/parquet"
+	"github.com/glintdf/glint/io/internal/parquet"
+	"github.com/glintdf/glint/io/internal/tabletest"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -116,7 +117,7 @@ func TestEveryPartitionValueComesBack(t *testing.T) {
 	table := must(open(files.Paths(target.Path), files.ReadOptions{}))
 	request := io.RequestAll(table.Schema())
 	request.Predicates = func() []io.Predicate { return []io.Predicate{{Column: 1, Op: io.IsNull}} }
-	expect(t, must(vectortest.Read(table, request)), "0|NULL")
+	expect(t, must(tabletest.Read(table, request)), "0|NULL")
 }
 
 func TestPartitioningByEveryType(t *testing.T) {
@@ -125,7 +126,7 @@ func TestPartitioningByEveryType(t *testing.T) {
 		schema := columnar.Schema{{Name: "v", Type: vectortest.Type(r, 2)}, {Name: "a", Type: columnar.Boolean}, {Name: "b", Type: typ}}
 		target := files.Target{Path: filepath.Join(t.TempDir(), "t"), PartitionBy: []string{"a", "b"}}
 		first, second := vectortest.Batch(r, schema, 4), vectortest.Batch(r, schema, 4)
-		check(t, vectortest.Write(files.NewSink(parquet.Encoding{}, target), schema, first, second, first))
+		check(t, tabletest.Write(files.NewSink(parquet.Encoding{}, target), schema, first, second, first))
 		want := slices.Concat([]string{schema.String()}, vectortest.Rows(first), vectortest.Rows(second), vectortest.Rows(first))
 		got := must(load(files.Paths(target.Path), files.ReadOptions{Schema: schema}))
 		expect(t, slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))...)
@@ -230,7 +231,7 @@ func TestHeldRowsAreBounded(t *testing.T) {
 	for _, target := range layouts(t.TempDir()) {
 		size := func(mostHeld int64) (bytes int64) {
 			target.Mode, target.MostHeld = io.Overwrite, mostHeld
-			check(t, vectortest.Write(files.NewSink(parquet.Encoding{}, target), schema, batch, batch, batch))
+			check(t, tabletest.Write(files.NewSink(parquet.Encoding{}, target), schema, batch, batch, batch))
 			expect(t, slices.Sorted(slices.Values(rowsOf(files.Paths(target.Path)))), slices.Sorted(slices.Values(slices.Repeat(vectortest.Rows(batch), 3)))...)
 			check(t, filepath.Walk(target.Path, func(_ string, info fs.FileInfo, err error) error {
 				bytes += info.Size()
@@ -293,7 +294,7 @@ func TestEachFailedWriteLeavesTheOldData(t *testing.T) {
 			for failing := int64(1); ; failing++ {
 				encoding := failingEncoding{parquet.Encoding{RowGroupRows: 2}, new(atomic.Int64)}
 				encoding.countdown.Store(failing)
-				err := vectortest.Write(files.NewSink(encoding, target), schema, batch, batch)
+				err := tabletest.Write(files.NewSink(encoding, target), schema, batch, batch)
 				if encoding.countdown.Load() > 0 {
 					check(t, err)
 					break
@@ -313,7 +314,7 @@ const (
 
 func overwrite(target files.Target, n int32) error {
 	schema, batch := generation(n, generationRows)
-	return vectortest.Write(files.NewSink(parquet.Encoding{RowGroupRows: 50}, in(io.Overwrite, target)), schema, batch)
+	return tabletest.Write(files.NewSink(parquet.Encoding{RowGroupRows: 50}, in(io.Overwrite, target)), schema, batch)
 }
 
 func appended(dir string) files.Target {
@@ -337,7 +338,7 @@ func TestMain(m *testing.M) {
 	go func() {
 		schema, batch := generation(1, 4)
 		for {
-			must(0, vectortest.Write(files.NewSink(parquet.Encoding{}, appended(dir)), schema, batch))
+			must(0, tabletest.Write(files.NewSink(parquet.Encoding{}, appended(dir)), schema, batch))
 		}
 	}()
 	must(stdio.ReadAll(os.Stdin)) // ends, at the latest, with the test

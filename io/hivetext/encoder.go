@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/sqlerr"

@@ -8,10 +8,11 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
-	"github.com/glintdf/glint/sql/ddl"
+	"github.com/glintdf/glint/io/internal/tabletest"
 )
 
 var (
@@ -40,7 +41,7 @@ func read(t *testing.T, text []byte, given map[string]string) (*columnar.Batch, 
 func write(rows *columnar.Batch, given map[string]string) (string, error) {
 	var out bytes.Buffer
 	sink := files.NewSink(NewEncoding(io.NewOptions(given), temporal.UTC, ""), files.Target{Writer: &out})
-	err := vectortest.Write(sink, schema, rows)
+	err := tabletest.Write(sink, schema, rows)
 	return out.String(), err
 }
 

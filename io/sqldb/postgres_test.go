@@ -16,6 +16,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/internal/tabletest"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -66,7 +67,7 @@ func (p postgres) table(name string) io.Table {
 
 func (p postgres) expect(table io.Table, request io.Request, want ...string) {
 	p.Helper()
-	got, err := vectortest.Read(table, request)
+	got, err := tabletest.Read(table, request)
 	p.check(err)
 	slices.Sort(got)
 	if slices.Sort(want); !slices.Equal(got, want) {
@@ -91,7 +92,7 @@ func TestRoundTripAndPushedFilters(t *testing.T) {
 	}
 	for range 3 {
 		batch := vectortest.Batch(r, schema, 700)
-		p.check(vectortest.Write(p.Sink(io.Overwrite, p.schema, name), schema, batch))
+		p.check(tabletest.Write(p.Sink(io.Overwrite, p.schema, name), schema, batch))
 		table, rows := p.table(name), vectortest.Rows(batch)
 		if !table.Schema().Equal(schema) {
 			t.Fatalf("got the columns %v", table.Schema())
@@ -135,7 +136,7 @@ func TestOtherTypesAndQueries(t *testing.T) {
 
 	table, err = p.Query(t.Context(), "SELECT 'infinity'::date d")
 	p.check(err)
-	if _, err := vectortest.Read(table, io.RequestAll(table.Schema())); err == nil || !strings.Contains(err.Error(), "not a valid date") {
+	if _, err := tabletest.Read(table, io.RequestAll(table.Schema())); err == nil || !strings.Contains(err.Error(), "not a valid date") {
 		t.Errorf("an infinite date: got %v", err)
 	}
 	if _, err := p.Table(t.Context(), "missing"); !errors.Is(err, sqlerr.Condition("FAILED_JDBC")) {
@@ -146,7 +147,7 @@ func TestOtherTypesAndQueries(t *testing.T) {
 func TestModes(t *testing.T) {
 	p := connect(t)
 	write := func(mode io.Mode, batches ...*columnar.Batch) error {
-		return vectortest.Write(p.Sink(mode, p.schema, "t"), oneNumber, batches...)
+		return tabletest.Write(p.Sink(mode, p.schema, "t"), oneNumber, batches...)
 	}
 	p.check(write(io.ErrorIfExists, numbers(1)))
 	if err := write(io.ErrorIfExists, numbers(2)); !errors.Is(err, sqlerr.TableAlreadyExists) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/expr/function/coerce"
+	"github.com/glintdf/glint/internal/coerce"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/expr/function/coerce"
+	"github.com/glintdf/glint/internal/coerce"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"

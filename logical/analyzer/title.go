@@ -8,9 +8,9 @@ import (
 	"unicode"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/tree"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/sql/ddl"
-	"github.com/glintdf/glint/sql/lex"
+	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/internal/lex"
 )
 
 // A Table describes a table or a view of a Store. It is immutable once stored.

@@ -12,7 +12,7 @@ import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/physical/exec"
-	"github.com/glintdf/glint/physical/stream"
+	"github.com/glintdf/glint/physical/internal/stream"
 	"github.com/glintdf/glint/sqlerr"
 )
 

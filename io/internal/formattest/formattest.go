@@ -16,12 +16,13 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/config"
-	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/formats"
+	"github.com/glintdf/glint/io/internal/tabletest"
 	"github.com/glintdf/glint/io/internal/textfile"
-	"github.com/glintdf/glint/sql/ddl"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -39,7 +40,7 @@ func Open(format string, schema columnar.Schema, options Options, contents ...st
 
 // Describe returns a table's schema and then its rows, one to a line.
 func Describe(table io.Table) (string, error) {
-	lines, err := vectortest.Read(table, io.RequestAll(table.Schema()))
+	lines, err := tabletest.Read(table, io.RequestAll(table.Schema()))
 	return strings.Join(append([]string{table.Schema().String()}, lines...), "\n"), err
 }
 
@@ -131,7 +132,7 @@ func Write(format string, options Options, schema columnar.Schema, batches ...*c
 	var file bytes.Buffer
 	sink, err := formats.Sink(config.Defaults(), format, files.Target{Writer: &file}, options)
 	if err == nil {
-		err = vectortest.Write(sink, schema, batches...)
+		err = tabletest.Write(sink, schema, batches...)
 	}
 	return file.String(), err
 }
@@ -225,7 +226,7 @@ func Append(t *testing.T, name, content string, schema columnar.Schema, batch *c
 	}
 	sink, err := formats.Sink(config.Defaults(), "", files.Target{Path: path, Mode: io.Append}, nil)
 	if err == nil {
-		err = vectortest.Write(sink, schema, batch)
+		err = tabletest.Write(sink, schema, batch)
 	}
 	after, readErr := os.ReadFile(path)
 	return string(after), errors.Join(err, readErr)

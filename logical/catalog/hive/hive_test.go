@@ -13,8 +13,8 @@ import (
 
 	"github.com/apache/thrift/lib/go/thrift"
 
-	"github.com/glintdf/glint/internal/engine"
-	"github.com/glintdf/glint/internal/script"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/frame/engine/script"
 	"github.com/glintdf/glint/internal/sparktest"
 	"github.com/glintdf/glint/sqlerr"
 )

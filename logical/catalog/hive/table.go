@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/io/hivetext"
 	"github.com/glintdf/glint/logical/catalog"
-	"github.com/glintdf/glint/sql/ddl"
 	"github.com/glintdf/glint/sqlerr"
 )
 

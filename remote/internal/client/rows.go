@@ -7,9 +7,9 @@ import (
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/arrowconv"
+	"github.com/glintdf/glint/internal/arrowconv"
+	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/remote/internal/pb"
-	"github.com/glintdf/glint/sql/ddl"
 	"github.com/glintdf/glint/sqlerr"
 )
 

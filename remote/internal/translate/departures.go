@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function/builtin"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/regex"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/formats"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/pb"
 	"github.com/glintdf/glint/sqlerr"

@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/remote/internal/pb"
 )
 

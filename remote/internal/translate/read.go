@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/glintdf/glint/internal/formats"
+	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/pb"
 	"github.com/glintdf/glint/sqlerr"

@@ -9,12 +9,12 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/remote/internal/pb"
 	"github.com/glintdf/glint/sql"
-	"github.com/glintdf/glint/sql/lex"
 	"github.com/glintdf/glint/sqlerr"
 )
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/client"
 	"github.com/glintdf/glint/remote/internal/pb"

@@ -8,7 +8,7 @@ import (
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/columnar/arrowconv"
+	"github.com/glintdf/glint/internal/arrowconv"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/pb"
 )

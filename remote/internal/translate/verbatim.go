@@ -3,7 +3,7 @@ package translate
 import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/internal/engine"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"

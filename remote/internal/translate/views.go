@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/remote/internal/pb"
-	"github.com/glintdf/glint/sql/lex"
 )
 
 // Views is what a session knows of its temporary views. One that Spark makes from a relation keeps the files that it

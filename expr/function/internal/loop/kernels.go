@@ -3,10 +3,10 @@ package loop
 import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
-	"github.com/glintdf/glint/columnar/display"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/display"
 )
 
 // An Explainer says why a row has no result. A nil Explainer makes the row null instead.

@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/sql"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// ParserOptions returns how the session reads SQL now.
+func (e *Engine) ParserOptions() sql.Options {
+	settings := e.Settings()
+	return sql.Options{QuotedNames: config.DoubleQuotedIdentifiers.Get(settings), Zone: config.TimeZone.Get(settings)}
+}
+
+// ParseSQL reads a query or a statement with the session's parser.
+func (e *Engine) ParseSQL(text string, options sql.Options) (_ logical.Plan, err error) {
+	defer sqlerr.Recover(&err)
+	return e.Parse(text, options)
+}
+
+// ParseExpr implements expr.Parser.
+func (e *Engine) ParseExpr(text string, call *sqlerr.Origin) (expr.Expr, error) {
+	options := e.ParserOptions()
+	options.Call = call
+	parsed, err := sql.ParseExpr(text, options)
+	return parsed, sqlerr.At(call, err)
+}
+
+// ParseType implements expr.Parser.
+func (e *Engine) ParseType(text string) (*columnar.Type, error) { return ddl.ParseType(text) }

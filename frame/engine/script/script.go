@@ -1,0 +1,106 @@
+// Package script runs SQL text statement by statement and prints the results, as
+// the glint command does.
+package script
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/sql"
+)
+
+// A Runner runs statements in one session.
+type Runner struct {
+	Engine *engine.Engine
+	// Format is one of Formats.
+	Format string
+	Out    io.Writer
+	// Timings, unless nil, is told how long each statement took.
+	Timings io.Writer
+	// MaxRows, if positive, is the most rows that the format "table" shows.
+	MaxRows int
+}
+
+// Run runs the statements of a script until one fails. If the script has a name,
+// the error says where that statement starts.
+func (r *Runner) Run(ctx context.Context, name, script string) error {
+	for _, s := range sql.Split(script) {
+		err := r.Statement(ctx, s.Text)
+		if err != nil && name != "" {
+			return fmt.Errorf("%w\nin the statement that starts on line %d of %s", err, 1+strings.Count(script[:s.Offset], "\n"), name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Statement runs one query or statement.
+func (r *Runner) Statement(ctx context.Context, text string) (err error) {
+	start := time.Now()
+	ctx, end := r.Engine.Track(ctx, text)
+	defer func() { end(err) }()
+	plan, err := r.Engine.ParseSQL(Substitute(text, r.Engine.Settings(), os.LookupEnv), r.Engine.ParserOptions())
+	if err != nil {
+		return err
+	}
+	if command, ok := plan.(*logical.Command); ok {
+		err = r.command(ctx, command.Statement)
+	} else {
+		err = r.print(ctx, plan)
+	}
+	if err == nil && r.Timings != nil {
+		fmt.Fprintf(r.Timings, "Time taken: %.6f seconds\n", time.Since(start).Seconds())
+	}
+	return err
+}
+
+func (r *Runner) command(ctx context.Context, s logical.Statement) error {
+	result, err := r.Engine.RunStatement(ctx, s)
+	if err != nil || len(result.Schema()) == 0 {
+		return err
+	}
+	plan := logical.Plan(logical.NewScan(s.String(), result))
+	if r.Format == "hive" || r.Format == "table" && isProse(s) {
+		plain := *r
+		plain.Format = "hive"
+		return plain.print(ctx, asInSparkSQL(s, plan))
+	}
+	return r.print(ctx, plan)
+}
+
+var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}\s]+\}`) })
+
+// Substitute replaces ${name} with the setting or variable of that name, if there is one.
+func Substitute(text string, settings *config.Settings, environment func(string) (string, bool)) string {
+	if !strings.Contains(text, "${") {
+		return text
+	}
+	return variable().ReplaceAllStringFunc(text, func(use string) string {
+		name := use[2 : len(use)-1]
+		if name, ok := strings.CutPrefix(name, "env:"); ok {
+			if value, ok := environment(name); ok {
+				return value
+			}
+		}
+		for _, prefix := range []string{"hivevar:", "hiveconf:", "spark:"} {
+			name = strings.TrimPrefix(name, prefix)
+		}
+		for _, key := range []string{"hivevar:" + name, name} {
+			if value, ok := settings.Lookup(key); ok {
+				return value
+			}
+		}
+		return use
+	})
+}

@@ -1,0 +1,24 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/glintdf/glint/frame/engine/activity"
+)
+
+type recordKey struct{}
+
+// Track shows all that runs under the returned context as one query on the monitoring
+// page, if there is one, until end is called.
+func (e *Engine) Track(ctx context.Context, text string) (_ context.Context, end func(error)) {
+	if e.Activity == nil {
+		return ctx, func(error) {}
+	}
+	record := e.Activity.Begin(e.user, text)
+	return context.WithValue(ctx, recordKey{}, record), record.End
+}
+
+func recordOf(ctx context.Context) *activity.Record {
+	record, _ := ctx.Value(recordKey{}).(*activity.Record)
+	return record
+}

@@ -1,0 +1,134 @@
+package cache
+
+import (
+	"context"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/frame/internal/cache/compressed"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/shuffle"
+)
+
+const (
+	chunkRows = 1 << 17
+	// maxRuns only bounds partition numbers; it costs nothing.
+	maxRuns = 1 << 30
+)
+
+// sink fills a table.
+type sink struct{ table *Table }
+
+func (s sink) Begin(ctx context.Context, schema columnar.Schema) (io.Transaction, error) {
+	// The rows outlive the query that computes them.
+	scope := s.table.pool.NewScope(context.WithoutCancel(ctx), s.table.settings)
+	stored := &store{scope: scope, account: scope.Account("The cache"), columns: make([]io.ColumnStatistics, len(schema))}
+	stored.runs = shuffle.New(stored.account, shuffle.Options{Types: []*columnar.Type{columnar.Binary}, Partitions: maxRuns})
+	f := &filling{store: stored, table: s.table, writer: stored.runs.NewWriter()}
+	for _, field := range schema {
+		// Dictionaries cannot move to disk, so together they get a small share.
+		f.dictionaries = append(f.dictionaries, compressed.NewDictionary(field.Type, scope.Capacity()/32/int64(len(schema))))
+	}
+	return f, nil
+}
+
+type filling struct {
+	*store
+	table        *Table
+	writer       *shuffle.Writer
+	dictionaries []*compressed.Dictionary
+}
+
+func (f *filling) NewEncoder() io.Encoder {
+	return &encoder{filling: f, pending: columnar.NewBatchBuilder(f.table.schema.Types())}
+}
+
+func (f *filling) Abort() error { return f.scope.Close() }
+
+func (f *filling) Commit() error {
+	var resident int64
+	for i, dictionary := range f.dictionaries {
+		bytes, distinct := dictionary.Seal()
+		resident += bytes
+		stats := &f.columns[i]
+		stats.Distinct, stats.Width = int64(distinct), stats.Width/float64(max(1, f.rows))
+	}
+	err := f.writer.Close()
+	if err == nil {
+		// Shared, with nothing to spill: pinned bytes would make queries wait for them.
+		err = f.account.ReserveShared(func() error { return nil }).Resize(resident)
+	}
+	if err != nil {
+		_ = f.Abort() // the first failure is the one to report
+		return err
+	}
+	return f.table.change(func() { f.table.stored = f.store })
+}
+
+// An encoder turns one worker's rows into chunks.
+type encoder struct {
+	*filling
+	pending *columnar.BatchBuilder
+	sealed  []sealed
+	scratch []byte
+}
+
+type sealed struct {
+	chunk
+	bytes  *columnar.Vector // a binary value for each column
+	widths []int64
+}
+
+func (e *encoder) Append(_ *columnar.Arena, batch *columnar.Batch) error {
+	e.pending.Append(batch)
+	return nil
+}
+
+func (e *encoder) Size() int64 {
+	if e.pending.Len == 0 {
+		return 0
+	}
+	return e.pending.Size()
+}
+
+func (e *encoder) Seal(a *columnar.Arena) error {
+	defer e.pending.Reset()
+	for from := 0; from < e.pending.Len; from += chunkRows {
+		rows := e.pending.Batch(a).Slice(a, from, min(from+chunkRows, e.pending.Len))
+		s, bytes := sealed{chunk: chunk{rows: rows.Len}}, columnar.NewBuilder(columnar.Binary)
+		for i, v := range rows.Columns {
+			var column *compressed.Column
+			column, e.scratch = compressed.Encode(a, e.scratch, v, e.dictionaries[i])
+			bytes.AppendText(columnar.AsText(e.scratch))
+			s.runs, s.widths = append(s.runs, run{column, zoneOf(a, v)}), append(s.widths, (v.Size()-int64(len(v.Data)))*int64(rows.Len)/int64(e.pending.Len))
+		}
+		s.bytes = bytes.Finish()
+		e.sealed = append(e.sealed, s)
+	}
+	return nil
+}
+
+func (e *encoder) Flush() error {
+	for _, s := range e.sealed {
+		ids := make([]int32, len(s.runs))
+		for i, r := range s.runs {
+			ids[i] = int32(e.partition(len(e.chunks), i))
+			describe(&e.columns[i], r.zone, s.widths[i])
+		}
+		if err := e.writer.Write(nil, &columnar.Batch{Columns: []*columnar.Vector{s.bytes}, Len: len(ids)}, ids); err != nil {
+			return err
+		}
+		e.chunks, e.rows = append(e.chunks, s.chunk), e.rows+int64(s.rows)
+	}
+	e.sealed = nil
+	return nil
+}
+
+func describe(stats *io.ColumnStatistics, zone io.Zone, bytes int64) {
+	stats.Width += float64(bytes)
+	if zone.Min != nil && (stats.Min == nil || columnar.Compare(zone.Min, 0, stats.Min, 0) < 0) {
+		stats.Min = zone.Min
+	}
+	if zone.Max != nil && (stats.Max == nil || columnar.Compare(zone.Max, 0, stats.Max, 0) > 0) {
+		stats.Max = zone.Max
+	}
+}

@@ -1,0 +1,218 @@
+package parquet
+
+import (
+	"context"
+	"sync"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/internal/parquet/internal/decode"
+	"github.com/glintdf/glint/io/internal/parquet/internal/meta"
+)
+
+const (
+	// Row groups are cut into morsels of at most mostMorselRows, and toward the end of a
+	// scan down to leastMorselRows, so that workers finish together. A cut costs each
+	// worker the dictionaries, once, and a page of each column.
+	mostMorselRows  = 1 << 20
+	leastMorselRows = 32 << 10
+	// batchBytes makes batches of very long values shorter.
+	batchBytes = 8 << 20
+)
+
+// A span is the rows from to to-1 of a row group.
+type span struct{ from, to int64 }
+
+type morsel struct {
+	group *meta.RowGroup
+	span
+	cut *cut // nil if the span is the whole group
+}
+
+// A cut is a row group that is read as several morsels.
+type cut struct {
+	pages      *decode.SharedPages
+	unfinished int
+}
+
+type scan struct {
+	*part
+	file    decode.File
+	request io.Request
+	morsels []morsel
+	next    int
+	// prefetcher is nil for a local file.
+	prefetcher *prefetcher
+
+	mu      sync.Mutex // guards readers
+	readers []*reader
+}
+
+func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.Scan, error) {
+	s := &scan{part: p, file: content(file), request: request}
+	s.prefetcher = s.newPrefetcher(file)
+	groups, rows := p.groups, int64(0)
+	for i := range groups {
+		if request.Limit > 0 && rows >= request.Limit && len(request.Predicates()) == 0 {
+			groups = groups[:i]
+			break
+		}
+		rows += groups[i].Rows
+	}
+	for i := range groups {
+		var shared *cut
+		for from := int64(0); from < groups[i].Rows; {
+			size := s.morselRows(groups[i].Rows, groups[i].Rows-from, rows)
+			if size < groups[i].Rows {
+				if shared == nil {
+					shared = &cut{pages: decode.NewSharedPages(s.file, s.wantedChunks(&groups[i]))}
+				}
+				shared.unfinished++
+			}
+			s.morsels = append(s.morsels, morsel{&groups[i], span{from, from + size}, shared})
+			from, rows = from+size, rows-size
+		}
+	}
+	return s, nil
+}
+
+// wantedChunks returns a row group's chunks of the requested columns.
+func (s *scan) wantedChunks(group *meta.RowGroup) (chunks []*meta.Chunk) {
+	for i, position := range s.request.Positions {
+		for _, leaf := range decode.NewColumn(s.root.Children[position], s.request.Schema[i].Type).Leaves() {
+			chunks = append(chunks, &group.Chunks[leaf.Leaf.Index])
+		}
+	}
+	return chunks
+}
+
+// morselRows returns the size of the next morsel, given the rows left in its group and in the scan.
+func (s *scan) morselRows(group, inGroup, inScan int64) int64 {
+	threads := int64(s.request.Threads)
+	if s.prefetcher != nil || threads <= 1 {
+		return inGroup // each piece of a remote group would fetch the pages before it
+	}
+	size := max(leastMorselRows, group/(16*threads), min(mostMorselRows, inScan/threads))
+	if columnar.Struct(s.request.Schema...).Contains(func(t *columnar.Type) bool { return t.Elem != nil }) {
+		size = max(size, group/threads, inScan/threads) // to reach a row, a list's earlier pages must be decoded
+	}
+	if inGroup < size+max(size/4, leastMorselRows) {
+		return inGroup
+	}
+	return size
+}
+
+func (s *scan) Morsels() int { return max(len(s.morsels), 1) }
+
+func (s *scan) NewReader() io.Reader {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r := &reader{scan: s}
+	s.readers = append(s.readers, r)
+	return r
+}
+
+func (s *scan) Close() error {
+	for _, r := range s.readers {
+		for _, column := range r.columns {
+			column.Close()
+		}
+	}
+	for _, m := range s.morsels {
+		if m.cut != nil {
+			m.cut.pages.Release()
+		}
+	}
+	s.readers = nil
+	return nil
+}
+
+type reader struct {
+	*scan
+	columns []*decode.Column
+	morsel  morsel
+	window  files.Window // of a remote morsel
+	started bool
+	opened  *meta.RowGroup // that the columns are in
+	// spans are the morsel's rows that are neither read nor ruled out.
+	spans     []span
+	batchRows int64
+	batch     span
+}
+
+func (r *reader) Claim() (bool, error) {
+	if last := r.morsel.cut; last != nil {
+		if r.morsel.cut, last.unfinished = nil, last.unfinished-1; last.unfinished == 0 {
+			last.pages.Release()
+		}
+	}
+	if r.window != nil {
+		r.window.Release()
+	}
+	if r.window = nil; r.next == len(r.morsels) {
+		return false, nil
+	}
+	if r.prefetcher != nil {
+		r.window = r.claimWindow()
+	}
+	r.morsel, r.started = r.morsels[r.next], false
+	r.next++
+	return true, nil
+}
+
+func (r *reader) Next(a *columnar.Arena) (int, error) {
+	if !r.started {
+		if err := r.start(a); err != nil {
+			return 0, err
+		}
+	}
+	if len(r.spans) == 0 {
+		return 0, nil
+	}
+	rest := &r.spans[0]
+	r.batch = span{rest.from, rest.from + min(r.batchRows, rest.to-rest.from)}
+	if rest.from = r.batch.to; rest.from == rest.to {
+		r.spans = r.spans[1:]
+	}
+	return int(r.batch.to - r.batch.from), nil
+}
+
+func (r *reader) start(a *columnar.Arena) (err error) {
+	r.started = true
+	if r.spans, err = r.prune(a, r.morsel); len(r.spans) == 0 {
+		return err
+	}
+	if r.columns == nil {
+		for i, position := range r.request.Positions {
+			r.columns = append(r.columns, decode.NewColumn(r.root.Children[position], r.request.Schema[i].Type))
+		}
+	}
+	var shared *decode.SharedPages
+	if r.morsel.cut != nil {
+		shared = r.morsel.cut.pages
+	}
+	group, bytes := r.morsel.group, 1.0
+	for _, column := range r.columns {
+		if r.opened != group {
+			column.Open(r.content(), group, shared)
+		}
+		for _, leaf := range column.Leaves() {
+			chunk := &group.Chunks[leaf.Leaf.Index]
+			bytes += float64(max(chunk.Uncompressed, 0)) + float64(chunk.Values-group.Rows)*float64(leaf.Type.Width())
+		}
+	}
+	r.opened, r.batchRows = group, int64(max(1, min(float64(r.request.BatchRows), batchBytes*float64(group.Rows)/bytes)))
+	return nil
+}
+
+func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error) {
+	return r.columns[i].Read(a, r.batch.from, int(r.batch.to-r.batch.from), selection)
+}
+
+func (r *reader) Size() (size int64) {
+	for _, column := range r.columns {
+		size += column.Size()
+	}
+	return size
+}

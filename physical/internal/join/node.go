@@ -1,0 +1,122 @@
+// Package join pairs the rows of two inputs.
+//
+// One side is built into a table and the other probes it. Either side can be
+// built for every join type. The strategies differ in how much of the build side
+// one table holds, and each falls back on the next when memory runs short:
+//
+//	broadcast    all of it, shared by the workers
+//	shuffled     one partition for each worker, split again if need be
+//	blockwise    as much as fits, with the probe side read once for each block
+//
+// A nested loop is a table without keys, sorted if inequalities bound its matches,
+// and a Cartesian product is that blockwise.
+// A sort-merge join needs no table, but for the rows of a key that spans batches.
+package join
+
+import (
+	"slices"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/physical/eval"
+	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/internal/keyfilter"
+)
+
+// A Strategy is the algorithm that a node starts with.
+type Strategy uint8
+
+// The strategies. The first three need keys, and the others take none.
+const (
+	BroadcastHash Strategy = iota
+	ShuffledHash
+	SortMerge
+	BroadcastNestedLoop
+	Cartesian
+)
+
+func (s Strategy) String() string {
+	return [...]string{"BroadcastHashJoin", "ShuffledHashJoin", "SortMergeJoin", "BroadcastNestedLoopJoin", "CartesianProduct"}[s]
+}
+
+// A Side is an input and the columns of it that are keys.
+type Side struct {
+	Input exec.Node
+	Keys  []int
+	// Bounds, paired with the other side's, follow from Residual. Only a join without keys has any.
+	Bounds []Bound
+}
+
+// A Node joins two inputs. Its columns are numbered left, then right, then the mark.
+type Node struct {
+	Type        logical.JoinType
+	Strategy    Strategy
+	Left, Right Side
+	// NullSafe says for each key whether null matches null.
+	NullSafe []bool
+	// Residual, unless nil, is a further condition on a pair.
+	Residual *eval.Program
+	// Output lists the columns to emit.
+	Output    []int
+	BuildLeft bool
+	// Filters has a slot for each key, or is empty.
+	Filters []*keyfilter.Slot
+	// ProbeRows estimates the rows that the filters will test.
+	ProbeRows float64
+	// Condition and Writer, the name of the shuffle's writer, serve String.
+	Condition expr.Expr
+	Writer    string
+}
+
+// Children returns the left and right inputs.
+func (n *Node) Children() []exec.Node { return []exec.Node{n.Left.Input, n.Right.Input} }
+
+func (n *Node) allTypes() []*columnar.Type {
+	return slices.Concat(n.Left.Input.Types(), n.Right.Input.Types(), []*columnar.Type{columnar.Boolean})
+}
+
+// Types returns the types of Output.
+func (n *Node) Types() []*columnar.Type {
+	all, types := n.allTypes(), make([]*columnar.Type, len(n.Output))
+	for i, column := range n.Output {
+		types[i] = all[column]
+	}
+	return types
+}
+
+func (n *Node) String() string {
+	text := n.Strategy.String() + " " + n.Type.String()
+	if n.Condition != nil {
+		text += " on " + n.Condition.String()
+	}
+	switch {
+	case n.Strategy == SortMerge:
+	case n.BuildLeft:
+		text += " build=left"
+	default:
+		text += " build=right"
+	}
+	if n.Strategy == ShuffledHash || n.Strategy == SortMerge {
+		text += " writer=" + n.Writer
+	}
+	return text
+}
+
+// Run joins the inputs.
+func (n *Node) Run(t *exec.Task, sink exec.Sink) error {
+	defer func() {
+		for _, slot := range n.Filters {
+			slot.Filter = nil
+		}
+	}()
+	j := n.newJoiner(t, sink)
+	switch n.Strategy {
+	case ShuffledHash:
+		return j.shuffled(j.build.Input)
+	case SortMerge:
+		return j.sortMerge()
+	default:
+		return j.broadcast()
+	}
+}

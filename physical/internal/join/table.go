@@ -1,0 +1,111 @@
+package join
+
+import (
+	"sync/atomic"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/internal/keyfilter"
+	"github.com/glintdf/glint/shuffle"
+)
+
+// A table is build rows with their index. Probing workers share it.
+type table struct {
+	rows    *store
+	keys    []*columnar.Vector
+	index   index
+	matched marks         // nil unless the join type needs it
+	byCode  []codeMatches // by worker
+}
+
+// tableBytes estimates the memory that a table of the given rows needs.
+func tableBytes(rows ...shuffle.Section) (bytes int64) {
+	for _, section := range rows {
+		bytes += section.Bytes + section.Rows*indexBytesPerRow
+	}
+	return bytes
+}
+
+// load builds a table of some of the build side, for about so many probe rows.
+func (j *joiner) load(run crew, probeRows float64, sections ...shuffle.Section) (*table, error) {
+	rows, err := j.newStore(run, sections)
+	if err != nil {
+		return nil, err
+	}
+	keys := rows.Pick(nil, j.build.Keys)
+	t := &table{rows: rows, keys: keys.Columns, index: index{nullSafe: j.NullSafe}, byCode: make([]codeMatches, j.task.Threads)}
+	if j.build.emits.tracksMatches() {
+		t.matched = make(marks, columnar.BitmapWords(rows.Len))
+	}
+	if len(t.keys) == 1 && !j.NullSafe[0] {
+		t.index.dense = keyfilter.NewDense(nil, t.keys[0], probeRows)
+	}
+	if err := t.index.build(run, keys); err != nil || len(j.build.Bounds) == 0 {
+		return t, err
+	}
+	return t, run.each(1, func(w *exec.Worker, _ int) error {
+		t.index.sortByBounds(w.Arena, rows.Batch, j.build.Bounds)
+		return nil
+	})
+}
+
+// verified drops the pairs whose keys differ although their hashes agree.
+func (t *table) verified(a *columnar.Arena, keys *columnar.Batch, probe, build []int32) (_, _ []int32) {
+	if t.index.entries == nil || t.index.exact {
+		return probe, build
+	}
+	equal := columnar.EqualRows(a, pick(a, keys, probe).Dense(a).Columns, columnar.TakeAll(a, t.keys, build), len(build))
+	return keepPairs(a, probe, build, columnar.Where(a, equal))
+}
+
+// pairs is index.pairs for the rows whose keys are equal.
+func (t *table) pairs(a *columnar.Arena, keys *columnar.Batch, c *candidates, quota, limit int) (probe, build []int32) {
+	probe, build = t.index.pairs(a, c, quota, limit)
+	return t.verified(a, keys, probe, build)
+}
+
+func keepPairs(a *columnar.Arena, probe, build, kept []int32) (_, _ []int32) {
+	if len(kept) == len(probe) {
+		return probe, build
+	}
+	return columnar.Gather(a, probe, kept), columnar.Gather(a, build, kept)
+}
+
+func (t *table) size() int64 { return t.rows.size() + t.index.size() + 8*int64(len(t.matched)) }
+
+func (t *table) free() {
+	t.rows.free()
+	t.index.free()
+}
+
+// marks is a bitmap that workers set concurrently.
+type marks []atomic.Uint64
+
+func (m marks) has(row int32) bool { return m[row>>6].Load()>>(uint(row)&63)&1 != 0 }
+
+// set marks a row, and reports whether it was marked already.
+func (m marks) set(row int32) (before bool) {
+	bit := uint64(1) << (uint(row) & 63)
+	return m.has(row) || m[row>>6].Or(bit)&bit != 0
+}
+
+// setAll marks rows. Most are marked already, and which are not is unpredictable.
+func (m marks) setAll(a *columnar.Arena, rows []int32) {
+	fresh, n := columnar.Alloc[int32](a, len(rows)), 0
+	for _, row := range rows {
+		fresh[n] = row
+		n += 1 - columnar.Bit(m.has(row))
+	}
+	for _, row := range fresh[:n] {
+		m.set(row)
+	}
+}
+
+// flags returns the marks of rows from to to-1.
+func (m marks) flags(a *columnar.Arena, from, to int) []bool {
+	flags := columnar.Alloc[bool](a, to-from)
+	for i := range flags {
+		flags[i] = m.has(int32(from + i))
+	}
+	return flags
+}

@@ -1,0 +1,96 @@
+// Package scan reads tables. It filters as it reads: the columns of one condition
+// are decoded first, and every later column only for the rows still standing.
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/physical/eval"
+	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/internal/keyfilter"
+)
+
+// A Conjunct is one term of the scan's condition, over the columns of Schema.
+type Conjunct struct {
+	Program *eval.Program
+	// CanFail keeps it behind the conjuncts before it, which may be its guards.
+	CanFail bool
+}
+
+// A JoinFilter tests a column against the keys of a join further up.
+type JoinFilter struct {
+	Column int
+	Slot   *keyfilter.Slot
+}
+
+// A Node emits the rows of a table that meet its conjuncts, in the table's order.
+type Node struct {
+	exec.Leaf
+	Table     io.Table
+	Positions []int
+	Schema    columnar.Schema
+	// Output lists the columns of Schema to emit.
+	Output    []int
+	Conjuncts []Conjunct
+	// Predicates follow from the conjuncts, and let the table skip rows.
+	Predicates  []io.Predicate
+	JoinFilters []JoinFilter
+	Cutoffs     []Cutoff
+	// Limit, if positive, is how many rows are wanted.
+	Limit int64
+	exec.Label
+}
+
+func (n *Node) String() string {
+	parts := []string{n.Label()}
+	for _, f := range n.JoinFilters {
+		parts = append(parts, "keys("+n.Schema[f.Column].Name+")")
+	}
+	return strings.Join(parts, " ")
+}
+
+// Run reads the table.
+func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
+	var malformed atomic.Int64
+	scan, err := n.Table.Scan(t.Context, io.Request{
+		Positions: n.Positions, Schema: n.Schema, Predicates: n.predicates(), Limit: n.Limit,
+		BatchRows: t.BatchRows, Threads: t.Threads, Malformed: func(n int) { malformed.Add(int64(n)) },
+	})
+	if err != nil {
+		return err
+	}
+	readers := exec.NewLocals(t, func() *reader { return n.newReader(t, scan.NewReader()) })
+	defer func() {
+		for _, r := range readers.All() {
+			r.reserved.Release()
+		}
+		if count := malformed.Load(); count > 0 {
+			t.Note(fmt.Sprint("malformed=", count))
+		}
+		exec.CloseInto(&err, scan)
+	}()
+	return t.Claiming(scan.Morsels(),
+		func(w *exec.Worker) (bool, error) { return readers.Get(w).source.Claim() },
+		func(w *exec.Worker) error { return readers.Get(w).readMorsel(w, sink) })
+}
+
+func (n *Node) predicates() func() []io.Predicate {
+	fixed := slices.Clone(n.Predicates)
+	for _, f := range n.JoinFilters {
+		if f.Slot.Filter != nil {
+			fixed = append(fixed, f.Slot.Filter.Predicates(f.Column)...)
+		}
+	}
+	return func() []io.Predicate {
+		all := slices.Clip(fixed)
+		for _, c := range n.Cutoffs {
+			all = c.appendPredicate(all)
+		}
+		return all
+	}
+}
