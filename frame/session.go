@@ -35,7 +35,7 @@ func sessionOf(e *engine.Engine) *Session { return &Session{e, e.Backend} }
 // Default returns the session that this package's functions use.
 func Default() *Session { return defaultSession() }
 
-// Config gives a setting its value, as SET does. docs/memory.md lists the keys.
+// Config gives a setting its value, as SET does. docs/settings.md lists the keys.
 func Config(key, value string) Option {
 	return Option(engine.NewOption(func(e *engine.Engine) error { return e.Set(key, value) }))
 }

@@ -55,13 +55,13 @@ func TestMistakesAreRefused(t *testing.T) {
 }
 
 func TestManualListsEverySetting(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/memory.md")
+	manual, err := os.ReadFile("../../docs/settings.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, e := range config.Defaults().List() {
 		if row := "| `" + e.Key + "` | `" + e.Default + "` | " + e.Doc + " |"; !strings.Contains(string(manual), row) {
-			t.Errorf("docs/memory.md lacks the row\n%s", row)
+			t.Errorf("docs/settings.md lacks the row\n%s", row)
 		}
 	}
 }
