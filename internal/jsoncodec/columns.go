@@ -56,6 +56,7 @@ type mismatch struct {
 
 func newShredder(t *columnar.Type, options Options, layout Layout) shredder {
 	s := shredder{walker: newWalker(options.Syntax, layout), converter: textcodec.Converter{Formats: options.Formats}}
+	s.anyCase = options.KeysInAnyCase
 	s.keep(s.root, t, s.newSpace(s.root))
 	return s
 }
@@ -74,6 +75,9 @@ func (s *shredder) keep(n *node, t *columnar.Type, rows *rowSpace) {
 		for _, field := range t.Fields {
 			member := n.newChild()
 			n.addMember(field.Name, member)
+			if lower := strings.ToLower(field.Name); s.anyCase && n.byName[lower] == nil {
+				n.byName[lower] = member
+			}
 			s.keep(member, field.Type, rows)
 		}
 	case columnar.KindArray:

@@ -12,6 +12,8 @@ type Options struct {
 	PrimitivesAsString bool
 	DropFieldIfAllNull bool
 	IgnoreNullFields   bool
+	// KeysInAnyCase lets a key that has no field of its spelling stand for one that differs only in case.
+	KeysInAnyCase bool
 }
 
 // ReadOptions reads Spark's options for JSON. The zone is the session's.

@@ -3,6 +3,7 @@
 package jsoncodec
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 
@@ -40,6 +41,7 @@ type scanner struct {
 	syntax    Syntax
 	oneLine   bool // a line break is not white space
 	learnsAll bool // every key gets a node, as inference needs
+	anyCase   bool // members are also found by their names in lower case
 	text      textcodec.Text
 	root      *node
 	nodes     int
@@ -238,6 +240,9 @@ func (s *scanner) member(object *node, key textcodec.Cell) *node {
 		name = s.scratch
 	}
 	member := object.byName[string(name)]
+	if member == nil && s.anyCase {
+		member = object.byName[string(bytes.ToLower(name))]
+	}
 	switch {
 	case member != nil:
 	case !s.learnsAll && s.nodes >= predictedPaths:

@@ -27,6 +27,7 @@ func NewFormat(options *io.Options, zone *temporal.Zone) files.Format {
 		tolerance: textfile.ReadTolerance(options),
 		charset:   textfile.ReadEncoding(options),
 		multiLine: options.Bool("multiLine", false),
+		exactCase: options.Bool("readerCaseSensitive", true),
 	}
 }
 
@@ -37,6 +38,7 @@ type format struct {
 	tolerance textcodec.Tolerance
 	charset   encoding.Encoding
 	multiLine bool
+	exactCase bool
 }
 
 type part struct {
@@ -145,8 +147,10 @@ func (p *part) Scan(ctx context.Context, file files.File, request io.Request) (i
 	if err != nil {
 		return nil, err
 	}
+	options := p.Options
+	options.KeysInAnyCase = !p.exactCase && p.given != nil // an inferred schema has every spelling
 	newDecoder := func(_ []int, schema columnar.Schema) textfile.Decoder {
-		return jsoncodec.NewDecoder(schema, p.Options, p.layout, p.regular)
+		return jsoncodec.NewDecoder(schema, options, p.layout, p.regular)
 	}
 	return textfile.Reading{Chunker: p.chunker(content), Tolerance: p.tolerance, Given: p.given, NewDecoder: newDecoder}.Scan(ctx, request), nil
 }

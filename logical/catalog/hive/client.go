@@ -84,6 +84,16 @@ func listArgument(texts []string) argument {
 	}}
 }
 
+func enumsArgument(values ...int32) argument {
+	return argument{thrift.LIST, func(ctx context.Context, p thrift.TProtocol) error {
+		err := p.WriteListBegin(ctx, thrift.I32, len(values))
+		for _, v := range values {
+			err = errors.Join(err, p.WriteI32(ctx, v))
+		}
+		return err
+	}}
+}
+
 func structArgument(fields ...argument) argument {
 	return argument{thrift.STRUCT, func(ctx context.Context, p thrift.TProtocol) (err error) {
 		for i, field := range fields {

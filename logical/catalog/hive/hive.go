@@ -44,6 +44,10 @@ const never = -1
 // namesPerCall keeps requests within what a metastore's database takes in one query.
 const namesPerCall = 300
 
+// capabilities claims INSERT_ONLY_TABLES. Since Hive 3, a metastore otherwise fails every request whose
+// answer would hold such a table. They are transactional, so they are listed and never read.
+var capabilities = structArgument(enumsArgument(2))
+
 type metastore struct{ *client }
 
 func (m metastore) names(ctx context.Context, method string, args ...argument) ([]string, error) {
@@ -69,7 +73,7 @@ func (m metastore) Database(ctx context.Context, name string) (*catalog.Database
 func (m metastore) Tables(ctx context.Context, database string) (tables []*catalog.Table, _ error) {
 	names, err := m.names(ctx, "get_all_tables", textArgument(database))
 	for some := range slices.Chunk(names, namesPerCall) {
-		found, err := m.call(ctx, "get_table_objects_by_name_req", never, structArgument(textArgument(database), listArgument(some)))
+		found, err := m.call(ctx, "get_table_objects_by_name_req", never, structArgument(textArgument(database), listArgument(some), capabilities))
 		if err != nil {
 			return nil, err
 		}
@@ -81,7 +85,7 @@ func (m metastore) Tables(ctx context.Context, database string) (tables []*catal
 }
 
 func (m metastore) table(ctx context.Context, database, name string) (*value, error) {
-	result, err := m.call(ctx, "get_table_req", 2, structArgument(textArgument(database), textArgument(name)))
+	result, err := m.call(ctx, "get_table_req", 2, structArgument(textArgument(database), textArgument(name), capabilities))
 	if result == nil {
 		return nil, err
 	}
@@ -167,8 +171,10 @@ func (s *snapshot) locate(partition value) (io.Location, error) {
 		folders[i] = escapeFolder.Replace(key.Name) + "=" + escapeFolder.Replace(folders[i])
 	}
 	name := strings.Join(folders, "/")
-	if isHiveFormat(t) && !storedAsTable(t, storage) {
-		return io.Location{}, sqlerr.New(sqlerr.Unsupported, "The partition %s of `%v` is stored in another format than the table.", name, t)
+	if isHiveFormat(t) {
+		if err := checkStoredAsTable(t, name, storage); err != nil {
+			return io.Location{}, err
+		}
 	}
 	path, err := readablePath(t, storage.fields[storageLocation].text)
 	return io.Location{Path: path, Partition: name, MayBeMissing: true}, err

@@ -12,7 +12,6 @@ import (
 
 	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/io/formats"
-	"github.com/glintdf/glint/io/hivetext"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -171,8 +170,9 @@ func (t *sparkType) sql() string {
 
 func setStorage(t *catalog.Table, storage value) (err error) {
 	location := storage.fields[storageLocation].text
+	var refusal error
 	if isHiveFormat(t) {
-		t.Format, t.Options = hiveFormat(t, storage)
+		t.Format, t.Options, refusal = hiveFormat(t, storage)
 	} else {
 		t.Format, t.Options = sparkFormat(t, storage)
 		if path, ok := t.Options["path"]; ok {
@@ -183,8 +183,10 @@ func setStorage(t *catalog.Table, storage value) (err error) {
 	switch {
 	case strings.EqualFold(t.Properties["transactional"], "true"):
 		return sqlerr.New(sqlerr.Unsupported, "The table `%v` is transactional, which is not supported.", t)
-	case !slices.Contains([]string{"parquet", "json", "csv", "hive"}, t.Format):
-		return sqlerr.New(sqlerr.Unsupported, "The table `%v` is stored as %s. Only Parquet, JSON and delimited text can be read.", t, t.Format)
+	case !formats.Known(t.Format):
+		return sqlerr.New(sqlerr.Unsupported, "The table `%v` is stored as %s, which this program cannot read.", t, t.Format)
+	case refusal != nil:
+		return refusal
 	}
 	if t.Location, err = readablePath(t, location); err != nil {
 		return err
@@ -205,41 +207,6 @@ func sparkFormat(t *catalog.Table, storage value) (string, map[string]string) {
 	}
 	delete(options, "serialization.format")
 	return format, options
-}
-
-// hiveFormat reads the storage of a table or a partition that has a SerDe. It returns
-// the class's name for a format that is not supported.
-func hiveFormat(t *catalog.Table, storage value) (string, map[string]string) {
-	serde, input := storage.fields[storageSerde], storage.fields[storageInputFormat].text
-	library, parameters := serde.fields[serdeLibrary].text, serde.fields[serdeParameters].pairs()
-	switch {
-	case t.Properties["table_type"] != "" || t.Properties["storage_handler"] != "": // Iceberg and its like
-		return cmp.Or(t.Properties["table_type"], t.Properties["storage_handler"]), nil
-	case strings.HasSuffix(library, ".ParquetHiveSerDe") && strings.HasSuffix(input, ".MapredParquetInputFormat"):
-		return "parquet", nil
-	case !strings.HasSuffix(input, ".TextInputFormat"):
-		return cmp.Or(input, "an unknown format"), nil
-	case strings.HasSuffix(library, ".JsonSerDe") && strings.HasPrefix(library, "org.apache."):
-		return "json", nil
-	case !strings.HasSuffix(library, ".LazySimpleSerDe"):
-		return cmp.Or(library, "an unknown format"), nil
-	}
-	// By this SerDe's definition, a value that does not fit its column is null.
-	options := map[string]string{"mode": "PERMISSIVE", "field.delim": cmp.Or(parameters["serialization.format"], "1")}
-	for _, from := range []map[string]string{parameters, t.Properties} {
-		for _, key := range hivetext.Properties {
-			if value, ok := from[key]; ok {
-				options[key] = value
-			}
-		}
-	}
-	return "hive", options
-}
-
-// storedAsTable reports whether a partition can be read as its table is.
-func storedAsTable(t *catalog.Table, storage value) bool {
-	format, options := hiveFormat(t, storage)
-	return format == t.Format && maps.Equal(options, t.Options)
 }
 
 // readablePath reads one of Hadoop's paths, which unlike a URI has no escapes.
