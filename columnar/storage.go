@@ -39,31 +39,6 @@ type Fixed interface {
 	Number | bool | decimal.Int128 | View | uint8 | uint16 | uint32 | uint64
 }
 
-var kinds = [...]struct {
-	name    string
-	storage Storage
-}{
-	KindVoid:         {"void", StoreBool},
-	KindBoolean:      {"boolean", StoreBool},
-	KindTinyInt:      {"tinyint", StoreInt8},
-	KindSmallInt:     {"smallint", StoreInt16},
-	KindInt:          {"int", StoreInt32},
-	KindBigInt:       {"bigint", StoreInt64},
-	KindDecimal:      {"decimal", StoreInt64},
-	KindFloat:        {"float", StoreFloat32},
-	KindDouble:       {"double", StoreFloat64},
-	KindString:       {"string", StoreView},
-	KindBinary:       {"binary", StoreView},
-	KindDate:         {"date", StoreInt32},
-	KindTimestamp:    {"timestamp", StoreInt64},
-	KindTimestampNTZ: {"timestamp_ntz", StoreInt64},
-	KindYearMonth:    {"interval", StoreInt32},
-	KindDayTime:      {"interval", StoreInt64},
-	KindArray:        {"array", StoreList},
-	KindMap:          {"map", StoreList},
-	KindStruct:       {"struct", StoreStruct},
-}
-
 var widths = [...]int{
 	StoreBool: 1, StoreInt8: 1, StoreInt16: 2, StoreInt32: 4, StoreInt64: 8, StoreInt128: 16,
 	StoreFloat32: 4, StoreFloat64: 8, StoreView: 16, StoreList: 0, StoreStruct: 0,

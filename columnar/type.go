@@ -8,33 +8,6 @@ import (
 	"github.com/glintdf/glint/columnar/temporal"
 )
 
-// A Kind is a type without its parameters.
-type Kind uint8
-
-// The kinds, each with the Go type that stores a value. Numeric kinds are in
-// order of width.
-const (
-	KindVoid         Kind = iota // every value is null
-	KindBoolean                  // bool
-	KindTinyInt                  // int8
-	KindSmallInt                 // int16
-	KindInt                      // int32
-	KindBigInt                   // int64
-	KindDecimal                  // int64 up to 18 digits, else decimal.Int128
-	KindFloat                    // float32
-	KindDouble                   // float64
-	KindString                   // View
-	KindBinary                   // View
-	KindDate                     // int32 days since 1970
-	KindTimestamp                // int64 microseconds since 1970 in UTC
-	KindTimestampNTZ             // int64 microseconds since 1970 on a wall clock
-	KindYearMonth                // int32 months
-	KindDayTime                  // int64 microseconds
-	KindArray                    // offsets into one child
-	KindMap                      // offsets into one child of struct<key, value>
-	KindStruct                   // one child for each field
-)
-
 // Limits on the digits of a decimal.
 const (
 	MaxPrecision       = 38
@@ -62,6 +35,8 @@ type Type struct {
 	From, To         Unit   // of an interval
 	Elem             *Type  // of an array; of a map, its struct<key, value>
 	Fields           Schema // of a struct
+	// ElemID is the [Field.ID] of an array's element.
+	ElemID int32
 }
 
 // The types without parameters, and the widest intervals.
@@ -86,7 +61,8 @@ var (
 // CalendarInterval is the interval that mixes months, days and time. Engines and
 // formats see only a struct; its units set it apart from one.
 var CalendarInterval = &Type{
-	Kind: KindStruct, From: Year, To: Second, Fields: Schema{{"months", Int}, {"days", Int}, {"microseconds", BigInt}},
+	Kind: KindStruct, From: Year, To: Second,
+	Fields: Schema{{Name: "months", Type: Int}, {Name: "days", Type: Int}, {Name: "microseconds", Type: BigInt}},
 }
 
 // Decimal returns the type of numbers with precision digits, scale of them
@@ -108,7 +84,7 @@ func Array(elem *Type) *Type { return &Type{Kind: KindArray, Elem: elem} }
 
 // Map returns the type of maps from key to value.
 func Map(key, value *Type) *Type {
-	return &Type{Kind: KindMap, Elem: Struct(Field{"key", key}, Field{"value", value})}
+	return &Type{Kind: KindMap, Elem: Struct(Field{Name: "key", Type: key}, Field{Name: "value", Type: value})}
 }
 
 // Struct returns the type of records with the given fields.
@@ -120,33 +96,39 @@ func (t *Type) Key() *Type { return t.Elem.Fields[0].Type }
 // Value returns the type of a map's values.
 func (t *Type) Value() *Type { return t.Elem.Fields[1].Type }
 
-// IsInteger reports whether t is one of the four integer types.
-func (t *Type) IsInteger() bool { return KindTinyInt <= t.Kind && t.Kind <= KindBigInt }
+// Children returns the fields directly inside t: a struct's own, an array's "element", or a map's "key" and "value".
+// The caller must not change them.
+func (t *Type) Children() Schema {
+	switch t.Kind {
+	case KindArray:
+		return Schema{{Name: "element", Type: t.Elem, ID: t.ElemID}}
+	case KindMap:
+		return t.Elem.Fields
+	default:
+		return t.Fields
+	}
+}
 
-// IsFloating reports whether t is float or double.
-func (t *Type) IsFloating() bool { return t.Kind == KindFloat || t.Kind == KindDouble }
-
-// IsNumeric reports whether t is an integer, decimal or floating type.
-func (t *Type) IsNumeric() bool { return KindTinyInt <= t.Kind && t.Kind <= KindDouble }
-
-// IsDatetime reports whether t is a date or a timestamp.
-func (t *Type) IsDatetime() bool { return KindDate <= t.Kind && t.Kind <= KindTimestampNTZ }
-
-// IsInterval reports whether t is either interval.
-func (t *Type) IsInterval() bool { return t.Kind == KindYearMonth || t.Kind == KindDayTime }
-
-// IsNested reports whether t is an array, map or struct.
-func (t *Type) IsNested() bool { return t.Kind >= KindArray }
+// WithChildren returns a type of t's kind with other [Type.Children]. It returns t itself unless that is nested.
+func (t *Type) WithChildren(children Schema) *Type {
+	switch t.Kind {
+	case KindArray:
+		return &Type{Kind: KindArray, Elem: children[0].Type, ElemID: children[0].ID}
+	case KindMap:
+		m := Map(children[0].Type, children[1].Type)
+		m.Elem.Fields[0].ID, m.Elem.Fields[1].ID = children[0].ID, children[1].ID
+		return m
+	case KindStruct:
+		return Struct(children...)
+	default:
+		return t
+	}
+}
 
 // Contains reports whether t, or a type inside it, satisfies test.
 func (t *Type) Contains(test func(*Type) bool) bool {
 	return test(t) || t.Elem != nil && t.Elem.Contains(test) ||
 		slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.Contains(test) })
-}
-
-// IsOrderable reports whether values of t can be compared: all but maps can.
-func (t *Type) IsOrderable() bool {
-	return !t.Contains(func(t *Type) bool { return t.Kind == KindMap })
 }
 
 // Equal reports whether the types are the same, field names included.
@@ -183,6 +165,9 @@ func (t *Type) String() string {
 type Field struct {
 	Name string
 	Type *Type
+	// ID is the number by which Parquet files and table formats know the field whatever its name, or 0 for none.
+	// Equal ignores it.
+	ID int32
 }
 
 // A Schema lists the columns of a table or the fields of a struct.

@@ -40,7 +40,7 @@ func widenedColumn(e expr.Expr) expr.Expr {
 	if cast == nil || !rewrite.IsColumn(cast.Args[0]) {
 		return nil
 	}
-	if from := cast.Args[0].Type(); !from.IsInteger() || !cast.DataType.IsInteger() || from.Kind > cast.DataType.Kind {
+	if from := cast.Args[0].Type(); !from.IsInteger() || !cast.DataType.IsInteger() || from.Width() > cast.DataType.Width() {
 		return nil
 	}
 	return cast.Args[0]

@@ -39,12 +39,11 @@ func parsesString(from, to *columnar.Type) bool {
 }
 
 func wider(a, b *columnar.Type) *columnar.Type {
-	if a.Kind > b.Kind {
-		a, b = b, a
-	}
 	switch {
 	case a.Kind == columnar.KindVoid || a.Equal(b):
 		return b
+	case b.Kind == columnar.KindVoid:
+		return a
 	case a.IsNumeric() && b.IsNumeric():
 		return widerNumber(a, b)
 	case a.Kind == columnar.KindString:
@@ -52,7 +51,7 @@ func wider(a, b *columnar.Type) *columnar.Type {
 	case b.Kind == columnar.KindString:
 		return widerThanString(a)
 	case a.IsDatetime() && b.IsDatetime():
-		if a.Kind == columnar.KindTimestamp {
+		if a.Kind == columnar.KindTimestamp || b.Kind == columnar.KindDate {
 			return a
 		}
 		return b
@@ -69,8 +68,10 @@ func wider(a, b *columnar.Type) *columnar.Type {
 	return nil
 }
 
-// widerNumber takes a's kind to be no wider than b's.
 func widerNumber(a, b *columnar.Type) *columnar.Type {
+	if a.NumericRank() > b.NumericRank() {
+		a, b = b, a
+	}
 	switch {
 	case b.IsFloating():
 		return columnar.Double
@@ -116,8 +117,10 @@ func AsDecimal(t *columnar.Type) *columnar.Type {
 	if !t.IsInteger() {
 		return t
 	}
-	return columnar.Decimal([...]int{3, 5, 10, 20}[t.Kind-columnar.KindTinyInt], 0)
+	return columnar.Decimal(integerDigits[t.Kind], 0)
 }
+
+var integerDigits = map[columnar.Kind]int{columnar.KindTinyInt: 3, columnar.KindSmallInt: 5, columnar.KindInt: 10, columnar.KindBigInt: 20}
 
 // DecimalFor returns the type that a number, string or null takes where a function expects any decimal.
 func DecimalFor(t *columnar.Type) *columnar.Type {
@@ -163,4 +166,19 @@ func WithNamesOf(model, t *columnar.Type) *columnar.Type {
 		return columnar.Struct(fields...)
 	}
 	return t
+}
+
+// Holds reports whether a type of another kind, which is not a number, has each value of a narrower one as it is:
+// without parsing text, dropping digits or assuming a time zone.
+func Holds(wide, narrow *columnar.Type) bool {
+	switch narrow.Kind {
+	case columnar.KindVoid:
+		return true
+	case columnar.KindString:
+		return wide.Kind == columnar.KindBinary
+	case columnar.KindDate:
+		return wide.Kind == columnar.KindTimestampNTZ
+	default:
+		return false
+	}
 }

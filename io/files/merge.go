@@ -73,14 +73,11 @@ func mergeFields(a, b columnar.Schema) (columnar.Schema, bool) {
 // widen returns a type that holds the values of both, or nil. Unlike a query's
 // coercion it never parses text, drops digits or assumes a time zone.
 func widen(a, b *columnar.Type) *columnar.Type {
-	if a.Kind > b.Kind {
-		a, b = b, a
-	}
 	switch {
-	case a.Kind == columnar.KindVoid || a.Equal(b),
-		a.Kind == columnar.KindString && b.Kind == columnar.KindBinary,
-		a.Kind == columnar.KindDate && b.Kind == columnar.KindTimestampNTZ:
+	case a.Equal(b) || coerce.Holds(b, a):
 		return b
+	case coerce.Holds(a, b):
+		return a
 	case a.IsNumeric() && b.IsNumeric():
 		t := coerce.Common(a, b)
 		if t.Kind == columnar.KindDecimal && t.Scale < max(a.Scale, b.Scale) {

@@ -74,12 +74,12 @@ func (s *Simplifier) convert(constant *expr.Literal, to *columnar.Type) *expr.Li
 func keepsOrder(from, to *columnar.Type) bool {
 	switch {
 	case from.IsInteger() && to.IsInteger():
-		return from.Kind < to.Kind
+		return from.Width() < to.Width()
 	case to.Kind == columnar.KindDecimal:
 		from = coerce.AsDecimal(from)
 		return from.Kind == columnar.KindDecimal && from.Scale <= to.Scale && from.Precision-from.Scale <= to.Precision-to.Scale
 	case to.Kind == columnar.KindDouble:
-		return from.Kind == columnar.KindFloat || from.IsInteger() && from.Kind < columnar.KindBigInt
+		return from.Kind == columnar.KindFloat || from.IsInteger() && from.Kind != columnar.KindBigInt
 	default:
 		return from.Kind == columnar.KindDate && to.Kind == columnar.KindTimestampNTZ
 	}

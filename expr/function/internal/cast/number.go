@@ -76,7 +76,7 @@ func fromInteger[To columnar.Number](from *columnar.Type) *kernel.Scalar {
 
 func (v conversion) betweenIntegers() *kernel.Scalar {
 	switch {
-	case v.to.Kind < v.from.Kind:
+	case v.to.Width() < v.from.Width():
 		overflow := v.overflow()
 		return &kernel.Scalar{Nulls: kernel.MaskNulls, Run: func(c *kernel.Call) *columnar.Vector {
 			return loop.IntegerResult(c, c.Args[0].Int64s(c.Arena), overflow)

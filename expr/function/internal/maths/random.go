@@ -45,7 +45,7 @@ func draws(next func(*random.Source) float64) func(*function.Site) expr.Expr {
 func bindUniform(s *function.Site) expr.Expr {
 	low, high := &expr.Literal{Value: s.Constant(s.Args[0])}, &expr.Literal{Value: s.Constant(s.Args[1])}
 	t := low.Type()
-	if other := high.Type(); other.Kind > t.Kind || other.Kind == t.Kind && other.Precision > t.Precision {
+	if other := high.Type(); other.NumericRank() > t.NumericRank() || other.Kind == t.Kind && other.Precision > t.Precision {
 		t = other
 	}
 	from, to := s.Cast(low, columnar.Double), s.Cast(high, columnar.Double)

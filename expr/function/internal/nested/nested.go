@@ -41,7 +41,7 @@ var oneArray = []function.Param{function.Array("array")}
 // index accepts the integers that widen to t.
 func index(name string, t *columnar.Type) function.Param {
 	return function.Param{Name: name, Expects: t.String(), Coerce: func(from *columnar.Type) *columnar.Type {
-		if from.Kind == columnar.KindVoid || from.IsInteger() && from.Kind <= t.Kind {
+		if from.Kind == columnar.KindVoid || from.IsInteger() && from.Width() <= t.Width() {
 			return t
 		}
 		return nil

@@ -25,13 +25,14 @@ func Describe(columns columnar.Schema) (elements []format.SchemaElement, propert
 		}
 		properties = []format.KeyValue{{Key: sparkSchemaKey, Value: string(description)}}
 	}
-	elements = describe(nil, "schema", row, format.Required)
+	elements = describe(nil, columnar.Field{Name: "schema", Type: row}, format.Required)
 	elements[0].RepetitionType.Reset()
 	return elements, properties, nil
 }
 
-func describe(elements []format.SchemaElement, name string, t *columnar.Type, repetition format.FieldRepetitionType) []format.SchemaElement {
-	e := format.SchemaElement{Name: name, RepetitionType: thrift.New(repetition)}
+func describe(elements []format.SchemaElement, field columnar.Field, repetition format.FieldRepetitionType) []format.SchemaElement {
+	t := field.Type
+	e := format.SchemaElement{Name: field.Name, FieldID: field.ID, RepetitionType: thrift.New(repetition)}
 	group := func(name string, children int) format.SchemaElement {
 		return format.SchemaElement{Name: name, RepetitionType: thrift.New(format.Repeated), NumChildren: thrift.New(int32(children))}
 	}
@@ -40,18 +41,18 @@ func describe(elements []format.SchemaElement, name string, t *columnar.Type, re
 		e.NumChildren.Set(int32(len(t.Fields)))
 		elements = append(elements, e)
 		for _, f := range t.Fields {
-			elements = describe(elements, f.Name, f.Type, format.Optional)
+			elements = describe(elements, f, format.Optional)
 		}
 		return elements
 	case columnar.KindArray:
 		e.NumChildren.Set(1)
 		mark(&e, new(format.ListType), deprecated.List)
-		return describe(append(elements, e, group("list", 1)), "element", t.Elem, format.Optional)
+		return describe(append(elements, e, group("list", 1)), t.Children()[0], format.Optional)
 	case columnar.KindMap:
 		e.NumChildren.Set(1)
 		mark(&e, new(format.MapType), deprecated.Map)
-		elements = describe(append(elements, e, group("key_value", 2)), "key", t.Key(), format.Required)
-		return describe(elements, "value", t.Value(), format.Optional)
+		elements = describe(append(elements, e, group("key_value", 2)), t.Children()[0], format.Required)
+		return describe(elements, t.Children()[1], format.Optional)
 	default:
 		describeLeaf(&e, t)
 		return append(elements, e)

@@ -166,7 +166,7 @@ func (p *parser) structOf(e *element, levels Levels, hint *sparkType) (*Node, er
 			return nil, err
 		}
 		node.Children = append(node.Children, child)
-		node.Type.Fields = append(node.Type.Fields, columnar.Field{Name: child.Name, Type: child.Type})
+		node.Type.Fields = append(node.Type.Fields, columnar.Field{Name: child.Name, Type: child.Type, ID: member.FieldID})
 	}
 	return node, nil
 }
@@ -180,7 +180,12 @@ func (p *parser) arrayOf(e *element, levels Levels, hint *sparkType) (*Node, err
 		inner, convert = inner.children[0], p.field
 	}
 	item, err := convert(inner, levels.element(), hint.element())
-	return listOf(e.Name, columnar.KindArray, levels, item), err
+	if err != nil {
+		return nil, err
+	}
+	list := listOf(e.Name, columnar.KindArray, levels, item)
+	list.Type.ElemID = inner.FieldID
+	return list, nil
 }
 
 func (p *parser) mapOf(e *element, levels Levels, hint *sparkType) (*Node, error) {

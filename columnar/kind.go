@@ -1,0 +1,101 @@
+package columnar
+
+// A Kind is a type without its parameters. The constants' order means nothing: ask a [Type] about its properties.
+type Kind uint8
+
+// The kinds, each with the Go type that stores a value.
+const (
+	KindVoid         Kind = iota // every value is null
+	KindBoolean                  // bool
+	KindTinyInt                  // int8
+	KindSmallInt                 // int16
+	KindInt                      // int32
+	KindBigInt                   // int64
+	KindDecimal                  // int64 up to 18 digits, else decimal.Int128
+	KindFloat                    // float32
+	KindDouble                   // float64
+	KindString                   // View
+	KindBinary                   // View
+	KindDate                     // int32 days since 1970
+	KindTimestamp                // int64 microseconds since 1970 in UTC
+	KindTimestampNTZ             // int64 microseconds since 1970 on a wall clock
+	KindYearMonth                // int32 months
+	KindDayTime                  // int64 microseconds
+	KindArray                    // offsets into one child
+	KindMap                      // offsets into one child of struct<key, value>
+	KindStruct                   // one child for each field
+
+	// KindCount is the number of kinds, so that a loop can range over them.
+	KindCount
+)
+
+// traits are the groups that a kind belongs to.
+type traits uint16
+
+const (
+	integer traits = 1 << iota
+	floating
+	numeric
+	datetime
+	interval
+	nested
+	unordered // values have no order
+)
+
+// kinds describes each kind once. Every question about a type's kind is answered from here.
+var kinds = [KindCount]struct {
+	name    string
+	storage Storage
+	traits  traits
+	// rank is a number's place in Spark's order of precedence.
+	rank int
+}{
+	KindVoid:         {name: "void", storage: StoreBool},
+	KindBoolean:      {name: "boolean", storage: StoreBool},
+	KindTinyInt:      {name: "tinyint", storage: StoreInt8, traits: numeric | integer, rank: 1},
+	KindSmallInt:     {name: "smallint", storage: StoreInt16, traits: numeric | integer, rank: 2},
+	KindInt:          {name: "int", storage: StoreInt32, traits: numeric | integer, rank: 3},
+	KindBigInt:       {name: "bigint", storage: StoreInt64, traits: numeric | integer, rank: 4},
+	KindDecimal:      {name: "decimal", storage: StoreInt64, traits: numeric, rank: 5},
+	KindFloat:        {name: "float", storage: StoreFloat32, traits: numeric | floating, rank: 6},
+	KindDouble:       {name: "double", storage: StoreFloat64, traits: numeric | floating, rank: 7},
+	KindString:       {name: "string", storage: StoreView},
+	KindBinary:       {name: "binary", storage: StoreView},
+	KindDate:         {name: "date", storage: StoreInt32, traits: datetime},
+	KindTimestamp:    {name: "timestamp", storage: StoreInt64, traits: datetime},
+	KindTimestampNTZ: {name: "timestamp_ntz", storage: StoreInt64, traits: datetime},
+	KindYearMonth:    {name: "interval", storage: StoreInt32, traits: interval},
+	KindDayTime:      {name: "interval", storage: StoreInt64, traits: interval},
+	KindArray:        {name: "array", storage: StoreList, traits: nested},
+	KindMap:          {name: "map", storage: StoreList, traits: nested | unordered},
+	KindStruct:       {name: "struct", storage: StoreStruct, traits: nested},
+}
+
+func (t *Type) has(trait traits) bool { return kinds[t.Kind].traits&trait != 0 }
+
+// IsInteger reports whether t is one of the four integer types.
+func (t *Type) IsInteger() bool { return t.has(integer) }
+
+// IsFloating reports whether t is float or double.
+func (t *Type) IsFloating() bool { return t.has(floating) }
+
+// IsNumeric reports whether t is an integer, decimal or floating type.
+func (t *Type) IsNumeric() bool { return t.has(numeric) }
+
+// NumericRank places a number's type in the order tinyint, smallint, int, bigint, decimal, float, double.
+// It is 0 for any other type.
+func (t *Type) NumericRank() int { return kinds[t.Kind].rank }
+
+// IsDatetime reports whether t is a date or a timestamp.
+func (t *Type) IsDatetime() bool { return t.has(datetime) }
+
+// IsInterval reports whether t is a year-month or a day-time interval.
+func (t *Type) IsInterval() bool { return t.has(interval) }
+
+// IsNested reports whether t is an array, map or struct.
+func (t *Type) IsNested() bool { return t.has(nested) }
+
+// IsOrderable reports whether values of t can be compared and sorted.
+func (t *Type) IsOrderable() bool {
+	return !t.Contains(func(t *Type) bool { return t.has(unordered) })
+}
