@@ -25,7 +25,7 @@ type Progress struct {
 // OnProgress has report called ten times a second while a query runs, from another goroutine. A query that ends
 // before the first report makes none.
 func OnProgress(report func(Progress)) Option {
-	return extension(func(e *engine.Engine) { e.OnProgress = func(p engine.Progress) { report(Progress(p)) } })
+	return extension(func(e *engine.Session) { e.Runtime.OnProgress = func(p engine.Progress) { report(Progress(p)) } })
 }
 
 // ProgressBar returns a report for OnProgress that draws a bar on a terminal, and erases it when the query ends.

@@ -13,7 +13,6 @@ import (
 	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
-	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
 )
 
@@ -151,7 +150,7 @@ func (r Reader) describe(s *step, format string, paths []string) *logical.Read {
 // from has a read take its files from a source that paths cannot describe.
 func (r Reader) from(source *files.Source, read *logical.Read) *logical.Read {
 	read.Open = func(ctx context.Context) (io.Table, error) {
-		return formats.Open(ctx, r.session.engine.Settings(), read.Format, source, read.Schema, read.Options)
+		return r.session.engine.Access().Open(ctx, read.Format, source, read.Schema, read.Options)
 	}
 	return read
 }

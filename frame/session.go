@@ -10,7 +10,7 @@ import (
 
 // A Session holds settings, views and functions, and the memory that its queries share. It is safe for concurrent use.
 type Session struct {
-	engine  *engine.Engine
+	engine  *engine.Session
 	backend engine.Backend // the engine, unless the session is remote
 }
 
@@ -30,14 +30,14 @@ func NewSession(options ...Option) (*Session, error) {
 
 var defaultSession = sync.OnceValue(func() *Session { return sessionOf(engine.New()) })
 
-func sessionOf(e *engine.Engine) *Session { return &Session{e, e.Backend} }
+func sessionOf(e *engine.Session) *Session { return &Session{e, e.Backend} }
 
 // Default returns the session that this package's functions use.
 func Default() *Session { return defaultSession() }
 
 // Config gives a setting its value, as SET does. docs/settings.md lists the keys.
 func Config(key, value string) Option {
-	return Option(engine.NewOption(func(e *engine.Engine) error { return e.Set(key, value) }))
+	return Option(engine.NewOption(func(e *engine.Session) error { return e.Set(key, value) }))
 }
 
 // MemoryLimit bounds the bytes that the session's queries hold together; they spill the rest to disk. The default is

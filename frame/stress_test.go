@@ -164,8 +164,8 @@ func load(t *testing.T, width int, pressure frame.Option) {
 	var pool *memory.Pool
 	s := newSession(t, frame.Threads(3), pressure, frame.SpillDir(spillDir), frame.Warehouse(filepath.Join(folder, "warehouse")),
 		frame.Config("glint.batch.rows", "256"),
-		frame.Option(engine.NewOption(func(e *engine.Engine) error {
-			pool = e.Pool
+		frame.Option(engine.NewOption(func(e *engine.Session) error {
+			pool = e.Pool()
 			return nil
 		})))
 	ctx, parquet, json := t.Context(), filepath.Join(folder, "rows.parquet"), filepath.Join(folder, "rows.json")

@@ -51,7 +51,7 @@ func Start(options Options) (*Page, error) {
 
 // Watch returns the option that puts a new session on the page. Several sessions may share one page.
 func (p *Page) Watch() frame.Option {
-	return frame.Option(engine.NewOption(func(e *engine.Engine) error {
+	return frame.Option(engine.NewOption(func(e *engine.Session) error {
 		p.page.Watch(e)
 		return nil
 	}))

@@ -43,7 +43,7 @@ func (b *boasting) Statistics(_ context.Context, positions []int) (io.Statistics
 // A session runs queries with the optimizer on and off, and checks the plan after each rule.
 type session struct {
 	testing.TB
-	*engine.Engine
+	*engine.Session
 	random *rand.Rand
 	tables map[string]*boasting
 	// optimized is the latest plan that a rule made.
@@ -51,8 +51,8 @@ type session struct {
 }
 
 func newSession(t testing.TB, seed int) *session {
-	s := &session{TB: t, Engine: engine.New(), random: vectortest.New(seed).Rand, tables: map[string]*boasting{}}
-	s.Trace = func(batch, rule string, before, after logical.Plan) {
+	s := &session{TB: t, Session: engine.New(), random: vectortest.New(seed).Rand, tables: map[string]*boasting{}}
+	s.Runtime.Trace = func(batch, rule string, before, after logical.Plan) {
 		s.optimized = after
 		if batch != "resolution" {
 			if err := checkRewrite(before, after); err != nil {

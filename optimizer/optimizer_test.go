@@ -125,7 +125,7 @@ func TestEstimates(t *testing.T) {
 
 func TestExtraRulesSeeThePlan(t *testing.T) {
 	s := newShop(t, 1)
-	s.OptimizerRules = []logical.Rule{logical.NewRule("halve limits", func(root logical.Plan) logical.Plan {
+	s.Runtime.OptimizerRules = []logical.Rule{logical.NewRule("halve limits", func(root logical.Plan) logical.Plan {
 		return logical.TransformUp(root, func(p logical.Plan) logical.Plan {
 			if limit, ok := p.(*logical.Limit); ok && limit.N > 1 {
 				return &logical.Limit{N: limit.N / 2, Input: limit.Input}

@@ -20,7 +20,7 @@ import (
 // A backend is the engine.Backend of a remote session.
 type backend struct {
 	// local has the session's settings and functions, and reads the rows that are uploaded.
-	local  *engine.Engine
+	local  *engine.Session
 	server *client.Client
 	views  translate.Views
 	close  func() error
@@ -32,7 +32,7 @@ type backend struct {
 	toCache []logical.Plan // Cache does no I/O, so the next action tells the server.
 }
 
-func newBackend(local *engine.Engine, server *client.Client) *backend {
+func newBackend(local *engine.Session, server *client.Client) *backend {
 	return &backend{
 		local: local, server: server, sent: map[string]string{},
 		close: sync.OnceValue(func() error { return errors.Join(local.Close(), server.Close()) }),

@@ -13,7 +13,6 @@ import (
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/remote/internal/pb"
 	"github.com/glintdf/glint/remote/internal/translate"
@@ -49,18 +48,18 @@ func (q *query) watched(ctx context.Context, run func(context.Context, func(*pb.
 			if response.Metrics != nil {
 				q.operators = response.Metrics.Operators
 			}
-			if stages := response.Progress.GetStages(); len(stages) > 0 && q.local.OnProgress != nil {
+			if stages := response.Progress.GetStages(); len(stages) > 0 && q.local.Runtime.OnProgress != nil {
 				progress = engine.Progress{Phase: len(stages), Elapsed: time.Since(start)}
 				for _, stage := range stages {
 					progress.Done, progress.Total = progress.Done+int(stage.Completed), progress.Total+int(stage.Tasks)
 				}
-				q.local.OnProgress(progress)
+				q.local.Runtime.OnProgress(progress)
 			}
 		})
 	})
 	if progress.Phase > 0 {
 		progress.Elapsed, progress.Finished = time.Since(start), true
-		q.local.OnProgress(progress)
+		q.local.Runtime.OnProgress(progress)
 	}
 	return err
 }
@@ -124,7 +123,7 @@ func formatMetrics(operators []*pb.ExecuteResponse_Operator) string {
 
 func (q *query) Write(to engine.Destination) error {
 	if to.Target.Writer != nil {
-		sink, err := formats.Sink(q.settings, to.Format, to.Target, to.Options)
+		sink, err := q.local.Runtime.Access(q.settings).Sink(to.Format, to.Target, to.Options)
 		if err != nil {
 			return err
 		}

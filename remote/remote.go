@@ -12,14 +12,12 @@ package remote
 import (
 	"context"
 	"errors"
-	"reflect"
 	"slices"
 
 	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/remote/internal/client"
 	"github.com/glintdf/glint/remote/internal/translate"
-	"github.com/glintdf/glint/sql"
 )
 
 // The conditions that only a remote session reports, for errors.Is. Spark's own errors keep their names.
@@ -40,8 +38,8 @@ const (
 // A token implies TLS, unless the host is this machine. Other parameters are sent as headers. The context bounds only
 // the call itself. Of the options, Spark's settings go to the server, and those that extend the engine are refused.
 func Connect(ctx context.Context, url string, options ...frame.Option) (*frame.Session, error) {
-	connect := engine.NewOption(func(local *engine.Engine) error {
-		if option := extension(local); option != "" {
+	connect := engine.NewOption(func(local *engine.Session) error {
+		if option := extension(local.Runtime.Extensions); option != "" {
 			return translate.Refusal("The option frame." + option)
 		}
 		server, err := client.Dial(ctx, url)
@@ -59,9 +57,9 @@ func Connect(ctx context.Context, url string, options ...frame.Option) (*frame.S
 }
 
 // extension names an option that has added Go code to the engine, if there is one.
-func extension(e *engine.Engine) string {
+func extension(e engine.Extensions) string {
 	switch {
-	case reflect.ValueOf(e.Parse).Pointer() != reflect.ValueOf(sql.Parse).Pointer():
+	case e.Parser != nil:
 		return "Parser"
 	case len(e.UnresolvedRules) > 0:
 		return "ResolutionRule"

@@ -65,7 +65,7 @@ func TestFunctionExamples(t *testing.T) {
 
 // A session has the views of tables.sql.
 type session struct {
-	*engine.Engine
+	*engine.Session
 	t testing.TB
 }
 
@@ -87,7 +87,7 @@ func newSession(t testing.TB, settings ...string) session {
 // rows returns the lines that a script prints.
 func (s session) rows(text string) ([]string, error) {
 	var out strings.Builder
-	err := (&script.Runner{Engine: s.Engine, Format: "hive", Out: &out}).Run(s.t.Context(), "", text)
+	err := (&script.Runner{Session: s.Session, Format: "hive", Out: &out}).Run(s.t.Context(), "", text)
 	lines := strings.Split(out.String(), "\n")
 	return lines[:len(lines)-1], err
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/physical/eval"
@@ -142,7 +141,7 @@ func FuzzParse(f *testing.F) {
 	}
 	s := newSession(f)
 	env := analyzer.Env{
-		Catalog: s.Catalog, Settings: s.Settings(), IsFormat: formats.Known,
+		Catalog: s.Catalog, Settings: s.Settings(), IsFormat: s.Access().Known,
 		Binder: &function.Binder{Registry: s.Catalog.Functions(), Zone: time.UTC, Evaluate: eval.Constant},
 		Open: func(context.Context, *logical.Read) (io.Table, error) {
 			return nil, sqlerr.New(sqlerr.PathNotFound, "The fuzzer has no files.")

@@ -18,12 +18,12 @@ var keywords = strings.Fields(`BETWEEN CREATE DESCRIBE DISTINCT EXCEPT EXISTS EX
 func (s *shell) complete(line string, cursor int) (head string, words []string, tail string) {
 	before, tail := string([]rune(line)[:cursor]), string([]rune(line)[cursor:])
 	head = strings.TrimRightFunc(before, lex.IsWordRune)
-	return head, completions(s.Engine, s.pending+line, before[len(head):]), tail
+	return head, completions(s.Session, s.pending+line, before[len(head):]), tail
 }
 
 // completions returns the tables and columns that start with prefix or, if there
 // are none, the keywords and functions.
-func completions(e *engine.Engine, statement, prefix string) []string {
+func completions(e *engine.Session, statement, prefix string) []string {
 	starting := func(words []string) []string {
 		words = slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(strings.ToLower(word), strings.ToLower(prefix)) })
 		slices.Sort(words)
@@ -40,7 +40,7 @@ func completions(e *engine.Engine, statement, prefix string) []string {
 
 // columnNames returns the columns of the views that a statement names, or of all
 // if it names none, as far as they can be found without a noticeable wait.
-func columnNames(e *engine.Engine, statement string) (names []string) {
+func columnNames(e *engine.Session, statement string) (names []string) {
 	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
 	defer cancel()
 	var views []string

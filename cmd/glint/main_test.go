@@ -108,8 +108,8 @@ func TestAnswersBeforeInputEnds(t *testing.T) {
 }
 
 func TestCompletions(t *testing.T) {
-	runner := &script.Runner{Engine: engine.New()}
-	defer runner.Engine.Close()
+	runner := &script.Runner{Session: engine.New()}
+	defer runner.Session.Close()
 	if err := runner.Run(t.Context(), "", "CREATE TEMP VIEW orders AS SELECT 1 origin; CREATE TEMP VIEW users AS SELECT 1 org"); err != nil {
 		t.Fatal(err)
 	}
@@ -119,7 +119,7 @@ func TestCompletions(t *testing.T) {
 		{"sel", "sel"}:                 {"SELECT"},
 		{"SELECT uppe", "uppe"}:        {"upper"},
 	} {
-		if got := completions(runner.Engine, typed[0], typed[1]); !slices.Equal(got, want) {
+		if got := completions(runner.Session, typed[0], typed[1]); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", typed, got, want)
 		}
 	}

@@ -64,10 +64,10 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 	defer stop()
 	e := engine.New()
 	defer e.Close()
-	if err := f.session.prepare(ctx, &script.Runner{Engine: e}); err != nil {
+	if err := f.session.prepare(ctx, &script.Runner{Session: e}); err != nil {
 		return err
 	}
-	if e.Folders, err = confine.New(config.WarehouseDir.Get(e.Settings()), f.readable, f.writable); err != nil {
+	if e.Runtime.Folders, err = confine.New(config.WarehouseDir.Get(e.Settings()), f.readable, f.writable); err != nil {
 		return err
 	}
 	security, shown := passwordSecurity()
@@ -99,7 +99,7 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 	}
 	fmt.Fprintf(stderr, "Password: %s\nJDBC URL: jdbc:hive2://%s/default%s\n", shown, listener.Addr(), urlOptions)
 	server := &thriftserver.Server{
-		Engine: e, Security: security, IdleTimeout: f.idleTimeout, ResultTimeout: f.resultTimeout,
+		Session: e, Security: security, IdleTimeout: f.idleTimeout, ResultTimeout: f.resultTimeout,
 		Log: slog.New(slog.NewTextHandler(stderr, nil)),
 	}
 	server.Serve(ctx, listener)
@@ -116,7 +116,7 @@ func passwordSecurity() (_ endpoint.Security, shown string) {
 }
 
 // startPage serves the monitoring page of "glint sql".
-func startPage(stderr io.Writer, address string, e *engine.Engine) (*webui.Page, error) {
+func startPage(stderr io.Writer, address string, e *engine.Session) (*webui.Page, error) {
 	security, shown := passwordSecurity()
 	page, err := webui.Start(address, security)
 	if err == nil {

@@ -31,13 +31,13 @@ func (f *sessionFlags) prepare(ctx context.Context, runner *script.Runner) error
 		if !ok {
 			return sqlerr.New(sqlerr.InvalidParameter, "`%s` needs a value after an equals sign.", strings.TrimPrefix(key, "hivevar:"))
 		}
-		if err := runner.Engine.Set(key, value); err != nil {
+		if err := runner.Session.Set(key, value); err != nil {
 			return err
 		}
 	}
-	runner.Engine.KeepSettings()
+	runner.Session.KeepSettings()
 	if f.database != "" {
-		if err := runner.Engine.Use(ctx, f.database); err != nil {
+		if err := runner.Session.Use(ctx, f.database); err != nil {
 			return err
 		}
 	}

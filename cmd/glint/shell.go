@@ -42,7 +42,7 @@ func runShell(runner *script.Runner, stderr io.Writer, silent bool) error {
 	if !silent {
 		fmt.Fprintln(stderr, "Glint SQL. End a statement with ; and leave with Ctrl-D. Tab completes names.")
 		bar := frame.ProgressBar(stderr)
-		s.Engine.OnProgress = func(p engine.Progress) { bar(frame.Progress(p)) }
+		s.Session.Runtime.OnProgress = func(p engine.Progress) { bar(frame.Progress(p)) }
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {

@@ -53,8 +53,8 @@ func newSQLCommand() *cobra.Command {
 }
 
 func (f *sqlFlags) run(command *cobra.Command) error {
-	runner := &script.Runner{Engine: engine.New(), Format: "none", Out: command.OutOrStdout()}
-	defer runner.Engine.Close()
+	runner := &script.Runner{Session: engine.New(), Format: "none", Out: command.OutOrStdout()}
+	defer runner.Session.Close()
 	format := cmp.Or(f.format, "hive")
 	if f.format == "" && isTerminal(runner.Out) {
 		format = "table"
@@ -63,7 +63,7 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 		return sqlerr.New(sqlerr.InvalidParameter, "There is no format `%s`.%s", format, sqlerr.Suggest(format, script.Formats))
 	}
 	if f.monitor != "" {
-		page, err := startPage(command.ErrOrStderr(), f.monitor, runner.Engine)
+		page, err := startPage(command.ErrOrStderr(), f.monitor, runner.Session)
 		if err != nil {
 			return err
 		}

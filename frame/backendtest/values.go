@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/apache/arrow/go/v15/arrow"
+
 	"github.com/glintdf/glint/frame"
+	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -63,7 +65,7 @@ func (suite Suite) structsComeBackInOrderByEveryRoute(t *testing.T) {
 	routes["records"] = s.FromRecords(records...)
 
 	for name, df := range routes {
-		if suite.Remote && formats.Known(name) { // Spark reads a folder's larger files first.
+		if suite.Remote && formats.Default(config.Defaults()).Known(name) { // Spark reads a folder's larger files first.
 			df = df.OrderBy("id")
 		}
 		var got []Visit

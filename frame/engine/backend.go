@@ -13,7 +13,7 @@ import (
 	"github.com/glintdf/glint/sql"
 )
 
-// A Backend runs a session's unresolved plans. An Engine is the one that does so in this process; package remote has
+// A Backend runs a session's unresolved plans. A Session is the one that does so in this process; package remote has
 // the one that sends them to Spark.
 type Backend interface {
 	expr.Parser
@@ -22,7 +22,7 @@ type Backend interface {
 	// Prepare resolves a plan for one action, which runs under the same context.
 	Prepare(ctx context.Context, plan logical.Plan) (Prepared, error)
 	// Execute runs a statement that a data frame has built.
-	Execute(ctx context.Context, s logical.Statement) error
+	Execute(ctx context.Context, stmt logical.Statement) error
 	// CreateView names a plan. The views that it reads stay the ones that they are now.
 	CreateView(ctx context.Context, name string, plan logical.Plan, replace bool) error
 	CachePlan(plan logical.Plan)
@@ -44,23 +44,23 @@ type Prepared interface {
 }
 
 // SQL implements Backend.
-func (e *Engine) SQL(text string, options sql.Options) (logical.Plan, error) {
-	plan, err := e.ParseSQL(text, options)
+func (s *Session) SQL(text string, options sql.Options) (logical.Plan, error) {
+	plan, err := s.ParseSQL(text, options)
 	if command, ok := plan.(*logical.Command); ok {
-		plan = e.ResultOf(command.Statement)
+		plan = s.ResultOf(command.Statement)
 	}
 	return plan, err
 }
 
 // ResultOf returns the plan of a statement's result, which runs the statement until it has once succeeded.
-func (e *Engine) ResultOf(s logical.Statement) logical.Plan {
+func (s *Session) ResultOf(stmt logical.Statement) logical.Plan {
 	var mu sync.Mutex
 	var result io.Table
-	return &logical.Read{Format: s.String(), Open: func(ctx context.Context) (io.Table, error) {
+	return &logical.Read{Format: stmt.String(), Open: func(ctx context.Context) (io.Table, error) {
 		mu.Lock()
 		defer mu.Unlock()
 		if result == nil {
-			table, err := e.RunStatement(ctx, s)
+			table, err := s.RunStatement(ctx, stmt)
 			if err != nil {
 				return nil, err
 			}
@@ -71,20 +71,20 @@ func (e *Engine) ResultOf(s logical.Statement) logical.Plan {
 }
 
 // Prepare implements Backend.
-func (e *Engine) Prepare(ctx context.Context, plan logical.Plan) (Prepared, error) {
-	return e.Analyze(ctx, plan)
+func (s *Session) Prepare(ctx context.Context, plan logical.Plan) (Prepared, error) {
+	return s.Analyze(ctx, plan)
 }
 
 // Execute implements Backend.
-func (e *Engine) Execute(ctx context.Context, s logical.Statement) error {
-	_, err := e.RunStatement(ctx, s)
+func (s *Session) Execute(ctx context.Context, stmt logical.Statement) error {
+	_, err := s.RunStatement(ctx, stmt)
 	return err
 }
 
 // CreateView implements Backend.
-func (e *Engine) CreateView(ctx context.Context, name string, plan logical.Plan, replace bool) error {
-	if _, err := e.Analyze(ctx, plan); err != nil {
+func (s *Session) CreateView(ctx context.Context, name string, plan logical.Plan, replace bool) error {
+	if _, err := s.Analyze(ctx, plan); err != nil {
 		return err
 	}
-	return e.Catalog.CreateView(e.Catalog.Pin(name, plan), replace)
+	return s.Catalog.CreateView(s.Catalog.Pin(name, plan), replace)
 }

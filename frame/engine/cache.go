@@ -10,7 +10,6 @@ import (
 
 	"github.com/glintdf/glint/frame/internal/cache"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/logical/catalog"
@@ -35,11 +34,11 @@ func (q *Query) recordInputs() *analyzer.Inputs {
 }
 
 func (q *Query) cacheLookup() func(logical.Plan) *analyzer.Cached {
-	if q.disabled || len(q.engine.Cache.Entries()) == 0 {
+	if q.disabled || len(q.session.Runtime.Cache.Entries()) == 0 {
 		return nil
 	}
 	return func(p logical.Plan) *analyzer.Cached {
-		entry := q.engine.Cache.Find(q.engine.number, p)
+		entry := q.session.Runtime.Cache.Find(q.session.number, p)
 		if entry == nil || entry == q.filling {
 			return nil
 		}
@@ -59,13 +58,13 @@ func (q *Query) cacheLookup() func(logical.Plan) *analyzer.Cached {
 }
 
 func (q *Query) newVersion(entry *cache.Entry) (*cache.Version, error) {
-	source := &Query{engine: q.engine, ctx: q.ctx, settings: q.settings, unresolved: entry.Plan, caching: caching{filling: entry}}
+	source := &Query{session: q.session, ctx: q.ctx, settings: q.settings, unresolved: entry.Plan, caching: caching{filling: entry}}
 	if err := source.start(); err != nil {
 		return nil, err
 	}
-	table := cache.NewTable(source.Schema(), q.settings, q.engine.Pool, func(ctx context.Context, sink io.Sink) error {
+	table := cache.NewTable(source.Schema(), q.settings, q.pool(), func(ctx context.Context, sink io.Sink) error {
 		run := *source
-		run.ctx, run.engine = ctx, cmp.Or(q.engine.server, q.engine) // This session may have closed by then.
+		run.ctx, run.session = ctx, cmp.Or(q.session.server, q.session) // This session may have closed by then.
 		return run.write(sink)
 	})
 	return &cache.Version{Table: table, Inputs: source.inputs, Zone: q.Zone().String()}, nil
@@ -73,13 +72,13 @@ func (q *Query) newVersion(entry *cache.Entry) (*cache.Version, error) {
 
 // cacheKey returns the plan under which rows are kept. That of a view's name is
 // the view's own, so that every way to reach the view finds them.
-func (e *Engine) cacheKey(p logical.Plan) (name string, key logical.Plan) {
+func (s *Session) cacheKey(p logical.Plan) (name string, key logical.Plan) {
 	if relation, ok := p.(*logical.Relation); ok {
 		name = strings.Join(relation.Name, ".")
-		if view := e.Catalog.View(name, nil); view != nil {
+		if view := s.Catalog.View(name, nil); view != nil {
 			return name, view.Plan
 		}
-		if database, table, ok := catalog.Qualify(relation.Name, e.Catalog.Database()); ok && (len(relation.Name) != 2 || !formats.Known(database)) {
+		if database, table, ok := catalog.Qualify(relation.Name, s.Catalog.Database()); ok && (len(relation.Name) != 2 || !s.Access().Known(database)) {
 			return database + "." + table, &logical.Relation{Name: []string{catalog.Name, database, table}}
 		}
 		return name, p
@@ -88,67 +87,67 @@ func (e *Engine) cacheKey(p logical.Plan) (name string, key logical.Plan) {
 }
 
 // CachePlan has the rows of an unresolved plan kept from their first use on.
-func (e *Engine) CachePlan(p logical.Plan) {
-	name, key := e.cacheKey(p)
-	session := e.number
-	if relation, ok := p.(*logical.Relation); ok && e.temporary(relation) == nil {
+func (s *Session) CachePlan(p logical.Plan) {
+	name, key := s.cacheKey(p)
+	session := s.number
+	if relation, ok := p.(*logical.Relation); ok && s.temporary(relation) == nil {
 		session = cache.Shared // A stored table is the same in every session.
 	}
-	e.Cache.Add(session, name, key)
+	s.Runtime.Cache.Add(session, name, key)
 }
 
 // UncachePlan undoes CachePlan.
-func (e *Engine) UncachePlan(p logical.Plan) error {
-	_, key := e.cacheKey(p)
-	found := e.Cache.Find(e.number, key)
-	return e.Cache.Remove(func(entry *cache.Entry) bool { return entry == found })
+func (s *Session) UncachePlan(p logical.Plan) error {
+	_, key := s.cacheKey(p)
+	found := s.Runtime.Cache.Find(s.number, key)
+	return s.Runtime.Cache.Remove(func(entry *cache.Entry) bool { return entry == found })
 }
 
-func (e *Engine) clearCache() error {
-	return e.Cache.Remove(func(entry *cache.Entry) bool { return entry.Serves(e.number) })
+func (s *Session) clearCache() error {
+	return s.Runtime.Cache.Remove(func(entry *cache.Entry) bool { return entry.Serves(s.number) })
 }
 
-func (e *Engine) cacheTable(ctx context.Context, s *statement.Cache) error {
-	if s.Query != nil {
-		if err := e.createView(ctx, &statement.CreateView{Name: strings.Join(s.Table.Name, "."), Query: s.Query}); err != nil {
+func (s *Session) cacheTable(ctx context.Context, stmt *statement.Cache) error {
+	if stmt.Query != nil {
+		if err := s.createView(ctx, &statement.CreateView{Name: strings.Join(stmt.Table.Name, "."), Query: stmt.Query}); err != nil {
 			return err
 		}
 	}
-	e.CachePlan(s.Table)
-	q, err := e.Analyze(ctx, &logical.Limit{N: 0, Input: s.Table})
-	if err == nil && !s.Lazy {
+	s.CachePlan(stmt.Table)
+	q, err := s.Analyze(ctx, &logical.Limit{N: 0, Input: stmt.Table})
+	if err == nil && !stmt.Lazy {
 		err = q.Discard()
 	}
 	if err != nil {
-		return errors.Join(err, e.UncachePlan(s.Table))
+		return errors.Join(err, s.UncachePlan(stmt.Table))
 	}
 	return nil
 }
 
-func (e *Engine) uncacheTable(ctx context.Context, s *statement.Uncache) error {
-	if s.Table == nil {
-		return e.clearCache()
+func (s *Session) uncacheTable(ctx context.Context, stmt *statement.Uncache) error {
+	if stmt.Table == nil {
+		return s.clearCache()
 	}
-	if _, key := e.cacheKey(s.Table); e.temporary(s.Table) == nil && e.Cache.Find(e.number, key) == nil && !s.IfExists {
-		if t, err := e.findStored(ctx, s.Table); t != nil || err != nil {
+	if _, key := s.cacheKey(stmt.Table); s.temporary(stmt.Table) == nil && s.Runtime.Cache.Find(s.number, key) == nil && !stmt.IfExists {
+		if t, err := s.findStored(ctx, stmt.Table); t != nil || err != nil {
 			return err
 		}
-		return e.notFound(ctx, s.Table)
+		return s.notFound(ctx, stmt.Table)
 	}
-	return e.UncachePlan(s.Table)
+	return s.UncachePlan(stmt.Table)
 }
 
 // afterViewEnds drops the rows of a view that was dropped or replaced, unless it is
 // nil, and invalidates those that were computed from it.
-func (e *Engine) afterViewEnds(view *catalog.View) error {
+func (s *Session) afterViewEnds(view *catalog.View) error {
 	if view == nil {
 		return nil
 	}
 	return errors.Join(
-		e.Cache.Remove(func(entry *cache.Entry) bool {
+		s.Runtime.Cache.Remove(func(entry *cache.Entry) bool {
 			return entry.Plan == view.Plan && strings.EqualFold(entry.Name, view.Name)
 		}),
-		e.Cache.Invalidate(func(inputs *analyzer.Inputs) bool { return slices.Contains(inputs.Views, view) }))
+		s.Runtime.Cache.Invalidate(func(inputs *analyzer.Inputs) bool { return slices.Contains(inputs.Views, view) }))
 }
 
 // anywhere is the path of a write to a sink whose place is not known.
@@ -156,14 +155,14 @@ const anywhere = "\x00"
 
 // afterWrite invalidates the rows that a write to path may have outdated, and
 // passes on the write's error.
-func (e *Engine) afterWrite(writeErr error, path string) error {
+func (s *Session) afterWrite(writeErr error, path string) error {
 	if writeErr != nil || path == "" {
 		return writeErr
 	}
-	return e.Cache.Invalidate(func(inputs *analyzer.Inputs) bool {
-		return slices.ContainsFunc(inputs.Sources, func(s analyzer.Source) bool {
-			return path == anywhere || s.Read.Open != nil ||
-				slices.ContainsFunc(s.Read.Paths, func(read string) bool { return overlap(read, path) })
+	return s.Runtime.Cache.Invalidate(func(inputs *analyzer.Inputs) bool {
+		return slices.ContainsFunc(inputs.Sources, func(source analyzer.Source) bool {
+			return path == anywhere || source.Read.Open != nil ||
+				slices.ContainsFunc(source.Read.Paths, func(read string) bool { return overlap(read, path) })
 		}) || slices.ContainsFunc(inputs.Tables, func(t *catalog.Table) bool {
 			return t.Location != "" && (path == anywhere && t.External || overlap(t.Location, path))
 		})

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -10,92 +9,48 @@ import (
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/logical/catalog/warehouse"
-	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// catalogKeys are the settings that say where tables are. SQL cannot change them.
-var catalogKeys = []string{config.WarehouseDir.Key(), config.MetastoreURIs.Key(), config.HadoopMetastoreURIs.Key()}
-
-func checkChangeable(key string) error {
-	if slices.Contains(catalogKeys, key) {
-		return sqlerr.New("CANNOT_MODIFY_STATIC_CONFIG", "SQL cannot change `%s`. Set it when the session starts.", key)
+// openStore returns the catalog that the settings name, or else the warehouse.
+func (r *Runtime) openStore(settings *config.Settings) (catalog.Store, error) {
+	const hiveScheme = "thrift"
+	var scheme, uri string
+	switch {
+	case config.CatalogURI.Get(settings) != "none":
+		uri = config.CatalogURI.Get(settings)
+		scheme, _, _ = strings.Cut(uri, ":")
+	case config.MetastoreURIs.Get(settings) != "none":
+		scheme, uri = hiveScheme, config.MetastoreURIs.Get(settings)
+	case config.HadoopMetastoreURIs.Get(settings) != "none":
+		scheme, uri = hiveScheme, config.HadoopMetastoreURIs.Get(settings)
+	default:
+		return warehouse.Open(config.WarehouseDir.Get(settings))
 	}
-	return nil
-}
-
-// withCatalogOf returns settings that keep their tables where others do.
-func withCatalogOf(others, settings *config.Settings) *config.Settings {
-	for _, entry := range others.List() {
-		if entry.IsSet && slices.Contains(catalogKeys, entry.Key) {
-			settings = settings.MustWith(entry.Key, entry.Value)
-		}
+	open, ok := r.Catalogs.Lookup(scheme)
+	switch {
+	case ok:
+		return open(uri, settings.Lookup)
+	case scheme == hiveScheme:
+		return nil, sqlerr.New(sqlerr.Unsupported, `To read a Hive metastore, the program must import _ "github.com/glintdf/glint/logical/catalog/hive".`)
+	default:
+		return nil, sqlerr.New("CATALOG_NOT_FOUND", "No catalog is registered for `%s`.%s", scheme, sqlerr.Suggest(scheme, r.Catalogs.Names()))
 	}
-	return settings
-}
-
-// openStore returns the metastore that the settings name, or else the warehouse.
-func openStore(settings *config.Settings) (catalog.Store, error) {
-	for _, uris := range []string{config.MetastoreURIs.Get(settings), config.HadoopMetastoreURIs.Get(settings)} {
-		if uris == "none" {
-			continue
-		}
-		if catalog.OpenMetastore == nil {
-			return nil, sqlerr.New(sqlerr.Unsupported, `To read a Hive metastore, the program must import _ "github.com/glintdf/glint/logical/catalog/hive".`)
-		}
-		return catalog.OpenMetastore(uris)
-	}
-	return warehouse.Open(config.WarehouseDir.Get(settings))
 }
 
 // warehouse returns the store, to be changed.
-func (e *Engine) warehouse() (*warehouse.Warehouse, error) {
-	store, err := openStore(e.Settings())
+func (s *Session) warehouse() (*warehouse.Warehouse, error) {
+	store, err := s.Runtime.openStore(s.Settings())
 	w, writable := store.(*warehouse.Warehouse)
 	if err == nil && !writable {
-		err = sqlerr.New(sqlerr.Unsupported+".CATALOG_OPERATION", "The Hive metastore is read-only.")
+		err = sqlerr.New(sqlerr.Unsupported+".CATALOG_OPERATION", "The catalog is read-only.")
 	}
 	return w, err
 }
 
-// Databases returns the sorted names of the databases.
-func (e *Engine) Databases(ctx context.Context) ([]string, error) {
-	store, err := openStore(e.Settings())
-	if err != nil {
-		return nil, err
-	}
-	names, err := store.Databases(ctx)
-	slices.Sort(names)
-	return names, err
-}
-
-// database returns a database that must exist, and its store.
-func (e *Engine) database(ctx context.Context, name string) (catalog.Store, *catalog.Database, error) {
-	store, err := openStore(e.Settings())
-	if err != nil {
-		return nil, nil, err
-	}
-	if catalog.IsValidName(name) {
-		if database, err := store.Database(ctx, strings.ToLower(name)); database != nil || err != nil {
-			return store, database, err
-		}
-	}
-	others, _ := store.Databases(ctx) // only to suggest one
-	return nil, nil, catalog.NoDatabase(name, others...)
-}
-
-// Use makes a database the current one.
-func (e *Engine) Use(ctx context.Context, name string) error {
-	_, database, err := e.database(ctx, name)
-	if err == nil {
-		e.Catalog.Use(database.Name)
-	}
-	return err
-}
-
 // Tables returns the stored tables and views of a database, in order of name.
-func (e *Engine) Tables(ctx context.Context, name string) ([]*catalog.Table, error) {
-	store, database, err := e.database(ctx, name)
+func (s *Session) Tables(ctx context.Context, name string) ([]*catalog.Table, error) {
+	store, database, err := s.database(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -105,95 +60,35 @@ func (e *Engine) Tables(ctx context.Context, name string) ([]*catalog.Table, err
 }
 
 // temporary returns the temporary view that a name means, or nil.
-func (e *Engine) temporary(name *logical.Relation) *catalog.View {
+func (s *Session) temporary(name *logical.Relation) *catalog.View {
 	if len(name.Name) > 1 {
 		return nil
 	}
-	return e.Catalog.View(name.Name[0], nil)
+	return s.Catalog.View(name.Name[0], nil)
 }
 
 // findStored returns the stored table or view of a name, or nil.
-func (e *Engine) findStored(ctx context.Context, name *logical.Relation) (*catalog.Table, error) {
-	database, table, ok := catalog.Qualify(name.Name, e.Catalog.Database())
+func (s *Session) findStored(ctx context.Context, name *logical.Relation) (*catalog.Table, error) {
+	database, table, ok := catalog.Qualify(name.Name, s.Catalog.Database())
 	if !ok {
 		return nil, nil
 	}
-	return e.newStored(e.Settings()).Lookup(ctx, database, table)
+	return s.newStored(s.Settings()).Lookup(ctx, database, table)
 }
 
-func (e *Engine) notFound(ctx context.Context, name *logical.Relation) error {
-	database, _, _ := catalog.Qualify(name.Name, e.Catalog.Database())
-	return sqlerr.At(name.Origin, e.Catalog.NotFound(strings.Join(name.Name, "."), e.newStored(e.Settings()).Names(ctx, database)...))
+func (s *Session) notFound(ctx context.Context, name *logical.Relation) error {
+	database, _, _ := catalog.Qualify(name.Name, s.Catalog.Database())
+	return sqlerr.At(name.Origin, s.Catalog.NotFound(strings.Join(name.Name, "."), s.newStored(s.Settings()).Names(ctx, database)...))
 }
 
 // table returns the table of a name, for a statement that cannot take a view.
-func (e *Engine) table(ctx context.Context, name *logical.Relation) (*catalog.Table, error) {
-	t, err := e.findStored(ctx, name)
+func (s *Session) table(ctx context.Context, name *logical.Relation) (*catalog.Table, error) {
+	t, err := s.findStored(ctx, name)
 	switch {
-	case e.temporary(name) != nil || t != nil && t.View != nil:
+	case s.temporary(name) != nil || t != nil && t.View != nil:
 		return nil, sqlerr.At(name.Origin, sqlerr.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "`%s` is a view, and this statement needs a table.", strings.Join(name.Name, ".")))
 	case t == nil && err == nil:
-		return nil, e.notFound(ctx, name)
+		return nil, s.notFound(ctx, name)
 	}
 	return t, err
-}
-
-func (e *Engine) createDatabase(ctx context.Context, s *statement.CreateDatabase) error {
-	w, err := e.warehouse()
-	if err != nil {
-		return err
-	}
-	if err := catalog.CheckName(s.Name); err != nil {
-		return err
-	}
-	return ignoring(s.IfNotExists, sqlerr.DatabaseAlreadyExists, w.CreateDatabase(ctx, strings.ToLower(s.Name), s.Comment))
-}
-
-func (e *Engine) dropDatabase(ctx context.Context, s *statement.DropDatabase) error {
-	w, err := e.warehouse()
-	if err != nil {
-		return err
-	}
-	tables, err := e.Tables(ctx, s.Name)
-	if err == nil {
-		err = w.DropDatabase(ctx, strings.ToLower(s.Name), s.Cascade)
-	}
-	if err == nil {
-		err = e.afterTablesEnd(tables...)
-	}
-	return ignoring(s.IfExists, sqlerr.DatabaseNotFound, err)
-}
-
-func (e *Engine) drop(ctx context.Context, s *statement.Drop) error {
-	if view := e.temporary(s.Table); view != nil {
-		e.Catalog.DropView(view.Name)
-		return e.afterViewEnds(view)
-	}
-	t, err := e.findStored(ctx, s.Table)
-	switch {
-	case err != nil:
-		return err
-	case t == nil:
-		return ignoring(s.IfExists, sqlerr.TableNotFound, e.notFound(ctx, s.Table))
-	case s.View && t.View == nil:
-		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "`%v` is a table. Use DROP TABLE.", t)
-	case !s.View && t.View != nil:
-		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "`%v` is a view. Use DROP VIEW.", t)
-	}
-	w, err := e.warehouse()
-	if err == nil {
-		err = w.Drop(ctx, t)
-	}
-	if err == nil {
-		err = e.afterTablesEnd(t)
-	}
-	return ignoring(s.IfExists, sqlerr.TableNotFound, err)
-}
-
-// ignoring returns err, unless it has the condition that IF EXISTS or its like allows.
-func ignoring(allowed bool, condition sqlerr.Condition, err error) error {
-	if allowed && errors.Is(err, condition) {
-		return nil
-	}
-	return err
 }

@@ -29,19 +29,19 @@ type creation struct {
 	old *catalog.Table
 }
 
-func (e *Engine) startCreation(ctx context.Context, name *logical.Relation) (*creation, error) {
-	w, err := e.warehouse()
+func (s *Session) startCreation(ctx context.Context, name *logical.Relation) (*creation, error) {
+	w, err := s.warehouse()
 	if err != nil {
 		return nil, err
 	}
-	database, table, ok := catalog.Qualify(name.Name, e.Catalog.Database())
+	database, table, ok := catalog.Qualify(name.Name, s.Catalog.Database())
 	if !ok {
 		return nil, sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE", "`%s` has too many parts. Name a table as database.table.", strings.Join(name.Name, "."))
 	}
 	if err := catalog.CheckName(table); err != nil {
 		return nil, sqlerr.At(name.Origin, err)
 	}
-	if _, _, err := e.database(ctx, database); err != nil {
+	if _, _, err := s.database(ctx, database); err != nil {
 		return nil, sqlerr.At(name.Origin, err)
 	}
 	old, err := w.Table(ctx, database, table)
@@ -49,7 +49,7 @@ func (e *Engine) startCreation(ctx context.Context, name *logical.Relation) (*cr
 }
 
 // finishCreation commits. The rows, and the query that gave them, may be nil.
-func (e *Engine) finishCreation(ctx context.Context, c *creation, mode io.Mode, q *Query, rows *warehouse.Stage) error {
+func (s *Session) finishCreation(ctx context.Context, c *creation, mode io.Mode, q *Query, rows *warehouse.Stage) error {
 	var replaced *warehouse.Basis
 	if mode == io.Overwrite {
 		replaced = &warehouse.Basis{Table: cmp.Or(c.old, c.table), Read: q != nil && q.reads(c.table)}
@@ -57,76 +57,45 @@ func (e *Engine) finishCreation(ctx context.Context, c *creation, mode io.Mode, 
 	if err := c.warehouse.Create(ctx, c.table, rows, replaced); err != nil {
 		return ignoring(mode == io.Ignore, sqlerr.TableAlreadyExists, err)
 	}
-	return e.afterTablesChange(c.table)
+	return s.afterTablesChange(c.table)
 }
 
-func (e *Engine) createStoredView(ctx context.Context, s *statement.CreateStoredView) error {
-	c, err := e.startCreation(ctx, s.View)
-	if err != nil {
-		return err
-	}
-	view := c.table
-	view.Columns, view.Comment, view.Properties = slices.Clone(s.Columns), s.Comment, s.Properties
-	view.View = &catalog.ViewText{SQL: s.Text, Database: e.Catalog.Database(), QuotedNames: e.ParserOptions().QuotedNames}
-	switch {
-	case c.old != nil && s.Mode != io.Overwrite:
-		return ignoring(s.Mode == io.Ignore, sqlerr.TableAlreadyExists, warehouse.Exists(view))
-	case c.old != nil && c.old.View == nil:
-		return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "`%v` is a table, which a view cannot replace.", view)
-	}
-	q := &Query{engine: e, ctx: ctx, settings: e.Settings(), unresolved: s.Query, storedView: view, caching: caching{disabled: true}}
-	if err := q.start(); err != nil {
-		return err
-	}
-	outputs := catalog.ColumnsOf(q.Schema())
-	if view.View.Outputs = catalog.NamesOf(outputs); view.Columns == nil {
-		view.Columns = outputs
-	}
-	for i := range view.Columns {
-		view.Columns[i].Type = outputs[i].Type
-	}
-	if err := analyzer.CheckDistinct(catalog.NamesOf(view.Columns)); err != nil {
-		return err
-	}
-	return e.finishCreation(ctx, c, s.Mode, nil, nil)
-}
-
-func (e *Engine) createTable(ctx context.Context, s *statement.CreateTable) error {
-	c, err := e.startCreation(ctx, s.Table)
+func (s *Session) createTable(ctx context.Context, stmt *statement.CreateTable) error {
+	c, err := s.startCreation(ctx, stmt.Table)
 	switch {
 	case err != nil:
 		return err
 	case c.old == nil:
-	case s.Mode == io.ErrorIfExists || s.Mode == io.Ignore:
-		return ignoring(s.Mode == io.Ignore, sqlerr.TableAlreadyExists, warehouse.Exists(c.old))
+	case stmt.Mode == io.ErrorIfExists || stmt.Mode == io.Ignore:
+		return ignoring(stmt.Mode == io.Ignore, sqlerr.TableAlreadyExists, warehouse.Exists(c.old))
 	case c.old.View != nil:
 		return sqlerr.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "`%v` is a view, which a table cannot replace.", c.old)
-	case s.Mode == io.Append:
-		return e.appendTo(ctx, c.old, s)
+	case stmt.Mode == io.Append:
+		return s.appendTo(ctx, c.old, stmt)
 	}
-	if err := e.define(ctx, c.table, s); err != nil {
+	if err := s.define(ctx, c.table, stmt); err != nil {
 		return err
 	}
-	if s.Query == nil {
-		return e.finishCreation(ctx, c, s.Mode, nil, nil)
+	if stmt.Query == nil {
+		return s.finishCreation(ctx, c, stmt.Mode, nil, nil)
 	}
-	err = e.createAsSelect(ctx, c, s)
-	if s.Mode == io.Append && c.table.Location == "" && err != nil && ignoring(true, sqlerr.TableAlreadyExists, err) == nil {
-		return e.createTable(ctx, s) // Another writer has made the table meanwhile.
+	err = s.createAsSelect(ctx, c, stmt)
+	if stmt.Mode == io.Append && c.table.Location == "" && err != nil && ignoring(true, sqlerr.TableAlreadyExists, err) == nil {
+		return s.createTable(ctx, stmt) // Another writer has made the table meanwhile.
 	}
 	return err
 }
 
 // appendTo is SaveAsTable in the mode Append.
-func (e *Engine) appendTo(ctx context.Context, t *catalog.Table, s *statement.CreateTable) error {
+func (s *Session) appendTo(ctx context.Context, t *catalog.Table, stmt *statement.CreateTable) error {
 	own := catalog.NamesOf(t.Partitioning())
-	if given := catalog.NamesOf(s.PartitionBy); len(given) > 0 && !slices.EqualFunc(given, own, strings.EqualFold) {
+	if given := catalog.NamesOf(stmt.PartitionBy); len(given) > 0 && !slices.EqualFunc(given, own, strings.EqualFold) {
 		return sqlerr.New("INVALID_PARTITION_OPERATION", "The table `%v` is partitioned by %q, not %q.", t, own, given)
 	}
-	if location, _ := absolute(s.Location); s.Location != "" && location != t.Location {
+	if location, _ := absolute(stmt.Location); stmt.Location != "" && location != t.Location {
 		return sqlerr.New(sqlerr.InvalidOptions, "The table `%v` is in %s, not %s.", t, t.Location, location)
 	}
-	return e.insert(ctx, &statement.Insert{Table: &logical.Relation{Name: t.FullName()}, ByName: true, Query: s.Query})
+	return s.insert(ctx, &statement.Insert{Table: &logical.Relation{Name: t.FullName()}, ByName: true, Query: stmt.Query})
 }
 
 func absolute(location string) (string, error) {
@@ -137,55 +106,55 @@ func absolute(location string) (string, error) {
 }
 
 // define fills in a new table, but for the columns that its query will give.
-func (e *Engine) define(ctx context.Context, t *catalog.Table, s *statement.CreateTable) (err error) {
-	t.Comment, t.Properties = s.Comment, s.Properties
-	t.Format = cmp.Or(s.Format, "parquet")
-	t.Options = formats.TableOptions(t.Format, s.Options, s.Properties)
-	if t.LoadOptions, _, err = formats.SplitOptions(t.Format, t.Options); err != nil {
+func (s *Session) define(ctx context.Context, t *catalog.Table, stmt *statement.CreateTable) (err error) {
+	t.Comment, t.Properties = stmt.Comment, stmt.Properties
+	t.Format = cmp.Or(stmt.Format, "parquet")
+	t.Options = formats.TableOptions(t.Format, stmt.Options, stmt.Properties)
+	if t.LoadOptions, _, err = s.Access().SplitOptions(t.Format, t.Options); err != nil {
 		return err
 	}
-	t.LoadFormat, t.External = t.Format, s.Location != ""
+	t.LoadFormat, t.External = t.Format, stmt.Location != ""
 	if t.Discovered = t.External; t.External {
-		if t.Location, err = absolute(s.Location); err != nil {
+		if t.Location, err = absolute(stmt.Location); err != nil {
 			return err
 		}
 	} else if t.Format != "parquet" {
 		t.Format, t.Options = "parquet", map[string]string{}
 	}
 	switch {
-	case s.Query != nil:
+	case stmt.Query != nil:
 		return nil
 	case t.External:
-		return e.discoverColumns(ctx, t, s)
-	case s.Columns == nil:
+		return s.discoverColumns(ctx, t, stmt)
+	case stmt.Columns == nil:
 		return sqlerr.New(sqlerr.CannotInferSchema, "The table `%v` needs columns, a LOCATION or a query.", t)
 	}
-	return setColumns(t, s.Columns, s.PartitionBy)
+	return setColumns(t, stmt.Columns, stmt.PartitionBy)
 }
 
 // discoverColumns takes from an external table's files what the statement leaves out.
-func (e *Engine) discoverColumns(ctx context.Context, t *catalog.Table, s *statement.CreateTable) error {
-	found, err := tablescan.Discover(ctx, e.Settings(), e.disk(), t.Location)
+func (s *Session) discoverColumns(ctx context.Context, t *catalog.Table, stmt *statement.CreateTable) error {
+	found, err := tablescan.Discover(ctx, s.Access(), t.Location)
 	if err != nil {
 		return err
 	}
-	columns, partitionBy := s.Columns, s.PartitionBy
+	columns, partitionBy := stmt.Columns, stmt.PartitionBy
 	if partitions := found.Partitions(); partitionBy == nil && len(partitions) > 0 {
 		for _, name := range files.PartitionColumns(partitions[0]) {
 			partitionBy = append(partitionBy, catalog.Column{Name: name})
 		}
 	}
-	if columns == nil || s.PartitionBy == nil && len(partitionBy) > 0 {
+	if columns == nil || stmt.PartitionBy == nil && len(partitionBy) > 0 {
 		var stated columnar.Schema
 		if columns != nil {
 			stated = catalog.SchemaOf(columns)
 		}
-		rows, err := formats.Open(ctx, e.Settings(), t.Format, files.OnDisk(e.disk(), t.Location), stated, t.LoadOptions)
+		rows, err := s.Access().Open(ctx, t.Format, files.OnDisk(s.Access().Disk(), t.Location), stated, t.LoadOptions)
 		if err != nil {
 			return err
 		}
 		for _, c := range catalog.ColumnsOf(rows.Schema()) {
-			if i := catalog.Find(partitionBy, c.Name); catalog.Find(s.Columns, c.Name) < 0 && (i < 0 || partitionBy[i].Type == nil) {
+			if i := catalog.Find(partitionBy, c.Name); catalog.Find(stmt.Columns, c.Name) < 0 && (i < 0 || partitionBy[i].Type == nil) {
 				columns = append(slices.Clip(columns), c)
 			}
 		}
@@ -224,16 +193,16 @@ func setColumns(t *catalog.Table, columns, partitionBy []catalog.Column) error {
 	return analyzer.CheckDistinct(catalog.NamesOf(t.Columns))
 }
 
-func (e *Engine) createAsSelect(ctx context.Context, c *creation, s *statement.CreateTable) error {
-	q, err := e.Analyze(ctx, s.Query)
+func (s *Session) createAsSelect(ctx context.Context, c *creation, stmt *statement.CreateTable) error {
+	q, err := s.Analyze(ctx, stmt.Query)
 	if err != nil {
 		return err
 	}
 	t := c.table
-	if err := setColumns(t, catalog.ColumnsOf(q.Schema()), s.PartitionBy); err != nil {
+	if err := setColumns(t, catalog.ColumnsOf(q.Schema()), stmt.PartitionBy); err != nil {
 		return err
 	}
-	to, err := destination(t, nil)
+	to, err := q.destination(t, nil)
 	if err != nil {
 		return err
 	}
@@ -243,11 +212,11 @@ func (e *Engine) createAsSelect(ctx context.Context, c *creation, s *statement.C
 			return err
 		}
 		defer stage.Close()
-		return e.finishCreation(ctx, c, s.Mode, q, stage)
+		return s.finishCreation(ctx, c, stmt.Mode, q, stage)
 	}
-	if to.Target.Path = t.Location; s.Mode == io.Overwrite {
+	if to.Target.Path = t.Location; stmt.Mode == io.Overwrite {
 		to.Target.Mode = io.Overwrite
-	} else if found, err := tablescan.Discover(ctx, e.Settings(), e.disk(), t.Location); err != nil {
+	} else if found, err := tablescan.Discover(ctx, s.Access(), t.Location); err != nil {
 		return err
 	} else if len(found.Partitions()) > 0 {
 		return sqlerr.New("LOCATION_ALREADY_EXISTS", "The folder of `%v`, %s, already has files.", t, t.Location)
@@ -255,5 +224,5 @@ func (e *Engine) createAsSelect(ctx context.Context, c *creation, s *statement.C
 	if err := q.Write(to); err != nil {
 		return err
 	}
-	return e.finishCreation(ctx, c, s.Mode, q, nil)
+	return s.finishCreation(ctx, c, stmt.Mode, q, nil)
 }

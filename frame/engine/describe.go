@@ -16,25 +16,25 @@ import (
 )
 
 // showTables lists those stored tables or views, and then the temporary views, whose names match.
-func (e *Engine) showTables(ctx context.Context, s *statement.Show, matches func(string) bool) (*memtable.Table, error) {
-	tables, err := e.Tables(ctx, cmp.Or(s.Database, e.Catalog.Database()))
+func (s *Session) showTables(ctx context.Context, stmt *statement.Show, matches func(string) bool) (*memtable.Table, error) {
+	tables, err := s.Tables(ctx, cmp.Or(stmt.Database, s.Catalog.Database()))
 	if err != nil {
 		return nil, err
 	}
 	var rows [][]string
 	var temporary []bool
 	for _, t := range tables {
-		if matches(t.Name) && (s.Listing == statement.Tables || t.View != nil) {
+		if matches(t.Name) && (stmt.Listing == statement.Tables || t.View != nil) {
 			rows, temporary = append(rows, []string{t.Database, t.Name}), append(temporary, false)
 		}
 	}
-	for _, name := range e.Catalog.ViewNames() {
+	for _, name := range s.Catalog.ViewNames() {
 		if matches(name) {
 			rows, temporary = append(rows, []string{"", name}), append(temporary, true)
 		}
 	}
 	heading := "tableName"
-	if s.Listing == statement.Views {
+	if stmt.Listing == statement.Views {
 		heading = "viewName"
 	}
 	schema, batch := textBatch([]string{"namespace", heading}, rows)
@@ -42,38 +42,38 @@ func (e *Engine) showTables(ctx context.Context, s *statement.Show, matches func
 	return memtable.New(append(schema, columnar.Field{Name: "isTemporary", Type: columnar.Boolean}), batch.Clone()), nil
 }
 
-func (e *Engine) showPartitions(ctx context.Context, s *statement.ShowPartitions) (*memtable.Table, error) {
-	t, err := e.target(ctx, s.Table, s.Partition)
+func (s *Session) showPartitions(ctx context.Context, stmt *statement.ShowPartitions) (*memtable.Table, error) {
+	t, err := s.target(ctx, stmt.Table, stmt.Partition)
 	if err != nil {
 		return nil, err
 	}
 	if t.PartitionColumns == 0 {
 		return nil, sqlerr.New("INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "The table `%v` is not partitioned.", t)
 	}
-	names, err := e.partitions(ctx, t)
+	names, err := s.partitions(ctx, t)
 	return listTable("partition", names...), err
 }
 
 // described returns a stored table, or for any other plan one that has only columns.
-func (e *Engine) described(ctx context.Context, p logical.Plan) (*catalog.Table, error) {
-	if name, ok := p.(*logical.Relation); ok && e.temporary(name) == nil {
-		if t, err := e.findStored(ctx, name); err != nil || t != nil && len(t.Columns) > 0 {
+func (s *Session) described(ctx context.Context, p logical.Plan) (*catalog.Table, error) {
+	if name, ok := p.(*logical.Relation); ok && s.temporary(name) == nil {
+		if t, err := s.findStored(ctx, name); err != nil || t != nil && len(t.Columns) > 0 {
 			return t, err
 		}
 	}
-	q, err := e.Analyze(ctx, p)
+	q, err := s.Analyze(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	return &catalog.Table{Columns: catalog.ColumnsOf(q.Schema())}, nil
 }
 
-func (e *Engine) describe(ctx context.Context, s *statement.Describe) (*memtable.Table, error) {
-	t, err := e.described(ctx, s.Query)
+func (s *Session) describe(ctx context.Context, stmt *statement.Describe) (*memtable.Table, error) {
+	t, err := s.described(ctx, stmt.Query)
 	if err != nil {
 		return nil, err
 	}
-	if s.NamesOnly {
+	if stmt.NamesOnly {
 		return listTable("col_name", catalog.NamesOf(t.Columns)...), nil
 	}
 	rows := columnRows(t.Columns)
@@ -81,7 +81,7 @@ func (e *Engine) describe(ctx context.Context, s *statement.Describe) (*memtable
 		rows = append(rows, []string{"# Partition Information", "", ""}, []string{"# col_name", "data_type", "comment"})
 		rows = append(rows, columnRows(t.Partitioning())...)
 	}
-	if s.Extended && t.Name != "" {
+	if stmt.Extended && t.Name != "" {
 		rows = append(rows, []string{"", "", ""}, []string{"# Detailed Table Information", "", ""})
 		rows = append(rows, detailRows(t)...)
 	}
@@ -134,21 +134,21 @@ func spellProperties(properties map[string]string) string {
 	return "[" + strings.Join(pairs, ", ") + "]"
 }
 
-func (e *Engine) describeColumn(ctx context.Context, s *statement.DescribeColumn) (*memtable.Table, error) {
-	t, err := e.described(ctx, s.Table)
+func (s *Session) describeColumn(ctx context.Context, stmt *statement.DescribeColumn) (*memtable.Table, error) {
+	t, err := s.described(ctx, stmt.Table)
 	if err != nil {
 		return nil, err
 	}
-	i := catalog.Find(t.Columns, s.Column)
+	i := catalog.Find(t.Columns, stmt.Column)
 	if i < 0 {
-		return nil, sqlerr.New(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "There is no column named `%s`.%s", s.Column, sqlerr.Suggest(s.Column, catalog.NamesOf(t.Columns)))
+		return nil, sqlerr.New(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "There is no column named `%s`.%s", stmt.Column, sqlerr.Suggest(stmt.Column, catalog.NamesOf(t.Columns)))
 	}
 	c := &t.Columns[i]
 	return infoTable([]string{"col_name", c.Name}, []string{"data_type", c.TypeName()}, []string{"comment", cmp.Or(c.Comment, "NULL")}), nil
 }
 
-func (e *Engine) describeDatabase(ctx context.Context, name string) (*memtable.Table, error) {
-	_, d, err := e.database(ctx, name)
+func (s *Session) describeDatabase(ctx context.Context, name string) (*memtable.Table, error) {
+	_, d, err := s.database(ctx, name)
 	if err != nil {
 		return nil, err
 	}

@@ -8,20 +8,19 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// Fork returns the session of a server's client. It shares the engine's tables, cache and
-// memory, and has its own settings and temporary views. It must be closed before the engine.
-func (e *Engine) Fork(user string) *Engine {
-	f := New()
-	f.Pool, f.Cache, f.Activity, f.Folders = e.Pool, e.Cache, e.Activity, e.Folders
-	f.server, f.user, f.number = e, user, e.forks.Add(1)
-	f.settings.Store(e.Settings())
-	f.KeepSettings()
-	return f
+// Fork returns the session of a server's client. It shares the runtime, starts with the
+// same settings and functions, and has its own temporary views. It must be closed first.
+func (s *Session) Fork(user string) *Session {
+	fork := newSession(s.Runtime, s.Settings(), s.Catalog.Functions())
+	fork.server, fork.user = s, user
+	fork.number = s.Runtime.forks.Add(1)
+	fork.KeepSettings()
+	return fork
 }
 
 // checkClientSetting refuses a change that a fork's client may not make.
-func (e *Engine) checkClientSetting(key string) error {
-	if e.server != nil && isServerSetting(key) {
+func (s *Session) checkClientSetting(key string) error {
+	if s.server != nil && isServerSetting(key) {
 		return sqlerr.New("CANNOT_MODIFY_CONFIG", "`%s` is the server's setting, which a client cannot change.", key)
 	}
 	return nil

@@ -1,15 +1,15 @@
 package engine
 
-// An Option configures a new engine. It is frame.Option, which other packages of Glint make through it.
-type Option struct{ apply func(*Engine) error }
+// An Option configures a new session. It is frame.Option, which other packages of Glint make through it.
+type Option struct{ apply func(*Session) error }
 
 // NewOption returns the option that calls apply.
-func NewOption(apply func(*Engine) error) Option { return Option{apply} }
+func NewOption(apply func(*Session) error) Option { return Option{apply} }
 
-// Apply configures an engine. The zero Option does nothing.
-func (o Option) Apply(e *Engine) error {
+// Apply configures a session. The zero Option does nothing.
+func (o Option) Apply(s *Session) error {
 	if o.apply == nil {
 		return nil
 	}
-	return o.apply(e)
+	return o.apply(s)
 }

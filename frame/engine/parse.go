@@ -11,24 +11,27 @@ import (
 )
 
 // ParserOptions returns how the session reads SQL now.
-func (e *Engine) ParserOptions() sql.Options {
-	settings := e.Settings()
+func (s *Session) ParserOptions() sql.Options {
+	settings := s.Settings()
 	return sql.Options{QuotedNames: config.DoubleQuotedIdentifiers.Get(settings), Zone: config.TimeZone.Get(settings)}
 }
 
 // ParseSQL reads a query or a statement with the session's parser.
-func (e *Engine) ParseSQL(text string, options sql.Options) (_ logical.Plan, err error) {
+func (s *Session) ParseSQL(text string, options sql.Options) (_ logical.Plan, err error) {
 	defer sqlerr.Recover(&err)
-	return e.Parse(text, options)
+	if parse := s.Runtime.Parser; parse != nil {
+		return parse(text, options)
+	}
+	return sql.Parse(text, options)
 }
 
 // ParseExpr implements expr.Parser.
-func (e *Engine) ParseExpr(text string, call *sqlerr.Origin) (expr.Expr, error) {
-	options := e.ParserOptions()
+func (s *Session) ParseExpr(text string, call *sqlerr.Origin) (expr.Expr, error) {
+	options := s.ParserOptions()
 	options.Call = call
 	parsed, err := sql.ParseExpr(text, options)
 	return parsed, sqlerr.At(call, err)
 }
 
 // ParseType implements expr.Parser.
-func (e *Engine) ParseType(text string) (*columnar.Type, error) { return ddl.ParseType(text) }
+func (s *Session) ParseType(text string) (*columnar.Type, error) { return ddl.ParseType(text) }

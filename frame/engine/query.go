@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/glintdf/glint/columnar"
@@ -16,7 +15,6 @@ import (
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/logical/catalog"
-	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/optimizer"
 	"github.com/glintdf/glint/physical"
 	"github.com/glintdf/glint/physical/eval"
@@ -26,9 +24,10 @@ import (
 
 // A Query is an analyzed plan, with the settings and the files that it saw. One action uses it, once.
 type Query struct {
-	engine   *Engine
+	session  *Session
 	ctx      context.Context
 	settings *config.Settings
+	access   *formats.Access
 	binder   *function.Binder
 	view     *catalog.View
 	// storedView is like view, for one that is to be stored.
@@ -43,27 +42,28 @@ type Query struct {
 }
 
 // Analyze opens a plan's tables and resolves its names and types.
-func (e *Engine) Analyze(ctx context.Context, plan logical.Plan) (*Query, error) {
-	return e.analyze(ctx, plan, nil)
+func (s *Session) Analyze(ctx context.Context, plan logical.Plan) (*Query, error) {
+	return s.analyze(ctx, plan, nil)
 }
 
 // analyze takes the plan as that of a view being defined, unless view is nil.
-func (e *Engine) analyze(ctx context.Context, plan logical.Plan, view *catalog.View) (*Query, error) {
-	q := &Query{engine: e, ctx: ctx, settings: e.Settings(), unresolved: plan, view: view}
+func (s *Session) analyze(ctx context.Context, plan logical.Plan, view *catalog.View) (*Query, error) {
+	q := &Query{session: s, ctx: ctx, settings: s.Settings(), unresolved: plan, view: view}
 	return q, q.start()
 }
 
 func (q *Query) start() error {
-	e := q.engine
-	q.stored = e.newStored(q.settings)
+	s := q.session
+	q.access = s.Runtime.Access(q.settings)
+	q.stored = s.newStored(q.settings)
 	q.binder = &function.Binder{
-		Registry: e.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: e.Catalog.Database(), User: e.user, Evaluate: eval.Constant,
+		Registry: s.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: s.Catalog.Database(), User: s.user, Evaluate: eval.Constant,
 	}
-	err := e.WhileOpen(q.ctx, q.analyze)
+	err := s.WhileOpen(q.ctx, q.analyze)
 	if err != nil && len(q.cached) > 0 {
 		// Kept rows lack the columns that their plan dropped, which ORDER BY may still name.
 		q.caching = caching{filling: q.filling, disabled: true}
-		return e.WhileOpen(q.ctx, q.analyze)
+		return s.WhileOpen(q.ctx, q.analyze)
 	}
 	return err
 }
@@ -73,27 +73,29 @@ func (q *Query) analyze(ctx context.Context) (err error) {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	e := q.engine
+	s := q.session
 	q.analyzed, err = analyzer.Analyze(ctx, q.unresolved, analyzer.Env{
-		Catalog: e.Catalog, Binder: q.binder, Settings: q.settings, Open: q.open, Collect: q.collectSubquery,
-		IsFormat: formats.Known, Before: e.UnresolvedRules, After: e.ResolvedRules, Trace: e.Trace, Defining: q.view,
+		Catalog: s.Catalog, Binder: q.binder, Settings: q.settings, Open: q.open, Collect: q.collectSubquery,
+		IsFormat: q.access.Known, Before: s.Runtime.UnresolvedRules, After: s.Runtime.ResolvedRules, Trace: s.Runtime.Trace, Defining: q.view,
 		Cached: q.cacheLookup(), Inputs: q.recordInputs(), Stored: q.stored, DefiningStored: q.storedView,
 	})
 	return err
 }
 
 func (q *Query) open(ctx context.Context, read *logical.Read) (io.Table, error) {
-	scope := q.engine.Pool.NewScope(ctx, q.settings)
+	scope := q.pool().NewScope(ctx, q.settings)
 	defer scope.Close()
 	if ctx = memory.WithAccount(ctx, scope.Account("Inferring a schema")); read.Open != nil {
 		return read.Open(ctx)
 	}
-	return formats.Open(ctx, q.settings, read.Format, files.OnDisk(q.engine.disk(), read.Paths...), read.Schema, read.Options)
+	return q.access.Open(ctx, read.Format, files.OnDisk(q.access.Disk(), read.Paths...), read.Schema, read.Options)
 }
+
+func (q *Query) pool() *memory.Pool { return &q.session.Runtime.Resources(q.settings).Pool }
 
 // collectSubquery runs a plan that the analysis of this query depends on.
 func (q *Query) collectSubquery(ctx context.Context, resolved logical.Plan) (*columnar.Batch, error) {
-	inner := &Query{engine: q.engine, ctx: ctx, settings: q.settings, binder: q.binder, analyzed: resolved, caching: q.caching, stored: q.stored}
+	inner := &Query{session: q.session, ctx: ctx, settings: q.settings, access: q.access, binder: q.binder, analyzed: resolved, caching: q.caching, stored: q.stored}
 	rows := columnar.NewBatchBuilder(inner.Schema().Types())
 	err := inner.ForEachBatch(func(batch *columnar.Batch) error {
 		rows.Append(batch)
@@ -114,33 +116,13 @@ func (q *Query) Threads() int { return config.Threads.Get(q.settings) }
 // plan optimizes the query and chooses its operators.
 func (q *Query) plan(ctx context.Context) (err error) {
 	defer sqlerr.Recover(&err)
-	o := optimizer.New(ctx, q.binder, q.settings, q.engine.OptimizerRules...)
-	o.Trace = q.engine.Trace
+	o := optimizer.New(ctx, q.binder, q.settings, q.session.Runtime.OptimizerRules...)
+	o.Trace = q.session.Runtime.Trace
 	if q.optimized, err = o.Optimize(q.analyzed); err != nil {
 		return err
 	}
 	q.physical, err = physical.Plan(q.optimized, physical.Options{
-		Settings: q.settings, Estimator: o.Estimator(), Binder: q.binder, Strategies: q.engine.Strategies,
+		Settings: q.settings, Estimator: o.Estimator(), Binder: q.binder, Strategies: q.session.Runtime.Strategies,
 	})
 	return err
-}
-
-// Explain draws the query's plans. In the mode Analyze it runs the query first.
-func (q *Query) Explain(mode statement.ExplainMode) (string, error) {
-	if q.timed = mode == statement.Analyze; q.timed {
-		if err := q.Discard(); err != nil {
-			return "", err
-		}
-		return q.execution.Format(q.physical), nil
-	}
-	defer q.stored.Close()
-	if err := q.engine.WhileOpen(q.ctx, q.plan); err != nil {
-		return "", err
-	}
-	operators := "== Physical plan ==\n" + exec.Format(q.physical)
-	if mode == statement.Physical {
-		return operators, nil
-	}
-	return fmt.Sprintf("== Unresolved plan ==\n%s\n== Analyzed plan ==\n%s\n== Optimized plan ==\n%s\n%s",
-		logical.Format(q.unresolved), logical.Format(q.analyzed), logical.Format(q.optimized), operators), nil
 }

@@ -2,22 +2,19 @@ package engine
 
 import (
 	"context"
-	"errors"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/exec"
 )
 
 // run plans the query, and has consume run the plan as its task's input.
 func (q *Query) run(consume func(t *exec.Task) error) error {
-	return q.engine.WhileOpen(q.ctx, func(ctx context.Context) (err error) {
-		if q.engine.Activity != nil && recordOf(ctx) == nil {
+	return q.session.WhileOpen(q.ctx, func(ctx context.Context) (err error) {
+		if q.session.Runtime.Activity != nil && recordOf(ctx) == nil {
 			var end func(error)
-			ctx, end = q.engine.Track(ctx, logical.Format(q.analyzed))
+			ctx, end = q.session.Track(ctx, logical.Format(q.analyzed))
 			defer func() { end(err) }()
 		}
 		defer exec.CloseInto(&err, q.stored)
@@ -30,14 +27,14 @@ func (q *Query) run(consume func(t *exec.Task) error) error {
 		if err := q.plan(ctx); err != nil {
 			return err
 		}
-		q.execution = exec.NewQuery(ctx, q.settings, q.engine.Pool)
+		q.execution = exec.NewQuery(ctx, q.settings, q.pool())
 		q.execution.Timed = q.timed
 		if record := recordOf(ctx); record != nil {
 			q.execution.Timed = true
 			defer record.Follow(q.physical, q.execution)()
 		}
-		if q.engine.OnProgress != nil {
-			defer watch(q.execution, q.engine.OnProgress)()
+		if q.session.Runtime.OnProgress != nil {
+			defer watch(q.execution, q.session.Runtime.OnProgress)()
 		}
 		return q.execution.Run(consume)
 	})
@@ -99,45 +96,3 @@ func (c *collector) Flush() error {
 
 // Size is 0 because collected rows are the program's memory and not the query's.
 func (c *collector) Size() int64 { return 0 }
-
-// A Destination is where to write, as files in a format.
-type Destination struct {
-	Format  string
-	Options map[string]string
-	Target  files.Target
-}
-
-// Write writes the rows to files.
-func (q *Query) Write(to Destination) error {
-	sink, err := q.engine.fileSink(q.settings, to)
-	if err != nil {
-		return err
-	}
-	return q.engine.afterWrite(q.write(sink), to.Target.Path)
-}
-
-// WriteSink writes the rows to a sink, in one transaction.
-func (q *Query) WriteSink(sink io.Sink) error { return q.engine.afterWrite(q.write(sink), anywhere) }
-
-// Print is WriteSink for a sink that no query can read, so that the cache stays valid.
-func (q *Query) Print(sink io.Sink) error { return q.write(sink) }
-
-func (q *Query) write(sink io.Sink) error {
-	return q.run(func(t *exec.Task) (err error) {
-		transaction, err := sink.Begin(memory.WithAccount(t.Context, t.Memory()), q.Schema())
-		if err != nil {
-			return err
-		}
-		complete := false
-		defer func() {
-			if !complete { // also after a panic
-				err = errors.Join(err, transaction.Abort())
-			}
-		}()
-		if err := t.Encode(q.physical, transaction.NewEncoder); err != nil {
-			return err
-		}
-		complete = true
-		return transaction.Commit()
-	})
-}

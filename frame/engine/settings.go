@@ -3,33 +3,42 @@ package engine
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/logical/statement"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // Settings returns the settings that a query starting now gets.
-func (e *Engine) Settings() *config.Settings { return e.settings.Load() }
+func (s *Session) Settings() *config.Settings { return s.settings.Load() }
 
 // UpdateSettings replaces the settings with what change makes of them, unless it fails.
-func (e *Engine) UpdateSettings(change func(*config.Settings) (*config.Settings, error)) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	changed, err := change(e.Settings())
+func (s *Session) UpdateSettings(change func(*config.Settings) (*config.Settings, error)) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	changed, err := change(s.Settings())
 	if err == nil {
-		e.settings.Store(changed)
+		s.settings.Store(changed)
 	}
 	return err
 }
 
 // Set changes one setting.
-func (e *Engine) Set(key, value string) error {
-	if err := e.checkClientSetting(key); err != nil {
+func (s *Session) Set(key, value string) error {
+	if err := s.checkClientSetting(key); err != nil {
 		return err
 	}
-	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) { return s.With(key, value) })
+	return s.UpdateSettings(func(settings *config.Settings) (*config.Settings, error) { return settings.With(key, value) })
+}
+
+func (s *Session) set(stmt *statement.Set) (*memtable.Table, error) {
+	if err := checkChangeable(stmt.Key); err != nil {
+		return nil, err
+	}
+	return settingsTable([]string{stmt.Key, stmt.Value}), s.Set(stmt.Key, stmt.Value)
 }
 
 const redacted = "*********(redacted)"
@@ -50,17 +59,17 @@ func settingsTable(rows ...[]string) *memtable.Table {
 	return textTable(names, rows...)
 }
 
-func (e *Engine) showSettings(s *statement.ShowSettings) *memtable.Table {
-	if s.Key != "" {
-		value, ok := e.Settings().Lookup(s.Key)
+func (s *Session) showSettings(stmt *statement.ShowSettings) *memtable.Table {
+	if stmt.Key != "" {
+		value, ok := s.Settings().Lookup(stmt.Key)
 		if !ok {
 			value = "<undefined>"
 		}
-		return settingsTable([]string{s.Key, value})
+		return settingsTable([]string{stmt.Key, value})
 	}
 	var rows [][]string
-	for _, entry := range e.Settings().List() {
-		if s.Verbose {
+	for _, entry := range s.Settings().List() {
+		if stmt.Verbose {
 			rows = append(rows, []string{entry.Key, entry.Value, entry.Doc})
 		} else if entry.IsSet {
 			rows = append(rows, []string{entry.Key, entry.Value})
@@ -70,22 +79,42 @@ func (e *Engine) showSettings(s *statement.ShowSettings) *memtable.Table {
 }
 
 // KeepSettings makes the present settings those that RESET returns to.
-func (e *Engine) KeepSettings() { e.initial = e.Settings() }
+func (s *Session) KeepSettings() { s.initial = s.Settings() }
 
-func (e *Engine) reset(key string) error {
+func (s *Session) reset(key string) error {
 	if err := checkChangeable(key); err != nil {
 		return err
 	}
-	return e.UpdateSettings(func(s *config.Settings) (*config.Settings, error) {
-		initial := cmp.Or(e.initial, config.Defaults())
+	return s.UpdateSettings(func(settings *config.Settings) (*config.Settings, error) {
+		initial := cmp.Or(s.initial, config.Defaults())
 		if key == "" {
-			return withCatalogOf(s, initial), nil
+			return withCatalogOf(settings, initial), nil
 		}
 		for _, entry := range initial.List() {
 			if entry.Key == key && entry.IsSet {
-				return s.With(key, entry.Value)
+				return settings.With(key, entry.Value)
 			}
 		}
-		return s.Without(key)
+		return settings.Without(key)
 	})
+}
+
+// catalogKeys are the settings that say where tables are. SQL cannot change them.
+var catalogKeys = []string{config.WarehouseDir.Key(), config.CatalogURI.Key(), config.MetastoreURIs.Key(), config.HadoopMetastoreURIs.Key()}
+
+func checkChangeable(key string) error {
+	if slices.Contains(catalogKeys, key) {
+		return sqlerr.New("CANNOT_MODIFY_STATIC_CONFIG", "SQL cannot change `%s`. Set it when the session starts.", key)
+	}
+	return nil
+}
+
+// withCatalogOf returns settings that keep their tables where others do.
+func withCatalogOf(others, settings *config.Settings) *config.Settings {
+	for _, entry := range others.List() {
+		if entry.IsSet && slices.Contains(catalogKeys, entry.Key) {
+			settings = settings.MustWith(entry.Key, entry.Value)
+		}
+	}
+	return settings
 }

@@ -10,11 +10,11 @@ type recordKey struct{}
 
 // Track shows all that runs under the returned context as one query on the monitoring
 // page, if there is one, until end is called.
-func (e *Engine) Track(ctx context.Context, text string) (_ context.Context, end func(error)) {
-	if e.Activity == nil {
+func (s *Session) Track(ctx context.Context, text string) (_ context.Context, end func(error)) {
+	if s.Runtime.Activity == nil {
 		return ctx, func(error) {}
 	}
-	record := e.Activity.Begin(e.user, text)
+	record := s.Runtime.Activity.Begin(s.user, text)
 	return context.WithValue(ctx, recordKey{}, record), record.End
 }
 

@@ -129,6 +129,12 @@ func (s *Settings) Lookup(key string) (string, bool) {
 	return "", false
 }
 
+// IsSet reports whether the user has given a key its value.
+func (s *Settings) IsSet(key string) bool {
+	_, isSet := s.texts[key]
+	return isSet
+}
+
 // An Entry describes one key of a snapshot.
 type Entry struct {
 	Key, Value, Default, Doc string

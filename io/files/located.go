@@ -43,8 +43,8 @@ func (l *listing) listLocated(locations []io.Location) ([]*entry, error) {
 }
 
 // List returns the source's files, each with the partition that its folders name.
-func (s *Source) List(ctx context.Context, settings Settings) ([]io.Location, error) {
-	s, err := s.connect(settings)
+func (s *Source) List(ctx context.Context, stores Stores) ([]io.Location, error) {
+	s, err := s.connect(stores)
 	if err != nil {
 		return nil, err
 	}

@@ -38,9 +38,9 @@ type Target struct {
 	// MostHeld bounds the bytes of rows that wait to be written in larger groups.
 	// The default is DefaultMostHeld.
 	MostHeld int64
-	// Settings, unless nil, configure the Store of a Path that is a URL. The pieces
+	// Stores, unless nil, finds the Store of a Path that is a URL. The pieces
 	// of its files wait in SpoolDir, by default the system's temporary folder.
-	Settings Settings
+	Stores   Stores
 	SpoolDir string
 }
 

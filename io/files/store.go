@@ -6,8 +6,9 @@ import (
 	stdio "io"
 	"io/fs"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/glintdf/glint/internal/registry"
 )
 
 // A Store is an object store, such as S3. Its names are URLs without their scheme:
@@ -82,10 +83,20 @@ type Change struct {
 // Settings looks up a session's setting, such as a store's endpoint.
 type Settings func(key string) (value string, ok bool)
 
-var stores sync.Map // of func(Settings) Store, by scheme
+// A Connector returns the store behind a scheme, as a session's settings configure it. It does no I/O.
+type Connector func(Settings) Store
 
-// RegisterStore has the paths that start with scheme:// name a store's objects.
-func RegisterStore(scheme string, connect func(Settings) Store) { stores.Store(scheme, connect) }
+var defaultStores registry.Registry[Connector]
+
+// RegisterStore has the paths that start with scheme:// name a store's objects, in every session
+// that starts afterwards. It is for a package's init function; frame.Store does it for one session.
+func RegisterStore(scheme string, connect Connector) { defaultStores.Add(scheme, connect) }
+
+// DefaultStores returns a copy of what RegisterStore has been given.
+func DefaultStores() *registry.Registry[Connector] { return defaultStores.Copy() }
+
+// Stores returns the store of a scheme, or nil if there is none.
+type Stores func(scheme string) Store
 
 // A mount is a store, and the start of the URLs that name its objects.
 type mount struct {
@@ -94,21 +105,20 @@ type mount struct {
 }
 
 // mountOf returns no mount for a local path.
-func mountOf(url string, settings Settings) (*mount, error) {
+func mountOf(url string, stores Stores) (*mount, error) {
 	scheme, _, isURL := strings.Cut(url, "://")
 	if !isURL {
 		return nil, nil
 	}
-	connect, ok := stores.Load(scheme)
-	switch {
-	case !ok && (scheme == "s3" || scheme == "s3a"):
-		return nil, errors.New(scheme + `:// paths need the program to import _ "github.com/glintdf/glint/io/s3"`)
-	case !ok:
-		return nil, errors.New("no store serves " + scheme + ":// paths; pass one as an fs.FS")
-	case settings == nil:
-		settings = func(string) (string, bool) { return "", false }
+	if stores != nil {
+		if store := stores(scheme); store != nil {
+			return &mount{store, scheme + "://"}, nil
+		}
 	}
-	return &mount{connect.(func(Settings) Store)(settings), scheme + "://"}, nil
+	if scheme == "s3" || scheme == "s3a" {
+		return nil, errors.New(scheme + `:// paths need the program to import _ "github.com/glintdf/glint/io/s3"`)
+	}
+	return nil, errors.New("no store serves " + scheme + ":// paths; add one with frame.Store, or pass one as an fs.FS")
 }
 
 // name returns the store's name for a URL. Its errors leave the URL out, since it may hold a secret.

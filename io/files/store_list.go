@@ -13,7 +13,7 @@ import (
 )
 
 // connect returns the source with the store that its paths name, if they are URLs.
-func (s *Source) connect(settings Settings) (*Source, error) {
+func (s *Source) connect(stores Stores) (*Source, error) {
 	paths := slices.Clip(s.paths)
 	for _, location := range s.located {
 		paths = append(paths, location.Path)
@@ -26,7 +26,7 @@ func (s *Source) connect(settings Settings) (*Source, error) {
 	if err := disk.CheckURL(paths[i]); err != nil {
 		return nil, err
 	}
-	m, err := mountOf(paths[i], settings)
+	m, err := mountOf(paths[i], stores)
 	if err != nil {
 		return nil, unusablePath(err)
 	}

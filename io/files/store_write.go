@@ -30,7 +30,7 @@ type storeWrite struct {
 }
 
 func (s *sink) beginInStore(ctx context.Context, schema columnar.Schema) (io.Transaction, error) {
-	m, err := mountOf(s.Path, s.Settings)
+	m, err := mountOf(s.Path, s.Stores)
 	if err != nil {
 		return nil, unusablePath(err)
 	}

@@ -29,8 +29,8 @@ type ReadOptions struct {
 	// Zone is that of timestamps in folders' names.
 	Zone    *temporal.Zone
 	Threads int
-	// Settings, unless nil, configure the Store of paths that are URLs.
-	Settings Settings
+	// Stores, unless nil, finds the Store of paths that are URLs.
+	Stores Stores
 }
 
 // A Table is the rows of a list of files, as they were when it was opened.
@@ -54,7 +54,7 @@ type origin struct {
 
 // Open lists a source's files and reads their schemas.
 func Open(ctx context.Context, format Format, source *Source, options ReadOptions) (*Table, error) {
-	source, err := source.connect(options.Settings)
+	source, err := source.connect(options.Stores)
 	if err != nil {
 		return nil, err
 	}

@@ -18,17 +18,18 @@ import (
 func TestEachFormatReadsBackByItsExtension(t *testing.T) {
 	schema := columnar.Schema{{Name: "s", Type: columnar.String}, {Name: "b", Type: columnar.Boolean}}
 	row := &columnar.Batch{Columns: []*columnar.Vector{columnar.TextScalar(columnar.String, "a"), columnar.Scalar(columnar.Boolean, true)}, Len: 1}
-	for name, f := range builtin {
-		for _, extension := range f.extensions {
+	for _, name := range defaults.Names() {
+		f, _ := defaults.Lookup(name)
+		for _, extension := range f.Extensions {
 			path := filepath.Join(t.TempDir(), "v1.2"+strings.ToUpper(extension))
-			sink, err := Sink(config.Defaults(), strings.ToUpper(name), files.Target{Path: path}, nil)
+			sink, err := Default(config.Defaults()).Sink(strings.ToUpper(name), files.Target{Path: path}, nil)
 			if err == nil {
 				err = tabletest.Write(sink, schema, row, row)
 			}
 			if err != nil {
 				t.Fatal(name, err)
 			}
-			table, err := Open(t.Context(), config.Defaults(), "", files.Paths(path), nil, nil)
+			table, err := Default(config.Defaults()).Open(t.Context(), "", files.Paths(path), nil, nil)
 			if err != nil {
 				t.Fatal(name, err)
 			}
@@ -51,7 +52,7 @@ func TestMistakesSuggestTheRightName(t *testing.T) {
 		{"parquet", "rowGroupRows", "0", "INVALID_OPTIONS", "from 1"},
 		{"parquet", "timeZone", "Mars", "INVALID_OPTIONS", "a region"},
 	} {
-		_, err := Sink(config.Defaults(), test.format, files.Target{Path: "unused"}, map[string]string{test.option: test.value})
+		_, err := Default(config.Defaults()).Sink(test.format, files.Target{Path: "unused"}, map[string]string{test.option: test.value})
 		if !errors.Is(err, test.condition) || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%v: got %v", test, err)
 		}

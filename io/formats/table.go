@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar/temporal"
-	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/hivetext"
 )
 
 // Zone returns the zone of the timestamps in text and in folders' names.
-func Zone(settings *config.Settings, options map[string]string) *temporal.Zone {
-	return zone(io.NewOptions(options), settings)
+func (a *Access) Zone(options map[string]string) *temporal.Zone {
+	return a.zone(io.NewOptions(options))
 }
 
 // TableOptions returns a table's options, with those that Hive keeps among its properties.
@@ -31,17 +30,19 @@ func TableOptions(name string, options, properties map[string]string) map[string
 
 // SplitOptions divides a table's options into those for reading and those for
 // writing. It refuses one that is for neither.
-func SplitOptions(name string, given map[string]string) (read, write map[string]string, err error) {
-	f, err := lookup(name, "")
+func (a *Access) SplitOptions(name string, given map[string]string) (read, write map[string]string, err error) {
+	f, err := a.lookup(name, "")
 	if err != nil {
 		return nil, nil, err
 	}
 	reading, writing, either := io.NewOptions(given), io.NewOptions(given), io.NewOptions(given)
 	for _, o := range []*io.Options{reading, either} {
-		f.read(o, commonOptions(o, config.Defaults()).Zone)
+		f.Read(o, a.commonOptions(o).Zone)
 	}
-	for _, o := range []*io.Options{writing, either} {
-		f.write(o, zone(o, config.Defaults()), "")
+	if f.Write != nil {
+		for _, o := range []*io.Options{writing, either} {
+			f.Write(o, a.zone(o), "")
+		}
 	}
 	read, write = askedOf(reading, given), askedOf(writing, given)
 	// What only a write objects to, such as an encoding, must not keep the table from being read.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/glintdf/glint/internal/registry"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -42,9 +43,18 @@ type Snapshot interface {
 // A Database is a namespace of tables.
 type Database struct{ Name, Comment, Location string }
 
-// OpenMetastore returns the Hive metastore at a list of URIs. It is nil unless the
-// program imports package hive.
-var OpenMetastore func(uris string) (Store, error)
+// An Opener returns the store at a URI. It is called for each statement, and does no I/O.
+// Setting looks up the session's settings.
+type Opener func(uri string, setting func(key string) (value string, ok bool)) (Store, error)
+
+var defaults registry.Registry[Opener]
+
+// Register lets the setting glint.catalog.uri start with scheme://, in every session that starts
+// afterwards. It is for a package's init function; frame.Catalog does it for one session.
+func Register(scheme string, open Opener) { defaults.Add(scheme, open) }
+
+// Defaults returns a copy of what Register has been given.
+func Defaults() *registry.Registry[Opener] { return defaults.Copy() }
 
 // IsValidName reports whether a database or a table may have the name. Such a name
 // is also safe as that of a file.

@@ -47,9 +47,9 @@ func (p *Page) state(id string) state {
 	engines := slices.Clone(p.engines)
 	p.mu.Unlock()
 	for _, e := range engines {
-		s.Memory.Reserved += e.Pool.Used()
+		s.Memory.Reserved += e.Pool().Used()
 		s.Memory.Limit += config.MemoryLimit.Get(e.Settings())
-		for _, entry := range e.Cache.Entries() {
+		for _, entry := range e.Runtime.Cache.Entries() {
 			rows, bytes, spilled := entry.Usage()
 			s.Cached = append(s.Cached, cached{entry.Name, rows, bytes, spilled})
 		}

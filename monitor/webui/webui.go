@@ -35,7 +35,7 @@ type Page struct {
 	log      activity.Log
 
 	mu      sync.Mutex
-	engines []*engine.Engine
+	engines []*engine.Session
 }
 
 // Start serves a page that watches no engine yet.
@@ -61,10 +61,10 @@ func Start(address string, security endpoint.Security) (*Page, error) {
 }
 
 // Watch shows an engine, and those later forked from it. The engine must not be in use yet.
-func (p *Page) Watch(e *engine.Engine) {
+func (p *Page) Watch(e *engine.Session) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	e.Activity, p.engines = &p.log, append(p.engines, e)
+	e.Runtime.Activity, p.engines = &p.log, append(p.engines, e)
 }
 
 // URL returns the page's address, without the password.

@@ -30,7 +30,7 @@ func TestALinkThatAppearsAfterTheCheckLeadsNoWriteOut(t *testing.T) {
 		check(t, err)
 		target, err := folders.Target(files.Target{Path: filepath.Join(parent, "out"), Mode: io.Overwrite})
 		check(t, err)
-		sink, err := formats.Sink(config.Defaults(), "json", target, nil)
+		sink, err := formats.Default(config.Defaults()).Sink("json", target, nil)
 		check(t, err)
 		swap := func() { check(t, errors.Join(os.Rename(parent, parent+"-old"), os.Symlink(hidden, parent))) }
 		if !begun {

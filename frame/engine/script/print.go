@@ -20,7 +20,7 @@ func (r *Runner) print(ctx context.Context, plan logical.Plan) error {
 	if r.Format == "table" && r.MaxRows > 0 {
 		plan = &logical.Limit{N: int64(r.MaxRows) + 1, Input: plan} // the extra row shows that there are more
 	}
-	q, err := r.Engine.Analyze(ctx, plan)
+	q, err := r.Session.Analyze(ctx, plan)
 	if err != nil {
 		return err
 	}

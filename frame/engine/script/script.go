@@ -20,7 +20,7 @@ import (
 
 // A Runner runs statements in one session.
 type Runner struct {
-	Engine *engine.Engine
+	Session *engine.Session
 	// Format is one of Formats.
 	Format string
 	Out    io.Writer
@@ -48,9 +48,9 @@ func (r *Runner) Run(ctx context.Context, name, script string) error {
 // Statement runs one query or statement.
 func (r *Runner) Statement(ctx context.Context, text string) (err error) {
 	start := time.Now()
-	ctx, end := r.Engine.Track(ctx, text)
+	ctx, end := r.Session.Track(ctx, text)
 	defer func() { end(err) }()
-	plan, err := r.Engine.ParseSQL(Substitute(text, r.Engine.Settings(), os.LookupEnv), r.Engine.ParserOptions())
+	plan, err := r.Session.ParseSQL(Substitute(text, r.Session.Settings(), os.LookupEnv), r.Session.ParserOptions())
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (r *Runner) Statement(ctx context.Context, text string) (err error) {
 }
 
 func (r *Runner) command(ctx context.Context, s logical.Statement) error {
-	result, err := r.Engine.RunStatement(ctx, s)
+	result, err := r.Session.RunStatement(ctx, s)
 	if err != nil || len(result.Schema()) == 0 {
 		return err
 	}

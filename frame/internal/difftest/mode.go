@@ -16,7 +16,6 @@ import (
 	"github.com/glintdf/glint/internal/simd"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
-	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/io/memtable"
 )
 
@@ -56,7 +55,7 @@ type runner struct {
 	mode
 	testing.TB
 	session *frame.Session
-	engine  *engine.Engine
+	engine  *engine.Session
 	folder  string
 	loaded  *dataset
 	zone    *temporal.Zone
@@ -65,7 +64,7 @@ type runner struct {
 
 func newRunner(t testing.TB, m mode, options ...frame.Option) *runner {
 	r := &runner{mode: m, TB: t, folder: t.TempDir()}
-	keepEngine := frame.Option(engine.NewOption(func(e *engine.Engine) error {
+	keepEngine := frame.Option(engine.NewOption(func(e *engine.Session) error {
 		r.engine = e
 		return nil
 	}))
@@ -138,7 +137,7 @@ func (r *runner) store(t *table, random *rand.Rand) *frame.DataFrame {
 		mode = frame.Append
 	}
 	// Opening the files once spares each query the cost of their footers.
-	opened, err := formats.Open(r.Context(), r.engine.Settings(), r.storage, files.Paths(path), t.schema, nil)
+	opened, err := r.engine.Access().Open(r.Context(), r.storage, files.Paths(path), t.schema, nil)
 	r.must(err)
 	return r.session.FromTable(t.name, opened)
 }

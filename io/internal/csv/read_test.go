@@ -222,7 +222,7 @@ func TestInferenceCountsAgainstTheMemoryLimit(t *testing.T) {
 	for size, want := range map[int]error{10: nil, 3 << 20: sqlerr.OutOfMemory} {
 		ctx := memory.WithAccount(t.Context(), pool.NewScope(t.Context(), settings).Account("Inference"))
 		file := strings.Repeat("1,a\n", 9) + "2," + strings.Repeat("b", size)
-		if _, err := formats.Open(ctx, settings, "csv", files.Reader(strings.NewReader(file)), nil, nil); !errors.Is(err, want) || pool.Used() != 0 {
+		if _, err := formats.Default(settings).Open(ctx, "csv", files.Reader(strings.NewReader(file)), nil, nil); !errors.Is(err, want) || pool.Used() != 0 {
 			t.Errorf("a record of %d bytes: got %v, with %d bytes still reserved", size, err, pool.Used())
 		}
 	}

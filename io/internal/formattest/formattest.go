@@ -35,7 +35,7 @@ func Open(format string, schema columnar.Schema, options Options, contents ...st
 	for i, content := range contents {
 		folder["data/"+string(rune('a'+i))] = &fstest.MapFile{Data: []byte(content)}
 	}
-	return formats.Open(context.Background(), config.Defaults(), format, files.InFS(folder, "data"), schema, options)
+	return formats.Default(config.Defaults()).Open(context.Background(), format, files.InFS(folder, "data"), schema, options)
 }
 
 // Describe returns a table's schema and then its rows, one to a line.
@@ -130,7 +130,7 @@ func CheckAnyInput(t *testing.T, format string, schema columnar.Schema, options 
 // Write returns the file that holds the batches.
 func Write(format string, options Options, schema columnar.Schema, batches ...*columnar.Batch) (string, error) {
 	var file bytes.Buffer
-	sink, err := formats.Sink(config.Defaults(), format, files.Target{Writer: &file}, options)
+	sink, err := formats.Default(config.Defaults()).Sink(format, files.Target{Writer: &file}, options)
 	if err == nil {
 		err = tabletest.Write(sink, schema, batches...)
 	}
@@ -224,7 +224,7 @@ func Append(t *testing.T, name, content string, schema columnar.Schema, batch *c
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	sink, err := formats.Sink(config.Defaults(), "", files.Target{Path: path, Mode: io.Append}, nil)
+	sink, err := formats.Default(config.Defaults()).Sink("", files.Target{Path: path, Mode: io.Append}, nil)
 	if err == nil {
 		err = tabletest.Write(sink, schema, batch)
 	}
@@ -258,7 +258,7 @@ func Benchmarks(b *testing.B, format, file string) {
 		})
 	}
 	run("infer", func() error {
-		_, err := formats.Open(b.Context(), settings, format, source, nil, nil)
+		_, err := formats.Default(settings).Open(b.Context(), format, source, nil, nil)
 		return err
 	})
 	run("first", func() error { return scan(table.Schema()[:1], discard) })

@@ -19,10 +19,10 @@ import (
 )
 
 func init() {
-	catalog.OpenMetastore = func(uris string) (catalog.Store, error) {
+	catalog.Register("thrift", func(uris string, _ func(string) (string, bool)) (catalog.Store, error) {
 		c, err := newClient(uris)
 		return metastore{c}, err
-	}
+	})
 }
 
 // The numbers of the fields in hive_metastore.thrift.

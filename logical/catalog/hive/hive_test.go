@@ -21,9 +21,9 @@ import (
 
 func run(t *testing.T, key, value, text string) (string, error) {
 	var out strings.Builder
-	runner := &script.Runner{Engine: engine.New(), Format: "hive", Out: &out}
-	defer runner.Engine.Close()
-	if err := runner.Engine.Set(key, value); err != nil {
+	runner := &script.Runner{Session: engine.New(), Format: "hive", Out: &out}
+	defer runner.Session.Close()
+	if err := runner.Session.Set(key, value); err != nil {
 		t.Fatal(err)
 	}
 	err := runner.Run(t.Context(), "", text)

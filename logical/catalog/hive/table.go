@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical/catalog"
@@ -183,7 +184,7 @@ func setStorage(t *catalog.Table, storage value) (err error) {
 	switch {
 	case strings.EqualFold(t.Properties["transactional"], "true"):
 		return sqlerr.New(sqlerr.Unsupported, "The table `%v` is transactional, which is not supported.", t)
-	case !formats.Known(t.Format):
+	case !formats.Default(config.Defaults()).Known(t.Format):
 		return sqlerr.New(sqlerr.Unsupported, "The table `%v` is stored as %s, which this program cannot read.", t, t.Format)
 	case refusal != nil:
 		return refusal
@@ -191,7 +192,7 @@ func setStorage(t *catalog.Table, storage value) (err error) {
 	if t.Location, err = readablePath(t, location); err != nil {
 		return err
 	}
-	_, _, err = formats.SplitOptions(t.Format, t.Options)
+	_, _, err = formats.Default(config.Defaults()).SplitOptions(t.Format, t.Options)
 	return err
 }
 

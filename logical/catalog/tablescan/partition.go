@@ -10,9 +10,9 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
-	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -61,8 +61,8 @@ func (s Spec) Folders() (folders []string, _ error) {
 }
 
 // Discover returns the files that are in a location now. One that does not exist has none.
-func Discover(ctx context.Context, settings *config.Settings, disk fs.FS, location string) (catalog.Snapshot, error) {
-	locations, err := files.OnDisk(disk, location).List(ctx, settings.Lookup)
+func Discover(ctx context.Context, access *formats.Access, location string) (catalog.Snapshot, error) {
+	locations, err := files.OnDisk(access.Disk(), location).List(ctx, access.Store)
 	if err != nil && !errors.Is(err, sqlerr.PathNotFound) {
 		return nil, err
 	}

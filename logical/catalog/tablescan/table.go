@@ -5,13 +5,11 @@ package tablescan
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/formats"
@@ -25,10 +23,9 @@ type Table struct {
 }
 
 type state struct {
-	table    *catalog.Table
-	settings *config.Settings
-	disk     fs.FS
-	take     func(context.Context) (catalog.Snapshot, error)
+	table  *catalog.Table
+	access *formats.Access
+	take   func(context.Context) (catalog.Snapshot, error)
 
 	mu         sync.Mutex
 	snapshot   catalog.Snapshot
@@ -39,14 +36,14 @@ type state struct {
 	opened map[string]*files.Table
 }
 
-// New returns the rows of a table, without any I/O. Ordinary paths are read through disk.
-func New(table *catalog.Table, settings *config.Settings, disk fs.FS, take func(context.Context) (catalog.Snapshot, error)) *Table {
+// New returns the rows of a table, without any I/O.
+func New(table *catalog.Table, access *formats.Access, take func(context.Context) (catalog.Snapshot, error)) *Table {
 	if table.Discovered {
 		take = func(ctx context.Context) (catalog.Snapshot, error) {
-			return Discover(ctx, settings, disk, table.Location)
+			return Discover(ctx, access, table.Location)
 		}
 	}
-	return &Table{state: &state{table: table, settings: settings, disk: disk, take: take}}
+	return &Table{state: &state{table: table, access: access, take: take}}
 }
 
 // Schema implements io.Table.
@@ -90,7 +87,7 @@ func (s *state) load(ctx context.Context) (err error) {
 		}
 	}
 	s.partitions = s.snapshot.Partitions()
-	if s.keys, err = partitionValues(s.table, s.partitions, formats.Zone(s.settings, s.table.Options)); err == nil {
+	if s.keys, err = partitionValues(s.table, s.partitions, s.access.Zone(s.table.Options)); err == nil {
 		s.opened = map[string]*files.Table{}
 	}
 	return err
@@ -110,12 +107,12 @@ func (t *Table) open(ctx context.Context, pick func(partition int) bool) (io.Tab
 		if err != nil {
 			return nil, err
 		}
-		options, _, err := formats.SplitOptions(t.table.Format, t.table.Options)
+		options, _, err := t.access.SplitOptions(t.table.Format, t.table.Options)
 		if err != nil {
 			return nil, err
 		}
-		source := files.Located(cmp.Or(t.snapshot.FS(), t.disk), locations)
-		rows, err := formats.Open(ctx, t.settings, t.table.Format, source, catalog.SchemaOf(t.table.Columns), options)
+		source := files.Located(cmp.Or(t.snapshot.FS(), t.access.Disk()), locations)
+		rows, err := t.access.Open(ctx, t.table.Format, source, catalog.SchemaOf(t.table.Columns), options)
 		if err != nil {
 			return nil, err
 		}

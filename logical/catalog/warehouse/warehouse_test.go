@@ -14,7 +14,7 @@ import (
 )
 
 type session struct {
-	*engine.Engine
+	*engine.Session
 	t *testing.T
 }
 
@@ -35,7 +35,7 @@ func open(t *testing.T, dir string) session {
 // run returns what a script prints, with spaces between cells and bars between rows.
 func (s session) run(text string) (string, error) {
 	var out strings.Builder
-	err := (&script.Runner{Engine: s.Engine, Format: "hive", Out: &out}).Run(s.t.Context(), "", text)
+	err := (&script.Runner{Session: s.Session, Format: "hive", Out: &out}).Run(s.t.Context(), "", text)
 	return strings.NewReplacer("\t", " ", "\n", "|").Replace(strings.TrimSuffix(out.String(), "\n")), err
 }
 

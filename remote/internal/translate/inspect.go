@@ -13,7 +13,6 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io/files"
-	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/pb"
 	"github.com/glintdf/glint/sqlerr"
@@ -41,7 +40,7 @@ type reading struct {
 }
 
 func (r *reading) inspectOnce() {
-	if !r.inspected && formats.Known(r.format) {
+	if !r.inspected && r.local.Access().Known(r.format) {
 		r.inspected = true
 		r.check(sqlerr.At(r.Origin, r.inspect()))
 	}
@@ -97,7 +96,7 @@ func (r *reading) mistypedPartitions(paths []string, inferred columnar.Schema) (
 		folders := slices.DeleteFunc(files.Folders(path.Dir(file)), func(folder string) bool { return !strings.Contains(folder, "=") })
 		return strings.Join(folders[max(len(folders)-len(inferred), 0):], "/")
 	})
-	values, err := files.PartitionValues(partitions, r.Schema, formats.Zone(r.local.Settings(), r.given))
+	values, err := files.PartitionValues(partitions, r.Schema, r.local.Access().Zone(r.given))
 	mistyped := map[string]*columnar.Type{}
 	for i, column := range values {
 		if !column.Type.Equal(inferred[i].Type) {
@@ -173,7 +172,7 @@ func (r *reading) schemaOfHead(text []byte) (columnar.Schema, error) {
 	o := r.given.with(options{"mode": "DROPMALFORMED"})
 	delete(o, "pathglobfilter")
 	delete(o, "basepath")
-	table, err := formats.Open(r.ctx, r.local.Settings(), r.format, files.Reader(bytes.NewReader(text)), nil, o)
+	table, err := r.local.Access().Open(r.ctx, r.format, files.Reader(bytes.NewReader(text)), nil, o)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
@@ -13,7 +14,9 @@ import (
 )
 
 // readsByPath reports whether a name before a dot may be a format. On a cluster, hive is more likely a catalog.
-func readsByPath(name string) bool { return formats.Known(name) && !strings.EqualFold(name, "hive") }
+func readsByPath(name string) bool {
+	return formats.Default(config.Defaults()).Known(name) && !strings.EqualFold(name, "hive")
+}
 
 // namesFiles reports whether a table's name is format.`path`.
 func namesFiles(p *logical.Relation) bool {

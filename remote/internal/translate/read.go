@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/pb"
 	"github.com/glintdf/glint/sqlerr"
@@ -38,7 +37,7 @@ var glintOnly = []string{"skiprows", "skipemptyrows", "decimalseparator", "sprea
 // format returns Spark's name for the format of a path, and the options that this implies. Formats that only Spark
 // has pass through.
 func (t *Translator) format(name, path string, given map[string]string, origin *sqlerr.Origin) (string, options) {
-	format, o := strings.ToLower(cmp.Or(name, formats.OfPath(path))), options{}.with(given)
+	format, o := strings.ToLower(cmp.Or(name, t.local.Access().OfPath(path))), options{}.with(given)
 	for name := range given {
 		if slices.Contains(glintOnly, strings.ToLower(name)) {
 			t.refuse(origin, "The option `%s`", name)
@@ -76,8 +75,8 @@ func (t *Translator) reading(p *logical.Read) *reading {
 		return t.readings[i]
 	}
 	format, given := t.format(p.Format, cmp.Or(p.Paths...), p.Options, p.Origin)
-	if formats.Known(format) {
-		t.check(sqlerr.At(p.Origin, formats.CheckRead(t.local.Settings(), format, p.Options)))
+	if t.local.Access().Known(format) {
+		t.check(sqlerr.At(p.Origin, t.local.Access().CheckRead(format, p.Options)))
 		if mode := given["mode"]; mode != "" && !strings.EqualFold(mode, "FAILFAST") {
 			t.differs(dependsOnSelect, p.Origin, "Reading in the mode %s", mode)
 		}

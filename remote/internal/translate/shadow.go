@@ -12,7 +12,6 @@ import (
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
@@ -33,7 +32,7 @@ type shadow struct {
 func (t *Translator) resolve(plan logical.Plan) (logical.Plan, error) {
 	settings, catalog := t.local.Settings(), t.local.Catalog
 	return analyzer.Analyze(t.ctx, shadow{t, map[logical.Plan]logical.Plan{}, map[string]bool{}}.copy(plan), analyzer.Env{
-		Catalog: catalog, Settings: settings, IsFormat: formats.Known,
+		Catalog: catalog, Settings: settings, IsFormat: t.local.Access().Known,
 		Binder: &function.Binder{Registry: catalog.Functions(), Zone: config.TimeZone.Get(settings), Now: time.Now(), Evaluate: eval.Constant},
 		Open:   func(ctx context.Context, read *logical.Read) (io.Table, error) { return read.Open(ctx) },
 	})

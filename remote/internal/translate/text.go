@@ -52,7 +52,7 @@ func (x *text) statement() logical.Statement {
 
 // SQL returns the plan of a query or a statement. Those about settings stay with the session's engine, whose settings
 // the server follows.
-func SQL(local *engine.Engine, source string, options sql.Options) (logical.Plan, error) {
+func SQL(local *engine.Session, source string, options sql.Options) (logical.Plan, error) {
 	x := &text{sql: source, options: options}
 	if parsed, err := local.ParseSQL(source, options); err == nil {
 		x.parsed = parsed

@@ -33,7 +33,7 @@ const (
 // A Translator translates the plans of one action.
 type Translator struct {
 	ctx    context.Context
-	local  *engine.Engine
+	local  *engine.Session
 	server *client.Client
 	views  *Views
 
@@ -61,7 +61,7 @@ type node struct {
 }
 
 // New returns a translator for a session's engine, which has its settings and functions and reads its local rows.
-func New(ctx context.Context, local *engine.Engine, server *client.Client, views *Views) *Translator {
+func New(ctx context.Context, local *engine.Session, server *client.Client, views *Views) *Translator {
 	return &Translator{
 		ctx: ctx, local: local, server: server, views: views, byPath: map[[2]string]*logical.Read{},
 		ids: map[logical.Plan]*int64{}, uploads: map[logical.Plan]*pb.Local{}, origins: map[string]*sqlerr.Origin{},

@@ -21,7 +21,7 @@ func (v *verbatim) WithChildren([]expr.Expr) expr.Expr { return v }
 func (v *verbatim) String() string                     { return v.sql }
 
 // ParseExpr is the session's parser of expressions.
-func ParseExpr(local *engine.Engine, source string, call *sqlerr.Origin) (expr.Expr, error) {
+func ParseExpr(local *engine.Session, source string, call *sqlerr.Origin) (expr.Expr, error) {
 	parsed, err := local.ParseExpr(source, call)
 	if err == nil && len(tree.Collect[*expr.Subquery](parsed)) > 0 {
 		return &verbatim{source, parsed}, nil

@@ -10,7 +10,6 @@ import (
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/remote/internal/pb"
 )
 
@@ -32,8 +31,8 @@ var compressions = map[string]string{".gz": "gzip", ".zst": "zstd"}
 func (t *Translator) Write(input *pb.Relation, schema columnar.Schema, to engine.Destination) (*pb.Command, error) {
 	target := to.Target
 	format, given := t.format(to.Format, target.Path, to.Options, nil)
-	if formats.Known(format) {
-		_, err := formats.Sink(t.local.Settings(), format, target, to.Options)
+	if t.local.Access().Known(format) {
+		_, err := t.local.Access().Sink(format, target, to.Options)
 		t.check(err)
 		if path.Ext(target.Path) != "" && !target.Folder && len(target.PartitionBy) == 0 {
 			t.differs(writesFolder, nil, "Writing the one file %s", target.Path)

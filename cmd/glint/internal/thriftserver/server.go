@@ -2,7 +2,7 @@
 //
 //	Server          accepts connections
 //	└ connection    signs in by SASL, then answers one call at a time
-//	  └ session     a fork of the engine, with its own settings and temporary views
+//	  └ session     a fork of the server's, with its own settings and temporary views
 //	    └ operation   one statement, run in the background and fetched in pages
 //
 // Sessions and operations belong to their connection, and end with it.
@@ -23,10 +23,10 @@ import (
 // DefaultAddress has HiveServer2's port.
 const DefaultAddress = "127.0.0.1:10000"
 
-// A Server shares an engine's tables, cache and memory among clients.
+// A Server shares a runtime's tables, cache and memory among clients.
 type Server struct {
-	// Engine is forked for each session.
-	Engine   *engine.Engine
+	// Session is forked for each client's.
+	Session  *engine.Session
 	Security endpoint.Security
 	// IdleTimeout closes a connection that neither calls nor has a statement running,
 	// and ResultTimeout ends a query whose rows are not fetched. Both must be positive.

@@ -30,22 +30,22 @@ func must[T any](value T, err error) T {
 }
 
 // start serves in a new working directory, of which clients may write "open" and read "shown".
-func start(t *testing.T, idle, result time.Duration) (_ *engine.Engine, address string) {
+func start(t *testing.T, idle, result time.Duration) (_ *engine.Session, address string) {
 	t.Chdir(t.TempDir())
 	e := engine.New()
 	if err := errors.Join(os.Mkdir("open", 0o700), os.Mkdir("shown", 0o700), e.Set("spark.sql.warehouse.dir", "open/warehouse")); err != nil {
 		t.Fatal(err)
 	}
-	e.Folders = must(confine.New("open/warehouse", []string{"shown"}, []string{"open"}))
-	s := &Server{Engine: e, Security: endpoint.Security{Password: "p"}, IdleTimeout: idle, ResultTimeout: result, Log: slog.New(slog.DiscardHandler)}
+	e.Runtime.Folders = must(confine.New("open/warehouse", []string{"shown"}, []string{"open"}))
+	s := &Server{Session: e, Security: endpoint.Security{Password: "p"}, IdleTimeout: idle, ResultTimeout: result, Log: slog.New(slog.DiscardHandler)}
 	listener, ended := must(s.Security.Listen("127.0.0.1:0")), make(chan error)
 	go func() {
 		s.Serve(t.Context(), listener)
 		ended <- e.Close()
 	}()
 	t.Cleanup(func() {
-		if err := <-ended; err != nil || e.Pool.Used() != 0 {
-			t.Errorf("closed with %v, and %d bytes reserved", err, e.Pool.Used())
+		if err := <-ended; err != nil || e.Pool().Used() != 0 {
+			t.Errorf("closed with %v, and %d bytes reserved", err, e.Pool().Used())
 		}
 	})
 	return e, listener.Addr().String()
@@ -79,7 +79,7 @@ func TestSessionsShareOnlyTablesAndTheirCache(t *testing.T) {
 	expect(t, b, "SELECT * FROM v", "(42P01)", "SET x", "x|<undefined>", "INSERT INTO t VALUES (2)", "")
 	expect(t, a, "SELECT sum(n) FROM t", "3")
 	must(thrifttest.Check(a.CloseSession(t.Context(), &hs2.TCloseSessionReq{SessionHandle: a.Session})))
-	if entries := e.Cache.Entries(); len(entries) != 1 || entries[0].Name != "default.t" {
+	if entries := e.Runtime.Cache.Entries(); len(entries) != 1 || entries[0].Name != "default.t" {
 		t.Errorf("the cache has %v", entries)
 	}
 	expect(t, b, "SELECT sum(n) FROM t", "3")
@@ -209,8 +209,8 @@ func FuzzCall(f *testing.F) {
 	if err := e.Set("spark.sql.warehouse.dir", warehouse); err != nil {
 		f.Fatal(err)
 	}
-	e.Folders = must(confine.New(warehouse, nil, nil))
-	s := &Server{Engine: e, IdleTimeout: time.Hour, ResultTimeout: time.Hour, Log: slog.New(slog.DiscardHandler)}
+	e.Runtime.Folders = must(confine.New(warehouse, nil, nil))
+	s := &Server{Session: e, IdleTimeout: time.Hour, ResultTimeout: time.Hour, Log: slog.New(slog.DiscardHandler)}
 	f.Fuzz(func(t *testing.T, call []byte) {
 		c := s.newConnection("tester")
 		defer c.close()

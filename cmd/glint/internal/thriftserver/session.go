@@ -32,7 +32,7 @@ func newHandle() (handle, *hs2.THandleIdentifier) {
 	return handle(id), &hs2.THandleIdentifier{GUID: id, Secret: id}
 }
 
-type session struct{ *engine.Engine }
+type session struct{ *engine.Session }
 
 var errNoSession = sqlerr.New("INVALID_HANDLE.SESSION_NOT_FOUND", "This connection has no such session.")
 
@@ -59,7 +59,7 @@ func (c *connection) openSession(ctx context.Context, req *hs2.TOpenSessionReq) 
 	case len(c.sessions) == mostSessions:
 		return nil, sqlerr.New(tooMany, "A connection can have %d sessions. Close one.", mostSessions)
 	}
-	s := &session{c.Engine.Fork(c.user)}
+	s := &session{c.Session.Fork(c.user)}
 	for key, value := range req.Configuration {
 		if err := s.configure(ctx, key, value); err != nil {
 			return nil, errors.Join(err, s.Close())

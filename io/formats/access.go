@@ -1,0 +1,161 @@
+package formats
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/registry"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// An Access is how one query reaches files: with its runtime's formats, stores and
+// view of the disk, under its session's settings.
+type Access struct {
+	settings *config.Settings
+	formats  *registry.Registry[Format]
+	stores   *registry.Registry[files.Connector]
+	disk     fs.FS
+}
+
+// NewAccess returns an access. The disk is a files.Disk, or stands in for one.
+func NewAccess(settings *config.Settings, formats *registry.Registry[Format], stores *registry.Registry[files.Connector], disk fs.FS) *Access {
+	return &Access{settings: settings, formats: formats, stores: stores, disk: disk}
+}
+
+// Default returns the access of a runtime to which nothing was added.
+func Default(settings *config.Settings) *Access {
+	return NewAccess(settings, Defaults(), files.DefaultStores(), files.Disk{})
+}
+
+// Settings returns the query's settings.
+func (a *Access) Settings() *config.Settings { return a.settings }
+
+// Disk returns the file system of local paths.
+func (a *Access) Disk() fs.FS { return a.disk }
+
+// Store returns the store of a scheme, or nil. It is a files.Stores.
+func (a *Access) Store(scheme string) files.Store {
+	connect, ok := a.stores.Lookup(scheme)
+	if !ok {
+		return nil
+	}
+	return connect(a.settings.Lookup)
+}
+
+// Known reports whether a name, in any case, is that of a file format.
+func (a *Access) Known(name string) bool {
+	_, ok := a.formats.Lookup(name)
+	return ok
+}
+
+// OfPath returns the name of the format that a path's extension stands for. As in Spark, the default is Parquet.
+func (a *Access) OfPath(filePath string) string {
+	for rest := strings.ToLower(filePath); path.Ext(rest) != ""; rest = strings.TrimSuffix(rest, path.Ext(rest)) {
+		for _, name := range a.formats.Names() {
+			if f, _ := a.formats.Lookup(name); slices.Contains(f.Extensions, path.Ext(rest)) {
+				return name
+			}
+		}
+	}
+	return "parquet"
+}
+
+// lookup returns the named format, or without a name that of the path.
+func (a *Access) lookup(name, filePath string) (Format, error) {
+	if name == "" {
+		name = a.OfPath(filePath)
+	}
+	f, ok := a.formats.Lookup(name)
+	if !ok {
+		return f, sqlerr.New("DATA_SOURCE_NOT_FOUND", "There is no format `%s`.%s", name, sqlerr.Suggest(name, a.formats.Names()))
+	}
+	return f, nil
+}
+
+// Open returns the table of a source's files as they are now. The schema may be nil.
+func (a *Access) Open(ctx context.Context, name string, source *files.Source, schema columnar.Schema, given map[string]string) (io.Table, error) {
+	reader, reading, err := a.readOptions(name, source.String(), given)
+	if err != nil {
+		return nil, err
+	}
+	reading.Schema = schema
+	table, err := files.Open(ctx, reader, source, reading)
+	if err != nil {
+		return nil, err
+	}
+	return table, nil
+}
+
+// CheckRead returns the error that Open would find in a format's options.
+func (a *Access) CheckRead(name string, given map[string]string) error {
+	_, _, err := a.readOptions(name, "", given)
+	return err
+}
+
+func (a *Access) readOptions(name, filePath string, given map[string]string) (files.Format, files.ReadOptions, error) {
+	f, err := a.lookup(name, filePath)
+	if err != nil {
+		return nil, files.ReadOptions{}, err
+	}
+	o := io.NewOptions(given)
+	reading := a.commonOptions(o)
+	reader := f.Read(o, reading.Zone)
+	return reader, reading, o.Err()
+}
+
+// commonOptions reads the options that all formats have.
+func (a *Access) commonOptions(o *io.Options) files.ReadOptions {
+	reading := files.ReadOptions{
+		BasePath:     o.Text("basePath", ""),
+		Filter:       o.Text("pathGlobFilter", ""),
+		NoPartitions: o.Bool("recursiveFileLookup", false),
+		Zone:         a.zone(o),
+		Threads:      config.Threads.Get(a.settings),
+		Stores:       a.Store,
+	}
+	o.Bool("mergeSchema", true) // schemas always merge
+	o.OneOf("ignoreCorruptFiles", "false", "false")
+	o.OneOf("ignoreMissingFiles", "false", "false")
+	return reading
+}
+
+// Sink returns the sink that writes to a target.
+func (a *Access) Sink(name string, target files.Target, given map[string]string) (io.Sink, error) {
+	f, err := a.lookup(name, target.Path)
+	if err != nil {
+		return nil, err
+	}
+	if f.Write == nil {
+		return nil, sqlerr.New(sqlerr.Unsupported, "The format `%s` can be read but not written.", cmp.Or(name, a.OfPath(target.Path)))
+	}
+	o := io.NewOptions(given)
+	target.Zone, target.MostHeld = a.zone(o), min(files.DefaultMostHeld, config.MemoryLimit.Get(a.settings)/4)
+	target.Stores, target.SpoolDir = a.Store, config.SpillDir.Get(a.settings)
+	if o.OneOf("partitionOverwriteMode", config.PartitionOverwriteMode.Get(a.settings), "static", "dynamic") == "dynamic" {
+		target.OnlyWrittenPartitions = true
+	}
+	encoding := f.Write(o, target.Zone, target.Path)
+	if err := o.Err(); err != nil {
+		return nil, err
+	}
+	return files.NewSink(encoding, target), nil
+}
+
+func (a *Access) zone(o *io.Options) *temporal.Zone {
+	if name, ok := o.Lookup("timeZone"); ok {
+		if zone, ok := temporal.LoadZone(name); ok {
+			return zone
+		}
+		o.Reject("timeZone", name, "a region or an offset")
+	}
+	return temporal.ZoneOf(config.TimeZone.Get(a.settings))
+}
