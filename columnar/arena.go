@@ -15,6 +15,8 @@ type Arena struct {
 	words   stack[uint64]
 	vectors stack[Vector]
 	lists   stack[*Vector]
+	budget  Budget
+	attempt attempt
 }
 
 var idleArenas = sync.Pool{New: func() any { return new(Arena) }}
@@ -25,6 +27,7 @@ func BorrowArena() *Arena { return idleArenas.Get().(*Arena) }
 // Return invalidates everything in a borrowed arena and gives it back.
 func (a *Arena) Return() {
 	a.Reset()
+	a.budget = Budget{}
 	idleArenas.Put(a)
 }
 
@@ -74,6 +77,9 @@ func (a *Arena) Size() int64 {
 
 // UsedSince returns about how many bytes of values have been allocated since m.
 func (a *Arena) UsedSince(m Mark) int {
+	if a == nil {
+		return 0
+	}
 	words := a.words.top.used - m.words.used
 	for _, chunk := range a.words.chunks[m.words.chunk:a.words.top.chunk] {
 		words += len(chunk)
@@ -89,6 +95,9 @@ func Alloc[T Fixed](a *Arena, n int) []T {
 	const chunkWords, cacheLineWords = 32 << 10, 8
 	var value T
 	words := (n*int(unsafe.Sizeof(value)) + 7) / 8
+	if a.attempt.active && words > a.words.room() {
+		a.admit(8 * int64(words))
+	}
 	memory := a.words.push((words+cacheLineWords-1)&^(cacheLineWords-1), chunkWords)
 	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), n)
 }
@@ -151,6 +160,14 @@ type stack[T any] struct {
 	high   position // the furthest that top has been since the last wipe
 }
 
+// room returns how much more the current chunk can take.
+func (s *stack[T]) room() int {
+	if s.top.chunk == len(s.chunks) {
+		return 0
+	}
+	return len(s.chunks[s.top.chunk]) - s.top.used
+}
+
 func (s *stack[T]) push(n, chunkSize int) []T {
 	top := &s.top
 	if top.used > 0 && top.used+n > len(s.chunks[top.chunk]) {
@@ -160,7 +177,7 @@ func (s *stack[T]) push(n, chunkSize int) []T {
 		s.chunks = append(s.chunks, nil)
 	}
 	if len(s.chunks[top.chunk]) < n {
-		s.chunks[top.chunk] = make([]T, max(n+n/4, chunkSize))
+		s.chunks[top.chunk] = make([]T, max(n+min(n/4, 4*chunkSize), chunkSize))
 	}
 	top.used += n
 	if top.chunk > s.high.chunk || top.chunk == s.high.chunk && top.used > s.high.used {

@@ -35,6 +35,7 @@ func newCompiler(list []expr.Expr, input []*expr.Attribute) *compiler {
 	}
 	for _, e := range list {
 		c.countUses(e)
+		c.program.volatile = c.program.volatile || expr.IsVolatile(e)
 	}
 	return c
 }
@@ -97,7 +98,7 @@ func (c *compiler) node(e expr.Expr) value {
 	switch e := e.(type) {
 	case *expr.Attribute:
 		position := c.position(e)
-		return func(s *scope) (*columnar.Vector, error) { return s.batch.Column(s.arena, position), nil }
+		return func(s *scope) (*columnar.Vector, error) { return s.batch.SharedColumn(s.arena, position), nil }
 	case *expr.Literal:
 		return func(s *scope) (*columnar.Vector, error) { return e.Value.Repeat(s.arena, 0, s.len()), nil }
 	case *expr.GetField:

@@ -62,8 +62,8 @@ func (c *compiler) onDictionary(e expr.Expr) value {
 // dictionary it saw last.
 type dictionaryCache struct {
 	uses columnar.DictionaryUse
-	// results is nil if an entry made the expression fail. No row need have that
-	// entry, so the rows themselves must decide.
+	// results is nil if they are too large, or if an entry made the expression fail. No
+	// row need have that entry, so the rows themselves must decide.
 	results *columnar.Vector
 }
 
@@ -75,12 +75,23 @@ func (d *dictionaryCache) lookup(s *scope, position int, compute value) *columna
 		return nil
 	}
 	if first {
-		defer s.arena.Release(s.arena.Mark())
-		batch := &columnar.Batch{Columns: s.arena.Vectors(position + 1), Len: column.Base.Len}
-		batch.Columns[position], d.results = column.Base, nil
-		if results, err := compute(s.scope(s.arena, batch)); err == nil {
-			d.results = results.Clone()
-		}
+		d.results = evalEntries(s, position, compute)
 	}
 	return d.results
+}
+
+// evalEntries returns a copy of the results for all entries of a dictionary column, or nil.
+func evalEntries(s *scope, position int, compute value) *columnar.Vector {
+	a, entries := s.arena, s.batch.Columns[position].Base
+	defer a.Release(a.Mark())
+	batch := &columnar.Batch{Columns: a.Vectors(position + 1), Len: entries.Len}
+	batch.Columns[position] = entries
+	var results *columnar.Vector
+	var err error
+	bytes := a.Budget().WorkingBytes()
+	finished := a.Try(2*bytes, func() { results, err = compute(s.scope(a, batch)) })
+	if !finished || err != nil || results.FlatSize(0, results.Len) > bytes {
+		return nil
+	}
+	return results.Clone()
 }

@@ -42,13 +42,37 @@ func (l *lambda) bind(body *Evaluator, s *scope, call *kernel.Call) kernel.Lambd
 			columns[i] = capture(a, s.batch.Column(a, position), rows)
 		}
 		copy(columns[len(l.captured):], params)
-		results, err := body.Eval(a, &columnar.Batch{Columns: columns, Len: len(rows)})
+		results, err := l.eval(a, body, &columnar.Batch{Columns: columns, Len: len(rows)})
 		if err != nil {
 			call.Err = err
 			return columnar.Nulls(a, l.result, len(rows))
 		}
-		return results[0]
+		return results
 	}
+}
+
+// eval computes the body for elements. If they are those of a single row, the caller
+// cannot go on with fewer, so the elements themselves go in steps.
+func (l *lambda) eval(a *columnar.Arena, body *Evaluator, elements *columnar.Batch) (*columnar.Vector, error) {
+	if a.CanRetry() || elements.Len == 1 {
+		results, err := body.Eval(a, elements)
+		if err != nil {
+			return nil, err
+		}
+		return results[0], nil
+	}
+	all := columnar.NewBuilder(l.result)
+	var size int64
+	err := body.Each(a, elements, func(results *columnar.Batch) error {
+		size += results.FlatSize()
+		if err := a.Budget().CheckValue(size); err != nil {
+			return err
+		}
+		all.AppendVector(results.Columns[0])
+		return nil
+	})
+	a.Charge(int(size))
+	return all.Vector(a), err
 }
 
 // capture repeats a column's rows for their elements without copying any, since

@@ -3,7 +3,8 @@
 // Types were resolved to kernels when the expressions were bound, so compiling
 // only wires those kernels together. It adds what every function shares: nulls,
 // constants, common subexpressions, evaluation on a dictionary in place of its
-// rows, and branches that see only the rows their guards let through.
+// rows, branches that see only the rows their guards let through, and fewer rows at
+// a time where results or intermediate values are large.
 package eval
 
 import (
@@ -19,6 +20,8 @@ type Program struct {
 	condition condition
 	// Reads lists the input columns that the program needs.
 	Reads []int
+	// volatile is set if evaluating a row twice could change the results.
+	volatile bool
 	sizes
 }
 
@@ -72,20 +75,82 @@ type Evaluator struct {
 	program      *Program
 	calls        []callState
 	dictionaries []dictionaryCache
+	stepper      columnar.Stepper
 }
 
 // NewEvaluator returns an evaluator for one goroutine.
 func (p *Program) NewEvaluator() *Evaluator {
-	return &Evaluator{program: p, calls: make([]callState, p.calls), dictionaries: make([]dictionaryCache, p.dictionaries)}
+	return &Evaluator{
+		program: p, calls: make([]callState, p.calls), dictionaries: make([]dictionaryCache, p.dictionaries),
+		stepper: columnar.Stepper{Once: p.volatile},
+	}
 }
 
-// Eval returns a vector for each expression, with exactly the batch's rows.
+// Eval returns a vector for each expression, with exactly the batch's rows, however much
+// memory that takes. Operators use Each.
 func (e *Evaluator) Eval(a *columnar.Arena, batch *columnar.Batch) ([]*columnar.Vector, error) {
 	return e.scope(a, batch).evalAll(e.program.values)
 }
 
-// Select returns, in ascending order, the rows of the batch where the condition
-// is true.
+// Each calls use with the results for the batch's rows, in order, for as many rows at a
+// time as the arena's budget allows. Results are valid only during the call.
+func (e *Evaluator) Each(a *columnar.Arena, batch *columnar.Batch, use func(results *columnar.Batch) error) error {
+	mark := a.Mark()
+	for from := 0; from < batch.Len; {
+		var columns []*columnar.Vector
+		rows, err := e.stepper.Step(a, batch.Len-from, func(rows int) (err error) {
+			columns, err = e.Eval(a, part(a, batch, from, rows))
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if err := use(&columnar.Batch{Columns: columns, Len: rows}); err != nil {
+			return err
+		}
+		a.Release(mark)
+		from += rows
+	}
+	return nil
+}
+
+// Select returns, in ascending order, the rows of the batch where the condition is
+// true. It works within the arena's budget, as Each does.
 func (e *Evaluator) Select(a *columnar.Arena, batch *columnar.Batch) ([]int32, error) {
-	return e.program.condition(e.scope(a, batch))
+	var selected []int32
+	mark := a.Mark()
+	for from := 0; from < batch.Len; {
+		var passed []int32
+		rows, err := e.stepper.Step(a, batch.Len-from, func(rows int) (err error) {
+			passed, err = e.program.condition(e.scope(a, part(a, batch, from, rows)))
+			return err
+		})
+		// The intermediate values are usually too few to be worth a copy of the result.
+		if err != nil || rows == batch.Len && int64(a.UsedSince(mark)) <= a.Budget().BatchBytes {
+			return passed, err
+		}
+		for _, row := range passed {
+			selected = append(selected, int32(from)+row)
+		}
+		a.Release(mark)
+		from += rows
+	}
+	return append(columnar.Alloc[int32](a, len(selected))[:0], selected...), nil
+}
+
+// part returns some rows of a batch. Columns that the program does not read may be nil.
+func part(a *columnar.Arena, batch *columnar.Batch, from, rows int) *columnar.Batch {
+	if rows == batch.Len {
+		return batch
+	}
+	if batch.Selection != nil {
+		return batch.Slice(a, from, from+rows)
+	}
+	out := &columnar.Batch{Columns: a.Vectors(len(batch.Columns)), Len: rows}
+	for i, column := range batch.Columns {
+		if column != nil {
+			out.Columns[i] = column.Slice(a, from, from+rows)
+		}
+	}
+	return out
 }

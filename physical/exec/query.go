@@ -61,6 +61,7 @@ func (q *Query) Run(consume func(t *Task) error) (err error) {
 func (q *Query) worker(i int) *Worker {
 	if q.workers[i] == nil {
 		q.workers[i] = &Worker{Index: i, Arena: columnar.BorrowArena()}
+		q.workers[i].Arena.SetBudget(columnar.BudgetOf(config.MemoryLimit.Get(q.Settings), q.Threads))
 	}
 	return q.workers[i]
 }

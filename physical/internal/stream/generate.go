@@ -20,37 +20,73 @@ func (g *Generate) Types() []*columnar.Type { return g.Columns }
 
 // Run generates the rows, a batch at a time however long the lists are.
 func (g *Generate) Run(t *exec.Task, sink exec.Sink) error {
+	steppers := exec.NewLocals(t, func() *columnar.Stepper { return new(columnar.Stepper) })
 	return t.Input(g.Input, func(w *exec.Worker, batch *columnar.Batch) error {
-		a, last := w.Arena, len(batch.Columns)-1
-		lists := batch.Column(a, last).Flatten(a)
-		repeated := &columnar.Batch{Columns: batch.Columns[:last], Len: batch.Len, Selection: batch.Selection}
-		at := cursor{lists: lists, outer: g.Outer}
-		for mark := a.Mark(); at.row < lists.Len; a.Release(mark) {
-			rows, positions := at.advance(a, t.BatchRows)
-			out := repeated.Select(a, rows).Dense(a)
-			out.Columns = append(out.Columns, g.generated(a, lists, rows, positions)...)
-			if err := sink(w, out); err != nil {
-				return err
-			}
-		}
-		return nil
+		return g.generate(w.Arena, steppers.Get(w), batch, t.BatchRows, func(out *columnar.Batch) error { return sink(w, out) })
 	})
 }
 
-// A cursor is a place among the elements of a flat vector of lists.
+func (g *Generate) generate(a *columnar.Arena, stepper *columnar.Stepper, batch *columnar.Batch, batchRows int, emit func(*columnar.Batch) error) error {
+	last := len(batch.Columns) - 1
+	next := newCursor(a, batch.SharedColumn(a, last), g.Outer)
+	for mark := a.Mark(); next.row < batch.Len; a.Release(mark) {
+		start := next
+		var out *columnar.Batch
+		_, err := stepper.Step(a, batchRows, func(limit int) error {
+			next = start
+			rows, positions := next.advance(a, limit)
+			repeated := batch.Select(a, rows)
+			out = &columnar.Batch{Columns: a.Vectors(last), Len: len(rows)}
+			for i := range last {
+				out.Columns[i] = repeated.SharedColumn(a, i)
+			}
+			out.Columns = append(out.Columns, g.generated(a, &next, rows, positions)...)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if err := emit(out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A cursor is a place among the elements of a vector of lists.
 type cursor struct {
-	lists         *columnar.Vector
-	outer         bool
+	// Row i has the elements from starts[i] to ends[i]-1, unless valid says that it is null.
+	elements     *columnar.Vector
+	starts, ends []int32
+	valid        columnar.Bitmap
+	outer        bool
+
 	row, position int
+}
+
+// newCursor copies no elements, since a constant or a dictionary may repeat a long list.
+func newCursor(a *columnar.Arena, lists *columnar.Vector, outer bool) cursor {
+	c := cursor{valid: lists.Validity(a), outer: outer}
+	if lists.Form == columnar.Flat {
+		c.elements, c.starts, c.ends = lists.Children[0], lists.Offsets[:lists.Len], lists.Offsets[1:]
+		return c
+	}
+	base, codes := lists.Base, lists.Codes
+	if lists.Form == columnar.Constant {
+		codes = columnar.Zeros[int32](a, lists.Len)
+	}
+	c.elements = base.Children[0]
+	c.starts, c.ends = columnar.Gather(a, base.Offsets, codes), columnar.Gather(a, base.Offsets[1:], codes)
+	return c
 }
 
 // advance returns up to limit elements, by row and position in it. Position -1
 // stands for the missing element of an empty list.
 func (c *cursor) advance(a *columnar.Arena, limit int) (rows, positions []int32) {
 	rows, positions = columnar.Alloc[int32](a, limit)[:0], columnar.Alloc[int32](a, limit)[:0]
-	for offsets, valid := c.lists.Offsets, c.lists.Valid; c.row < c.lists.Len && len(rows) < limit; {
-		length := int(offsets[c.row+1] - offsets[c.row])
-		if valid != nil && !valid.Get(c.row) {
+	for c.row < len(c.starts) && len(rows) < limit {
+		length := int(c.ends[c.row] - c.starts[c.row])
+		if c.valid != nil && !c.valid.Get(c.row) {
 			length = 0
 		}
 		if length == 0 && c.outer {
@@ -66,18 +102,18 @@ func (c *cursor) advance(a *columnar.Arena, limit int) (rows, positions []int32)
 	return rows, positions
 }
 
-func (g *Generate) generated(a *columnar.Arena, lists *columnar.Vector, rows, positions []int32) []*columnar.Vector {
+func (g *Generate) generated(a *columnar.Arena, lists *cursor, rows, positions []int32) []*columnar.Vector {
 	present, sources := columnar.Alloc[int32](a, len(rows))[:0], columnar.Alloc[int32](a, len(rows))[:0]
 	for i, position := range positions {
 		if position >= 0 {
-			present, sources = append(present, int32(i)), append(sources, lists.Offsets[rows[i]]+position)
+			present, sources = append(present, int32(i)), append(sources, lists.starts[rows[i]]+position)
 		}
 	}
 	var columns []*columnar.Vector
 	if g.Position {
 		columns = append(columns, columnar.Of(a, columnar.Int, columnar.Gather(a, positions, present)))
 	}
-	if elements := lists.Children[0].Take(a, sources); g.Inline {
+	if elements := lists.elements.Take(a, sources); g.Inline {
 		for i := range elements.Type.Fields {
 			columns = append(columns, elements.Field(a, i))
 		}

@@ -2,8 +2,6 @@
 package stream
 
 import (
-	"slices"
-
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/physical/exec"
@@ -21,72 +19,23 @@ type Project struct {
 // Types returns the types of the programs' results.
 func (p *Project) Types() []*columnar.Type { return p.Columns }
 
-const (
-	// A projection that makes strings or lists starts with a few rows, and goes on
-	// with as many at a time as give about batchBytes. A full batch of long values
-	// could by itself pass the memory limit.
-	firstRows  = 128
-	batchBytes = 4 << 20
-)
-
-// A projector is one worker's part of a Project.
-type projector struct {
-	evaluators []*eval.Evaluator
-	rows       int // to take at a time
-}
-
 // Run projects the input.
 func (p *Project) Run(t *exec.Task, sink exec.Sink) error {
-	varies := slices.ContainsFunc(p.Columns, func(c *columnar.Type) bool { return c.Storage() >= columnar.StoreView })
-	projectors := exec.NewLocals(t, func() *projector {
-		state := &projector{rows: t.BatchRows}
-		if varies {
-			state.rows = firstRows
-		}
-		for _, program := range p.Programs {
-			state.evaluators = append(state.evaluators, program.NewEvaluator())
-		}
-		return state
-	})
+	evaluators := make([]*exec.Locals[eval.Evaluator], len(p.Programs))
+	for i, program := range p.Programs {
+		evaluators[i] = exec.NewLocals(t, program.NewEvaluator)
+	}
 	return t.Input(p.Input, func(w *exec.Worker, batch *columnar.Batch) error {
-		state := projectors.Get(w)
-		for from := 0; from < batch.Len; {
-			part := batch
-			if from > 0 || batch.Len > state.rows {
-				part = batch.Slice(w.Arena, from, min(batch.Len, from+state.rows))
-			}
-			from += part.Len
-			bytes, err := state.project(w, part, sink)
+		for _, locals := range evaluators {
+			evaluator := locals.Get(w)
+			evaluator.Partition = w.Partition
+			err := evaluator.Each(w.Arena, batch, func(results *columnar.Batch) error { return sink(w, results) })
 			if err != nil {
 				return err
-			}
-			// Allocation comes in chunks, so a few bytes say nothing about the rows.
-			if varies && bytes > batchBytes/4 {
-				state.rows = max(1, part.Len*batchBytes/bytes)
-			} else if varies {
-				state.rows = max(state.rows, 8*part.Len)
 			}
 		}
 		return nil
 	})
-}
-
-// project returns the most bytes that a program's results took.
-func (p *projector) project(w *exec.Worker, batch *columnar.Batch, sink exec.Sink) (bytes int, err error) {
-	mark := w.Arena.Mark()
-	for _, evaluator := range p.evaluators {
-		evaluator.Partition = w.Partition
-		columns, err := evaluator.Eval(w.Arena, batch)
-		if err == nil {
-			bytes = max(bytes, w.Arena.UsedSince(mark))
-			err = sink(w, &columnar.Batch{Columns: columns, Len: batch.Len})
-		}
-		if err != nil {
-			return 0, err
-		}
-		w.Arena.Release(mark)
-	}
-	return bytes, nil
 }
 
 // A Filter keeps the rows where a condition is true, by selection.

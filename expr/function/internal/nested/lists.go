@@ -94,7 +94,11 @@ const none = -1
 func pick(c *kernel.Call, source *columnar.Vector, add func(picks []int32, row int) []int32) lists {
 	picks, offsets := columnar.Alloc[int32](c.Arena, min(source.Len, 16*c.Len)+c.Len)[:0], columnar.Zeros[int32](c.Arena, c.Len+1)
 	for row := range c.Len {
+		room := cap(picks)
 		picks = add(picks, row)
+		if cap(picks) > room {
+			c.Arena.Charge(4 * (cap(picks) - room))
+		}
 		offsets[row+1] = int32(len(picks))
 	}
 	return lists{offsets, take(c.Arena, source, picks)}

@@ -188,7 +188,11 @@ func (s *search) group(row int, m *regex.Matcher, group int) columnar.View {
 func (s *search) collect(add func(parts []columnar.View, row int, m *regex.Matcher) []columnar.View) *columnar.Vector {
 	parts, offsets := columnar.Alloc[columnar.View](s.Arena, 8*s.Len)[:0], columnar.Zeros[int32](s.Arena, s.Len+1)
 	s.visitRows(s.Arena.Sequence(0, s.Len), func(row int, m *regex.Matcher) {
+		room := cap(parts)
 		parts = add(parts, row, m)
+		if cap(parts) > room {
+			s.Arena.Charge(columnar.String.Width() * (cap(parts) - room))
+		}
 		offsets[row+1] = int32(len(parts))
 	})
 	return columnar.NewList(s.Arena, s.Type, offsets, s.in.Vector(s.Arena, columnar.String, parts))

@@ -27,13 +27,18 @@ type Writer struct {
 	views  []columnar.View
 	shared [][]byte // the buffers of the rows that are not written
 	start  int
+	// counted is how many of Bytes the arena knows of. Appending may have moved them to the heap.
+	counted int
 }
 
 // NewWriter returns a writer whose rows are all empty at first, with room for
 // about size bytes.
 func NewWriter(c *kernel.Call, size int) *Writer {
 	size = min(size, MaxBytes) + 2*columnar.MaxInline
-	return &Writer{Bytes: columnar.Alloc[byte](c.Arena, size)[:0], call: c, views: columnar.Zeros[columnar.View](c.Arena, c.Len)}
+	return &Writer{
+		Bytes: columnar.Alloc[byte](c.Arena, size)[:0], counted: min(size, MaxBytes),
+		call: c, views: columnar.Zeros[columnar.View](c.Arena, c.Len),
+	}
 }
 
 // NewRewriter returns a writer whose rows are at first those of a flat vector.
@@ -46,14 +51,22 @@ func NewRewriter(c *kernel.Call, v *columnar.Vector, size int) *Writer {
 
 // Fits reports whether n more bytes are within the limit, and fails the call if not.
 func (w *Writer) Fits(n int) bool {
-	if n > MaxBytes-len(w.Bytes) {
+	if size := len(w.Bytes) + n; size > w.counted && !w.count(size) {
 		w.call.Err = ErrTooLong
 	}
 	return w.call.Err == nil
 }
 
 // Full reports whether the limit has been passed, so that a row is to be given up.
-func (w *Writer) Full() bool { return len(w.Bytes) > MaxBytes }
+func (w *Writer) Full() bool { return len(w.Bytes) > w.counted && !w.count(len(w.Bytes)) }
+
+// count charges the arena for Bytes of a new size, and reports whether that is within the limit.
+func (w *Writer) count(size int) bool {
+	counted := min(max(size, cap(w.Bytes)), MaxBytes)
+	w.call.Arena.Charge(counted - w.counted)
+	w.counted = counted
+	return size <= MaxBytes
+}
 
 // End makes the bytes appended since the last End the value of a row.
 func (w *Writer) End(row int) {
