@@ -17,8 +17,19 @@ type BatchReader interface {
 	Size() int64
 }
 
-// FromBatches returns a Reader that selects rows from whole batches.
-func FromBatches(batches BatchReader) Reader { return &eagerReader{BatchReader: batches} }
+// FromBatches returns a Reader that selects rows from whole batches. It is Positioned if they are.
+func FromBatches(batches BatchReader) Reader {
+	reader := &eagerReader{BatchReader: batches}
+	if positioned, ok := batches.(Positioned); ok {
+		return positionedReader{reader, positioned}
+	}
+	return reader
+}
+
+type positionedReader struct {
+	Reader
+	Positioned
+}
 
 type eagerReader struct {
 	BatchReader

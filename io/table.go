@@ -33,6 +33,8 @@ type Request struct {
 	BatchRows int
 	// Threads is the most readers there will be.
 	Threads int
+	// Numbered means that readers which are Positioned will be asked for their positions.
+	Numbered bool
 	// Malformed, unless nil, is told of records that the table drops or reads as
 	// nulls because its options ask for that. It is safe for concurrent use.
 	Malformed func(records int)
@@ -63,13 +65,6 @@ type Reader interface {
 	Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error)
 	// Size returns the bytes that the reader holds, for the memory pool.
 	Size() int64
-}
-
-// FileBacked is a Table whose rows come from files, for input_file_name().
-type FileBacked interface {
-	// WithFileName returns the table with one more column at its end: the URI of
-	// each row's file.
-	WithFileName() Table
 }
 
 // A Location is a file or a folder that holds rows of a table in a catalog.

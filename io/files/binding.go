@@ -18,6 +18,7 @@ type binding struct {
 // A boundColumn is either the same for every row of the file, or read from it.
 type boundColumn struct {
 	constant *columnar.Vector
+	rowIndex bool
 	index    int // among the columns that the part is asked for
 	*adapter
 }
@@ -33,7 +34,14 @@ func (t *Table) bind(file int, positions []int, wanted columnar.Schema) (*bindin
 	}
 	b := &binding{columns: make([]boundColumn, len(positions))}
 	for i, position := range positions {
-		origin, column := t.origins[position], &b.columns[i]
+		column := &b.columns[i]
+		if metadata, ok := io.MetadataAt(t.schema, position); ok {
+			if column.rowIndex = metadata == io.RowIndex; !column.rowIndex {
+				column.constant = t.source.metadataValue(t.entries[file], metadata)
+			}
+			continue
+		}
+		origin := t.origins[position]
 		if origin.perFile != nil {
 			column.constant = origin.perFile.Scalar(file)
 			continue
@@ -73,7 +81,7 @@ func (b *binding) mayMatch(predicates []io.Predicate) bool {
 func (b *binding) translate(predicates []io.Predicate) []io.Predicate {
 	var own []io.Predicate
 	for _, p := range predicates {
-		if column := b.columns[p.Column]; column.constant == nil && column.same {
+		if column := b.columns[p.Column]; column.adapter != nil && column.same {
 			p.Column = column.index
 			own = append(own, p)
 		}

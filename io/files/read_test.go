@@ -262,15 +262,14 @@ func TestScanOpensOnlyWhatItNeeds(t *testing.T) {
 		t.Errorf("got statistics %+v", got)
 	}
 	fsys.opened = 0
-	named := table.WithFileName()
-	request := io.RequestAll(named.Schema())
+	request := io.RequestAll(append(table.Schema(), io.FilePath.Field()))
 	request.Predicates = func() []io.Predicate {
 		return []io.Predicate{
 			{Column: 1, Op: io.GreaterOrEqual, Values: columnar.Scalar(columnar.Int, int32(90))},
 			{Column: 0, Op: io.Less, Values: columnar.Scalar(columnar.Int, int32(92))},
 		}
 	}
-	expect(t, must(tabletest.Read(named, request)), "90|90|k=90/f.parquet", "91|91|k=91/f.parquet")
+	expect(t, must(tabletest.Read(table, request)), "90|90|k=90/f.parquet", "91|91|k=91/f.parquet")
 	if fsys.opened != 10 || fsys.open != 0 || fsys.mostOpen > 2 {
 		t.Errorf("opened %d files, %d at once, and left %d open", fsys.opened, fsys.mostOpen, fsys.open)
 	}

@@ -35,6 +35,7 @@ type fileScan struct {
 	io.Scan
 	*binding
 	entry   *entry
+	ordinal int
 	release func() error
 	remote  Remote // or nil
 	users   int    // the readers that are in the file, and the scan while it is current
@@ -81,7 +82,7 @@ func (s *scan) open(i int) (*fileScan, error) {
 		return nil, errors.Join(err, release())
 	}
 	remote, _ := file.ReaderAt.(Remote)
-	return &fileScan{Scan: inner, binding: b, entry: e, release: release, remote: remote, users: 1}, nil
+	return &fileScan{Scan: inner, binding: b, entry: e, ordinal: i, release: release, remote: remote, users: 1}, nil
 }
 
 func (s *scan) Morsels() int {
@@ -151,6 +152,16 @@ func (r *reader) Next(a *columnar.Arena) (n int, err error) {
 
 func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error) {
 	column := &r.file.columns[i]
+	if column.rowIndex {
+		if selection == nil {
+			selection = a.Sequence(0, r.rows)
+		}
+		indexes, first := columnar.Alloc[int64](a, len(selection)), r.Position().Row
+		for j, row := range selection {
+			indexes[j] = first + int64(row)
+		}
+		return columnar.Of(a, columnar.BigInt, indexes), nil
+	}
 	if column.constant != nil {
 		if selection != nil {
 			return column.constant.Repeat(a, 0, len(selection)), nil
@@ -165,6 +176,10 @@ func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.
 		return nil, r.file.entry.failed(err)
 	}
 	return v, nil
+}
+
+func (r *reader) Position() io.Position {
+	return io.Position{File: r.file.ordinal, Row: r.inner.(io.Positioned).Position().Row}
 }
 
 func (r *reader) Size() int64 {

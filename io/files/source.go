@@ -72,17 +72,6 @@ func (Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 // ReadDir implements fs.ReadDirFS.
 func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
 
-// uri returns what input_file_name() gives for a path.
-func (s *Source) uri(path string) string {
-	if _, local := s.store.(localFS); !local {
-		return path
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")
-	}
-	return (&url.URL{Scheme: "file", Path: path}).String()
-}
-
 // An entry is one file of a table.
 type entry struct {
 	path string

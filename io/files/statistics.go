@@ -18,7 +18,7 @@ const (
 func (t *Table) Statistics(ctx context.Context, positions []int) (io.Statistics, error) {
 	wanted := make(columnar.Schema, len(positions))
 	for i, position := range positions {
-		wanted[i] = t.schema[position]
+		wanted[i] = t.field(position)
 	}
 	samples := make([]io.Statistics, min(len(t.entries), sampledFiles))
 	err := inParallel(ctx, len(samples), t.source.atOnce(1), func(i int) error {
@@ -66,7 +66,7 @@ func (t *Table) describe(index int, file File, positions []int, wanted columnar.
 			columns[i].Nulls = own.Rows
 		case value != nil:
 			columns[i] = io.ColumnStatistics{Min: value, Max: value, Distinct: 1}
-		case column.index < len(own.Columns):
+		case column.adapter != nil && column.index < len(own.Columns):
 			if columns[i] = own.Columns[column.index]; !column.same {
 				columns[i].Min, columns[i].Max = nil, nil
 			}

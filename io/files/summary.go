@@ -1,6 +1,9 @@
 package files
 
-import "github.com/glintdf/glint/io"
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io"
+)
 
 // Summary implements io.Summarized, if every file's part does.
 func (t *Table) Summary(position int) (whole io.Summary, known bool) {
@@ -9,8 +12,8 @@ func (t *Table) Summary(position int) (whole io.Summary, known bool) {
 		if !ok {
 			return whole, false
 		}
-		b, err := t.bind(i, []int{position}, t.schema[position:position+1])
-		if err != nil || b.columns[0].constant != nil || !b.columns[0].same {
+		b, err := t.bind(i, []int{position}, columnar.Schema{t.field(position)})
+		if err != nil || b.columns[0].adapter == nil || !b.columns[0].same {
 			return whole, false
 		}
 		own, ok := part.Summary(b.positions[0])

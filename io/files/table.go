@@ -11,7 +11,6 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
-	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -146,14 +145,3 @@ func inParallel(ctx context.Context, n, threads int, run func(i int) error) erro
 func (t *Table) Schema() columnar.Schema { return t.schema }
 
 func (t *Table) String() string { return t.source.String() }
-
-// WithFileName implements io.FileBacked.
-func (t *Table) WithFileName() io.Table {
-	names := columnar.NewBuilder(columnar.String)
-	for _, e := range t.entries {
-		names.AppendText(t.source.uri(e.path))
-	}
-	named := *t
-	named.addColumn("input_file_name()", names.Finish())
-	return &named
-}

@@ -41,6 +41,7 @@ type scan struct {
 	request   io.Request
 	unclaimed []*columnar.Batch
 	morsels   int
+	claimed   int64 // rows
 }
 
 func (s *scan) Morsels() int         { return s.morsels }
@@ -50,6 +51,7 @@ func (s *scan) Close() error         { return nil }
 type reader struct {
 	*scan
 	morsel   *columnar.Batch
+	first    int64 // the morsel's first row in the table
 	from, to int
 }
 
@@ -58,8 +60,12 @@ func (r *reader) Claim() (bool, error) {
 		return false, nil
 	}
 	r.morsel, r.unclaimed, r.to = r.unclaimed[0], r.unclaimed[1:], 0
+	r.first = r.claimed
+	r.claimed += int64(r.morsel.Len)
 	return true, nil
 }
+
+func (r *reader) Position() io.Position { return io.Position{Row: r.first + int64(r.from)} }
 
 func (r *reader) Next(*columnar.Arena) (int, error) {
 	r.from, r.to = r.to, min(r.to+r.request.BatchRows, r.morsel.Len)

@@ -98,4 +98,6 @@ func (r *reader) Column(a *columnar.Arena, _ int, selection []int32) (*columnar.
 	return columnar.Of(a, columnar.BigInt, ids), nil
 }
 
+func (r *reader) Position() io.Position { return io.Position{Row: r.from} }
+
 func (r *reader) Size() int64 { return 0 }

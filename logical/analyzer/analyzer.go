@@ -80,7 +80,7 @@ type analyzer struct {
 	outerUses   []outerUse
 	spellings   spellings
 	sizes       map[expr.Expr]int
-	fileNames   map[logical.Plan]*expr.Attribute
+	metadata    map[metadataKey]*expr.Attribute
 	declared    map[expr.ID]declaration
 	// unnamed are the columns of a stored view's query whose names were made up.
 	unnamed expr.IDSet
@@ -97,7 +97,7 @@ func newAnalyzer(ctx context.Context, env Env) *analyzer {
 		occurrences: map[logical.Plan][]*relation{},
 		spellings:   spellings{},
 		sizes:       map[expr.Expr]int{},
-		fileNames:   map[logical.Plan]*expr.Attribute{},
+		metadata:    map[metadataKey]*expr.Attribute{},
 		declared:    map[expr.ID]declaration{},
 		unnamed:     expr.IDSet{},
 		caseTwins:   expr.IDSet{},

@@ -113,6 +113,9 @@ func (r *resolver) name(name *expr.Name) expr.Expr {
 	if c, fields := r.lookup(name); c != nil {
 		return r.reference(name, c, fields)
 	}
+	if value := r.metadataNamed(name); value != nil {
+		return value
+	}
 	if function := nullaryFunctions[strings.ToLower(name.String())]; function != "" {
 		r.spellings[name] = function + "()"
 		return r.value(&expr.Invoke{Name: function, Origin: name.Origin})

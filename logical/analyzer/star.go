@@ -39,6 +39,9 @@ func (r *resolver) starItems(star *expr.Star) []*item {
 	name := &expr.Name{Parts: star.Qualifier, Origin: star.Origin}
 	c, fields := r.lookup(name)
 	if c == nil {
+		if value := r.metadataNamed(name); value != nil {
+			return r.fieldItems(value)
+		}
 		tables := make([]string, len(r.input.columns))
 		for i, c := range r.input.columns {
 			tables[i] = cmp.Or(c.table, c.name)

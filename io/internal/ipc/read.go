@@ -60,9 +60,10 @@ func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.
 
 type scan struct {
 	*part
-	file    files.File
-	request io.Request
-	next    int // the first message not yet claimed
+	file        files.File
+	request     io.Request
+	next        int // the first message not yet claimed
+	claimedRows int64
 }
 
 func (s *scan) Morsels() int { return max(len(s.messages), 1) }
@@ -128,11 +129,13 @@ func (b *budget) Allocate(size int) []byte {
 
 type reader struct {
 	*scan
-	feed     feed
-	records  *ipc.Reader
-	record   arrow.Record
-	row      int64
-	importer arrowconv.Importer
+	feed    feed
+	records *ipc.Reader
+	record  arrow.Record
+	row     int64
+	// messageRow and batchRow are the indexes in the file of the morsel's and the batch's first rows.
+	messageRow, batchRow int64
+	importer             arrowconv.Importer
 }
 
 func (r *reader) Claim() (bool, error) {
@@ -143,6 +146,8 @@ func (r *reader) Claim() (bool, error) {
 		return false, nil
 	}
 	r.feed.claimed, r.feed.budget.used, r.record, r.row = r.next, 0, nil, 0
+	r.messageRow = r.claimedRows
+	r.claimedRows += r.messages[r.next].rows
 	r.next++
 	return true, nil
 }
@@ -162,6 +167,7 @@ func (r *reader) load() (err error) {
 func (r *reader) Next(a *columnar.Arena) (_ *columnar.Batch, err error) {
 	defer recoverDamage(&err)
 	from := int(r.row)
+	r.batchRow = r.messageRow + r.row
 	r.row = min(r.row+int64(r.request.BatchRows), r.messages[r.feed.claimed].rows)
 	if int(r.row) == from {
 		return nil, nil
@@ -182,5 +188,7 @@ func (r *reader) Next(a *columnar.Arena) (_ *columnar.Batch, err error) {
 	}
 	return batch, nil
 }
+
+func (r *reader) Position() io.Position { return io.Position{Row: r.batchRow} }
 
 func (r *reader) Size() int64 { return r.feed.budget.used }

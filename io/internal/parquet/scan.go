@@ -26,6 +26,8 @@ type span struct{ from, to int64 }
 
 type morsel struct {
 	group *meta.RowGroup
+	// firstRow is the index in the file of the group's first row.
+	firstRow int64
 	span
 	cut *cut // nil if the span is the whole group
 }
@@ -60,6 +62,7 @@ func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.
 		}
 		rows += groups[i].Rows
 	}
+	firstRow := int64(0)
 	for i := range groups {
 		var shared *cut
 		for from := int64(0); from < groups[i].Rows; {
@@ -70,9 +73,10 @@ func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.
 				}
 				shared.unfinished++
 			}
-			s.morsels = append(s.morsels, morsel{&groups[i], span{from, from + size}, shared})
+			s.morsels = append(s.morsels, morsel{&groups[i], firstRow, span{from, from + size}, shared})
 			from, rows = from+size, rows-size
 		}
+		firstRow += groups[i].Rows
 	}
 	return s, nil
 }
@@ -209,6 +213,8 @@ func (r *reader) start(a *columnar.Arena) (err error) {
 func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error) {
 	return r.columns[i].Read(a, r.batch.from, int(r.batch.to-r.batch.from), selection)
 }
+
+func (r *reader) Position() io.Position { return io.Position{Row: r.morsel.firstRow + r.batch.from} }
 
 func (r *reader) Size() (size int64) {
 	for _, column := range r.columns {

@@ -82,9 +82,12 @@ type reader struct {
 	chunk   Chunk
 	decoder Decoder
 	fresh   bool // the chunk is yet to be loaded
+	// earlierRows are those that the chunk gave before the batchRows of the current batch.
+	earlierRows, batchRows int
 }
 
 func (r *reader) Claim() (claimed bool, err error) {
+	r.earlierRows, r.batchRows = 0, 0
 	r.fresh, err = r.Chunker.claim(r.ctx, &r.chunk)
 	return r.fresh, r.Chunker.content.Locate(r.ctx, err)
 }
@@ -106,7 +109,19 @@ func (r *reader) Next(*columnar.Arena) (int, error) {
 		return 0, err
 	}
 	n, faults := r.decoder.Next(r.request.BatchRows)
+	r.startBatch(n)
 	return n, r.first(faults)
+}
+
+func (r *reader) startBatch(rows int) {
+	r.earlierRows += r.batchRows
+	r.batchRows = rows
+}
+
+// Position counts on from the chunk's offset, since the rows before it are unknown. No record is shorter than a byte,
+// so the numbers of two chunks never meet.
+func (r *reader) Position() io.Position {
+	return io.Position{Row: r.chunk.Offset - r.Chunker.start + int64(r.earlierRows)}
 }
 
 func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error) {
@@ -169,8 +184,9 @@ func (r *tolerantReader) Next(a *columnar.Arena) (*columnar.Batch, error) {
 		r.request.Malformed(n - sound.Count(n))
 	}
 	if len(r.faults) > 0 && r.Mode == textcodec.DropMalformed {
-		return batch.Select(a, sound.Indices(a, n, true)), nil
+		batch = batch.Select(a, sound.Indices(a, n, true))
 	}
+	r.startBatch(batch.Len)
 	return batch, nil
 }
 

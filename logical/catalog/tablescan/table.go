@@ -19,7 +19,6 @@ import (
 // A Table is an io.Table whose scans all see one snapshot, from the first until Release.
 type Table struct {
 	*state
-	withFileName bool
 }
 
 type state struct {
@@ -47,16 +46,10 @@ func New(table *catalog.Table, access *formats.Access, take func(context.Context
 }
 
 // Schema implements io.Table.
-func (t *Table) Schema() columnar.Schema {
-	schema := catalog.SchemaOf(t.table.Columns)
-	if t.withFileName {
-		return append(schema, columnar.Field{Name: "input_file_name()", Type: columnar.String})
-	}
-	return schema
-}
+func (t *Table) Schema() columnar.Schema { return catalog.SchemaOf(t.table.Columns) }
 
-// WithFileName implements io.FileBacked.
-func (t *Table) WithFileName() io.Table { return &Table{t.state, true} }
+// HasRowIndex implements io.FileBacked.
+func (t *Table) HasRowIndex() bool { return t.table.Format == "parquet" }
 
 // Release ends the snapshot.
 func (s *state) Release() error {
@@ -118,9 +111,6 @@ func (t *Table) open(ctx context.Context, pick func(partition int) bool) (io.Tab
 		}
 		t.opened[key] = rows.(*files.Table)
 	}
-	if t.withFileName {
-		return t.opened[key].WithFileName(), nil
-	}
 	return t.opened[key], nil
 }
 
@@ -133,7 +123,7 @@ func (t *Table) Scan(ctx context.Context, request io.Request) (io.Scan, error) {
 	}
 	predicates := request.Predicates()
 	rows, err := t.open(ctx, func(partition int) bool {
-		return !slices.ContainsFunc(predicates, func(p io.Predicate) bool {
+		return request.Numbered || !slices.ContainsFunc(predicates, func(p io.Predicate) bool {
 			keys := t.keysAt(request.Positions[p.Column])
 			return keys != nil && !p.MayMatch(zoneOf(keys, partition))
 		})
