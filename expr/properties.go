@@ -25,6 +25,30 @@ func CanFail(e Expr) bool {
 	})
 }
 
+// NeedsGuard reports whether e fails on ordinary values, as a division or a cast
+// of text does, and so must not see rows that a join would have dropped. Arithmetic
+// that can only overflow is exempt: joins on keys such as week + 1 depend on it.
+func NeedsGuard(e Expr) bool {
+	return e != nil && tree.Exists(e, func(e Expr) bool {
+		call, ok := e.(*Call)
+		return ok && !call.Kernel.Infallible && !call.Kernel.Try && (call.Variant != "" || !onlyOverflows(call))
+	})
+}
+
+func onlyOverflows(call *Call) bool {
+	switch call.Name {
+	case "+", "-", "*", "negative", "abs", "round", "average_of", "date_add", "date_sub":
+		return true
+	case "/", "%", "div":
+		divisor, constant := call.Args[1].(*Literal)
+		return constant && columnar.Compare(divisor.Value, 0, columnar.New(nil, divisor.Type(), 1), 0) != 0
+	case "cast":
+		return call.Args[0].Type().IsNumeric() && call.DataType.IsNumeric()
+	default:
+		return false
+	}
+}
+
 // IsFoldable reports whether a resolved expression can be computed without a row.
 func IsFoldable(e Expr) bool {
 	return !tree.Exists(e, func(e Expr) bool {

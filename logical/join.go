@@ -26,6 +26,17 @@ func (t JoinType) String() string {
 	return [...]string{"inner", "left", "right", "full", "semi", "anti", "mark", "single"}[t]
 }
 
+// Unpadded reports for the left and the right side whether the join emits its columns, and never as the nulls that
+// stand for a missing match.
+func (t JoinType) Unpadded() [2]bool {
+	return [2]bool{t != RightJoin && t != FullJoin, t == InnerJoin || t == RightJoin}
+}
+
+// NeedsMatch reports for the left and the right side whether a row without a match has no effect on the result.
+func (t JoinType) NeedsMatch() [2]bool {
+	return [2]bool{t == InnerJoin || t == SemiJoin || t == RightJoin, t != RightJoin && t != FullJoin}
+}
+
 // A JoinStrategy is an algorithm that a hint asks for.
 type JoinStrategy uint8
 

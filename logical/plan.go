@@ -53,6 +53,16 @@ func Exprs(p Plan) []expr.Expr {
 	return list
 }
 
+// AnyExpr reports whether one of the node's own expressions passes a test.
+func AnyExpr(p Plan, test func(expr.Expr) bool) bool {
+	found := false
+	p.MapExprs(func(e expr.Expr) expr.Expr {
+		found = found || test(e)
+		return e
+	})
+	return found
+}
+
 // Format draws the plan, one node to a line, with its subqueries beneath the
 // nodes that contain them.
 func Format(p Plan) string {

@@ -35,7 +35,7 @@ func unsorted(p logical.Plan) logical.Plan {
 	case *logical.Sort:
 		return n.Input
 	case *logical.Project, *logical.Filter:
-		if next := logical.MapChildren(p, unsorted); next != p && !rewrite.AnyExpr(p, expr.IsVolatile) {
+		if next := logical.MapChildren(p, unsorted); next != p && !logical.AnyExpr(p, expr.IsVolatile) {
 			return next
 		}
 	}

@@ -14,7 +14,7 @@ import (
 //
 //	Join left on a.y <> 0 AND 7 / a.y = b.k  =>  Join left on a.y <> 0 AND CASE WHEN a.y <> 0 THEN 7 / a.y END = b.k
 func guardJoinKeys(j *logical.Join) logical.Plan {
-	if !rewrite.NeedsGuard(j.Condition) {
+	if !expr.NeedsGuard(j.Condition) {
 		return j
 	}
 	sides := []expr.IDSet{expr.IDs(j.Left.Output()), expr.IDs(j.Right.Output())}
@@ -25,7 +25,7 @@ func guardJoinKeys(j *logical.Join) logical.Plan {
 			guards[side] = append(guards[side], term)
 		} else if rewrite.AsCall(term, "=", "<=>") != nil {
 			return tree.MapChildren(term, func(key expr.Expr) expr.Expr {
-				if side := sideOf(key); side >= 0 && rewrite.NeedsGuard(key) {
+				if side := sideOf(key); side >= 0 && expr.NeedsGuard(key) {
 					return guarded(key, expr.Conjunction(guards[side]...))
 				}
 				return key

@@ -33,10 +33,11 @@ func propagateEmpty(p logical.Plan) logical.Plan {
 
 func dropEmptySide(j *logical.Join) logical.Plan {
 	present, absent := j.Left, j.Right
-	dropped, otherDropped := rewrite.NeedsMatch(j.Type)
+	needsMatch := j.Type.NeedsMatch()
+	dropped := needsMatch[0]
 	switch {
 	case rewrite.IsEmpty(j.Left):
-		present, absent, dropped = j.Right, j.Left, otherDropped
+		present, absent, dropped = j.Right, j.Left, needsMatch[1]
 	case !rewrite.IsEmpty(j.Right):
 		return j
 	}

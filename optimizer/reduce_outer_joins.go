@@ -46,9 +46,7 @@ func (o *Optimizer) reduceJoin(conditions []expr.Expr, j *logical.Join) logical.
 	if kind != j.Type {
 		j = rewrite.Retyped(j, kind)
 	}
-	var inherits, needsMatch [2]bool
-	inherits[0], inherits[1] = rewrite.Unpadded(kind)
-	needsMatch[0], needsMatch[1] = rewrite.NeedsMatch(kind)
+	inherits, needsMatch := kind.Unpadded(), kind.NeedsMatch()
 	side := -1
 	return logical.MapChildren(j, func(child logical.Plan) logical.Plan {
 		var below []expr.Expr

@@ -27,7 +27,7 @@ func topK(limit *logical.Limit) logical.Plan {
 // pushTopK picks the rows before a projection or a left join does its work on them.
 func pushTopK(top *logical.TopK) logical.Plan {
 	keys := rewrite.Together(top.Keys)
-	if expr.IsVolatile(keys) || rewrite.AnyExpr(top.Input, expr.IsVolatile) {
+	if expr.IsVolatile(keys) || logical.AnyExpr(top.Input, expr.IsVolatile) {
 		return top
 	}
 	switch n := top.Input.(type) {

@@ -10,7 +10,7 @@ import (
 	"github.com/glintdf/glint/shuffle"
 )
 
-func (p *planner) aggregate(plan *logical.Aggregate, w wish) planned {
+func (p *planner) aggregate(plan *logical.Aggregate, need requirements) planned {
 	output := plan.Output()
 	node := &aggregate.Node{Keys: len(plan.Keys), Label: plan.String}
 	// The input is the keys, then each distinct argument once.
@@ -41,7 +41,9 @@ func (p *planner) aggregate(plan *logical.Aggregate, w wish) planned {
 		narrow = append(narrow, !wide && !node.Ordered && node.Strategy != aggregate.Presorted)
 	}
 	items := slices.Concat(plan.Keys, args.Items)
-	input := p.plan(plan.Input, w.through(output[:node.Keys], plan.Keys).reading(items...))
+	below := need.into(plan, 0)
+	below.columns = expr.References(items...)
+	input := p.plan(plan.Input, below)
 	node.Input = p.compute(input, items, narrow).node
 	return planned{node, output}
 }

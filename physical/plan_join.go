@@ -12,7 +12,7 @@ import (
 	"github.com/glintdf/glint/shuffle"
 )
 
-func (p *planner) join(plan *logical.Join, w wish) planned {
+func (p *planner) join(plan *logical.Join, need requirements) planned {
 	keys, residual := plan.Keys()
 	node := &join.Node{Type: plan.Type, Condition: plan.Condition, Writer: p.writer()}
 	p.chooseJoin(node, plan, keys)
@@ -31,9 +31,16 @@ func (p *planner) join(plan *logical.Join, w wish) planned {
 	for _, bound := range bounds {
 		leftKeys, rightKeys = append(leftKeys, bound.Left), append(rightKeys, bound.Right)
 	}
-	leftWish, rightWish := p.sideWishes(node, plan, keys, w.reading(residual))
-	left, leftPlaces := p.withColumns(plan.Left, leftKeys, leftWish)
-	right, rightPlaces := p.withColumns(plan.Right, rightKeys, rightWish)
+	below := need.reading(residual)
+	sides := [2]requirements{below.intoJoin(plan, keys, 0), below.intoJoin(plan, keys, 1)}
+	probe := 0
+	if node.BuildLeft {
+		probe = 1
+	}
+	node.ProbeRows = p.Estimator.Rows(plan.Children()[probe])
+	sides[probe].filters = append(sides[probe].filters, keyFilters(node, keys, probe)...)
+	left, leftPlaces := p.withColumns(plan.Left, leftKeys, sides[0])
+	right, rightPlaces := p.withColumns(plan.Right, rightKeys, sides[1])
 	node.Left, node.Right = join.Side{Input: left.node, Keys: leftPlaces[:len(keys)]}, join.Side{Input: right.node, Keys: rightPlaces[:len(keys)]}
 	for i, bound := range bounds {
 		node.Left.Bounds = append(node.Left.Bounds, join.Bound{Column: leftPlaces[i], Lesser: bound.LeftIsLesser})
@@ -49,7 +56,7 @@ func (p *planner) join(plan *logical.Join, w wish) planned {
 	if plan.Mark != nil {
 		all = append(all, plan.Mark)
 	}
-	columns, positions := w.kept(all)
+	columns, positions := need.requiredOf(all)
 	node.Output = positions
 	return planned{node, columns}
 }
@@ -90,51 +97,20 @@ func (p *planner) chooseJoin(node *join.Node, plan *logical.Join, keys []logical
 // indexBytes is the part of a table's cost that does not depend on its columns.
 func (p *planner) indexBytes(plan logical.Plan) float64 { return 32 * p.Estimator.Rows(plan) }
 
-// sideWishes passes the sieves from above to both sides, and adds the join's own
-// for its probe side.
-func (p *planner) sideWishes(node *join.Node, plan *logical.Join, keys []logical.JoinKey, w wish) (left, right wish) {
-	left, right = w, w
-	left.sieves, right.sieves = slices.Clip(w.sieves), slices.Clip(w.sieves)
-	// A top-k's bound rejects nulls, which an outer join would only put back.
-	if plan.Type != logical.InnerJoin {
-		isBound := func(s sieve) bool { return s.keys == nil }
-		right.sieves = slices.DeleteFunc(slices.Clone(w.sieves), isBound)
-		if plan.Type == logical.RightJoin || plan.Type == logical.FullJoin {
-			left.sieves = slices.Clone(right.sieves)
-		}
-	}
-	keepsLeft := plan.Type != logical.InnerJoin && plan.Type != logical.SemiJoin && plan.Type != logical.RightJoin
-	keepsRight := plan.Type == logical.RightJoin || plan.Type == logical.FullJoin
-	probe, probePlan, keepsProbe := &left, plan.Left, keepsLeft
-	if node.BuildLeft {
-		probe, probePlan, keepsProbe = &right, plan.Right, keepsRight
-	}
-	node.ProbeRows = p.Estimator.Rows(probePlan)
+// keyFilters gives a join a slot for each key's filter, and returns those that its probe side may apply.
+func keyFilters(node *join.Node, keys []logical.JoinKey, probe int) []runtimeFilter {
+	canFilter := node.Strategy == join.BroadcastHash && node.Type.NeedsMatch()[probe]
+	// Keys are computed for every row of the probe side; the rest of the condition only for matches.
+	canFail := slices.ContainsFunc(keys, func(key logical.JoinKey) bool {
+		return expr.NeedsGuard(key.Left) || expr.NeedsGuard(key.Right)
+	})
+	var filters []runtimeFilter
 	for _, key := range keys {
 		slot := &keyfilter.Slot{}
 		node.Filters = append(node.Filters, slot)
-		l, isLeftColumn := key.Left.(*expr.Attribute)
-		r, isRightColumn := key.Right.(*expr.Attribute)
-		if key.NullSafe {
-			continue
-		}
-		// What holds for a key on one side holds for its matches on the other.
-		for _, s := range w.sieves {
-			switch {
-			case !isLeftColumn || !isRightColumn || s.keys == nil:
-			case s.column == l.ID:
-				right.sieves = append(right.sieves, sieve{column: r.ID, keys: s.keys})
-			case s.column == r.ID:
-				left.sieves = append(left.sieves, sieve{column: l.ID, keys: s.keys})
-			}
-		}
-		column := l
-		if node.BuildLeft {
-			column = r
-		}
-		if column != nil && !keepsProbe && node.Strategy == join.BroadcastHash {
-			probe.sieves = append(probe.sieves, sieve{column: column.ID, keys: slot})
+		if column := keyColumn(key, probe); column != nil && canFilter {
+			filters = append(filters, runtimeFilter{column: column.ID, keys: slot, forbidsStrays: canFail})
 		}
 	}
-	return left, right
+	return filters
 }

@@ -10,17 +10,17 @@ import (
 	"github.com/glintdf/glint/physical/internal/stream"
 )
 
-func (p *planner) project(plan *logical.Project, w wish) planned {
+func (p *planner) project(plan *logical.Project, need requirements) planned {
 	output := plan.Output()
-	below := w.through(output, plan.Items)
-	below.limit = w.limit
+	below := need.into(plan, 0)
+	below.limit = need.limit
 	return planned{p.columnsOf(plan.Input, plan.Items, below).node, output}
 }
 
 // columnsOf plans an input so that column i of the result is items[i].
-func (p *planner) columnsOf(input logical.Plan, items []expr.Expr, w wish) planned {
-	w.columns = expr.References(items...)
-	return p.compute(p.plan(input, w), items, nil)
+func (p *planner) columnsOf(input logical.Plan, items []expr.Expr, need requirements) planned {
+	need.columns = expr.References(items...)
+	return p.compute(p.plan(input, need), items, nil)
 }
 
 // compute puts a projection over an input, unless it emits just the items already.
@@ -42,10 +42,10 @@ func (p *planner) compute(input planned, items []expr.Expr, narrow []bool) plann
 	}, columns}
 }
 
-// withColumns plans an input so that it emits the columns that are wished and
+// withColumns plans an input so that it emits the columns that are required and
 // also the extra expressions, whose places it returns.
-func (p *planner) withColumns(input logical.Plan, extra []expr.Expr, w wish) (planned, []int) {
-	below, bare := p.plan(input, w.reading(extra...)), expr.IDSet{}
+func (p *planner) withColumns(input logical.Plan, extra []expr.Expr, need requirements) (planned, []int) {
+	below, bare := p.plan(input, need.reading(extra...)), expr.IDSet{}
 	for _, e := range extra {
 		if column, ok := e.(*expr.Attribute); ok {
 			bare[column.ID] = true
@@ -54,7 +54,7 @@ func (p *planner) withColumns(input logical.Plan, extra []expr.Expr, w wish) (pl
 	// Keeping the input's order often saves the projection.
 	var items expr.Index
 	for _, column := range below.columns {
-		if w.columns[column.ID] || bare[column.ID] {
+		if need.columns[column.ID] || bare[column.ID] {
 			items.Add(column)
 		}
 	}
@@ -65,8 +65,10 @@ func (p *planner) withColumns(input logical.Plan, extra []expr.Expr, w wish) (pl
 	return p.compute(below, items.Items, nil), positions
 }
 
-func (p *planner) expand(plan *logical.Expand) planned {
-	input := p.plan(plan.Input, wish{}.reading(slices.Concat(plan.Projections...)...))
+func (p *planner) expand(plan *logical.Expand, need requirements) planned {
+	below := need.into(plan, 0)
+	below.columns = expr.References(slices.Concat(plan.Projections...)...)
+	input := p.plan(plan.Input, below)
 	node := &stream.Project{Unary: exec.Unary{Input: input.node}, Columns: expr.Types(plan.Columns), Label: plan.String}
 	for _, items := range plan.Projections {
 		program, err := eval.Compile(items, input.columns)
@@ -76,10 +78,10 @@ func (p *planner) expand(plan *logical.Expand) planned {
 	return planned{node, plan.Columns}
 }
 
-func (p *planner) generate(plan *logical.Generate, w wish) planned {
+func (p *planner) generate(plan *logical.Generate, need requirements) planned {
 	g := plan.Generator.(*expr.Generator)
-	kept, _ := w.kept(plan.Input.Output())
-	input := p.columnsOf(plan.Input, append(expr.List(kept), g.Input), wish{sieves: w.sieves})
+	kept, _ := need.requiredOf(plan.Input.Output())
+	input := p.columnsOf(plan.Input, append(expr.List(kept), g.Input), need.into(plan, 0))
 	columns := slices.Concat(kept, plan.Generated)
 	return planned{&stream.Generate{
 		Unary: exec.Unary{Input: input.node}, Inline: g.Inline, Position: g.Position, Outer: g.Outer,

@@ -2,6 +2,7 @@ package physical
 
 import (
 	"math"
+	"slices"
 
 	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/expr"
@@ -30,44 +31,46 @@ func ordering(keys []*expr.SortKey, columns []int) []rowkey.Order {
 	return order
 }
 
-func (p *planner) sort(plan *logical.Sort, w wish) planned {
+func (p *planner) sort(plan *logical.Sort, need requirements) planned {
 	// An input that was not repartitioned is one partition.
 	if partitioned, ok := plan.Input.(*logical.Repartition); ok && plan.WithinPartitions {
-		return p.repartition(partitioned, plan.Keys, w)
+		return p.repartition(partitioned, plan.Keys, need.into(plan, 0))
 	}
-	input, columns := p.withColumns(plan.Input, keyInputs(plan.Keys), w)
+	input, columns := p.withColumns(plan.Input, keyInputs(plan.Keys), need.into(plan, 0))
 	return planned{&sort.Sort{Unary: exec.Unary{Input: input.node}, Order: ordering(plan.Keys, columns)}, input.columns}
 }
 
-func (p *planner) topK(plan *logical.TopK, w wish) planned {
+func (p *planner) topK(plan *logical.TopK, need requirements) planned {
 	node, first := &sort.TopK{N: plan.N}, plan.Keys[0]
-	w = w.everyRow()
+	need = need.into(plan, 0)
 	if column, ok := first.Input.(*expr.Attribute); ok && !column.DataType.IsNested() {
 		cutoff := scan.Cutoff{Descending: first.Descending, NullsFirst: first.NullsFirst, Value: &node.Bound}
-		w.sieves = []sieve{{column: column.ID, cutoff: cutoff}}
+		need.filters = append(need.filters, runtimeFilter{column: column.ID, cutoff: cutoff, forbidsStrays: failsOnSomeRows(plan)})
 	}
-	input, columns := p.withColumns(plan.Input, keyInputs(plan.Keys), w)
+	input, columns := p.withColumns(plan.Input, keyInputs(plan.Keys), need)
 	node.Input, node.Order = input.node, ordering(plan.Keys, columns)
 	return planned{node, input.columns}
 }
 
 // repartition plans a repartitioning whose partitions are sorted by any keys given.
-func (p *planner) repartition(plan *logical.Repartition, within []*expr.SortKey, w wish) planned {
+func (p *planner) repartition(plan *logical.Repartition, within []*expr.SortKey, need requirements) planned {
 	hashed, ranged := len(plan.Keys), len(plan.Keys)+len(plan.RangeKeys)
-	input, columns := p.withColumns(plan.Input, append(append(plan.Keys[:hashed:hashed], keyInputs(plan.RangeKeys)...), keyInputs(within)...), w)
+	keys := slices.Concat(plan.Keys, keyInputs(plan.RangeKeys), keyInputs(within))
+	input, columns := p.withColumns(plan.Input, keys, need.into(plan, 0))
 	return planned{&exchange.Repartition{
 		Unary: exec.Unary{Input: input.node}, Partitions: plan.Partitions, Settings: p.Settings,
 		Keys: columns[:hashed], Ranges: ordering(plan.RangeKeys, columns[hashed:]), Order: ordering(within, columns[ranged:]),
 	}, input.columns}
 }
 
-func (p *planner) limit(plan *logical.Limit, w wish) planned {
+func (p *planner) limit(plan *logical.Limit, need requirements) planned {
 	node := &stream.Limit{From: plan.Offset, To: math.MaxInt64}
-	if w = w.everyRow(); plan.N != logical.NoLimit && plan.N < math.MaxInt64-plan.Offset {
+	need = need.into(plan, 0)
+	if plan.N != logical.NoLimit && plan.N < math.MaxInt64-plan.Offset {
 		node.To = plan.Offset + plan.N
-		w.limit = node.To
+		need.limit = node.To
 	}
-	input := p.plan(plan.Input, w)
+	input := p.plan(plan.Input, need)
 	node.Input = input.node
 	return planned{node, input.columns}
 }

@@ -8,11 +8,11 @@ import (
 	"github.com/glintdf/glint/physical/internal/stream"
 )
 
-func (p *planner) union(plan *logical.Union, w wish) planned {
+func (p *planner) union(plan *logical.Union, need requirements) planned {
 	node := &stream.Union{}
-	for _, input := range plan.Inputs {
-		below := w.through(plan.Columns, expr.List(input.Output()))
-		below.limit = w.limit
+	for i, input := range plan.Inputs {
+		below := need.into(plan, i)
+		below.limit = need.limit
 		node.Inputs = append(node.Inputs, p.exactly(input, below))
 	}
 	return planned{node, plan.Columns}
@@ -24,16 +24,18 @@ func (p *planner) store(id expr.ID, columns []*expr.Attribute) *exec.Stored {
 	return p.stored[id]
 }
 
-func (p *planner) let(plan *logical.Let, w wish) planned {
-	node := &shared.Let{Definition: p.exactly(plan.Definition, wish{}), Stored: p.store(plan.ID, plan.Definition.Output()), Label: plan.String}
-	body := p.plan(plan.Body, w)
+func (p *planner) let(plan *logical.Let, need requirements) planned {
+	node := &shared.Let{Definition: p.exactly(plan.Definition, requirements{}), Stored: p.store(plan.ID, plan.Definition.Output()), Label: plan.String}
+	below := need.into(plan, 1)
+	below.limit = need.limit
+	body := p.plan(plan.Body, below)
 	node.Body = body.node
 	return planned{node, body.columns}
 }
 
 func (p *planner) recursion(plan *logical.Recursion) planned {
 	node := &shared.Recursion{Stored: p.store(plan.ID, plan.Columns), MaxRounds: plan.MaxRounds, Label: plan.String}
-	node.Anchor, node.Step = p.exactly(plan.Anchor, wish{}), p.exactly(plan.Step, wish{})
+	node.Anchor, node.Step = p.exactly(plan.Anchor, requirements{}), p.exactly(plan.Step, requirements{})
 	return planned{node, plan.Columns}
 }
 

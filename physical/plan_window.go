@@ -8,11 +8,11 @@ import (
 	"github.com/glintdf/glint/physical/internal/window"
 )
 
-func (p *planner) window(plan *logical.Window, w wish) planned {
+func (p *planner) window(plan *logical.Window, need requirements) planned {
 	over := expr.Unaliased(plan.Items[0]).(*expr.Windowed).Over
-	// The input is the columns that are wished, then whatever else the window reads.
+	// The input is the columns that are required, then whatever else the window reads.
 	var items expr.Index
-	kept, _ := w.kept(plan.Input.Output())
+	kept, _ := need.requiredOf(plan.Input.Output())
 	for _, column := range kept {
 		items.Add(column)
 	}
@@ -23,14 +23,7 @@ func (p *planner) window(plan *logical.Window, w wish) planned {
 	for _, item := range plan.Items {
 		node.Calls = append(node.Calls, windowCall(expr.Unaliased(item).(*expr.Windowed), &items))
 	}
-	// Dropping whole partitions changes nothing in the others.
-	sieves := slices.DeleteFunc(slices.Clone(w.sieves), func(s sieve) bool {
-		return !slices.ContainsFunc(over.PartitionBy, func(key expr.Expr) bool {
-			column, ok := key.(*expr.Attribute)
-			return ok && column.ID == s.column
-		})
-	})
-	node.Input = p.columnsOf(plan.Input, items.Items, wish{sieves: sieves}).node
+	node.Input = p.columnsOf(plan.Input, items.Items, need.into(plan, 0)).node
 	return planned{node, slices.Concat(kept, expr.Outputs(plan.Items))}
 }
 

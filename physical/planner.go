@@ -53,17 +53,17 @@ func (p *planner) fail(err error) {
 }
 
 func (p *planner) whole(plan logical.Plan) (exec.Node, error) {
-	node := p.exactly(plan, wish{})
+	node := p.exactly(plan, requirements{})
 	return node, p.err
 }
 
 // exactly plans a node so that it emits its output columns, in their order.
-func (p *planner) exactly(plan logical.Plan, w wish) exec.Node {
-	return p.columnsOf(plan, expr.List(plan.Output()), w).node
+func (p *planner) exactly(plan logical.Plan, need requirements) exec.Node {
+	return p.columnsOf(plan, expr.List(plan.Output()), need).node
 }
 
-// plan returns an operator that emits at least the wished columns, in any order.
-func (p *planner) plan(plan logical.Plan, w wish) planned {
+// plan returns an operator that emits at least the required columns, in any order.
+func (p *planner) plan(plan logical.Plan, need requirements) planned {
 	for _, strategy := range p.Strategies {
 		node, err := strategy(plan, p.whole)
 		if p.fail(err); node != nil {
@@ -72,35 +72,35 @@ func (p *planner) plan(plan logical.Plan, w wish) planned {
 	}
 	switch plan := plan.(type) {
 	case *logical.Scan:
-		return p.scan(plan, nil, w)
+		return p.scan(plan, nil, need)
 	case *logical.Values:
 		return p.values(plan)
 	case *logical.Filter:
-		return p.filter(plan, w)
+		return p.filter(plan, need)
 	case *logical.Project:
-		return p.project(plan, w)
+		return p.project(plan, need)
 	case *logical.Expand:
-		return p.expand(plan)
+		return p.expand(plan, need)
 	case *logical.Generate:
-		return p.generate(plan, w)
+		return p.generate(plan, need)
 	case *logical.Limit:
-		return p.limit(plan, w)
+		return p.limit(plan, need)
 	case *logical.Union:
-		return p.union(plan, w)
+		return p.union(plan, need)
 	case *logical.Aggregate:
-		return p.aggregate(plan, w)
+		return p.aggregate(plan, need)
 	case *logical.Join:
-		return p.join(plan, w)
+		return p.join(plan, need)
 	case *logical.Sort:
-		return p.sort(plan, w)
+		return p.sort(plan, need)
 	case *logical.TopK:
-		return p.topK(plan, w)
+		return p.topK(plan, need)
 	case *logical.Window:
-		return p.window(plan, w)
+		return p.window(plan, need)
 	case *logical.Repartition:
-		return p.repartition(plan, nil, w)
+		return p.repartition(plan, nil, need)
 	case *logical.Let:
-		return p.let(plan, w)
+		return p.let(plan, need)
 	case *logical.Recursion:
 		return p.recursion(plan)
 	case *logical.Ref:

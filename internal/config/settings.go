@@ -18,6 +18,8 @@ var (
 		"Most rows in one batch.")
 	OptimizerEnabled = declare("glint.optimizer.enabled", "true", boolean,
 		"Whether the optimizer runs the rules that only make a query faster.")
+	RuntimeFilters = declare("glint.optimizer.runtimeFilters", "true", boolean,
+		"Whether a join's keys and a top-k's cutoff filter the scans beneath them.")
 	HashAggregation = declare("glint.aggregate.hash", "true", boolean,
 		"Whether groups are found by hashing. If false, they are found by sorting.")
 	BroadcastThreshold = declare("spark.sql.autoBroadcastJoinThreshold", auto, autoOr(automatic[int64], bytesOrOff),

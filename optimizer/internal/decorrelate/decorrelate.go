@@ -31,7 +31,7 @@ func hasSubquery(e expr.Expr) bool { return e != nil && rewrite.Has[*expr.Subque
 
 // unnest joins the subqueries of a node with one input to that input.
 func unnest(b *rewrite.Builder, p logical.Plan) logical.Plan {
-	if !rewrite.AnyExpr(p, hasSubquery) {
+	if !logical.AnyExpr(p, hasSubquery) {
 		return p
 	}
 	outer := &outer{Builder: b, plan: p.Children()[0]}

@@ -65,7 +65,7 @@ func (l *lifter) byEqualities(input lifted) (g grouping, ok bool) {
 
 // group lifts an aggregate, which then has no row for an outer row that matches none.
 func (l *lifter) group(n *logical.Aggregate) lifted {
-	g := l.groupingOf(n.Input, rewrite.AnyExpr(n, l.readsOuter))
+	g := l.groupingOf(n.Input, logical.AnyExpr(n, l.readsOuter))
 	return lifted{&logical.Aggregate{Keys: passOn(g.bound.Items(n.Keys), g.lifted), Aggregates: g.bound.All(n.Aggregates), Input: g.plan}, g.conditions}
 }
 
@@ -90,7 +90,7 @@ func (l *lifter) liftAggregate(n *logical.Aggregate) lifted {
 }
 
 func (l *lifter) liftWindow(n *logical.Window) lifted {
-	g := l.groupingOf(n.Input, rewrite.AnyExpr(n, l.readsOuter))
+	g := l.groupingOf(n.Input, logical.AnyExpr(n, l.readsOuter))
 	window := &logical.Window{Input: g.plan}
 	for _, item := range g.bound.All(n.Items) {
 		windowed := expr.Unaliased(item).(*expr.Windowed)

@@ -51,7 +51,7 @@ func (o *outer) lift(subquery logical.Plan) lifted { return o.newLifter(subquery
 func (l *lifter) readsOuter(e expr.Expr) bool { return rewrite.Reads(e, l.ids) }
 
 func (l *lifter) dependsOnOuter(p logical.Plan) bool {
-	return tree.Exists(p, func(p logical.Plan) bool { return rewrite.AnyExpr(p, l.readsOuter) })
+	return tree.Exists(p, func(p logical.Plan) bool { return logical.AnyExpr(p, l.readsOuter) })
 }
 
 func (l *lifter) lift(p logical.Plan) lifted {
@@ -98,7 +98,7 @@ func (l *lifter) lift(p logical.Plan) lifted {
 func (l *lifter) liftFilter(terms []expr.Expr, input lifted) lifted {
 	var local []expr.Expr
 	for _, term := range terms {
-		if l.readsOuter(term) || len(input.conditions) > 0 && rewrite.NeedsGuard(term) {
+		if l.readsOuter(term) || len(input.conditions) > 0 && expr.NeedsGuard(term) {
 			input.conditions = append(input.conditions, term)
 		} else {
 			local = append(local, term)
@@ -111,7 +111,7 @@ func (l *lifter) liftFilter(terms []expr.Expr, input lifted) lifted {
 // expressions of outer columns.
 func (l *lifter) inputOf(p logical.Plan) (lifted, rewrite.Substitution) {
 	input := l.lift(p.Children()[0])
-	if rewrite.AnyExpr(p, l.readsOuter) {
+	if logical.AnyExpr(p, l.readsOuter) {
 		return l.bind(input)
 	}
 	return input, nil

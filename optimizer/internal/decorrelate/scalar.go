@@ -53,7 +53,7 @@ const maxPeeledSize = 1000
 // subquery, and the subquery's value if that is one row.
 func peel(p logical.Plan) (value expr.Expr, base logical.Plan) {
 	value = p.Output()[0]
-	for rewrite.Size(value, maxPeeledSize) <= maxPeeledSize && !rewrite.AnyExpr(p, expr.IsVolatile) {
+	for rewrite.Size(value, maxPeeledSize) <= maxPeeledSize && !logical.AnyExpr(p, expr.IsVolatile) {
 		switch n := p.(type) {
 		case *logical.Project:
 			value, p = rewrite.Definitions(n.Items).Apply(value), n.Input

@@ -34,7 +34,7 @@ func BeforeJoins(model *cost.Model, root logical.Plan) logical.Plan {
 	})(root)
 }
 
-func canMove(f *expr.Aggregate) bool { return canStage(f) && !rewrite.NeedsGuard(f) }
+func canMove(f *expr.Aggregate) bool { return canStage(f) && !expr.NeedsGuard(f) }
 
 // An eager is the search for where to start one aggregate.
 type eager struct {
@@ -169,7 +169,8 @@ func (e *eager) sideWithArguments(j *logical.Join) logical.Plan {
 		}
 		return true
 	}
-	left, right := rewrite.Unpadded(j.Type)
+	unpadded := j.Type.Unpadded()
+	left, right := unpadded[0], unpadded[1]
 	right = right || j.Type == logical.LeftJoin && !slices.ContainsFunc(e.functions, countsPadding)
 	switch left, right = left && has(j.Left), right && has(j.Right); {
 	case left && (!right || e.model.Rows(j.Left) >= e.model.Rows(j.Right)):

@@ -21,7 +21,7 @@ const maxCascade = 64
 func Cascade(a *logical.Aggregate) logical.Plan {
 	expand, ok := a.Input.(*logical.Expand)
 	if !ok || len(expand.Projections) > maxCascade || !rewrite.AllFunctions(a.Aggregates, canStage) ||
-		rewrite.AnyExpr(expand, expr.IsVolatile) || slices.ContainsFunc(a.Keys, rewrite.Computes) {
+		logical.AnyExpr(expand, expr.IsVolatile) || slices.ContainsFunc(a.Keys, rewrite.Computes) {
 		return a
 	}
 	c := &cascade{}

@@ -96,7 +96,7 @@ func (g *graph) isKey(term expr.Expr) bool {
 func (g *graph) addTerm(term expr.Expr) {
 	relations, isKey := g.read(term), g.isKey(term)
 	switch equality := rewrite.AsCall(term, "="); {
-	case relations == 0 || !isKey && rewrite.NeedsGuard(term):
+	case relations == 0 || !isKey && expr.NeedsGuard(term):
 		g.last = append(g.last, term)
 	case relations.isSingle() && !relations.meets(g.dependents):
 		g.filter(relations, term)

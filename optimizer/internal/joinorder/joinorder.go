@@ -74,7 +74,7 @@ func startsRegion(p logical.Plan) bool {
 		return !slices.ContainsFunc(n.Items, rewrite.Computes) && startsRegion(n.Input)
 	case *logical.Join:
 		if n.Type == logical.InnerJoin {
-			return !rewrite.HasHint(n) && !rewrite.AnyExpr(n, expr.IsVolatile)
+			return !rewrite.HasHint(n) && !logical.AnyExpr(n, expr.IsVolatile)
 		}
 		return (n.Type == logical.LeftJoin || rewrite.OnlyTestsRight(n.Type)) && !rewrite.HasHint(n) && !rewrite.IsPinned(n.Condition)
 	default:

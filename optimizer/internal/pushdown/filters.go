@@ -36,27 +36,19 @@ func (f *pusher) push(p logical.Plan, terms []expr.Expr) logical.Plan {
 		return f.throughFilter(n, terms)
 	case *logical.Join:
 		return f.throughJoin(n, terms)
-	case *logical.Union:
-		return logical.MapChildren(n, func(input logical.Plan) logical.Plan {
-			if len(terms) == 0 {
-				return f.push(input, nil)
+	}
+	stay, input := terms, 0
+	pushed := logical.MapChildren(p, func(child logical.Plan) logical.Plan {
+		var below []expr.Expr
+		if len(terms) > 0 {
+			if passage := logical.PassageInto(p, input); passage != nil {
+				below, stay = f.pass(terms, passage)
 			}
-			return f.push(input, f.substitute(terms, rewrite.Pairing(n.Columns, input.Output())))
-		})
-	case *logical.Let:
-		definition, body := f.push(n.Definition, nil), f.push(n.Body, terms)
-		if definition == n.Definition && body == n.Body {
-			return n
 		}
-		return n.WithChildren([]logical.Plan{definition, body})
-	}
-	var below []expr.Expr
-	if len(terms) > 0 {
-		if passage := passageOf(p); passage != nil {
-			below, terms = f.pass(terms, passage)
-		}
-	}
-	return rewrite.Filter(terms, logical.MapChildren(p, func(child logical.Plan) logical.Plan { return f.push(child, below) }))
+		input++
+		return f.push(child, below)
+	})
+	return rewrite.Filter(stay, pushed)
 }
 
 func (f *pusher) throughFilter(n *logical.Filter, terms []expr.Expr) logical.Plan {
@@ -108,14 +100,15 @@ func staysSmall(term, substitute expr.Expr) bool {
 }
 
 // pass divides terms at a node, and rewrites those that move in terms of its input.
-func (f *pusher) pass(terms []expr.Expr, through *passage) (below, stay []expr.Expr) {
+func (f *pusher) pass(terms []expr.Expr, through *logical.Passage) (below, stay []expr.Expr) {
+	sources := rewrite.Substitution(through.Sources)
 	below, stay = divide(terms, func(term expr.Expr) bool {
-		return through.columns.Covers(term) && staysSmall(term, through.sources.Apply(term))
+		return through.Columns.Covers(term) && staysSmall(term, sources.Apply(term))
 	})
 	if f.derive {
-		below = append(below, implied(stay, through.columns)...)
+		below = append(below, implied(stay, through.Columns)...)
 	}
-	return f.substitute(below, through.sources), stay
+	return f.substitute(below, sources), stay
 }
 
 func (f *pusher) substitute(terms []expr.Expr, sources rewrite.Substitution) []expr.Expr {
@@ -137,42 +130,4 @@ func implied(terms []expr.Expr, columns expr.IDSet) []expr.Expr {
 		}
 	}
 	return found
-}
-
-// A passage says which terms can be tested beneath a node with one input.
-type passage struct {
-	// columns are those that such a term may read.
-	columns expr.IDSet
-	// sources spell them in terms of the input.
-	sources rewrite.Substitution
-}
-
-// passageOf returns nil for a node that no term passes.
-func passageOf(p logical.Plan) *passage {
-	if rewrite.AnyExpr(p, expr.IsVolatile) {
-		return nil
-	}
-	switch n := p.(type) {
-	case *logical.Project:
-		return &passage{expr.IDs(n.Output()), rewrite.Definitions(n.Items)}
-	case *logical.Aggregate:
-		if len(n.Keys) > 0 {
-			return &passage{expr.IDs(expr.Outputs(n.Keys)), rewrite.Definitions(n.Keys)}
-		}
-	case *logical.Sort, *logical.Repartition, *logical.Generate:
-		return &passage{columns: expr.IDs(p.Children()[0].Output())}
-	case *logical.Window:
-		keys := expr.Unaliased(n.Items[0]).(*expr.Windowed).Over.PartitionBy
-		columns := expr.References(rewrite.Where(keys, rewrite.IsColumn)...)
-		return &passage{columns: columns}
-	case *logical.Expand:
-		through := &passage{expr.IDSet{}, rewrite.Substitution{}}
-		for i, source := range n.Projections[0] {
-			if !slices.ContainsFunc(n.Projections, func(row []expr.Expr) bool { return !expr.Equal(row[i], source) }) {
-				through.columns[n.Columns[i].ID], through.sources[n.Columns[i].ID] = true, source
-			}
-		}
-		return through
-	}
-	return nil
 }

@@ -18,10 +18,11 @@ type side struct {
 }
 
 func sidesOf(j *logical.Join) [2]*side {
-	left, right := &side{columns: expr.IDs(j.Left.Output())}, &side{columns: expr.IDs(j.Right.Output())}
-	left.takesFilter, right.takesFilter = rewrite.Unpadded(j.Type)
-	left.takesCondition, right.takesCondition = rewrite.NeedsMatch(j.Type)
-	return [2]*side{left, right}
+	var sides [2]*side
+	for i, input := range j.Children() {
+		sides[i] = &side{columns: expr.IDs(input.Output()), takesFilter: j.Type.Unpadded()[i], takesCondition: j.Type.NeedsMatch()[i]}
+	}
+	return sides
 }
 
 func (f *pusher) throughJoin(n *logical.Join, above []expr.Expr) logical.Plan {
@@ -51,7 +52,7 @@ func (f *pusher) throughJoin(n *logical.Join, above []expr.Expr) logical.Plan {
 func (f *pusher) distribute(terms []expr.Expr, sides [2]*side, accepts func(*side) bool, guarded bool) (stay []expr.Expr) {
 	for i, term := range terms {
 		home := slices.IndexFunc(sides[:], func(s *side) bool { return accepts(s) && s.columns.Covers(term) })
-		held := (guarded || len(stay) > 0) && rewrite.NeedsGuard(term) && !guardsKey(terms[i+1:], sides)
+		held := (guarded || len(stay) > 0) && expr.NeedsGuard(term) && !guardsKey(terms[i+1:], sides)
 		if home < 0 || held || expr.IsVolatile(term) {
 			stay = append(stay, term)
 		} else {
@@ -70,7 +71,7 @@ func (f *pusher) distribute(terms []expr.Expr, sides [2]*side, accepts func(*sid
 // computed for every row of a side, so what guards them has to be tested there.
 func guardsKey(later []expr.Expr, sides [2]*side) bool {
 	return slices.ContainsFunc(later, func(term expr.Expr) bool {
-		return rewrite.AsCall(term, "=", "<=>") != nil && rewrite.NeedsGuard(term) &&
+		return rewrite.AsCall(term, "=", "<=>") != nil && expr.NeedsGuard(term) &&
 			rewrite.Reads(term, sides[0].columns) && rewrite.Reads(term, sides[1].columns)
 	})
 }

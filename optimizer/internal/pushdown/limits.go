@@ -22,7 +22,7 @@ func pushLimit(limit *logical.Limit) logical.Plan {
 	case *logical.Limit:
 		return pushLimit(mergeLimits(limit, n))
 	case *logical.Project:
-		if limit.Offset == 0 || !rewrite.AnyExpr(n, expr.IsVolatile) {
+		if limit.Offset == 0 || !logical.AnyExpr(n, expr.IsVolatile) {
 			return &logical.Project{Items: n.Items, Input: pushLimit(&logical.Limit{N: limit.N, Offset: limit.Offset, Input: n.Input})}
 		}
 	case *logical.Union:

@@ -95,32 +95,8 @@ func Reads(e expr.Expr, columns expr.IDSet) bool {
 	})
 }
 
-// NeedsGuard reports whether e fails on ordinary values, as a division or a cast
-// of text does, and so must not see rows that a join would have dropped. Arithmetic
-// that can only overflow is exempt: joins on keys such as week + 1 depend on it.
-func NeedsGuard(e expr.Expr) bool {
-	return e != nil && tree.Exists(e, func(e expr.Expr) bool {
-		call, ok := e.(*expr.Call)
-		return ok && !call.Kernel.Infallible && !call.Kernel.Try && (call.Variant != "" || !onlyOverflows(call))
-	})
-}
-
-func onlyOverflows(call *expr.Call) bool {
-	switch call.Name {
-	case "+", "-", "*", "negative", "abs", "round", "average_of", "date_add", "date_sub":
-		return true
-	case "/", "%", "div":
-		divisor, constant := call.Args[1].(*expr.Literal)
-		return constant && columnar.Compare(divisor.Value, 0, columnar.New(nil, divisor.Type(), 1), 0) != 0
-	case "cast":
-		return call.Args[0].Type().IsNumeric() && call.DataType.IsNumeric()
-	default:
-		return false
-	}
-}
-
 // IsPinned reports whether e must be evaluated on just the rows that it is written over.
-func IsPinned(e expr.Expr) bool { return e != nil && (NeedsGuard(e) || expr.IsVolatile(e)) }
+func IsPinned(e expr.Expr) bool { return e != nil && (expr.NeedsGuard(e) || expr.IsVolatile(e)) }
 
 // Implied returns a condition that e implies, which reads only the given columns
 // and cannot fail; or nil if it finds none.

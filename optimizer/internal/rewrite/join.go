@@ -30,18 +30,6 @@ func HasHint(j *logical.Join) bool {
 	return j.LeftHint != logical.AnyStrategy || j.RightHint != logical.AnyStrategy
 }
 
-// Unpadded reports for each side whether the join emits its columns, and never as
-// the nulls that stand for a missing match.
-func Unpadded(kind logical.JoinType) (left, right bool) {
-	return kind != logical.RightJoin && kind != logical.FullJoin, kind == logical.InnerJoin || kind == logical.RightJoin
-}
-
-// NeedsMatch reports for each side whether a row without a match has no effect on the result.
-func NeedsMatch(kind logical.JoinType) (left, right bool) {
-	left = kind == logical.InnerJoin || kind == logical.SemiJoin || kind == logical.RightJoin
-	return left, kind != logical.RightJoin && kind != logical.FullJoin
-}
-
 // OnlyTestsRight reports whether the join asks no more of its right side than
 // whether there is a match.
 func OnlyTestsRight(kind logical.JoinType) bool {

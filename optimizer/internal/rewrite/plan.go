@@ -144,16 +144,6 @@ func Has[N any, T tree.Parent[T]](root T) bool {
 	})
 }
 
-// AnyExpr reports whether one of the node's own expressions passes a test.
-func AnyExpr(p logical.Plan, test func(expr.Expr) bool) bool {
-	found := false
-	p.MapExprs(func(e expr.Expr) expr.Expr {
-		found = found || test(e)
-		return e
-	})
-	return found
-}
-
 // SameTable reports whether two scans read the same table. A program's own table
 // may be of a type that == would panic on.
 func SameTable(a, b io.Table) bool {

@@ -35,7 +35,7 @@ func fuseWhole(originals []logical.Plan) *fusion {
 
 // fuse returns a plan, under new IDs, whose rows include those of each original, or nil.
 func (f *fusion) fuse(originals []logical.Plan) (logical.Plan, masks) {
-	if slices.ContainsFunc(originals, func(p logical.Plan) bool { return rewrite.AnyExpr(p, expr.IsVolatile) }) {
+	if slices.ContainsFunc(originals, func(p logical.Plan) bool { return logical.AnyExpr(p, expr.IsVolatile) }) {
 		return nil, nil
 	}
 	if slices.ContainsFunc(originals, is[*logical.Project]) {

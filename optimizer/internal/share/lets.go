@@ -132,7 +132,7 @@ func InlineLarge(model *cost.Model, root logical.Plan) logical.Plan {
 func isCostlyToRepeat(p logical.Plan) bool {
 	switch p.(type) {
 	case *logical.Scan, *logical.Values, *logical.Union, *logical.Project, *logical.Filter, *logical.Join:
-		return rewrite.AnyExpr(p, expr.IsVolatile)
+		return logical.AnyExpr(p, expr.IsVolatile)
 	default:
 		return true
 	}

@@ -51,6 +51,9 @@ func (n *Node) String() string {
 	for _, f := range n.JoinFilters {
 		parts = append(parts, "keys("+n.Schema[f.Column].Name+")")
 	}
+	for _, c := range n.Cutoffs {
+		parts = append(parts, "cutoff("+n.Schema[c.Column].Name+")")
+	}
 	return strings.Join(parts, " ")
 }
 
