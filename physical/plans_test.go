@@ -24,7 +24,7 @@ const tables = `
 
 type session struct {
 	*testing.T
-	engine *engine.Engine
+	engine *engine.Session
 }
 
 func newSession(t *testing.T, setup string) session {
@@ -38,7 +38,7 @@ func newSession(t *testing.T, setup string) session {
 func (s session) run(text string) string {
 	s.Helper()
 	var out strings.Builder
-	if err := (&script.Runner{Engine: s.engine, Format: "hive", Out: &out}).Run(s.Context(), "", text); err != nil {
+	if err := (&script.Runner{Session: s.engine, Format: "hive", Out: &out}).Run(s.Context(), "", text); err != nil {
 		s.Fatalf("%s\n%v", text, err)
 	}
 	return out.String()
