@@ -26,8 +26,8 @@ type ColumnOrValue = any
 // ColumnFunc is a lambda, written as a Go func from one, two or three Columns to a Column.
 type ColumnFunc = any
 
-// Col refers to a column. Dots lead from a table to its column and from a struct to its field; backticks quote a
-// name that has dots of its own. "*" and "t.*" stand for all columns.
+// Col refers to a column. Unless a column has exactly that name, dots lead from a table to its column and from a struct
+// to its field; backticks quote a part. "*" and "t.*" stand for all columns.
 func Col(name string) Column { return Column{ParseName(name, sqlerr.Caller(1))} }
 
 // Lit returns a Go value as a constant: nil, a boolean, number, string, []byte, time.Time, time.Duration or
@@ -206,10 +206,23 @@ func ParseName(text string, origin *sqlerr.Origin) Expr {
 		default:
 			part, rest, more = strings.Cut(rest, ".")
 		}
-		if parts = append(parts, part); !more {
-			return &Name{Parts: parts, Origin: origin}
+		if parts = append(parts, part); more {
+			continue
 		}
+		name := &Name{Parts: parts, Origin: origin}
+		if part != text {
+			name.Whole = text
+		}
+		return name
 	}
+}
+
+// ParseColumnName is ParseName where only a name can be meant, so that a star or a stray backtick is part of one.
+func ParseColumnName(text string, origin *sqlerr.Origin) *Name {
+	if name, ok := ParseName(text, origin).(*Name); ok {
+		return name
+	}
+	return &Name{Parts: []string{text}, Origin: origin}
 }
 
 // cutQuoted splits text at its first backtick that is not doubled.

@@ -14,6 +14,9 @@ type Name struct {
 	leaf
 	untyped
 	Parts []string
+	// Whole, unless empty, is the text that a program gave and that Parts were cut from. A column that is spelled so
+	// is meant before them.
+	Whole string
 	// Of, unless nil, is the unresolved plan whose column is meant. It tells the
 	// sides of a join apart when their columns have the same names.
 	Of Query

@@ -2,28 +2,45 @@ package frame
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
 )
 
 // Select computes the given columns. A string is a column's name or, if there is none of that name, a SQL
-// expression such as "price * 2 AS doubled".
+// expression over this frame's columns, such as "price * 2 AS doubled".
 func (df *DataFrame) Select(columns ...expr.ColumnOrName) *DataFrame {
 	s := df.step()
 	return s.frame(&logical.Project{Items: expr.ToList(columns, s.selected), Input: df.plan})
 }
 
-// WithColumn adds a column, or replaces the one with that name.
+// WithColumn adds a column, or replaces the one with that name. A name such as "user.email", where user is a struct,
+// adds or replaces that field.
 func (df *DataFrame) WithColumn(name string, value expr.ColumnOrValue) *DataFrame {
 	s := df.step()
-	item := &expr.Alias{Input: expr.Unaliased(s.value(value)), Name: name}
-	return s.frame(&logical.WithColumns{Items: []expr.Expr{item}, Input: df.plan})
+	return s.assignTo(df, "WithColumn", name, expr.Unaliased(s.value(value)))
 }
 
-// WithColumnRenamed renames a column. As in Spark, it does nothing if there is no such column.
+// WithColumnRenamed renames a column, or a field such as "user.email" within its struct. As in Spark, it does nothing
+// if there is no such column.
 func (df *DataFrame) WithColumnRenamed(from, to string) *DataFrame {
-	return df.step().frame(&logical.Rename{From: from, To: to, Input: df.plan})
+	s := df.step()
+	name := s.name(from)
+	if name.Whole == "" {
+		return s.frame(&logical.Rename{From: from, To: to, Input: df.plan})
+	}
+	return s.macro("WithColumnRenamed", df.plan, []expr.Expr{name}, func(call logical.MacroCall) (logical.Plan, error) {
+		at, err := locateOne(call, name)
+		if at.path == "" {
+			return &logical.Rename{From: at.column, To: to, Input: call.Input}, err
+		}
+		// The new name may repeat the path to the struct.
+		parent := from[:strings.LastIndex(from, ".")+1]
+		field := strings.TrimPrefix(to, parent)
+		return s.editColumn(call.Input, at, func(c expr.Column) expr.Column { return c.WithFieldRenamed(at.path, field) }), err
+	})
 }
 
 // ToDF renames all the columns, by position.
@@ -32,19 +49,46 @@ func (df *DataFrame) ToDF(names ...string) *DataFrame {
 	return s.frame(&logical.Alias{Columns: append([]string{}, names...), Input: df.plan, Origin: s.origin})
 }
 
-// Drop removes columns. As in Spark, it passes over those that do not exist.
+// Drop removes columns, and fields such as "user.email" from their structs. As in Spark, it passes over those that do
+// not exist.
 func (df *DataFrame) Drop(columns ...expr.ColumnOrName) *DataFrame {
 	s := df.step()
 	names := expr.ToList(columns, func(arg any) expr.Expr {
 		if name, ok := arg.(string); ok {
-			return s.names([]string{name})[0]
+			return s.name(name)
 		}
 		return s.column(arg)
 	})
 	if slices.ContainsFunc(names, func(e expr.Expr) bool { _, ok := e.(*expr.Name); return !ok }) {
 		s.refuse("Drop takes columns, not expressions.")
+		return s.frame(df.plan)
 	}
-	return s.frame(&logical.Drop{Columns: names, Input: df.plan})
+	if !slices.ContainsFunc(names, func(e expr.Expr) bool { return e.(*expr.Name).Whole != "" }) {
+		return s.frame(&logical.Drop{Columns: names, Input: df.plan})
+	}
+	return s.macro("Drop", df.plan, names, s.dropPlaces)
+}
+
+func (s *step) dropPlaces(call logical.MacroCall) (logical.Plan, error) {
+	plan := call.Input
+	var whole []expr.Expr
+	for _, name := range call.Args {
+		at, err := locate(call, name.(*expr.Name))
+		switch {
+		case err != nil:
+			return nil, err
+		case at.path != "":
+			plan = s.editColumn(plan, at, func(c expr.Column) expr.Column { return c.DropFields(at.path) })
+		case at.column == name.(*expr.Name).Whole:
+			whole = append(whole, &expr.Name{Parts: []string{at.column}, Of: name.(*expr.Name).Of, Origin: s.origin})
+		default:
+			whole = append(whole, name)
+		}
+	}
+	if len(whole) == 0 {
+		return plan, nil
+	}
+	return &logical.Drop{Columns: whole, Input: plan}, nil
 }
 
 // As names the frame, so that "name.column" refers to its columns after a join.
@@ -53,19 +97,17 @@ func (df *DataFrame) As(name string) *DataFrame {
 	return s.frame(&logical.Alias{Name: name, Input: df.plan, Origin: s.origin})
 }
 
-// FillNull replaces null and NaN with a value in the named columns, or in all. Columns whose type does not suit the
-// value stay as they are.
-func (df *DataFrame) FillNull(value expr.ColumnOrValue, columns ...string) *DataFrame {
-	s := df.step()
-	return s.frame(&logical.FillNull{Value: s.value(value), Columns: s.names(columns), Input: df.plan})
-}
-
 // Explode repeats each row for every element of an array column, with the element in the array's place. Rows whose
 // array is null or empty disappear; expr.ExplodeOuter keeps them.
 func (df *DataFrame) Explode(column string) *DataFrame {
 	s := df.step()
-	element := &expr.Invoke{Name: "explode", Args: s.names([]string{column}), Origin: s.origin}
-	return s.frame(&logical.WithColumns{Items: []expr.Expr{&expr.Alias{Input: element, Name: column}}, Input: df.plan})
+	name := s.name(column)
+	if name.Whole == "" {
+		return s.frame(withColumn(df.plan, column, s.call("explode", name)))
+	}
+	return s.macro("Explode", df.plan, []expr.Expr{name}, func(call logical.MacroCall) (logical.Plan, error) {
+		return s.rewriteEach(call, call.Args, func(array expr.Expr, _ *columnar.Type) (expr.Expr, error) { return s.call("explode", array), nil })
+	})
 }
 
 // Unpivot turns columns into rows. Each row has the kept columns, then nameColumn and valueColumn with the name and

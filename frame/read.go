@@ -1,13 +1,11 @@
 package frame
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	stdio "io"
 	"io/fs"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/ddl"
@@ -59,24 +57,16 @@ type Reader struct {
 	options map[string]string
 	schema  any
 	fsys    fs.FS
+	err     error // the first bad option
 }
 
 // Option sets one of Spark's options for the format, such as "header" or "mode". An unknown one is an error. The value
-// is a string, a bool, a number, or a rune for its character.
+// is a string, a bool, a number, a rune for its character, or a []string for an option that takes a list.
 func (r Reader) Option(name string, value any) Reader {
-	r.options = withOption(r.options, name, value)
+	var err error
+	r.options, err = withOption(r.options, name, value)
+	r.err = cmp.Or(r.err, err)
 	return r
-}
-
-func withOption(options map[string]string, name string, value any) map[string]string {
-	changed := map[string]string{}
-	maps.Copy(changed, options)
-	maps.DeleteFunc(changed, func(other, _ string) bool { return strings.EqualFold(other, name) })
-	if character, ok := value.(rune); ok {
-		value = string(character)
-	}
-	changed[name] = fmt.Sprint(value)
-	return changed
 }
 
 // Schema states the columns in place of inferring them, as a columnar.Schema or in SQL: "id bigint, name string".
@@ -133,6 +123,7 @@ func (r Reader) load(s *step, format string, paths []string) *DataFrame {
 
 func (r Reader) describe(s *step, format string, paths []string) *logical.Read {
 	read := &logical.Read{Format: format, Paths: paths, Options: r.options, Origin: s.origin}
+	s.check(r.err)
 	switch schema := r.schema.(type) {
 	case nil:
 	case columnar.Schema:

@@ -72,15 +72,19 @@ func (s *step) selected(arg any) expr.Expr {
 	if !ok {
 		return s.column(arg)
 	}
+	words := strings.Fields(text)
+	isProse := !slices.ContainsFunc(words, func(word string) bool { return !isWord(word) })
+	if isProse && readsAsName(words) {
+		return s.name(text)
+	}
 	return &expr.Name{Parts: []string{text}, Origin: s.origin, Otherwise: func() (expr.Expr, error) {
-		words := strings.Fields(text)
-		isProse := !slices.ContainsFunc(words, func(word string) bool { return !isWord(word) })
-		if isProse && readsAsName(words) {
-			return expr.ParseName(text, s.origin), nil
-		}
-		parsed, err := s.session.backend.ParseExpr(text, s.origin)
+		parsed, err := s.session.engine.ParseExpr(text, s.origin)
 		if isProse && errors.Is(err, sqlerr.ParseSyntax) {
 			return expr.ParseName(text, s.origin), nil
+		}
+		// The string may be a name from a request, and a subquery can read any table or file.
+		if err == nil && len(tree.Collect[*expr.Subquery](parsed)) > 0 {
+			return nil, sqlerr.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "A string that stands for a column cannot have a subquery. Give SQL that you trust to expr.SQL.")
 		}
 		return parsed, err
 	}}
@@ -102,10 +106,11 @@ func readsAsName(words []string) bool {
 	return false
 }
 
-// names converts the names of columns, which are taken whole, dots included.
+func (s *step) name(text string) *expr.Name { return expr.ParseColumnName(text, s.origin) }
+
 func (s *step) names(names []string) (list []expr.Expr) {
 	for _, name := range names {
-		list = append(list, &expr.Name{Parts: []string{name}, Origin: s.origin})
+		list = append(list, s.name(name))
 	}
 	return list
 }

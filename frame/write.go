@@ -39,7 +39,10 @@ func (w Writer) Mode(mode io.Mode) Writer {
 
 // Option sets one of Spark's options for the format, such as "compression", as Reader.Option does.
 func (w Writer) Option(name string, value any) Writer {
-	w.to.Options = withOption(w.to.Options, name, value)
+	s := w.df.step()
+	options, err := withOption(w.to.Options, name, value)
+	s.check(err)
+	w.df, w.to.Options = s.frame(w.df.plan), options
 	return w
 }
 

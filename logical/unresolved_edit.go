@@ -78,9 +78,7 @@ func (d *Drop) String() string { return "Drop " + expr.Format(d.Columns) }
 type FillNull struct {
 	unresolved
 	Value expr.Expr
-	// Columns are empty for all.
-	Columns []expr.Expr
-	Input   Plan
+	Input Plan
 }
 
 // Children implements Plan.
@@ -93,12 +91,10 @@ func (n *FillNull) WithChildren(c []Plan) Plan {
 
 // MapExprs implements Plan.
 func (n *FillNull) MapExprs(f func(expr.Expr) expr.Expr) Plan {
-	return mapExprs(n, f, func(n *FillNull, m *mapper) {
-		n.Value, n.Columns = m.one(n.Value), m.list(n.Columns)
-	})
+	return mapExprs(n, f, func(n *FillNull, m *mapper) { n.Value = m.one(n.Value) })
 }
 
-func (n *FillNull) String() string { return fmt.Sprintf("FillNull %s %v", n.Value, n.Columns) }
+func (n *FillNull) String() string { return "FillNull " + n.Value.String() }
 
 // A DropNull drops the rows that have a null or a NaN.
 type DropNull struct {

@@ -102,10 +102,10 @@ func (s scope) drop(n *logical.Drop) *relation {
 
 func (s scope) fillNull(n *logical.FillNull) *relation {
 	input := s.plan(n.Input)
-	chosen, value := expr.IDs(s.columnsNamed(input, n.Columns)), s.resolver(input).scalar(n.Value, "The value to fill in")
+	value := s.resolver(input).scalar(n.Value, "The value to fill in")
 	return s.edited(input, func(c *column) (string, expr.Expr) {
 		t := c.attr.DataType
-		if suits := t.Kind == value.Type().Kind || t.IsNumeric() && value.Type().IsNumeric(); !suits || !chosen[c.attr.ID] {
+		if suits := t.Kind == value.Type().Kind || t.IsNumeric() && value.Type().IsNumeric(); !suits {
 			return "", nil
 		}
 		return c.name, s.call("if", s.present(c.attr), c.attr, s.cast(value, t))
@@ -122,7 +122,7 @@ func (a *analyzer) present(e expr.Expr) expr.Expr {
 
 func (s scope) dropNull(n *logical.DropNull) *relation {
 	input := s.plan(n.Input)
-	tests := expr.List(s.columnsNamed(input, n.Columns))
+	tests := s.valuesNamed(input, n.Columns)
 	for i, c := range tests {
 		tests[i] = s.present(c)
 	}
@@ -132,7 +132,8 @@ func (s scope) dropNull(n *logical.DropNull) *relation {
 // describe aggregates once, and spreads the results over one row for each statistic.
 func (s scope) describe(n *logical.Describe) *relation {
 	input := s.plan(n.Input)
-	columns := keep(s.columnsNamed(input, n.Columns), func(c *expr.Attribute) bool {
+	input, named := s.withNamed(input, n.Columns)
+	columns := keep(named, func(c *expr.Attribute) bool {
 		return c.DataType.IsNumeric() || c.DataType.Kind == columnar.KindString
 	})
 	g := s.newGrouping(input, nil, nil)

@@ -65,7 +65,7 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 	defer r.leave(r.enter(exprOrigin(e)))
 	switch e := e.(type) {
 	case *expr.Name:
-		return r.name(e)
+		return r.name(r.settleDots(e))
 	case *expr.Invoke:
 		return r.invoke(e)
 	case *expr.Cast:
@@ -76,6 +76,8 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 			r.spellings[e] = "."
 		}
 		return r.subscript(input, r.value(e.Key))
+	case *expr.Macro:
+		return r.expand(e)
 	case *expr.Subquery:
 		return r.subquery(e)
 	case *expr.Star:

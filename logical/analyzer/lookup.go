@@ -152,11 +152,14 @@ func (r *resolver) column(name *expr.Name) (*column, []string) {
 }
 
 // unfolded returns the SQL that a data frame's string holds, unless the string
-// names a column. It returns any other expression as it is.
+// names a column, and a name with its dots settled. It returns any other expression as it is.
 func (r *resolver) unfolded(e expr.Expr) expr.Expr {
 	name, ok := e.(*expr.Name)
-	if !ok || name.Otherwise == nil {
+	if !ok {
 		return e
+	}
+	if name.Otherwise == nil {
+		return r.settleDots(name)
 	}
 	defer r.leave(r.enter(name.Origin))
 	if c, _ := r.lookup(name); c != nil {
@@ -192,21 +195,4 @@ func (r *resolver) unresolved(name *expr.Name) {
 		r.fail(sqlerr.UnresolvedColumn+".WITHOUT_SUGGESTION", "There is no column named `%s`.", name)
 	}
 	r.fail(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "There is no column named `%s`.%s", name, sqlerr.Suggest(name.String(), candidates))
-}
-
-// columnsNamed resolves a list that may hold only whole columns. An empty list
-// means all.
-func (s scope) columnsNamed(input *relation, names []expr.Expr) []*expr.Attribute {
-	if len(names) == 0 {
-		return attributes(input.columns)
-	}
-	var attrs []*expr.Attribute
-	for _, e := range s.resolver(input).values(names) {
-		attr, ok := e.(*expr.Attribute)
-		if !ok {
-			s.fail(sqlerr.Unsupported, "Only whole columns can be named here, not %s.", e)
-		}
-		attrs = append(attrs, attr)
-	}
-	return attrs
 }

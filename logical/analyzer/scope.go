@@ -19,11 +19,15 @@ type scope struct {
 	// replay, inside a cached plan, is what is left of its inputs.
 	replay *Inputs
 	// replaced are the nodes whose replacements are being resolved.
-	replaced []replacement
+	replaced   []replacement
+	macroInput *resolvedInput
 }
 
 // plan resolves a node and all beneath it.
 func (s scope) plan(p logical.Plan) *relation {
+	if r := s.macroInput.take(p); r != nil {
+		return r
+	}
 	outer := s.enter(planOrigin(p))
 	if s.plans++; s.plans > maxPlans {
 		s.tooLarge()
@@ -89,6 +93,8 @@ func (s scope) node(p logical.Plan) *relation {
 		return s.rename(n)
 	case *logical.Drop:
 		return s.drop(n)
+	case *logical.Macro:
+		return s.macro(n)
 	case *logical.FillNull:
 		return s.fillNull(n)
 	case *logical.DropNull:

@@ -184,7 +184,7 @@ func (s scope) reshaped(e expr.Expr, shape *columnar.Type) expr.Expr {
 
 // distinct keeps one row for each value of the given columns, or of all.
 func (s scope) distinct(input *relation, on []expr.Expr) *relation {
-	keys := s.columnsNamed(input, on)
+	input, keys := s.withNamed(input, on)
 	s.requireComparable(keys)
 	if len(keys) == 0 {
 		return newRelation(deduplicated(input.exact()))

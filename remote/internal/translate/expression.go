@@ -13,7 +13,8 @@ import (
 // A scope translates the expressions of one node.
 type scope struct {
 	*Translator
-	node logical.Plan
+	node     logical.Plan
+	inLambda bool
 }
 
 // expression translates to SQL, except on the way down to a column of a given frame, for which SQL has no words.
@@ -30,7 +31,7 @@ func (s scope) expression(e expr.Expr) *pb.Expression {
 	}
 	switch e := e.(type) {
 	case *expr.Name:
-		return &pb.Expression{Column: &pb.Expression_Column{Name: quote(e.Parts...), Relation: s.id(e.Of.(logical.Plan))}}
+		return &pb.Expression{Column: &pb.Expression_Column{Name: quote(s.parts(e)...), Relation: s.id(e.Of.(logical.Plan))}}
 	case *expr.Subscript:
 		return &pb.Expression{Subscript: &pb.Expression_Subscript{Input: s.expression(e.Input), Key: s.expression(e.Key)}}
 	case *expr.Cast:
@@ -102,10 +103,10 @@ func (s scope) sql(e expr.Expr) string {
 	case *expr.Literal:
 		return literal(e.Value)
 	case *expr.Name:
-		if e.Of != nil && s.online() && s.countColumns(s.node, e.Parts[0]) > 1 {
+		if e.Of != nil && s.online() && s.countColumns(s.node, s.parts(e)[0]) > 1 {
 			s.refuse(e.Origin, "DataFrame.Col(%q) in a window, a lambda or an aggregate's clause, where several columns have that name,", e)
 		}
-		return s.note(quote(e.Parts...), e.Origin)
+		return s.note(quote(s.parts(e)...), e.Origin)
 	case *expr.Star:
 		return s.star(e)
 	case *expr.Alias:
@@ -116,7 +117,10 @@ func (s scope) sql(e expr.Expr) string {
 		return when(e.Try, "TRY_") + "CAST(" + s.sql(e.Input) + " AS " + typeSQL(e.To) + ")"
 	case *expr.Subscript:
 		return s.sql(e.Input) + "[" + s.sql(e.Key) + "]"
+	case *expr.Macro:
+		return s.sql(s.expansion(e))
 	case *expr.Lambda:
+		s.inLambda = true
 		names := quoteEach(mapped(e.Params, func(p *expr.Attribute) string { return p.Name }))
 		return when(len(e.Params) > 1, "(") + names + when(len(e.Params) > 1, ")") + " -> " + s.sql(e.Body)
 	case *expr.Invoke:

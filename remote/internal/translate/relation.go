@@ -19,7 +19,7 @@ var setTypes = map[logical.SetOperator]pb.SetOperation_Type{
 
 // relation translates one node, whose children have been.
 func (t *Translator) relation(p logical.Plan) *pb.Relation {
-	s := scope{t, p}
+	s := scope{Translator: t, node: p}
 	switch p := p.(type) {
 	case *text:
 		return t.text(p)
@@ -44,8 +44,10 @@ func (t *Translator) relation(p logical.Plan) *pb.Relation {
 		return s.alias(p)
 	case *logical.Filter:
 		return &pb.Relation{Filter: &pb.Filter{Input: t.plan(p.Input), Condition: s.expression(p.Condition)}}
+	case *logical.Macro:
+		return s.macro(p)
 	case *logical.FillNull:
-		return &pb.Relation{FillNull: &pb.FillNull{Input: t.plan(p.Input), Columns: mapped(p.Columns, s.sql), Values: []*pb.Literal{s.filler(p.Value)}}}
+		return &pb.Relation{FillNull: &pb.FillNull{Input: t.plan(p.Input), Values: []*pb.Literal{s.filler(p.Value)}}}
 	case *logical.DropNull:
 		return &pb.Relation{DropNull: &pb.DropNull{Input: t.plan(p.Input), Columns: mapped(p.Columns, s.sql)}}
 	case *logical.Distinct:

@@ -77,7 +77,7 @@ func (t *Translator) text(x *text) *pb.Relation {
 	}
 	t.checkCalls(x.sql)
 	source, files := t.withFilesNamed(x.sql)
-	relation := &pb.Relation{Sql: scope{t, x}.withArguments(source, x.options)}
+	relation := &pb.Relation{Sql: scope{Translator: t, node: x}.withArguments(source, x.options)}
 	if len(files) > 0 {
 		relation = &pb.Relation{WithRelations: &pb.WithRelations{Root: relation, References: files}}
 	}

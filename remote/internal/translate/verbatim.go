@@ -44,9 +44,6 @@ func (s scope) verbatim(v *verbatim) string {
 // subqueries returns the plans in an expression's SQL.
 func subqueries(root expr.Expr) (plans []logical.Plan) {
 	for e := range tree.All(root) {
-		if name, ok := e.(*expr.Name); ok && name.Otherwise != nil {
-			e, _ = name.Otherwise() // What does not parse is a column's name.
-		}
 		if v, ok := e.(*verbatim); ok {
 			for _, subquery := range tree.Collect[*expr.Subquery](v.parsed) {
 				plans = append(plans, subquery.Plan.(logical.Plan))

@@ -20,6 +20,9 @@ type Suite struct {
 // Run runs each test as a subtest.
 func (suite Suite) Run(t *testing.T) {
 	t.Run("Transformations", suite.transformations)
+	t.Run("NamesWithDots", suite.namesWithDots)
+	t.Run("FillNullFillsOrFails", suite.fillNullFillsOrFails)
+	t.Run("AStringReachesNoOtherData", suite.aStringReachesNoOtherData)
 	t.Run("ErrorsNameTheCallAtFault", suite.errorsNameTheCallAtFault)
 	t.Run("FramesAreImmutableAndShareable", suite.framesAreImmutableAndShareable)
 	t.Run("ViewsAndStatements", suite.viewsAndStatements)
