@@ -17,6 +17,8 @@ type Arena struct {
 	lists   stack[*Vector]
 	budget  Budget
 	attempt attempt
+	// chargedBytes count as allocated, but lie elsewhere; see Charge.
+	chargedBytes int64
 }
 
 var idleArenas = sync.Pool{New: func() any { return new(Arena) }}
@@ -32,20 +34,24 @@ func (a *Arena) Return() {
 }
 
 // A Mark is a point in an arena's history.
-type Mark struct{ words, vectors, lists position }
+type Mark struct {
+	words, vectors, lists position
+	chargedBytes          int64
+}
 
 // Mark returns the point that Release goes back to.
 func (a *Arena) Mark() Mark {
 	if a == nil {
 		return Mark{}
 	}
-	return Mark{a.words.top, a.vectors.top, a.lists.top}
+	return Mark{a.words.top, a.vectors.top, a.lists.top, a.chargedBytes}
 }
 
 // Release invalidates everything allocated since m.
 func (a *Arena) Release(m Mark) {
 	if a != nil {
 		a.words.top, a.vectors.top, a.lists.top = m.words, m.vectors, m.lists
+		a.chargedBytes = m.chargedBytes
 	}
 }
 
@@ -84,7 +90,7 @@ func (a *Arena) UsedSince(m Mark) int {
 	for _, chunk := range a.words.chunks[m.words.chunk:a.words.top.chunk] {
 		words += len(chunk)
 	}
-	return 8 * words
+	return 8*words + int(a.chargedBytes-m.chargedBytes)
 }
 
 // Alloc returns n values with unspecified contents.

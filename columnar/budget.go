@@ -68,9 +68,7 @@ type attempt struct {
 	start  Mark
 	// totalBytes and largestBytes bound all allocations together, and each one.
 	totalBytes, largestBytes int64
-	// chargedBytes were allocated outside the arena.
-	chargedBytes int64
-	abandoned    bool
+	abandoned                bool
 	// lastResort marks an attempt that nobody can repeat with fewer rows.
 	lastResort bool
 }
@@ -80,11 +78,11 @@ type attempt struct {
 type abandonment struct{}
 
 // Charge counts bytes that a kernel takes from the heap, such as by append, as if it had
-// allocated them in the arena. It does not return if that ends a Step or a Try.
+// allocated them in the arena, until the next Release. It does not return if that ends a Step or a Try.
 func (a *Arena) Charge(bytes int) {
 	if a != nil && a.attempt.active {
 		a.admit(int64(bytes))
-		a.attempt.chargedBytes += int64(bytes)
+		a.chargedBytes += int64(bytes)
 	}
 }
 
@@ -97,7 +95,7 @@ func (a *Arena) admit(bytes int64) {
 }
 
 func (a *Arena) attemptBytes() int64 {
-	return int64(a.UsedSince(a.attempt.start)) + a.attempt.chargedBytes
+	return int64(a.UsedSince(a.attempt.start))
 }
 
 // Try runs work, but abandons it and frees what it allocated if that would pass the

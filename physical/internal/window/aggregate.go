@@ -11,7 +11,7 @@ import (
 
 // An aggregator computes any aggregate over any frames, with nothing but the accumulator's Update and Merge.
 //
-// The ends of a batch's frames cut the sheet into segments, each of which is aggregated once. A binary
+// The ends of a batch's frames cut the sorted rows into segments, each of which is aggregated once. A binary
 // tree of merged states is built over the segments, and a frame merges the few nodes that cover it:
 //
 //	level 2   [       0       ]
@@ -23,59 +23,115 @@ import (
 // which are kept from batch to batch.
 type aggregator struct {
 	*evaluator
-	call   *Call
-	frames func() spans
-	levels []kernel.Accumulator
-	result kernel.Accumulator
+	call       *Call
+	findFrames func() rowRanges
+	frames     rowRanges // of the current batch
+	levels     []kernel.Accumulator
+	result     kernel.Accumulator
+	// emptyBytes is what the segments' accumulator held before they were filled.
+	emptyBytes int64
 
 	blockRows  int64
 	summaries  kernel.Accumulator // a group for each block
 	summarized []bool
+	// summarizing is still set after a step that was abandoned in the middle of a summary.
+	summarizing bool
 
-	// The last batch's one frame and its result, if all its rows had the same.
+	// The last step's one frame and its result, if all its rows had the same.
 	repeated      [2]int64
 	repeatedValue *columnar.Vector
 }
 
 func (e *evaluator) newAggregate(call *Call) function {
-	frames := e.newFramer(call.Frame)
+	frames := e.newFrameFinder(call.Frame)
 	running := call.Frame.Start.Kind == expr.UnboundedPreceding && call.Frame.End.Kind != expr.UnboundedFollowing
 	if running && e.sumsDoubles(call) {
 		return (&runningSum{evaluator: e, call: call, frames: frames}).evaluate
 	}
 	const leastBlockRows = 64
 	g := &aggregator{
-		evaluator: e, call: call, frames: frames, blockRows: int64(max(leastBlockRows, e.task.BatchRows)),
+		evaluator: e, call: call, findFrames: frames, blockRows: int64(max(leastBlockRows, e.task.BatchRows)),
 		result: call.Aggregate.New(), summaries: call.Aggregate.New(),
 	}
-	return g.evaluate
+	e.aggregators = append(e.aggregators, g)
+	return func() results {
+		g.frames = g.findFrames()
+		return g.results
+	}
 }
 
-func (g *aggregator) evaluate() (*columnar.Vector, error) {
+func (g *aggregator) size() int64 {
+	bytes := g.result.Size() + g.summaries.Size()
+	for _, level := range g.levels {
+		bytes += level.Size()
+	}
+	if g.repeatedValue != nil {
+		bytes += g.repeatedValue.Size()
+	}
+	return bytes
+}
+
+// stepEnd returns the row of the batch, at most to, before which a step from the given row should end.
+// States that grow with their frames would otherwise be built again and again for steps that are then abandoned.
+func (g *aggregator) stepEnd(from, to int) int {
+	if !g.call.Aggregate.Growing {
+		return to
+	}
+	const bytesPerValue = 64 // with the copies in the tree and the result
+	starts, ends := g.frames.starts, g.frames.ends
+	values, most := ends[from]-starts[from], g.arena.Budget().WorkingBytes()/bytesPerValue
+	for row := from + 1; row < to; row++ {
+		if starts[row] == starts[row-1] && ends[row] == ends[row-1] {
+			continue
+		}
+		values += ends[row] - starts[row]
+		if values > most {
+			return row
+		}
+	}
+	return to
+}
+
+func (g *aggregator) results(from, to int) (*columnar.Vector, error) {
 	a := g.arena
-	frames, frameOf := distinct(a, g.frames())
-	only := [2]int64{frames.starts[0], frames.ends[0]}
-	if len(frames.starts) == 1 && g.repeatedValue != nil && g.repeated == only {
-		return g.repeatedValue.Repeat(a, 0, g.rows()), nil
+	frames, frameOf := distinctFrames(a, g.frames.slice(from, to))
+	if len(frames.starts) == 1 {
+		if err := g.aggregateRepeated(frames); err != nil {
+			return nil, err
+		}
+		return g.repeatedValue.Repeat(a, 0, to-from), nil
 	}
 	values, err := g.aggregate(frames)
-	if err != nil {
-		return nil, err
+	if err != nil || len(frames.starts) == to-from {
+		return values, err
 	}
-	g.held += g.result.Size() + g.summaries.Size()
-	switch len(frames.starts) {
-	case 1:
-		g.repeated, g.repeatedValue = only, values.Scalar(0)
-		return g.repeatedValue.Repeat(a, 0, g.rows()), nil
-	case g.rows():
-		return values, nil
-	default:
-		return columnar.NewDictionary(a, values.Flatten(a), frameOf), nil
-	}
+	return columnar.NewDictionary(a, values.Flatten(a), frameOf), nil
 }
 
-// distinct drops the frames that equal the one before, and tells where each row's frame went.
-func distinct(a *columnar.Arena, frames spans) (spans, []int32) {
+// aggregateRepeated makes repeatedValue the result for a single frame.
+func (g *aggregator) aggregateRepeated(frame rowRanges) error {
+	only := [2]int64{frame.starts[0], frame.ends[0]}
+	if g.repeatedValue != nil && g.repeated == only {
+		return nil
+	}
+	defer g.arena.Release(g.arena.Mark())
+	g.repeatedValue = nil
+	// Fewer rows would have the same frame, so this is a step of its own that cannot shrink.
+	_, err := new(columnar.Stepper).Step(g.arena, 1, func(int) error {
+		values, err := g.aggregate(frame)
+		if err == nil {
+			g.repeated, g.repeatedValue = only, values.Scalar(0)
+		}
+		return err
+	})
+	if g.size() > g.arena.Budget().WorkingBytes() {
+		g.levels, g.result = nil, g.call.Aggregate.New()
+	}
+	return err
+}
+
+// distinctFrames drops the frames that equal the one before, and tells where each row's frame went.
+func distinctFrames(a *columnar.Arena, frames rowRanges) (rowRanges, []int32) {
 	n := len(frames.starts)
 	starts, ends, frameOf := columnar.Alloc[int64](a, n), columnar.Alloc[int64](a, n), columnar.Alloc[int32](a, n)
 	last, lastStart, lastEnd := -1, int64(-1), int64(-1)
@@ -85,37 +141,40 @@ func distinct(a *columnar.Arena, frames spans) (spans, []int32) {
 		starts[last], ends[last], frameOf[i] = start, end, int32(last)
 		lastStart, lastEnd = start, end
 	}
-	return spans{starts[:last+1], ends[:last+1]}, frameOf
+	return rowRanges{starts[:last+1], ends[:last+1]}, frameOf
 }
 
-// cut returns the distinct ends of the frames, in order, and each frame as a range of the segments between them.
-func cut(a *columnar.Arena, frames spans) (cuts []int64, firsts, limits []int32) {
+// splitIntoSegments returns the distinct ends of the frames, in order, and each frame as a range of the segments between them.
+func splitIntoSegments(a *columnar.Arena, frames rowRanges) (boundaries []int64, firsts, limits []int32) {
 	n := len(frames.starts)
-	cuts, firsts, limits = columnar.Alloc[int64](a, 2*n), columnar.Alloc[int32](a, n), columnar.Alloc[int32](a, n)
-	cuts[0] = frames.starts[0]
+	boundaries, firsts, limits = columnar.Alloc[int64](a, 2*n), columnar.Alloc[int32](a, n), columnar.Alloc[int32](a, n)
+	boundaries[0] = frames.starts[0]
 	last, started := 0, 0
 	for i, end := range frames.ends {
 		for ; started < n && frames.starts[started] <= end; started++ {
-			last += columnar.Bit(frames.starts[started] != cuts[last])
-			cuts[last], firsts[started] = frames.starts[started], int32(last)
+			last += columnar.Bit(frames.starts[started] != boundaries[last])
+			boundaries[last], firsts[started] = frames.starts[started], int32(last)
 		}
-		last += columnar.Bit(end != cuts[last])
-		cuts[last], limits[i] = end, int32(last)
+		last += columnar.Bit(end != boundaries[last])
+		boundaries[last], limits[i] = end, int32(last)
 	}
-	return cuts[:last+1], firsts, limits
+	return boundaries[:last+1], firsts, limits
 }
 
-func (g *aggregator) aggregate(frames spans) (*columnar.Vector, error) {
+func (g *aggregator) aggregate(frames rowRanges) (*columnar.Vector, error) {
 	a := g.arena
 	if g.sumsDoubles(g.call) && slidesWidely(frames) {
 		return g.slidingSums(g.call, frames), nil
 	}
-	cuts, firsts, limits := cut(a, frames)
-	if err := g.fillSegments(g.level(0, len(cuts)-1), cuts); err != nil {
+	boundaries, firsts, limits := splitIntoSegments(a, frames)
+	if err := g.fillSegments(g.level(0, len(boundaries)-1), boundaries); err != nil {
 		return nil, err
 	}
+	if isEachOneSegment(firsts, limits) {
+		return g.levels[0].Result(a, 0, len(firsts))
+	}
 	height := treeHeight(firsts, limits)
-	nodes, levelStarts, err := g.buildTree(len(cuts)-1, height)
+	nodes, levelStarts, err := g.buildTree(len(boundaries)-1, height)
 	if err != nil {
 		return nil, err
 	}
@@ -141,6 +200,16 @@ func (g *aggregator) aggregate(frames spans) (*columnar.Vector, error) {
 	return g.result.Result(a, 0, len(firsts))
 }
 
+// isEachOneSegment reports whether frame i is just segment i, as whole partitions are.
+func isEachOneSegment(firsts, limits []int32) bool {
+	for i, first := range firsts {
+		if first != int32(i) || limits[i] != first+1 {
+			return false
+		}
+	}
+	return true
+}
+
 // areNarrow reports whether frames of some total width are best merged from left to right, which also
 // adds up floating-point numbers in the order that Spark does.
 func areNarrow(frames int, width int64) bool {
@@ -149,7 +218,7 @@ func areNarrow(frames int, width int64) bool {
 }
 
 // slidesWidely reports whether frames overlap much, and yet span few enough rows to read at once.
-func slidesWidely(frames spans) bool {
+func slidesWidely(frames rowRanges) bool {
 	var width int64
 	for i, start := range frames.starts {
 		width += frames.ends[i] - start
@@ -184,7 +253,6 @@ func (g *aggregator) level(level, n int) kernel.Accumulator {
 func (g *aggregator) buildTree(segments, height int) (nodes []*columnar.Vector, levelStarts *[32]int32, err error) {
 	a, levelStarts := g.arena, new([32]int32)
 	states := [][]*columnar.Vector{g.levels[0].State(a, 0, segments)}
-	g.held += g.levels[0].Size()
 	if height == 0 {
 		return states[0], levelStarts, nil
 	}
@@ -200,7 +268,6 @@ func (g *aggregator) buildTree(segments, height int) (nodes []*columnar.Vector, 
 			return nil, nil, err
 		}
 		states = append(states, above.State(a, 0, below/2))
-		g.held += above.Size()
 	}
 	nodes, parts := a.Vectors(len(states[0])), a.Vectors(len(states))
 	for column, t := range g.call.Aggregate.State {
@@ -218,10 +285,9 @@ func (g *aggregator) merge(into kernel.Accumulator, groups []int32, states []*co
 		return nil
 	}
 	a := g.arena
-	defer a.Release(a.Mark())
-	picked := a.Vectors(len(states))
-	for i, state := range states {
-		picked[i] = state.Take(a, rows)
-	}
-	return cmp.Or(g.worker.Err(), into.Merge(a, groups, picked))
+	mark, before := a.Mark(), into.Size()
+	err := into.Merge(a, groups, columnar.TakeAll(a, states, rows))
+	a.Release(mark)
+	a.Charge(int(max(0, into.Size()-before)))
+	return cmp.Or(g.worker.Err(), err)
 }

@@ -2,53 +2,60 @@ package window
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/physical/exec"
 )
 
-// An evaluator moves forward over a sheet, computing every call for one batch after another. It may skip rows.
+// An evaluator moves forward over sorted rows, computing every call for one batch after another. It may skip rows.
+//
+// A batch has two stages. First each function finds the positions that it needs, such as the frames, which
+// moves cursors for good. Then the values are fetched or aggregated. That can be repeated, so it goes in
+// steps of as many rows as fit the arena's budget.
 type evaluator struct {
 	*Window
-	task      *exec.Task
-	sheet     sheet
-	functions []function
-	batchRows int64
-	growing   bool // some result takes memory in proportion to its frame
-	reserved  *memory.Reservation
-	held      int64 // by the functions, for the current batch
+	task        *exec.Task
+	sorted      sortedRows
+	functions   []function
+	stepper     columnar.Stepper
+	reserved    *memory.Reservation
+	aggregators []*aggregator
 
-	partitionStarts, peerStarts *marks
+	partitionStarts, peerStarts *rowCursor
 
 	// The current batch.
-	arena               *columnar.Arena
-	worker              *exec.Worker
-	from, to            int64
-	partitioned, peered spans // computed on demand
+	arena                       *columnar.Arena
+	worker                      *exec.Worker
+	from, to                    int64
+	batchPartitions, batchPeers rowRanges // computed on demand
 }
 
-// A function returns one call's result for the evaluator's current batch.
-type function func() (*columnar.Vector, error)
+// A function does the first stage of one call for the evaluator's current batch, and returns the second.
+type function func() results
 
-func (n *Window) newEvaluator(t *exec.Task, s sheet) *evaluator {
+// results returns a call's values for rows from to to-1, counted from the start of the batch.
+type results func(from, to int) (*columnar.Vector, error)
+
+// computed is the results of a function that has them all after the first stage.
+func (e *evaluator) computed(values *columnar.Vector) results {
+	return func(from, to int) (*columnar.Vector, error) { return values.Slice(e.arena, from, to), nil }
+}
+
+func (n *Window) newEvaluator(t *exec.Task, s sortedRows) *evaluator {
 	e := &evaluator{
-		Window: n, task: t, sheet: s, batchRows: int64(t.BatchRows), reserved: t.Memory().Reserve(nil),
+		Window: n, task: t, sorted: s, reserved: t.Memory().Reserve(nil),
 		partitionStarts: groupStarts(s, len(n.PartitionBy)),
 	}
 	e.peerStarts = e.newPeerStarts()
 	for i := range n.Calls {
 		e.functions = append(e.functions, e.newFunction(&n.Calls[i]))
 	}
-	if e.growing = slices.ContainsFunc(n.Calls, func(c Call) bool { return c.Aggregate != nil && c.Aggregate.Growing }); e.growing {
-		e.batchRows = 1
-	}
 	return e
 }
 
-func (e *evaluator) newPeerStarts() *marks {
-	return groupStarts(e.sheet, len(e.PartitionBy)+len(e.OrderBy))
+func (e *evaluator) newPeerStarts() *rowCursor {
+	return groupStarts(e.sorted, len(e.PartitionBy)+len(e.OrderBy))
 }
 
 func (e *evaluator) newFunction(call *Call) function {
@@ -68,61 +75,87 @@ func (e *evaluator) newFunction(call *Call) function {
 
 func (e *evaluator) close() { e.reserved.Release() }
 
-// emit pushes rows from to to-1 of the sheet.
+// emit pushes the sorted rows from to to-1.
 func (e *evaluator) emit(w *exec.Worker, from, to int64, sink exec.Sink) error {
 	e.worker, e.arena = w, w.Arena
-	for mark := w.Arena.Mark(); from < to; w.Arena.Release(mark) {
-		e.from, e.to = from, min(from+e.batchRows, to)
-		batch, err := e.evaluate()
-		if err = cmp.Or(e.sheet.err(), err); err == nil {
-			err = sink(w, batch)
-		}
-		if err != nil {
+	for mark := w.Arena.Mark(); from < to; from = e.to {
+		e.from, e.to = from, min(from+int64(e.task.BatchRows), to)
+		if err := e.emitBatch(sink); err != nil {
 			return err
 		}
-		from = e.to
+		w.Arena.Release(mark)
 	}
 	return nil
 }
 
-func (e *evaluator) evaluate() (*columnar.Batch, error) {
-	e.partitioned, e.peered, e.held = spans{}, spans{}, 0
-	batch := &columnar.Batch{Columns: e.arena.Vectors(e.Passed + len(e.functions)), Len: e.rows()}
-	for i := range e.Passed {
-		batch.Columns[i] = e.sheet.slice(e.arena, i, e.from, e.to)
-	}
+func (e *evaluator) emitBatch(sink exec.Sink) error {
+	e.batchPartitions, e.batchPeers = rowRanges{}, rowRanges{}
+	calls := make([]results, len(e.functions))
 	for i, f := range e.functions {
+		calls[i] = f()
+	}
+	for from, mark := 0, e.arena.Mark(); from < e.rows(); e.arena.Release(mark) {
+		to := e.rows()
+		for _, g := range e.aggregators {
+			to = g.stepEnd(from, to)
+		}
+		var batch *columnar.Batch
+		rows, err := e.stepper.Step(e.arena, to-from, func(rows int) (err error) {
+			batch, err = e.evaluate(calls, from, from+rows)
+			return err
+		})
+		if err := cmp.Or(e.sorted.err(), err); err != nil {
+			return err
+		}
+		if err := e.reserved.Resize(e.size()); err != nil {
+			return err
+		}
+		if err := sink(e.worker, batch); err != nil {
+			return err
+		}
+		from += rows
+	}
+	return nil
+}
+
+// evaluate returns rows from to to-1 of the current batch.
+func (e *evaluator) evaluate(calls []results, from, to int) (*columnar.Batch, error) {
+	batch := &columnar.Batch{Columns: e.arena.Vectors(e.Passed + len(calls)), Len: to - from}
+	for i := range e.Passed {
+		batch.Columns[i] = e.sorted.slice(e.arena, i, e.from+int64(from), e.from+int64(to))
+	}
+	for i, call := range calls {
 		var err error
-		if batch.Columns[e.Passed+i], err = f(); err != nil {
+		if batch.Columns[e.Passed+i], err = call(from, to); err != nil {
 			return nil, err
 		}
 	}
-	if e.growing {
-		// Find, by doubling and halving, how many rows' results fit.
-		const roomyBytes = 1 << 20
-		if e.held < roomyBytes {
-			e.batchRows = min(2*e.batchRows, int64(e.task.BatchRows))
-		} else if e.held > 4*roomyBytes {
-			e.batchRows = max(1, e.batchRows/2)
-		}
+	return batch, nil
+}
+
+// size returns the bytes of the cached pages and of the aggregates' states.
+func (e *evaluator) size() int64 {
+	bytes := e.sorted.size()
+	for _, g := range e.aggregators {
+		bytes += g.size()
 	}
-	return batch, e.reserved.Resize(e.held + e.sheet.size())
+	return bytes
 }
 
 func (e *evaluator) rows() int { return int(e.to - e.from) }
 
 // partitions returns the partition of each row of the batch.
-func (e *evaluator) partitions() spans {
-	if e.partitioned.starts == nil {
-		e.partitioned = e.partitionStarts.around(e.arena, e.from, e.to)
+func (e *evaluator) partitions() rowRanges {
+	if e.batchPartitions.starts == nil {
+		e.batchPartitions = e.partitionStarts.around(e.arena, e.from, e.to)
 	}
-	return e.partitioned
+	return e.batchPartitions
 }
 
 // peers returns, for each row of the batch, the rows of its partition that tie with it.
-func (e *evaluator) peers() spans {
-	if e.peered.starts == nil {
-		e.peered = e.peerStarts.around(e.arena, e.from, e.to)
+func (e *evaluator) peers() rowRanges {
+	if e.batchPeers.starts == nil {
+		e.batchPeers = e.peerStarts.around(e.arena, e.from, e.to)
 	}
-	return e.peered
+	return e.batchPeers
 }

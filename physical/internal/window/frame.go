@@ -6,15 +6,15 @@ import (
 	"github.com/glintdf/glint/expr"
 )
 
-// newFramer returns a function that gives the frame of each row of the current batch.
-func (e *evaluator) newFramer(frame Frame) func() spans {
+// newFrameFinder returns a function that gives the frame of each row of the current batch.
+func (e *evaluator) newFrameFinder(frame Frame) func() rowRanges {
 	start, end := e.newBound(frame.Start, frame.Range, 0), e.newBound(frame.End, frame.Range, 1)
-	return func() spans {
+	return func() rowRanges {
 		starts, ends := start(), columnar.Alloc[int64](e.arena, e.rows())
 		for i, position := range end() {
 			ends[i] = max(position, starts[i])
 		}
-		return spans{starts, ends}
+		return rowRanges{starts, ends}
 	}
 }
 
@@ -28,7 +28,7 @@ func (e *evaluator) newBound(bound Bound, isRange bool, past int) func() []int64
 		return func() []int64 { return e.partitions().ends }
 	case !isRange:
 		// Capping the count keeps the sum below from overflowing.
-		offset := max(-e.sheet.len(), min(bound.Rows, e.sheet.len()))
+		offset := max(-e.sorted.len(), min(bound.Rows, e.sorted.len()))
 		if bound.Kind == expr.Preceding {
 			offset = -offset
 		}
@@ -67,7 +67,7 @@ func (b *rangeBound) positions() []int64 {
 		for b.position = max(b.position, partitions.starts[i]); b.position < partitions.ends[i]; b.position++ {
 			if b.position >= end {
 				a.Release(mark)
-				first, end = b.position, min(b.position+scanRows, b.position+int64(2*len(out)), b.sheet.len())
+				first, end = b.position, min(b.position+scanRows, b.position+int64(2*len(out)), b.sorted.len())
 				keys = b.keys(b.OrderBy[0].Column, first, end)
 			}
 			if keys.Compare(int(b.position-first), limits, i) >= b.past {
@@ -80,7 +80,7 @@ func (b *rangeBound) positions() []int64 {
 }
 
 func (b *rangeBound) keys(column int, from, to int64) rowkey.Keys {
-	values, order := b.sheet.slice(b.arena, column, from, to), b.OrderBy[0]
+	values, order := b.sorted.slice(b.arena, column, from, to), b.OrderBy[0]
 	order.Column = 0
 	return rowkey.Of(b.arena, &columnar.Batch{Columns: []*columnar.Vector{values}, Len: values.Len}, []rowkey.Order{order})
 }

@@ -6,37 +6,42 @@ import (
 
 // newOffset returns lead, or with a negative offset lag.
 func (e *evaluator) newOffset(call *Call, offset int64) function {
-	step := e.newStepper(call.Args[0], call.IgnoreNulls && offset != 0)
-	return func() (*columnar.Vector, error) {
+	move := e.newRowMover(call.Args[0], call.IgnoreNulls && offset != 0)
+	return func() results {
 		rows := columnar.Alloc[int64](e.arena, e.rows())
 		// Going forward starts after the row, which may itself be null.
 		forward := int64(columnar.Bit(offset > 0))
 		for i := range rows {
 			rows[i] = e.from + int64(i) + forward
 		}
-		step(rows, offset-forward)
-		var fallback *columnar.Vector
-		if len(call.Args) > 1 {
-			fallback = e.sheet.slice(e.arena, call.Args[1], e.from, e.to)
+		move(rows, offset-forward)
+		within := e.partitions()
+		return func(from, to int) (*columnar.Vector, error) {
+			var fallback *columnar.Vector
+			if len(call.Args) > 1 {
+				fallback = e.sorted.slice(e.arena, call.Args[1], e.from+int64(from), e.from+int64(to))
+			}
+			return e.valuesAt(call, rows[from:to], within.slice(from, to), fallback), nil
 		}
-		return e.pick(call, rows, e.partitions(), fallback), nil
 	}
 }
 
 func (e *evaluator) newNthValue(call *Call) function {
-	frames, step := e.newFramer(call.Frame), e.newStepper(call.Args[0], call.IgnoreNulls)
-	return func() (*columnar.Vector, error) {
+	frames, move := e.newFrameFinder(call.Frame), e.newRowMover(call.Args[0], call.IgnoreNulls)
+	return func() results {
 		within := frames()
 		rows := columnar.Alloc[int64](e.arena, e.rows())
 		copy(rows, within.starts)
-		step(rows, call.N-1)
-		return e.pick(call, rows, within, nil), nil
+		move(rows, call.N-1)
+		return func(from, to int) (*columnar.Vector, error) {
+			return e.valuesAt(call, rows[from:to], within.slice(from, to), nil), nil
+		}
 	}
 }
 
-// newStepper returns a function that moves each row, in a sequence that never decreases, by a count
-// of rows or of values that are not null. A row may end up outside the sheet.
-func (e *evaluator) newStepper(column int, ignoreNulls bool) func(rows []int64, count int64) {
+// newRowMover returns a function that moves each row, in a sequence that never decreases, by a count
+// of rows or of values that are not null. A row may end up outside the sorted rows.
+func (e *evaluator) newRowMover(column int, ignoreNulls bool) func(rows []int64, count int64) {
 	if !ignoreNulls {
 		return func(rows []int64, count int64) {
 			for i := range rows {
@@ -44,7 +49,7 @@ func (e *evaluator) newStepper(column int, ignoreNulls bool) func(rows []int64, 
 			}
 		}
 	}
-	origin, target := notNull(e.sheet, column), notNull(e.sheet, column)
+	origin, target := notNull(e.sorted, column), notNull(e.sorted, column)
 	return func(rows []int64, count int64) {
 		for i, row := range rows {
 			if rows[i] = origin.countBefore(e.arena, row) + count; rows[i] >= 0 {
@@ -54,9 +59,9 @@ func (e *evaluator) newStepper(column int, ignoreNulls bool) func(rows []int64, 
 	}
 }
 
-// pick returns the call's value at each of rows that lies within its span, and elsewhere the fallback,
+// valuesAt returns the call's value at each of rows that lies within its range, and elsewhere the fallback,
 // or null if that is nil. The rows never decrease.
-func (e *evaluator) pick(call *Call, rows []int64, within spans, fallback *columnar.Vector) *columnar.Vector {
+func (e *evaluator) valuesAt(call *Call, rows []int64, within rowRanges, fallback *columnar.Vector) *columnar.Vector {
 	a := e.arena
 	found, missing := columnar.Alloc[int32](a, len(rows))[:0], columnar.Alloc[int32](a, len(rows))[:0]
 	for i, row := range rows {
@@ -70,7 +75,7 @@ func (e *evaluator) pick(call *Call, rows []int64, within spans, fallback *colum
 	var targets [][]int32
 	scratch := columnar.Alloc[int32](a, len(found))
 	for len(found) > 0 {
-		// Rows that lie close together come from one slice of the sheet.
+		// Rows that lie close together come from one slice of the sorted rows.
 		const widestGap = 64
 		first := rows[found[0]]
 		last, offsets := first, scratch[:0]
@@ -80,7 +85,7 @@ func (e *evaluator) pick(call *Call, rows []int64, within spans, fallback *colum
 			}
 			last, offsets = rows[i], append(offsets, int32(rows[i]-first))
 		}
-		parts = append(parts, e.sheet.slice(a, call.Args[0], first, last+1).Take(a, offsets))
+		parts = append(parts, e.sorted.slice(a, call.Args[0], first, last+1).Take(a, offsets))
 		targets, found = append(targets, found[:len(offsets)]), found[len(offsets):]
 	}
 	if fallback != nil {

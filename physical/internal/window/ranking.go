@@ -8,40 +8,40 @@ import (
 func (e *evaluator) newRanking(call *Call) function {
 	switch call.Name {
 	case "row_number":
-		return ranking(e, call, func(out []int32, partitions spans) {
+		return ranking(e, call, func(out []int32, partitions rowRanges) {
 			for i, start := range partitions.starts {
 				out[i] = int32(e.from + int64(i) - start + 1)
 			}
 		})
 	case "rank":
-		return ranking(e, call, func(out []int32, partitions spans) {
+		return ranking(e, call, func(out []int32, partitions rowRanges) {
 			for i, first := range e.peers().starts {
 				out[i] = int32(first - partitions.starts[i] + 1)
 			}
 		})
 	case "dense_rank":
 		toRow, toPartition := e.newPeerStarts(), e.newPeerStarts()
-		return ranking(e, call, func(out []int32, partitions spans) {
+		return ranking(e, call, func(out []int32, partitions rowRanges) {
 			for i, start := range partitions.starts {
 				out[i] = int32(toRow.countBefore(e.arena, e.from+int64(i)+1) - toPartition.countBefore(e.arena, start))
 			}
 		})
 	case "percent_rank":
-		return ranking(e, call, func(out []float64, partitions spans) {
+		return ranking(e, call, func(out []float64, partitions rowRanges) {
 			for i, first := range e.peers().starts {
 				start := partitions.starts[i]
 				out[i] = float64(first-start) / float64(max(1, partitions.ends[i]-start-1))
 			}
 		})
 	case "cume_dist":
-		return ranking(e, call, func(out []float64, partitions spans) {
+		return ranking(e, call, func(out []float64, partitions rowRanges) {
 			for i, end := range e.peers().ends {
 				start := partitions.starts[i]
 				out[i] = float64(end-start) / float64(partitions.ends[i]-start)
 			}
 		})
 	case "ntile":
-		return ranking(e, call, func(out []int32, partitions spans) {
+		return ranking(e, call, func(out []int32, partitions rowRanges) {
 			for i, start := range partitions.starts {
 				out[i] = int32(bucket(e.from+int64(i)-start, partitions.ends[i]-start, call.N) + 1)
 			}
@@ -51,11 +51,11 @@ func (e *evaluator) newRanking(call *Call) function {
 	}
 }
 
-func ranking[T int32 | float64](e *evaluator, call *Call, fill func(out []T, partitions spans)) function {
-	return func() (*columnar.Vector, error) {
+func ranking[T int32 | float64](e *evaluator, call *Call, fill func(out []T, partitions rowRanges)) function {
+	return func() results {
 		out := columnar.New(e.arena, call.Type, e.rows())
 		fill(columnar.Values[T](out), e.partitions())
-		return out, nil
+		return e.computed(out)
 	}
 }
 

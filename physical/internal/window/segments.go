@@ -7,16 +7,17 @@ import (
 	"github.com/glintdf/glint/expr/kernel"
 )
 
-// fillSegments aggregates the rows between each two cuts into one group.
-func (g *aggregator) fillSegments(segments kernel.Accumulator, cuts []int64) error {
+// fillSegments aggregates the rows between each two boundaries into one group.
+func (g *aggregator) fillSegments(segments kernel.Accumulator, boundaries []int64) error {
 	a, segment := g.arena, int32(0)
+	g.emptyBytes = segments.Size()
 	// The frames of whole partitions never overlap, so summaries would be used only once.
 	summarize := !g.call.Frame.isWholePartition()
-	for row, end, mark := cuts[0], cuts[len(cuts)-1], a.Mark(); row < end; a.Release(mark) {
-		for cuts[segment+1] <= row {
+	for row, end, mark := boundaries[0], boundaries[len(boundaries)-1], a.Mark(); row < end; a.Release(mark) {
+		for boundaries[segment+1] <= row {
 			segment++
 		}
-		if first, limit := row/g.blockRows, cuts[segment+1]/g.blockRows; summarize && row%g.blockRows == 0 && first < limit {
+		if first, limit := row/g.blockRows, boundaries[segment+1]/g.blockRows; summarize && row%g.blockRows == 0 && first < limit {
 			limit = min(limit, first+scanRows)
 			if err := g.mergeBlocks(segments, segment, int(first), int(limit)); err != nil {
 				return err
@@ -26,7 +27,7 @@ func (g *aggregator) fillSegments(segments kernel.Accumulator, cuts []int64) err
 		}
 		groups := columnar.Alloc[int32](a, int(min(end, (row/g.blockRows+1)*g.blockRows)-row))
 		for i := range groups {
-			segment += int32(columnar.Bit(cuts[segment+1] == row+int64(i)))
+			segment += int32(columnar.Bit(boundaries[segment+1] == row+int64(i)))
 			groups[i] = segment
 		}
 		if err := g.feed(segments, groups, row); err != nil {
@@ -40,6 +41,9 @@ func (g *aggregator) fillSegments(segments kernel.Accumulator, cuts []int64) err
 // mergeBlocks adds blocks first to limit-1 to a group, summarizing those that are new.
 func (g *aggregator) mergeBlocks(into kernel.Accumulator, group int32, first, limit int) error {
 	a := g.arena
+	if g.summarizing {
+		g.summaries, g.summarized = g.call.Aggregate.New(), nil
+	}
 	if limit > len(g.summarized) {
 		g.summarized = kernel.Resized(g.summarized, limit)
 		g.summaries.Resize(limit)
@@ -48,10 +52,11 @@ func (g *aggregator) mergeBlocks(into kernel.Accumulator, group int32, first, li
 		if g.summarized[block] {
 			continue
 		}
-		g.summarized[block] = true
+		g.summarizing = true
 		if err := g.feed(g.summaries, columnar.Filled(a, int(g.blockRows), int32(block)), int64(block)*g.blockRows); err != nil {
 			return err
 		}
+		g.summarized[block], g.summarizing = true, false
 		a.Release(mark)
 	}
 	return into.Merge(a, columnar.Filled(a, limit-first, group), g.summaries.State(a, first, limit))
@@ -59,12 +64,22 @@ func (g *aggregator) mergeBlocks(into kernel.Accumulator, group int32, first, li
 
 // feed adds the rows from one on to the given groups.
 func (g *aggregator) feed(into kernel.Accumulator, groups []int32, from int64) error {
-	args, keep := g.arguments(g.call, from, from+int64(len(groups)))
-	if err := cmp.Or(g.worker.Err(), g.sheet.err(), g.call.Aggregate.Feed(g.arena, into, groups, args, keep)); err != nil {
-		return err
-	}
-	if needed := g.held + into.Size(); needed > g.reserved.Size() {
-		return g.reserved.Resize(needed)
+	a := g.arena
+	for mark := a.Mark(); len(groups) > 0; a.Release(mark) {
+		to := g.sorted.reach(a, from, from+int64(len(groups)))
+		args, keep := g.arguments(g.call, from, to)
+		if err := cmp.Or(g.worker.Err(), g.sorted.err(), g.call.Aggregate.Feed(a, into, groups[:to-from], args, keep)); err != nil {
+			return err
+		}
+		groups, from = groups[to-from:], to
+		if into != g.summaries && a.CanRetry() {
+			a.Charge(int(max(0, into.Size()-g.emptyBytes)))
+		}
+		if needed := g.evaluator.size(); needed > g.reserved.Size() {
+			if err := g.reserved.Resize(needed); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -73,10 +88,10 @@ func (g *aggregator) feed(into kernel.Accumulator, groups []int32, from int64) e
 func (e *evaluator) arguments(call *Call, from, to int64) (args []*columnar.Vector, keep *columnar.Vector) {
 	args = e.arena.Vectors(len(call.Args))
 	for i, column := range call.Args {
-		args[i] = e.sheet.slice(e.arena, column, from, to)
+		args[i] = e.sorted.slice(e.arena, column, from, to)
 	}
 	for _, column := range call.Filter {
-		keep = e.sheet.slice(e.arena, column, from, to)
+		keep = e.sorted.slice(e.arena, column, from, to)
 	}
 	return args, keep
 }

@@ -36,7 +36,7 @@ func (e *evaluator) addends(call *Call, from, to int64) (values []float64, count
 type runningSum struct {
 	*evaluator
 	call   *Call
-	frames func() spans
+	frames func() rowRanges
 
 	// The total is of rows start to position-1.
 	start, position int64
@@ -44,7 +44,7 @@ type runningSum struct {
 	present         bool
 }
 
-func (r *runningSum) evaluate() (*columnar.Vector, error) {
+func (r *runningSum) evaluate() results {
 	a, frames := r.arena, r.frames()
 	out := columnar.New(a, columnar.Double, r.rows())
 	out.Valid = a.AllValid(out.Len)
@@ -72,13 +72,13 @@ func (r *runningSum) evaluate() (*columnar.Vector, error) {
 			out.Valid.Clear(i)
 		}
 	}
-	return out, nil
+	return r.computed(out)
 }
 
 // slidingSums sums doubles over frames that together span few rows, with three additions a row. It never
 // subtracts, which would lose digits and be undone by infinities. Instead a frame is a suffix of the rows
 // before a pivot plus the rows since, and the pivot jumps ahead when the frames have passed it.
-func (e *evaluator) slidingSums(call *Call, frames spans) *columnar.Vector {
+func (e *evaluator) slidingSums(call *Call, frames rowRanges) *columnar.Vector {
 	a, first := e.arena, frames.starts[0]
 	values, counts := e.addends(call, first, frames.ends[len(frames.ends)-1])
 	out := columnar.New(a, columnar.Double, len(frames.starts))

@@ -10,22 +10,22 @@ import (
 	"github.com/glintdf/glint/physical/exec"
 )
 
-// mostPrunedTop bounds the keys that a pruner shifts for one row.
+// mostPrunedTop bounds the keys that a topPruner shifts for one row.
 const mostPrunedTop = 1000
 
-// feed runs the input into sink, without rows that are sure to rank after Top.
-func (n *Window) feed(t *exec.Task, sink exec.Sink) error {
+// readInput runs the input into sink, without rows that are sure to rank after Top.
+func (n *Window) readInput(t *exec.Task, sink exec.Sink) error {
 	if n.Top <= 0 || n.Top > mostPrunedTop || len(n.OrderBy) == 0 {
 		return t.Input(n.Input, sink)
 	}
-	pruners := exec.NewLocals(t, func() *pruner {
-		p := &pruner{Window: n, distinct: n.Calls[0].Name == "dense_rank"}
+	pruners := exec.NewLocals(t, func() *topPruner {
+		p := &topPruner{Window: n, distinct: n.Calls[0].Name == "dense_rank"}
 		p.reserved = t.Memory().Reserve(p.forget)
 		return p
 	})
 	err := t.Input(n.Input, func(w *exec.Worker, batch *columnar.Batch) error {
 		p := pruners.Get(w)
-		if err := sink(w, batch.Select(w.Arena, p.survivors(w.Arena, batch))); err != nil {
+		if err := sink(w, batch.Select(w.Arena, p.candidates(w.Arena, batch))); err != nil {
 			return err
 		}
 		return p.reserved.Resize(p.partitions.Size() + memory.SizeOf(p.best))
@@ -36,9 +36,9 @@ func (n *Window) feed(t *exec.Task, sink exec.Sink) error {
 	return err
 }
 
-// A pruner remembers, for each partition, summaries of the Top earliest keys that one worker has seen.
+// A topPruner remembers, for each partition, summaries of the Top earliest keys that one worker has seen.
 // A row whose summary is after them all has at least Top rows ranked before it.
-type pruner struct {
+type topPruner struct {
 	*Window
 	distinct   bool // only different keys count
 	partitions *grouping.Table
@@ -46,7 +46,7 @@ type pruner struct {
 	reserved   *memory.Reservation
 }
 
-func (p *pruner) survivors(a *columnar.Arena, batch *columnar.Batch) []int32 {
+func (p *topPruner) candidates(a *columnar.Arena, batch *columnar.Batch) []int32 {
 	keys, top := batch.Pick(a, p.PartitionBy).Dense(a), int(p.Top)
 	if p.best == nil {
 		types := make([]*columnar.Type, len(keys.Columns))
@@ -76,7 +76,7 @@ func (p *pruner) survivors(a *columnar.Arena, batch *columnar.Batch) []int32 {
 }
 
 // admit puts a summary among the best, and reports false if it is after them all.
-func (p *pruner) admit(best []uint64, summary uint64) bool {
+func (p *topPruner) admit(best []uint64, summary uint64) bool {
 	at := len(best)
 	for at > 0 && best[at-1] > summary {
 		at--
@@ -92,8 +92,8 @@ func (p *pruner) admit(best []uint64, summary uint64) bool {
 	return true
 }
 
-// forget is how a pruner spills: it only lets more rows through.
-func (p *pruner) forget() error {
+// forget is how a topPruner spills: it only lets more rows through.
+func (p *topPruner) forget() error {
 	memory.Free(p.best)
 	p.partitions, p.best = nil, nil
 	return p.reserved.Resize(0)

@@ -2,8 +2,8 @@
 //
 // Rows are shuffled by the hash of PARTITION BY. A part of the shuffle that suits one worker is loaded and
 // sorted in memory; a larger one goes through the full sort into pages that can spill, and all workers
-// share it. Either way the sorted rows make a sheet, over which each function moves forward a batch at a
-// time, so no window need fit in memory.
+// share it. Either way each function moves forward over the sorted rows a batch at a time, so no window
+// need fit in memory.
 package window
 
 import (
@@ -93,7 +93,7 @@ func (n *Window) String() string {
 	return text
 }
 
-// order is that of a sheet.
+// order sorts rows by partition, and within each by ORDER BY.
 func (n *Window) order() []rowkey.Order {
 	return append(rowkey.Ascending(n.PartitionBy...), n.OrderBy...)
 }
@@ -107,7 +107,7 @@ func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 		partition = exec.ByHash(n.PartitionBy, options.Partitions, 0)
 	}
 	input := t.NewWriters(shuffle.New(t.Memory(), options))
-	if err := n.feed(t, input.Sink(partition)); err != nil {
+	if err := n.readInput(t, input.Sink(partition)); err != nil {
 		return err
 	}
 	if err := input.Finish(); err != nil {
@@ -140,7 +140,7 @@ func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 func (n *Window) runLoaded(t *exec.Task, w *exec.Worker, part shuffle.Section, sink exec.Sink) error {
 	defer part.Release()
 	return part.Load(w.Arena, part.Rows*bytesPerRow, func(batch *columnar.Batch) error {
-		rows := &loadedSheet{batch: batch}
+		rows := &loadedRows{batch: batch}
 		rows.order, rows.tied = sortWithTies(w.Arena, batch, n.order())
 		e := n.newEvaluator(t, rows)
 		defer e.close()

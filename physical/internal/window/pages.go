@@ -10,35 +10,6 @@ import (
 	"github.com/glintdf/glint/shuffle"
 )
 
-// A sheet is whole partitions, sorted, with their rows numbered from 0. Callers ask for a few thousand
-// rows at a time. After a failed read it yields nulls, and err tells why.
-type sheet interface {
-	len() int64
-	// slice returns rows from to to-1 of a column, flat.
-	slice(a *columnar.Arena, column int, from, to int64) *columnar.Vector
-	// ties returns, for each of those rows, how many terms of its key equal those of the row before.
-	ties(a *columnar.Arena, from, to int64) []int32
-	// size returns the bytes held that nobody else has reserved.
-	size() int64
-	err() error
-}
-
-// A loadedSheet is rows in memory, and the order in which to read them.
-type loadedSheet struct {
-	batch       *columnar.Batch
-	order, tied []int32
-}
-
-func (s *loadedSheet) len() int64  { return int64(s.batch.Len) }
-func (s *loadedSheet) size() int64 { return 0 }
-func (s *loadedSheet) err() error  { return nil }
-
-func (s *loadedSheet) slice(a *columnar.Arena, column int, from, to int64) *columnar.Vector {
-	return s.batch.Columns[column].Take(a, s.order[from:to])
-}
-
-func (s *loadedSheet) ties(_ *columnar.Arena, from, to int64) []int32 { return s.tied[from:to] }
-
 // A pageSet is sorted rows in a shuffle, with their ties as a last column.
 type pageSet struct {
 	shuffle *exec.Writers
@@ -93,8 +64,8 @@ func writePages(t *exec.Task, part shuffle.Section, types []*columnar.Type, orde
 	return set, err
 }
 
-// A pagedSheet is one worker's view of a pageSet, with copies of the pages that it used last.
-type pagedSheet struct {
+// pagedRows are one worker's view of a pageSet, with copies of the pages that it used last.
+type pagedRows struct {
 	*pageSet
 	cache   []cachedPage // the oldest first
 	failure error
@@ -108,19 +79,19 @@ type cachedPage struct {
 // cachedPages is enough for the current row and the two ends of a few frames.
 const cachedPages = 8
 
-func (p *pageSet) open() *pagedSheet { return &pagedSheet{pageSet: p} }
+func (p *pageSet) open() *pagedRows { return &pagedRows{pageSet: p} }
 
-func (s *pagedSheet) len() int64 { return s.starts[len(s.pages)] }
-func (s *pagedSheet) err() error { return s.failure }
+func (s *pagedRows) len() int64 { return s.starts[len(s.pages)] }
+func (s *pagedRows) err() error { return s.failure }
 
-func (s *pagedSheet) size() (bytes int64) {
+func (s *pagedRows) size() (bytes int64) {
 	for _, page := range s.cache {
 		bytes += s.pages[page.index].Bytes
 	}
 	return bytes
 }
 
-func (s *pagedSheet) page(index int) *columnar.Batch {
+func (s *pagedRows) page(a *columnar.Arena, index int) *columnar.Batch {
 	if i := slices.IndexFunc(s.cache, func(p cachedPage) bool { return p.index == index }); i >= 0 {
 		return s.cache[i].rows
 	}
@@ -129,17 +100,43 @@ func (s *pagedSheet) page(index int) *columnar.Batch {
 		builder.Append(batch)
 		return nil
 	})
-	s.cache = append(slices.Delete(s.cache, 0, max(0, len(s.cache)+1-cachedPages)), cachedPage{index, builder.Finish()})
-	return s.cache[len(s.cache)-1].rows
+	// Pages of a single long row are worth less than the memory, but two must fit to compare neighbours.
+	for len(s.cache) >= cachedPages || len(s.cache) > 1 && s.size() > a.Budget().WorkingBytes() {
+		s.cache = slices.Delete(s.cache, 0, 1)
+	}
+	rows := builder.Finish()
+	s.cache = append(s.cache, cachedPage{index, rows})
+	return rows
 }
 
-func (s *pagedSheet) slice(a *columnar.Arena, column int, from, to int64) *columnar.Vector {
-	index, _ := slices.BinarySearch(s.starts, from+1)
-	var parts []*columnar.Vector
-	for index--; s.starts[index] < to && s.failure == nil; index++ {
-		if page, start := s.page(index), s.starts[index]; s.failure == nil {
-			parts = append(parts, page.Columns[column].Slice(a, int(max(from-start, 0)), min(int(to-start), page.Len)))
+// pageOf returns the index of the page that has a row.
+func (s *pagedRows) pageOf(row int64) int {
+	next, _ := slices.BinarySearch(s.starts, row+1)
+	return next - 1
+}
+
+func (s *pagedRows) reach(a *columnar.Arena, from, to int64) int64 {
+	var bytes int64
+	for index := s.pageOf(from); s.starts[index+1] < to; index++ {
+		bytes += s.pages[index].Bytes
+		if bytes >= a.Budget().BatchBytes {
+			return s.starts[index+1]
 		}
+	}
+	return to
+}
+
+func (s *pagedRows) slice(a *columnar.Arena, column int, from, to int64) *columnar.Vector {
+	var parts []*columnar.Vector
+	for index := s.pageOf(from); s.starts[index] < to && s.failure == nil; index++ {
+		page, start := s.page(a, index), s.starts[index]
+		if s.failure != nil {
+			break
+		}
+		part := page.Columns[column].Slice(a, int(max(from-start, 0)), min(int(to-start), page.Len))
+		// The result keeps the part alive after its page has left the cache.
+		a.Charge(int(part.FlatSize(0, part.Len)))
+		parts = append(parts, part)
 	}
 	if s.failure != nil {
 		return columnar.Nulls(a, s.types[column], int(to-from)).Flatten(a)
@@ -147,17 +144,28 @@ func (s *pagedSheet) slice(a *columnar.Arena, column int, from, to int64) *colum
 	return columnar.Concat(a, s.types[column], parts)
 }
 
-func (s *pagedSheet) ties(a *columnar.Arena, from, to int64) []int32 {
+func (s *pagedRows) ties(a *columnar.Arena, from, to int64) []int32 {
 	ties := columnar.Alloc[int32](a, int(to-from))
 	copy(ties, columnar.Values[int32](s.slice(a, len(s.types)-1, from, to)))
 	for i := range ties {
-		if row := from + int64(i); ties[i] == unknownTies {
-			for ties[i] = 0; row > 0 && int(ties[i]) < len(s.order); ties[i]++ {
-				if pair := s.slice(a, s.order[ties[i]].Column, row-1, row+1); columnar.Compare(pair, 0, pair, 1) != 0 {
-					break
-				}
-			}
+		if ties[i] == unknownTies {
+			ties[i] = s.tiesAcrossPages(a, from+int64(i))
 		}
+	}
+	return ties
+}
+
+func (s *pagedRows) tiesAcrossPages(a *columnar.Arena, row int64) (ties int32) {
+	if row == 0 {
+		return 0
+	}
+	defer a.Release(a.Mark())
+	for _, term := range s.order {
+		pair := s.slice(a, term.Column, row-1, row+1)
+		if columnar.Compare(pair, 0, pair, 1) != 0 {
+			break
+		}
+		ties++
 	}
 	return ties
 }
