@@ -1,4 +1,4 @@
-package s3
+package storetest
 
 import (
 	"errors"
@@ -15,22 +15,20 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-func TestEveryFormatReadsBack(t *testing.T) {
-	s := newSite(t)
+func testEveryFormatReadsBack(t *testing.T, s *site) {
 	rows := s.SQL("SELECT id, concat('row ', id) AS text, element_at(array('a/b', '..', 'é +%', NULL), int(id DIV 250) + 1) AS k FROM range(1000)")
 	want := s.rows(rows)
 	for _, name := range []string{"a.parquet", "a.csv", "a.json", "a.json.gz", "a.tsv", "a.arrow"} {
-		check(t, rows.Write().Save(t.Context(), "", s.url(name)))
+		Check(t, rows.Write().Save(t.Context(), "", s.url(name)))
 		s.want(s.Read().Load("", s.url(name)), want)
 	}
 	for _, format := range []string{"parquet", "csv", "json", "arrow"} {
-		check(t, rows.Write().PartitionBy("k").Save(t.Context(), format, s.url(format)))
+		Check(t, rows.Write().PartitionBy("k").Save(t.Context(), format, s.url(format)))
 		s.want(s.Read().Load(format, s.url(format)).OrderBy("id"), want)
 	}
 }
 
-func TestModes(t *testing.T) {
-	s := newSite(t)
+func testModes(t *testing.T, s *site) {
 	write := func(mode io.Mode, name, values string) error {
 		w := s.SQL("SELECT * FROM VALUES " + values + " AS t(n, k)").Write().Mode(mode)
 		if name == "parts" {
@@ -40,23 +38,23 @@ func TestModes(t *testing.T) {
 	}
 	for name, afterOverwrite := range map[string]string{"a.parquet": "[[5 1]]", "folder": "[[5 1]]", "parts": "[[2 2] [5 1]]"} {
 		read := s.ReadParquet(s.url(name)).OrderBy("n")
-		check(t, write(io.ErrorIfExists, name, "(1, 1), (2, 2)"))
+		Check(t, write(io.ErrorIfExists, name, "(1, 1), (2, 2)"))
 		if err := write(io.ErrorIfExists, name, "(9, 1)"); !errors.Is(err, sqlerr.PathAlreadyExists) {
 			t.Fatalf("%s: got %v", name, err)
 		}
-		check(t, write(io.Ignore, name, "(9, 1)"))
-		check(t, write(io.Append, name, "(3, 1)"))
+		Check(t, write(io.Ignore, name, "(9, 1)"))
+		Check(t, write(io.Append, name, "(3, 1)"))
 		s.want(read, "[[1 1] [2 2] [3 1]]")
-		check(t, write(io.Overwrite, name, "(5, 1)"))
+		Check(t, write(io.Overwrite, name, "(5, 1)"))
 		s.want(read, afterOverwrite)
 	}
 	if keys := s.keys(); len(keys) != 6 || !slices.Contains(keys, "folder/_SUCCESS") {
 		t.Errorf("want four files and two marks, got %q", keys)
 	}
 	parts := s.ReadParquet(s.url("parts"))
-	wantError(t, parts.Write().Mode(io.Append).Parquet(t.Context(), s.url("parts")), "partitioned by")
-	wantError(t, parts.Write().Mode(io.Overwrite).Parquet(t.Context(), "s3://"+testBucket), "whole bucket")
-	check(t, parts.Limit(1).Write().Mode(io.Overwrite).Parquet(t.Context(), s.url("parts")))
+	WantError(t, parts.Write().Mode(io.Append).Parquet(t.Context(), s.url("parts")), "partitioned by")
+	WantError(t, parts.Write().Mode(io.Overwrite).Parquet(t.Context(), s.store.URL), "whole bucket")
+	Check(t, parts.Limit(1).Write().Mode(io.Overwrite).Parquet(t.Context(), s.url("parts")))
 	s.want(parts, "[[5 1]]")
 }
 
@@ -65,17 +63,16 @@ func large(s *site, n string) *frame.DataFrame {
 	return s.SQL("SELECT " + n + " AS n, repeat('x', 1000) AS text FROM range(20000)")
 }
 
-func TestALargeFileGoesInPieces(t *testing.T) {
-	s := newSite(t)
+func testALargeFileGoesInPieces(t *testing.T, s *site) {
 	var pieces atomic.Int64
 	s.setIntercept(func(w http.ResponseWriter, r *http.Request) bool {
-		failing := r.URL.Query().Has("partNumber") && pieces.Add(1) == 1
+		failing := s.store.SendsPiece(r) && pieces.Add(1) == 1
 		if failing {
-			refuse(w, http.StatusInternalServerError, "InternalError", "Try again.")
+			s.store.Refuse(w, http.StatusInternalServerError, "InternalError")
 		}
 		return failing
 	})
-	check(t, large(s, "id").Write().CSV(t.Context(), s.url("t")))
+	Check(t, large(s, "id").Write().CSV(t.Context(), s.url("t")))
 	if pieces.Load() != 4 {
 		t.Errorf("%d pieces were sent, want three and one again", pieces.Load())
 	}
@@ -85,13 +82,13 @@ func TestALargeFileGoesInPieces(t *testing.T) {
 	}
 }
 
-func TestAFailedLargeWriteLeavesNothing(t *testing.T) {
-	s := newSite(t)
+func testAFailedLargeWriteLeavesNothing(t *testing.T, s *site) {
 	s.put("a.csv", "n\n1\n")
 	failing := large(s, "if(id < 19999, id, 1 DIV (id - id))")
-	wantError(t, failing.Write().Mode(io.Overwrite).CSV(t.Context(), s.url("a.csv")), "DIVIDE_BY_ZERO")
-	s.deny(func(r *http.Request) bool { return r.URL.Query().Get("partNumber") == "2" })
-	wantError(t, large(s, "id").Write().Mode(io.Overwrite).CSV(t.Context(), s.url("a.csv")), "AccessDenied")
+	WantError(t, failing.Write().Mode(io.Overwrite).CSV(t.Context(), s.url("a.csv")), "DIVIDE_BY_ZERO")
+	var pieces atomic.Int64
+	s.deny(func(r *http.Request) bool { return s.store.SendsPiece(r) && pieces.Add(1) >= 2 })
+	WantError(t, large(s, "id").Write().Mode(io.Overwrite).CSV(t.Context(), s.url("a.csv")), "AccessDenied")
 	s.want(s.ReadCSV(s.url("a.csv")), "[[1]]")
 	if keys := s.keys(); len(keys) != 1 {
 		t.Errorf("left %q", keys)
@@ -99,8 +96,7 @@ func TestAFailedLargeWriteLeavesNothing(t *testing.T) {
 }
 
 // Failing every request from one on stands for a process that is killed there.
-func TestAnOverwriteIsAllOrNothingWhicheverRequestFails(t *testing.T) {
-	s := newSite(t)
+func testAnOverwriteIsAllOrNothingWhicheverRequestFails(t *testing.T, s *site) {
 	for _, killed := range []bool{false, true} {
 		for failing, reached := int64(1), true; reached; failing++ {
 			name := fmt.Sprint(killed, failing)
@@ -111,7 +107,7 @@ func TestAnOverwriteIsAllOrNothingWhicheverRequestFails(t *testing.T) {
 			s.put(name+"/k=2/a.json", `{"n":2}`)
 			var changes atomic.Int64
 			s.deny(func(r *http.Request) bool {
-				if r.Method == http.MethodGet || r.Method == http.MethodHead {
+				if !isChange(r) {
 					return false
 				}
 				n := changes.Add(1)
@@ -126,7 +122,7 @@ func TestAnOverwriteIsAllOrNothingWhicheverRequestFails(t *testing.T) {
 			}
 			s.want(s.ReadJSON(s.url(name)), want)
 
-			check(t, write("SELECT 0 AS n, 0 AS k"))
+			Check(t, write("SELECT 0 AS n, 0 AS k"))
 			if left := slices.DeleteFunc(s.keys(), func(key string) bool { return !strings.HasPrefix(key, name+"/") }); len(left) != 2 {
 				t.Fatalf("the next overwrite left %q", left)
 			}
@@ -134,62 +130,64 @@ func TestAnOverwriteIsAllOrNothingWhicheverRequestFails(t *testing.T) {
 	}
 }
 
-func TestARivalsFileIsNotLost(t *testing.T) {
-	s := newSite(t)
+func testARivalsFileIsNotLost(t *testing.T, s *site) {
 	for _, c := range []struct {
 		mode         io.Mode
 		rival, cause string
 	}{{io.ErrorIfExists, "1", "already exists"}, {io.Append, "2", "has changed"}} {
 		s.setIntercept(func(_ http.ResponseWriter, r *http.Request) bool {
-			if r.Method == http.MethodPut {
+			if isChange(r) {
 				s.put("a.csv", "n\n"+c.rival+"\n")
 			}
 			return false
 		})
-		wantError(t, s.SQL("SELECT 9 AS n").Write().Mode(c.mode).CSV(t.Context(), s.url("a.csv")), c.cause)
+		WantError(t, s.SQL("SELECT 9 AS n").Write().Mode(c.mode).CSV(t.Context(), s.url("a.csv")), c.cause)
 		s.want(s.ReadCSV(s.url("a.csv")), "[["+c.rival+"]]")
 	}
 }
 
-func TestAWriteRefreshesTheCache(t *testing.T) {
-	s := newSite(t)
+func testAWriteRefreshesTheCache(t *testing.T, s *site) {
 	s.put("t/a.csv", "n\n1\n")
-	cached := s.ReadCSV(strings.Replace(s.url("t"), "s3:", "s3a:", 1)).Cache()
+	cached := s.ReadCSV(s.alias("t")).Cache()
 	s.want(cached, "[[1]]")
-	check(t, s.SQL("SELECT 2 AS n").Write().Mode(io.Append).CSV(t.Context(), s.url("t")))
+	Check(t, s.SQL("SELECT 2 AS n").Write().Mode(io.Append).CSV(t.Context(), s.url("t")))
 	s.want(cached, "[[1] [2]]")
 }
 
-func TestALostAnswerDoesNotFailAWriteThatTookEffect(t *testing.T) {
-	s := newSite(t)
+// isConditional recognises HTTP's header, and Google's parameter.
+func isConditional(r *http.Request) bool {
+	return r.Header.Get("If-Match") != "" || r.URL.Query().Has("ifGenerationMatch") && !strings.Contains(r.URL.RawQuery, "ifGenerationMatch=0")
+}
+
+func testALostAnswerDoesNotFailAWriteThatTookEffect(t *testing.T, s *site) {
 	s.put("a.csv", "n,text\n1,x\n")
 	for _, rows := range []*frame.DataFrame{s.SQL("SELECT 2 AS n, 'y' AS text"), large(s, "1")} {
 		var commits atomic.Int64
 		s.setIntercept(func(w http.ResponseWriter, r *http.Request) bool {
-			lost := r.Method != http.MethodGet && r.Header.Get("If-Match") != "" && commits.Add(1) == 1
+			lost := isChange(r) && isConditional(r) && commits.Add(1) == 1
 			if lost {
 				s.proxy.ServeHTTP(httptest.NewRecorder(), r)
-				refuse(w, http.StatusGatewayTimeout, "Timeout", "No answer came.")
+				s.store.Refuse(w, http.StatusGatewayTimeout, "Timeout")
 			}
 			return lost
 		})
-		check(t, rows.Write().Mode(io.Append).CSV(t.Context(), s.url("a.csv")))
+		Check(t, rows.Write().Mode(io.Append).CSV(t.Context(), s.url("a.csv")))
 	}
 	s.want(s.SQL("SELECT sum(n) FROM csv.`"+s.url("a.csv")+"`"), "[[20003]]")
 }
 
-func TestExternalTables(t *testing.T) {
-	s := newSite(t)
-	check(t, s.Set("spark.sql.warehouse.dir", t.TempDir()))
+func testExternalTables(t *testing.T, s *site) {
+	Check(t, s.Set("spark.sql.warehouse.dir", t.TempDir()))
 	s.put("t/k=1/a.json", `{"n":1}`)
 	s.put("t/k=1/b.json", `{"n":2}`)
 	for _, statement := range []string{
 		"CREATE TABLE t USING json LOCATION '" + s.url("t/") + "'", "INSERT INTO t VALUES (3, 2), (4, 3)", "INSERT OVERWRITE t PARTITION (k = 3) VALUES (5)",
 		"CREATE TABLE u LOCATION '" + s.url("u") + "' AS SELECT * FROM t WHERE k > 1",
 	} {
-		check(t, s.Exec(t.Context(), statement))
+		Check(t, s.Exec(t.Context(), statement))
 	}
 	s.want(s.Table("t"), "[[1 1] [2 1] [3 2] [5 3]]")
 	s.want(s.Table("u"), "[[3 2] [5 3]]")
-	wantDiscreetError(t, s.Exec(t.Context(), "CREATE TABLE v (n int) LOCATION 's3://key:hush@bucket/v'"), "bucket name")
+	withPassword := strings.Replace(s.url("v"), "://", "://key:hush@", 1)
+	WantError(t, s.Exec(t.Context(), "CREATE TABLE v (n int) LOCATION '"+withPassword+"'"), "bucket name")
 }

@@ -1,4 +1,4 @@
-package s3
+package objectstore
 
 import (
 	"bytes"
@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/md5"
 	"crypto/rand"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,12 +14,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minio/minio-go/v7"
-
 	"github.com/glintdf/glint/io/files"
 )
 
-// S3 changes only one key at a time, so a write to a folder goes through a veil: an
+// A store changes only one key at a time, so a write to a folder goes through a veil: an
 // object that lists files which readers must pass over.
 //
 //  1. The veil lists the new files, and then they are published.
@@ -34,10 +31,10 @@ const (
 
 func isVeil(name string) bool { return strings.HasPrefix(path.Base(name), veilPrefix) }
 
-// visibleKeys is keys without the files that are veiled. It starts again if an answer
-// breaks off, or a write moves on between the listing and the reading of its veil.
+// visibleKeys is keys without the files that are veiled. It starts again if
+// a write moves on between the listing and the reading of its veil.
 func (b *bucket) visibleKeys(ctx context.Context, prefix string, deep bool) (found []files.Object, err error) {
-	for range b.attempts {
+	for range b.Attempts() {
 		found, err = b.keys(ctx, prefix, deep)
 		veiled := map[string]bool{}
 		for i := 0; err == nil && i < len(found); i++ {
@@ -47,12 +44,12 @@ func (b *bucket) visibleKeys(ctx context.Context, prefix string, deep bool) (fou
 		}
 		if err == nil {
 			return slices.DeleteFunc(found, func(o files.Object) bool { return veiled[o.Name] }), nil
-		} else if !errors.Is(err, errBrokeOff) && !errors.Is(err, errChanged) && !errors.Is(err, fs.ErrNotExist) {
+		} else if !errors.Is(err, ErrChanged) && !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
 	if errors.Is(err, fs.ErrNotExist) { // The veil is missing, not the folder.
-		err = errChanged
+		err = ErrChanged
 	}
 	return nil, err
 }
@@ -63,7 +60,7 @@ func (b *bucket) readVeil(ctx context.Context, prefix string, veil files.Object,
 		return fmt.Errorf("%s is too large to be a list of files", veil.Name)
 	}
 	names := make([]byte, veil.Size)
-	if _, err := (&object{Object: veil, bucket: b, key: prefix + veil.Name}).readExactly(ctx, names, 0); err != nil {
+	if _, err := b.ranges(prefix+veil.Name, veil).readExactly(ctx, names, 0); err != nil {
 		return err
 	}
 	folder, _ := path.Split(veil.Name)
@@ -78,9 +75,7 @@ func (u *upload) putList(name string, names []string) error {
 	list := []byte(strings.Join(names, veilSeparator))
 	sum := md5.Sum(list)
 	return u.forEach([]string{name}, func(ctx context.Context, name string) error {
-		_, err := u.api.PutObject(ctx, u.name, u.keyOf(name), bytes.NewReader(list), int64(len(list)),
-			base64.StdEncoding.EncodeToString(sum[:]), "", u.options())
-		return u.explain(err)
+		return u.Put(ctx, u.keyOf(name), Piece{Content: bytes.NewReader(list), Size: int64(len(list)), MD5: sum[:]}, Write{ID: u.id})
 	})
 }
 
@@ -88,7 +83,7 @@ func (u *upload) putList(name string, names []string) error {
 func (u *upload) remove(groups ...[]string) error {
 	for _, names := range groups {
 		err := u.forEach(names, func(ctx context.Context, name string) error {
-			return u.explain(u.api.RemoveObject(ctx, u.name, u.keyOf(name), minio.RemoveObjectOptions{}))
+			return u.Delete(ctx, u.keyOf(name))
 		})
 		if err != nil {
 			return err
@@ -137,7 +132,7 @@ func (u *upload) commitFolder(change files.Change) error {
 		if err := u.ctx.Err(); err != nil {
 			return err
 		}
-		return u.publish(ctx, u.keyOf(name), change.LastPieces[name], u.options())
+		return u.publish(ctx, u.keyOf(name), change.LastPieces[name], Write{ID: u.id})
 	})
 	if err = cmp.Or(err, u.ctx.Err()); err != nil {
 		return errors.Join(err, u.remove(added, veil))

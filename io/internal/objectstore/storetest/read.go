@@ -1,77 +1,67 @@
-package s3
+package storetest
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"golang.org/x/sync/errgroup"
 
-	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/internal/objectstore"
 	"github.com/glintdf/glint/sqlerr"
 )
 
-func TestPathsGlobsAndPartitions(t *testing.T) {
-	s := newSite(t)
+func testPathsGlobsAndPartitions(t *testing.T, s *site) {
 	for name, n := range map[string]int{"t/k=1/a b+c.csv": 1, "t/k=1/b.csv": 2, "t/k=10/a.csv": 3, "t/k=1/_hidden.csv": 9, "t/.x/a.csv": 9, "t2/a.csv": 4} {
 		s.put(name, fmt.Sprintf("n\n%d\n", n))
 	}
 	s.want(s.ReadCSV(s.url("t")), "[[1 1] [2 1] [3 10]]")
-	s.want(s.ReadCSV(strings.Replace(s.url("t/k=1/"), "s3:", "s3a:", 1)), "[[1] [2]]")
+	s.want(s.ReadCSV(s.alias("t/k=1/")), "[[1] [2]]")
 	s.want(s.ReadCSV(s.url("t/*/a*.csv"), s.url("t2/{a,b}.csv")), "[[1] [3] [4]]")
 	s.want(s.ReadCSV(s.url("**/b.csv")), "[[2]]")
 	s.want(s.Read().Option("basePath", s.url("t")).CSV(s.url("t/k=10")), "[[3 10]]")
 	s.want(s.SQL("SELECT input_file_name() FROM csv.`"+s.url("t2")+"`"), "[["+s.url("t2/a.csv")+"]]")
 
 	err := s.ReadCSV(s.url("t/k")).Run(t.Context())
-	if wantError(t, err, s.url("t/k")); !errors.Is(err, sqlerr.PathNotFound) {
+	if WantError(t, err, s.url("t/k")); !errors.Is(err, sqlerr.PathNotFound) {
 		t.Errorf("got %v", err)
 	}
 	s.deny(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Query().Get("prefix"), "k=10/") })
-	wantError(t, s.ReadCSV(s.url("t/*/*.csv")).Run(t.Context()), "AccessDenied")
+	WantError(t, s.ReadCSV(s.url("t/*/*.csv")).Run(t.Context()), "AccessDenied")
 }
 
-func TestListingsOfSeveralPages(t *testing.T) {
+func testListingsOfSeveralPages(t *testing.T, s *site) {
 	const objects = 1005
-	s := newSite(t)
 	// The names are hidden, so that none is fetched but the last.
-	u := &upload{ctx: t.Context()}
-	names := make([]string, objects)
-	for i := range names {
-		names[i] = fmt.Sprintf("t/_%04d", i)
+	var puts errgroup.Group
+	puts.SetLimit(objectstore.MostRequests)
+	for i := range objects {
+		puts.Go(func() error { return s.tryPut(fmt.Sprintf("t/_%04d", i), "") })
 	}
-	check(t, u.forEach(names, func(_ context.Context, name string) error {
-		s.put(name, "")
-		return nil
-	}))
+	Check(t, puts.Wait())
 	s.put("t/z.json", `{"n":7}`)
 	s.want(s.ReadJSON(s.url("t")), "[[7]]")
 }
 
-func TestAQueryFetchesLittleMoreThanItsColumns(t *testing.T) {
-	s := newSite(t)
+func testAQueryFetchesLittleMoreThanItsColumns(t *testing.T, s *site) {
 	var file bytes.Buffer
-	check(t, s.SQL(`SELECT id, cast(1 + pmod(hash(id, 1), 50) AS decimal(15, 2)) AS l_quantity,
+	Check(t, s.SQL(`SELECT id, cast(1 + pmod(hash(id, 1), 50) AS decimal(15, 2)) AS l_quantity,
 		cast(pmod(hash(id, 2), 9999999) / 100 AS decimal(15, 2)) AS l_extendedprice, cast(pmod(hash(id, 3), 11) / 100 AS decimal(15, 2)) AS l_discount,
 		md5(string(id)) AS l_comment, date_add(DATE '1992-01-01', pmod(hash(id, 4), 2500)) AS l_shipdate FROM range(200000)`).
 		Write().Option("rowGroupRows", 20000).Stream(t.Context(), "parquet", &file))
 	s.put("lineitem.parquet", file.String())
 	local := filepath.Join(t.TempDir(), "lineitem.parquet")
-	check(t, os.WriteFile(local, file.Bytes(), 0o600))
+	Check(t, os.WriteFile(local, file.Bytes(), 0o600))
 
 	footer, err := parquet.OpenFile(bytes.NewReader(file.Bytes()), int64(file.Len()))
-	check(t, err)
+	Check(t, err)
 	var needed int64
 	groups := footer.Metadata().RowGroups
 	for _, group := range groups {
@@ -103,19 +93,18 @@ func (c cutOff) Write(p []byte) (int, error) {
 	panic(http.ErrAbortHandler)
 }
 
-func TestReadsAreRetriedButNeverShort(t *testing.T) {
-	s := newSite(t)
+func testReadsAreRetriedButNeverShort(t *testing.T, s *site) {
 	s.put("a.json", strings.Repeat("{\"n\":1}\n", 1000))
 	sum := s.SQL("SELECT sum(n) FROM json.`" + s.url("a.json") + "`")
 	var requests atomic.Int64
 	var always atomic.Bool
 	s.setIntercept(func(w http.ResponseWriter, r *http.Request) bool {
-		if r.Header.Get("Range") == "" {
+		if rangeOf(r) == "" {
 			return false
 		}
 		switch n := requests.Add(1); {
 		case n == 1:
-			refuse(w, http.StatusServiceUnavailable, "SlowDown", "Reduce your request rate.")
+			s.store.Refuse(w, http.StatusServiceUnavailable, "SlowDown")
 		case n == 2 || always.Load():
 			s.proxy.ServeHTTP(cutOff{w}, r)
 		default:
@@ -125,56 +114,30 @@ func TestReadsAreRetriedButNeverShort(t *testing.T) {
 	})
 	s.want(sum, "[[1000]]")
 	always.Store(true)
-	wantError(t, sum.Run(t.Context()), "broke off")
+	WantError(t, sum.Run(t.Context()), "broke off")
 }
 
-func TestAnObjectThatChangesIsAnError(t *testing.T) {
-	s := newSite(t)
+func testListingsAreRetried(t *testing.T, s *site) {
+	s.put("t/a.json", `{"n":1}`)
+	s.put("t/b.json", `{"n":2}`)
+	var listings atomic.Int64
+	s.setIntercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if isListing(r) && listings.Add(1)%2 == 1 {
+			s.proxy.ServeHTTP(cutOff{w}, r)
+		}
+		return false
+	})
+	s.want(s.ReadJSON(s.url("t")), "[[1] [2]]")
+}
+
+func testAnObjectThatChangesIsAnError(t *testing.T, s *site) {
 	s.put("a.csv", "n\n1\n")
 	var requests atomic.Int64
 	s.setIntercept(func(_ http.ResponseWriter, r *http.Request) bool {
-		if r.Header.Get("Range") != "" && requests.Add(1) == 1 {
+		if rangeOf(r) != "" && requests.Add(1) == 1 {
 			s.put("a.csv", "n\n2\n")
 		}
 		return false
 	})
-	wantError(t, s.ReadCSV(s.url("a.csv")).Run(t.Context()), "has changed")
-}
-
-func TestWindowsGiveTheObjectsBytesInBoundedMemory(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	content := make([]byte, 5000)
-	for i := range content {
-		content[i] = byte(r.Uint32())
-	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		http.ServeContent(w, request, "", time.Unix(1e9, 0), bytes.NewReader(content))
-	}))
-	defer server.Close()
-	session := newSession(t, server.URL, "fs.s3a.access.key", "key", "fs.s3a.secret.key", "secret")
-	remote, err := store{session.Setting}.Open(t.Context(), files.Object{Name: "bucket/a", Size: int64(len(content))})
-	check(t, err)
-	defer remote.Close()
-	window := remote.Prefetch([]files.Extent{{Offset: 10, Size: 900}})
-	held := remote.Held()
-	if window.Release(); held != 900 || remote.Held() != 0 {
-		t.Errorf("held %d bytes, and then %d", held, remote.Held())
-	}
-	for range 30 {
-		extents := make([]files.Extent, r.IntN(6))
-		for i := range extents {
-			extents[i] = files.Extent{Offset: r.Int64N(5200) - 100, Size: r.Int64N(2000) - 100}
-		}
-		w := remote.(*object).newWindow(extents, shape{blockSize: 200 + r.Int64N(300), ahead: 2, kept: 4})
-		for range 8 {
-			from, p := r.IntN(5100), make([]byte, 1+r.IntN(1200))
-			want := content[min(from, len(content)):min(from+len(p), len(content))]
-			if n, err := w.ReadAt(p, int64(from)); !bytes.Equal(p[:n], want) || (err == nil) != (n == len(p)) {
-				t.Fatalf("%d bytes at %d of %v: got %d and %v", len(p), from, extents, n, err)
-			}
-			if slices.ContainsFunc(w.runs, func(r run) bool { return len(r.held) > w.kept }) {
-				t.Fatal("a run holds too many blocks")
-			}
-		}
-	}
+	WantError(t, s.ReadCSV(s.url("a.csv")).Run(t.Context()), "has changed")
 }

@@ -1,11 +1,10 @@
-package s3
+package objectstore
 
 import (
 	"cmp"
 	"context"
 	"crypto/md5"
 	"crypto/rand"
-	"encoding/base64"
 	"errors"
 	"io"
 	"io/fs"
@@ -15,7 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/minio/minio-go/v7"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/glintdf/glint/io/files"
@@ -33,13 +31,13 @@ type upload struct {
 	sendCtx context.Context // ends at the first failure
 	stop    context.CancelFunc
 
-	mu         sync.Mutex            // guards multiparts and their parts
+	mu         sync.Mutex            // guards multiparts
 	multiparts map[string]*multipart // those not yet completed, by key
 }
 
 type multipart struct {
-	id    string
-	parts []minio.CompletePart
+	Multipart
+	pieces int
 }
 
 func (s store) NewUpload(ctx context.Context, target string) (files.Upload, error) {
@@ -53,13 +51,6 @@ func (s store) NewUpload(ctx context.Context, target string) (files.Upload, erro
 	u.senders, u.sendCtx = errgroup.WithContext(ctx)
 	u.senders.SetLimit(mostPiecesUnderWay)
 	return u, nil
-}
-
-// idField is the field of an object's metadata that names the upload that made it.
-const idField = "Glint-Write"
-
-func (u *upload) options() minio.PutObjectOptions {
-	return minio.PutObjectOptions{DisableContentSha256: true, ServerSideEncryption: u.encryption, UserMetadata: map[string]string{idField: u.id}}
 }
 
 func (u *upload) keyOf(name string) string {
@@ -84,31 +75,26 @@ func (u *upload) Send(name, localPath string) error {
 	if m == nil {
 		ctx, cancel := u.regardless()
 		defer cancel()
-		id, err := u.api.NewMultipartUpload(ctx, u.name, key, u.options())
+		started, err := u.NewMultipart(ctx, key, u.id)
 		if err != nil {
-			return u.explain(err)
+			return err
 		}
-		m = &multipart{id: id}
+		m = &multipart{Multipart: started}
 	}
 	u.mu.Lock()
-	number := len(m.parts) + 1
-	u.multiparts[key], m.parts = m, append(m.parts, minio.CompletePart{PartNumber: number})
+	u.multiparts[key] = m
+	index := m.pieces
+	m.pieces++
 	u.mu.Unlock()
 	u.senders.Go(func() error {
-		return cmp.Or(withPiece(localPath, func(piece *io.SectionReader, sum string) error {
-			options := minio.PutObjectPartOptions{Md5Base64: sum, DisableContentSha256: true}
-			part, err := u.api.PutObjectPart(u.sendCtx, u.name, key, m.id, number, piece, piece.Size(), options)
-			u.mu.Lock()
-			defer u.mu.Unlock()
-			m.parts[number-1].ETag = part.ETag
-			return u.explain(err)
-		}), os.Remove(localPath))
+		err := withPiece(localPath, func(piece Piece) error { return m.Put(u.sendCtx, index, piece) })
+		return cmp.Or(err, os.Remove(localPath))
 	})
 	return context.Cause(u.sendCtx)
 }
 
-// withPiece passes on a local file, and the checksum by which the server verifies it.
-func withPiece(localPath string, send func(piece *io.SectionReader, sum string) error) error {
+// withPiece passes on a local file as a piece.
+func withPiece(localPath string, send func(Piece) error) error {
 	file, err := os.Open(localPath)
 	if err != nil {
 		return err
@@ -119,7 +105,7 @@ func withPiece(localPath string, send func(piece *io.SectionReader, sum string) 
 	if err != nil {
 		return err
 	}
-	return send(io.NewSectionReader(file, 0, size), base64.StdEncoding.EncodeToString(hash.Sum(nil)))
+	return send(Piece{Content: file, Size: size, MD5: hash.Sum(nil)})
 }
 
 func (u *upload) Commit(change files.Change) error {
@@ -140,44 +126,34 @@ func (u *upload) Commit(change files.Change) error {
 }
 
 func (u *upload) commitFile(lastPiece string, change files.Change) error {
-	options := u.options()
-	if change.IfAbsent {
-		options.SetMatchETagExcept("*")
-	} else if change.IfVersion != "" {
-		options.SetMatchETag(change.IfVersion)
-	}
 	if err := u.ctx.Err(); err != nil {
 		return err
 	}
 	ctx, cancel := u.regardless()
 	defer cancel()
-	err := u.publish(ctx, u.target, lastPiece, options)
+	err := u.publish(ctx, u.target, lastPiece, Write{ID: u.id, IfAbsent: change.IfAbsent, IfVersion: change.IfVersion})
 	if err == nil {
 		return nil
 	}
 	// If only an answer was lost, the next attempt has met the write's own object.
-	if now, statErr := u.api.StatObject(ctx, u.name, u.target, minio.StatObjectOptions{}); statErr == nil && now.UserMetadata[idField] == u.id {
-		clear(u.multiparts)
+	if _, writeID, headErr := u.Head(ctx, u.target); headErr == nil && writeID == u.id {
+		_ = u.Abort() // a store may still hold the pieces, or know them no longer
 		return nil
 	}
-	if change.IfAbsent && errors.Is(err, errChanged) {
+	if change.IfAbsent && errors.Is(err, ErrChanged) {
 		return fs.ErrExist
 	}
 	return err
 }
 
 // publish makes an object visible.
-func (u *upload) publish(ctx context.Context, key, lastPiece string, options minio.PutObjectOptions) error {
+func (u *upload) publish(ctx context.Context, key, lastPiece string, write Write) error {
 	m := u.multipart(key)
 	if m == nil {
-		return withPiece(lastPiece, func(piece *io.SectionReader, sum string) error {
-			_, err := u.api.PutObject(ctx, u.name, key, piece, piece.Size(), sum, "", options)
-			return u.explain(err)
-		})
+		return withPiece(lastPiece, func(piece Piece) error { return u.Put(ctx, key, piece, write) })
 	}
-	options.UserMetadata, options.ServerSideEncryption = nil, nil // The upload has had them from its start.
-	if _, err := u.api.CompleteMultipartUpload(ctx, u.name, key, m.id, m.parts, options); err != nil {
-		return u.explain(err)
+	if err := m.Complete(ctx, m.pieces, write); err != nil {
+		return err
 	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -190,7 +166,7 @@ func (u *upload) Abort() error {
 	_ = u.senders.Wait() // Send or Commit has reported any failure but this cancellation
 	defer clear(u.multiparts)
 	return u.forEach(slices.Collect(maps.Keys(u.multiparts)), func(ctx context.Context, key string) error {
-		return u.explain(u.api.AbortMultipartUpload(ctx, u.name, key, u.multiparts[key].id))
+		return u.multiparts[key].Abort(ctx)
 	})
 }
 
@@ -203,7 +179,7 @@ func (u *upload) regardless() (context.Context, context.CancelFunc) {
 // under way end, even if the query is cancelled, so that their outcome is known.
 func (u *upload) forEach(keys []string, request func(ctx context.Context, key string) error) error {
 	group, failed := errgroup.WithContext(context.Background())
-	group.SetLimit(mostRequests)
+	group.SetLimit(MostRequests)
 	for _, key := range keys {
 		group.Go(func() error {
 			if failed.Err() != nil {
