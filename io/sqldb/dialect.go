@@ -39,19 +39,35 @@ type Dialect struct {
 	Compares []string
 	// Writes gives the column type to create for each kind. That of decimals takes a precision and a scale.
 	Writes map[columnar.Kind]string
+
+	// Selects gives, for the names of types whose values would not arrive as they are stored, the expression to select: "CAST(%s AS CHAR)".
+	Selects map[string]string
+	// TimesAsText binds timestamps as text, since a driver would move a time.Time to a zone of its own, or spell it its own way.
+	TimesAsText bool
+	// NoNaN refuses to write NaN, which the database would store as something else.
+	NoNaN bool
+	// Approximates lists the names of types that keep a decimal as a 64-bit integer or float. Writing one that neither holds fails.
+	Approximates []string
+	// Rename is for a database that cannot roll back CREATE TABLE. A new table is filled
+	// under another name, and this statement gives it its own: "RENAME TABLE %s TO %s".
+	Rename string
+	// Irreversible, unless empty, is a query of a schema's name, which may be null, and a
+	// table's. It gives a row if changes to that table cannot be rolled back.
+	Irreversible string
 }
 
 // anyDecimal is for numbers with no stated precision, as in Spark.
 var anyDecimal = columnar.Decimal(columnar.MaxPrecision, 18)
 
-func byName(names map[*columnar.Type]string) map[string]*columnar.Type {
-	types := map[string]*columnar.Type{}
-	for t, list := range names {
+// byName turns a map to lists of names into one from each name.
+func byName[T comparable](names map[T]string) map[string]T {
+	values := map[string]T{}
+	for value, list := range names {
 		for name := range strings.SplitSeq(list, ",") {
-			types[name] = t
+			values[name] = value
 		}
 	}
-	return types
+	return values
 }
 
 func changed[K comparable, V any](base, changes map[K]V) map[K]V {
@@ -99,18 +115,28 @@ var MySQL = &Dialect{
 		columnar.KindFloat: "DOUBLE", columnar.KindString: "LONGTEXT", columnar.KindBinary: "LONGBLOB",
 		columnar.KindTimestampNTZ: "DATETIME(6)", columnar.KindTimestamp: "DATETIME(6)",
 	}),
+	Selects: byName(map[string]string{
+		"CAST(%s AS CHAR)": "DATE,DATETIME,TIMESTAMP", // the driver makes real dates of 0000-00-00 and 2024-03-00
+		"%s + 0e0":         "FLOAT",                   // the server prints six digits of a float, and all of a double
+	}),
+	TimesAsText: true, NoNaN: true, Rename: "RENAME TABLE %s TO %s",
+	Irreversible: "SELECT 1 FROM information_schema.tables t JOIN information_schema.engines e ON t.engine = e.engine " +
+		"WHERE t.table_schema = COALESCE(?, DATABASE()) AND t.table_name = ? AND e.transactions = 'NO'",
 }
 
 // SQLite is the dialect of SQLite, in which every integer and float has 64 bits.
 var SQLite = &Dialect{
 	Quote: `"`, MaxParameters: 999, Limit: true,
 	Reads: changed(Standard.Reads, byName(map[*columnar.Type]string{
-		columnar.BigInt: "TINYINT,SMALLINT,INTEGER,INT", columnar.Double: "REAL,FLOAT,DECIMAL,NUMERIC", anyDecimal: "DECIMAL_TEXT",
+		columnar.BigInt: "TINYINT,SMALLINT,INTEGER,INT", columnar.Double: "REAL,FLOAT,FLOAT4", anyDecimal: "DECIMAL_TEXT",
 	})),
 	Compares: []string{"SMALLINT", "INTEGER", "INT", "BIGINT", "VARCHAR", "TEXT"},
 	Writes: changed(Standard.Writes, map[columnar.Kind]string{
 		columnar.KindDecimal: "DECIMAL_TEXT(%d,%d)", columnar.KindTimestamp: "TIMESTAMP", // TEXT in the name keeps every digit
 	}),
+	// The plus changes no value, but hides the declared type, by which drivers guess at values.
+	Selects:     byName(map[string]string{"+%s": "DATE,DATETIME,TIMESTAMP,BOOLEAN"}),
+	TimesAsText: true, NoNaN: true, Approximates: []string{"DECIMAL", "NUMERIC"},
 }
 
 // quote joins names with dots, each in quotes.

@@ -2,6 +2,8 @@ package sqldb
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/glintdf/glint/columnar"
@@ -22,9 +24,9 @@ func TestStatementsQuoteNamesAndBindValues(t *testing.T) {
 		PostgreSQL: "SELECT t.\"a`\"\"b\", t.\"n\" FROM x t WHERE t.\"a`\"\"b\" IN ($2) AND t.\"n\" > ($3) AND t.\"n\" IS NOT NULL",
 		MySQL:      "SELECT t.`a``\"b`, t.`n` FROM x t WHERE t.`a``\"b` IN (?) AND t.`n` > (?) AND t.`n` IS NOT NULL",
 	} {
-		source := &table{Database: Database{Dialect: dialect}, from: "x", args: []any{0}, schema: schema, compares: []bool{true, true}}
-		if got, args := source.statement(request); got != want || fmt.Sprint(args) != "[0 ' OR 1=1 3]" {
-			t.Errorf("got %s with %q", got, args)
+		source := &table{Database: Database{Dialect: dialect}, from: "x", args: []any{0}, schema: schema, columns: []column{{compares: true}, {compares: true}}}
+		if q := source.queryFor(request); q.text() != want || fmt.Sprint(q.args) != "[0 ' OR 1=1 3]" {
+			t.Errorf("got %s with %q", q.text(), q.args)
 		}
 	}
 }
@@ -34,6 +36,21 @@ func TestSinksRefuseBeforeConnecting(t *testing.T) {
 	for _, schema := range []columnar.Schema{nil, {{Name: "a\x00", Type: columnar.Int}}, {{Name: "a", Type: columnar.Array(columnar.Int)}}} {
 		if _, err := db.Sink(io.Append, "t").Begin(t.Context(), schema); err == nil {
 			t.Errorf("%v was accepted", schema)
+		}
+	}
+}
+
+func TestRangesAreAboutEqualAndInsideTheExtremes(t *testing.T) {
+	for _, c := range []struct {
+		least, greatest int64
+		count           int
+		want            []int64
+	}{
+		{0, 99, 4, []int64{25, 50, 75}}, {-1, 1, 8, []int64{0, 1}}, {5, 5, 8, nil}, {0, 99, 1, nil},
+		{math.MinInt64, math.MaxInt64, 2, []int64{0}}, {math.MinInt64, math.MaxInt64, 1, nil},
+	} {
+		if got := divide(c.least, c.greatest, c.count); !slices.Equal(got, c.want) {
+			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }

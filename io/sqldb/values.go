@@ -1,9 +1,12 @@
 package sqldb
 
 import (
+	"bytes"
+	"cmp"
 	"database/sql"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +15,6 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
-	"github.com/glintdf/glint/internal/display"
 )
 
 var byScanType = map[reflect.Type]*columnar.Type{
@@ -23,36 +25,62 @@ var byScanType = map[reflect.Type]*columnar.Type{
 	reflect.TypeFor[time.Time](): columnar.Timestamp, reflect.TypeFor[sql.NullTime](): columnar.Timestamp,
 }
 
-// typeOf returns the type of a column, and whether the database compares its values as Glint does.
-func (d *Dialect) typeOf(column *sql.ColumnType) (t *columnar.Type, compares bool) {
-	name, size, _ := strings.Cut(strings.ToUpper(column.DatabaseTypeName()), "(")
-	switch t = d.Reads[name]; {
-	case t == nil && byScanType[column.ScanType()] != nil:
-		return byScanType[column.ScanType()], false
-	case t == nil:
-		return columnar.String, false
-	case t.Equal(anyDecimal):
-		precision, scale, stated := column.DecimalSize()
-		if !stated {
-			_, err := fmt.Sscanf(size, "%d,%d", &precision, &scale)
-			stated = err == nil
-		}
-		const mostStated = 1000 // PostgreSQL's drivers report more when there is no precision
-		switch {
-		case !stated || precision <= 0 || precision > mostStated:
-			return t, false // its values may be rounded on the way
-		case precision > columnar.MaxPrecision || scale < 0 || scale > precision:
-			return columnar.String, false
-		}
-		t = columnar.Decimal(int(precision), int(scale))
+// A column says how one of a database's columns is read.
+type column struct {
+	typ *columnar.Type
+	// compares means that the database compares its values as Glint does.
+	compares bool
+	// rounds means that it has decimals of no stated scale.
+	rounds bool
+	// selects, unless empty, is the dialect's expression for its type.
+	selects string
+}
+
+// selecting returns what a query selects to read the column's values from an expression.
+func (c column) selecting(expression string) string {
+	if c.selects == "" {
+		return expression
 	}
-	return t, slices.Contains(d.Compares, name)
+	return fmt.Sprintf(c.selects, expression)
+}
+
+// typeName returns the name of a column's type, and what follows its opening parenthesis.
+func typeName(described *sql.ColumnType) (name, size string) {
+	name, size, _ = strings.Cut(strings.ToUpper(described.DatabaseTypeName()), "(")
+	return strings.TrimSpace(name), size
+}
+
+func (d *Dialect) columnOf(described *sql.ColumnType) column {
+	name, size := typeName(described)
+	c := column{typ: d.Reads[name], compares: slices.Contains(d.Compares, name), selects: d.Selects[name]}
+	if c.typ == nil {
+		return column{typ: cmp.Or(byScanType[described.ScanType()], columnar.String)}
+	}
+	if !c.typ.Equal(anyDecimal) {
+		return c
+	}
+	precision, scale, stated := described.DecimalSize()
+	if !stated {
+		_, err := fmt.Sscanf(size, "%d,%d", &precision, &scale)
+		stated = err == nil
+	}
+	const mostStated = 1000 // PostgreSQL's drivers report more when there is no precision
+	switch {
+	case !stated || precision <= 0 || precision > mostStated:
+		c.compares, c.rounds = false, true
+	case precision > columnar.MaxPrecision || scale < 0 || scale > precision:
+		c.typ, c.compares = columnar.String, false
+	default:
+		c.typ = columnar.Decimal(int(precision), int(scale))
+	}
+	return c
 }
 
 // A receiver appends the values that a driver gives for one column.
 type receiver struct {
 	*columnar.Builder
-	text []byte
+	rounds bool // as in column
+	text   []byte
 }
 
 // Scan implements [sql.Scanner]. What is not already of the column's type goes by way of text.
@@ -66,6 +94,10 @@ func (r *receiver) Scan(value any) error {
 		if t.IsInteger() && r.appendInteger(value) {
 			return nil
 		}
+		if t.Kind == columnar.KindBoolean {
+			columnar.Append(r.Builder, value != 0)
+			return nil
+		}
 		r.text = strconv.AppendInt(r.text[:0], value, 10)
 	case float64:
 		if t.Kind == columnar.KindDouble {
@@ -73,6 +105,10 @@ func (r *receiver) Scan(value any) error {
 			return nil
 		}
 		r.text = strconv.AppendFloat(r.text[:0], value, 'g', -1, 64)
+		if t.Kind == columnar.KindDecimal && !r.fitsScale() {
+			const sureDigits = 15 // those beyond are the noise of binary arithmetic, as in 0.1 + 0.2
+			r.text = strconv.AppendFloat(r.text[:0], value, 'g', sureDigits, 64)
+		}
 	case time.Time:
 		if t.IsDatetime() {
 			_, offset := value.Zone()
@@ -147,38 +183,50 @@ func (r *receiver) appendParsed(text string) bool {
 		return appendIf(r.Builder, x, err == nil)
 	case t.Kind == columnar.KindDecimal:
 		x, err := decimal.Parse(r.text, t.Precision, t.Scale)
+		ok := err == nil && r.fitsScale()
 		if t.Storage() == columnar.StoreInt64 {
-			return appendIf(r.Builder, x.Int64(), err == nil)
+			return appendIf(r.Builder, x.Int64(), ok)
 		}
-		return appendIf(r.Builder, x, err == nil)
+		return appendIf(r.Builder, x, ok)
 	case t.IsDatetime():
-		if x, ok := temporal.ParseDateTime(r.text); ok && x.HasDate {
-			r.appendTime(x.Local, x.Instant(temporal.UTC))
-			return true
-		}
+		return r.appendTimeText()
 	}
 	return false
 }
 
-// argument returns a row as a value to bind, which shares no memory with v.
-func argument(v *columnar.Vector, row int) any {
-	if v, row = v.Locate(row); v.IsNull(row) {
-		return nil
+// fitsScale reports whether the text has no more decimals than its column. SQLite does not see to that.
+func (r *receiver) fitsScale() bool {
+	if r.rounds {
+		return true
 	}
-	switch v.Type.Kind {
-	case columnar.KindBoolean:
-		return columnar.At[bool](v, row)
-	case columnar.KindFloat:
-		return float64(columnar.At[float32](v, row))
-	case columnar.KindDouble:
-		return columnar.At[float64](v, row)
-	case columnar.KindBinary:
-		return []byte(v.Text(row))
-	case columnar.KindString, columnar.KindDecimal, columnar.KindDate:
-		return display.Cast.Text(v, row, temporal.UTC)
-	case columnar.KindTimestamp, columnar.KindTimestampNTZ:
-		return time.UnixMicro(v.Int64(row)).UTC()
-	default:
-		return v.Int64(row)
+	_, fraction, _ := bytes.Cut(r.text, []byte("."))
+	if !bytes.ContainsAny(r.text, "eE") {
+		return len(bytes.TrimRight(fraction, "0")) <= r.Type().Scale
 	}
+	_, _, scale, err := decimal.ParseExact(r.text)
+	return err == nil && scale <= r.Type().Scale
+}
+
+// goTimeSuffix is what follows the offset when a driver has stored a time.Time by its String method.
+var goTimeSuffix = regexp.MustCompile(` ([+-]\d{4}) [\w+-]+( m=\S+)?$`)
+
+func (r *receiver) appendTimeText() bool {
+	// The parser would take "2024" for a year's first day.
+	if bytes.Count(r.text, []byte("-")) < 2 {
+		return false
+	}
+	x, ok := temporal.ParseDateTime(r.text)
+	if !ok {
+		x, ok = temporal.ParseDateTime(goTimeSuffix.ReplaceAll(r.text, []byte("$1")))
+	}
+	if !ok || !x.HasDate {
+		return false
+	}
+	instant := x.Instant(temporal.UTC)
+	if r.Type().Kind == columnar.KindDate {
+		r.appendTime(x.Local, instant)
+	} else {
+		r.appendTime(instant, instant) // a text with an offset is its time in UTC, as in SQLite's datetime()
+	}
+	return true
 }

@@ -1,98 +1,33 @@
-package sqldb
+package drivertest
 
 import (
 	"context"
-	"crypto/rand"
-	"database/sql"
 	"errors"
-	mathrand "math/rand/v2"
-	"os"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-
-	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/internal/tabletest"
+	"github.com/glintdf/glint/io/sqldb"
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// A postgres is a schema of its own in a real server.
-type postgres struct {
-	Database
-	*testing.T
-	schema string
-}
-
-func connect(t *testing.T) postgres {
-	url := os.Getenv("GLINT_TEST_POSTGRES")
-	if url == "" {
-		t.Skip("GLINT_TEST_POSTGRES does not name a PostgreSQL server; `.ci/with-postgres go test ./io/sqldb` starts one")
-	}
-	db, err := sql.Open("pgx", url)
-	p := postgres{Database{db, PostgreSQL}, t, "test_" + strings.ToLower(rand.Text())}
-	p.check(err)
-	p.exec("CREATE SCHEMA @")
-	t.Cleanup(func() {
-		if busy := db.Stats().InUse; busy > 0 {
-			t.Errorf("%d connections were left in use", busy)
-		}
-		p.exec("DROP SCHEMA @ CASCADE")
-		p.check(db.Close())
-	})
-	return p
-}
-
-func (p postgres) check(err error) {
-	if p.Helper(); err != nil {
-		p.Fatal(err)
-	}
-}
-
-func (p postgres) exec(statement string) {
-	p.Helper()
-	_, err := p.DB.Exec(strings.ReplaceAll(statement, "@", p.schema))
-	p.check(err)
-}
-
-func (p postgres) table(name string) io.Table {
-	p.Helper()
-	table, err := p.Table(p.Context(), p.schema, name)
-	p.check(err)
-	return table
-}
-
-func (p postgres) expect(table io.Table, request io.Request, want ...string) {
-	p.Helper()
-	got, err := tabletest.Read(table, request)
-	p.check(err)
-	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
-		p.Fatalf("got %.999q, want %.999q", got, want)
-	}
-}
-
-func numbers(values ...int64) *columnar.Batch {
-	return &columnar.Batch{Columns: []*columnar.Vector{columnar.Of(nil, columnar.BigInt, values)}, Len: len(values)}
-}
-
-var oneNumber = columnar.Schema{{Name: "n", Type: columnar.BigInt}}
-
-func TestRoundTripAndPushedFilters(t *testing.T) {
-	p, r := connect(t), mathrand.New(mathrand.NewPCG(1, 2))
+func TestPostgresRoundTripAndPushedFilters(t *testing.T) {
+	p, r := postgres(t), rand.New(rand.NewPCG(1, 2))
 	const name = `odd"; DROP TABLE x; --`
 	var schema columnar.Schema
 	for _, typ := range vectortest.Scalars {
-		if PostgreSQL.Writes[typ.Kind] != "" && typ.Kind != columnar.KindTinyInt {
+		if sqldb.PostgreSQL.Writes[typ.Kind] != "" && typ.Kind != columnar.KindTinyInt {
 			schema = append(schema, columnar.Field{Name: `a "` + typ.String() + `" $1`, Type: typ})
 		}
 	}
 	for range 3 {
 		batch := vectortest.Batch(r, schema, 700)
-		p.check(tabletest.Write(p.Sink(io.Overwrite, p.schema, name), schema, batch))
+		p.check(tabletest.Write(p.Sink(io.Overwrite, name), schema, batch))
 		table, rows := p.table(name), vectortest.Rows(batch)
 		if !table.Schema().Equal(schema) {
 			t.Fatalf("got the columns %v", table.Schema())
@@ -120,8 +55,8 @@ func TestRoundTripAndPushedFilters(t *testing.T) {
 	}
 }
 
-func TestOtherTypesAndQueries(t *testing.T) {
-	p := connect(t)
+func TestPostgresOtherTypesAndQueries(t *testing.T) {
+	p := postgres(t)
 	table, err := p.Query(t.Context(), `SELECT $1::int n, 1.5::numeric d, 1::numeric(50,1) wide, '{"a":1}'::json j, ARRAY[1,2] a,
 		'00000000-0000-0000-0000-000000000001'::uuid u, '01:02:03'::time t, '2024-01-01 00:00+02'::timestamptz z -- note`+"\n;", 7)
 	p.check(err)
@@ -144,29 +79,8 @@ func TestOtherTypesAndQueries(t *testing.T) {
 	}
 }
 
-func TestModes(t *testing.T) {
-	p := connect(t)
-	write := func(mode io.Mode, batches ...*columnar.Batch) error {
-		return tabletest.Write(p.Sink(mode, p.schema, "t"), oneNumber, batches...)
-	}
-	p.check(write(io.ErrorIfExists, numbers(1)))
-	if err := write(io.ErrorIfExists, numbers(2)); !errors.Is(err, sqlerr.TableAlreadyExists) {
-		t.Errorf("got %v", err)
-	}
-	p.check(write(io.Ignore, numbers(3)))
-	p.check(write(io.Append, numbers(4)))
-	p.exec("ALTER TABLE @.t ADD CHECK (n > 0)")
-	if write(io.Overwrite, numbers(5), numbers(-1)) == nil {
-		t.Error("a write that breaks a constraint succeeded")
-	}
-	p.expect(p.table("t"), io.RequestAll(oneNumber), "1", "4")
-	request := io.RequestAll(nil)
-	request.Limit = 1
-	p.expect(p.table("t"), request, "")
-}
-
-func TestScanEndsEarly(t *testing.T) {
-	p := connect(t)
+func TestPostgresScanEndsEarly(t *testing.T) {
+	p := postgres(t)
 	table, err := p.Query(t.Context(), "SELECT generate_series(1, 10000000000) n")
 	p.check(err)
 	for _, cancelled := range []bool{false, true} {
