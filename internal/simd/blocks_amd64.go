@@ -3,7 +3,9 @@
 package simd
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -12,7 +14,11 @@ import (
 // The functions here run the assembly on the whole blocks at the start of their
 // input, and report how many elements that was.
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
+// instructionSets says whether the processor has each set that the assembly needs, by the generator's name for it.
+var instructionSets = map[string]bool{"AVX": cpu.X86.HasAVX, "AVX2": cpu.X86.HasAVX2, "BMI": cpu.X86.HasBMI1, "POPCNT": cpu.X86.HasPOPCNT}
+
+// hasAVX2 stands for all of them.
+var hasAVX2 = !slices.Contains(slices.Collect(maps.Values(instructionSets)), false)
 
 // WithoutAssembly has the plain loops take everything until restore is called. It is for tests, while no query runs.
 func WithoutAssembly() (restore func()) {
