@@ -25,6 +25,11 @@ const (
 	KindMap                      // offsets into one child of struct<key, value>
 	KindStruct                   // one child for each field
 
+	KindTimestampNanos    // int64 nanoseconds since 1970 in UTC
+	KindTimestampNTZNanos // int64 nanoseconds since 1970 on a wall clock
+	KindTime              // int64 nanoseconds since midnight
+	KindCalendarInterval  // decimal.Int128, from [temporal.CalendarInterval.Bits]
+
 	// KindCount is the number of kinds, so that a loop can range over them.
 	KindCount
 )
@@ -37,9 +42,13 @@ const (
 	floating
 	numeric
 	datetime
+	timestamp
+	instant // a timestamp that is shown in the session's time zone
+	nanos   // a timestamp that counts nanoseconds
 	interval
 	nested
-	unordered // values have no order
+	unordered    // values have no order
+	incomparable // nor do equal values form a group
 )
 
 // kinds describes each kind once. Every question about a type's kind is answered from here.
@@ -62,13 +71,18 @@ var kinds = [KindCount]struct {
 	KindString:       {name: "string", storage: StoreView},
 	KindBinary:       {name: "binary", storage: StoreView},
 	KindDate:         {name: "date", storage: StoreInt32, traits: datetime},
-	KindTimestamp:    {name: "timestamp", storage: StoreInt64, traits: datetime},
-	KindTimestampNTZ: {name: "timestamp_ntz", storage: StoreInt64, traits: datetime},
+	KindTimestamp:    {name: "timestamp", storage: StoreInt64, traits: datetime | timestamp | instant},
+	KindTimestampNTZ: {name: "timestamp_ntz", storage: StoreInt64, traits: datetime | timestamp},
 	KindYearMonth:    {name: "interval", storage: StoreInt32, traits: interval},
 	KindDayTime:      {name: "interval", storage: StoreInt64, traits: interval},
 	KindArray:        {name: "array", storage: StoreList, traits: nested},
-	KindMap:          {name: "map", storage: StoreList, traits: nested | unordered},
+	KindMap:          {name: "map", storage: StoreList, traits: nested | unordered | incomparable},
 	KindStruct:       {name: "struct", storage: StoreStruct, traits: nested},
+
+	KindTimestampNanos:    {name: "timestamp(9)", storage: StoreInt64, traits: datetime | timestamp | instant | nanos},
+	KindTimestampNTZNanos: {name: "timestamp_ntz(9)", storage: StoreInt64, traits: datetime | timestamp | nanos},
+	KindTime:              {name: "time", storage: StoreInt64},
+	KindCalendarInterval:  {name: "interval", storage: StoreInt128, traits: unordered},
 }
 
 func (t *Type) has(trait traits) bool { return kinds[t.Kind].traits&trait != 0 }
@@ -89,6 +103,23 @@ func (t *Type) NumericRank() int { return kinds[t.Kind].rank }
 // IsDatetime reports whether t is a date or a timestamp.
 func (t *Type) IsDatetime() bool { return t.has(datetime) }
 
+// IsTimestamp reports whether t is a timestamp, with or without a time zone, in either unit.
+func (t *Type) IsTimestamp() bool { return t.has(timestamp) }
+
+// IsInstant reports whether t is a timestamp that counts from 1970 in UTC, and not on a wall clock.
+func (t *Type) IsInstant() bool { return t.has(instant) }
+
+// IsNanoTimestamp reports whether t is timestamp(9) or timestamp_ntz(9).
+func (t *Type) IsNanoTimestamp() bool { return t.has(nanos) }
+
+// InMicros returns the timestamp of microseconds for one of nanoseconds, and any other type as it is.
+func (t *Type) InMicros() *Type {
+	if !t.IsNanoTimestamp() {
+		return t
+	}
+	return TimestampOf(t.IsInstant(), false)
+}
+
 // IsInterval reports whether t is a year-month or a day-time interval.
 func (t *Type) IsInterval() bool { return t.has(interval) }
 
@@ -98,4 +129,9 @@ func (t *Type) IsNested() bool { return t.has(nested) }
 // IsOrderable reports whether values of t can be compared and sorted.
 func (t *Type) IsOrderable() bool {
 	return !t.Contains(func(t *Type) bool { return t.has(unordered) })
+}
+
+// IsGroupable reports whether equal values of t can be told apart from others, as GROUP BY and DISTINCT need.
+func (t *Type) IsGroupable() bool {
+	return !t.Contains(func(t *Type) bool { return t.has(incomparable) })
 }

@@ -14,6 +14,12 @@ const (
 	MaxNarrowPrecision = 18 // the most that an int64 stores
 )
 
+// Digits after the second, in a time or timestamp.
+const (
+	MicroPrecision = 6
+	NanoPrecision  = 9
+)
+
 // A Unit is a field of an interval.
 type Unit = temporal.Unit
 
@@ -31,7 +37,7 @@ const (
 // Equal. Every type admits null.
 type Type struct {
 	Kind             Kind
-	Precision, Scale int    // of a decimal
+	Precision, Scale int    // of a decimal; a time has a precision
 	From, To         Unit   // of an interval
 	Elem             *Type  // of an array; of a map, its struct<key, value>
 	Fields           Schema // of a struct
@@ -58,12 +64,31 @@ var (
 	DayTime      = Interval(Day, Second)
 )
 
-// CalendarInterval is the interval that mixes months, days and time. Engines and
-// formats see only a struct; its units set it apart from one.
-var CalendarInterval = &Type{
-	Kind: KindStruct, From: Year, To: Second,
-	Fields: Schema{{Name: "months", Type: Int}, {Name: "days", Type: Int}, {Name: "microseconds", Type: BigInt}},
+// The timestamps of nanoseconds, which span the years 1677 to 2262.
+var (
+	TimestampNanos    = &Type{Kind: KindTimestampNanos}
+	TimestampNTZNanos = &Type{Kind: KindTimestampNTZNanos}
+)
+
+// CalendarInterval is the interval that mixes months, days and time.
+var CalendarInterval = &Type{Kind: KindCalendarInterval}
+
+// TimestampOf returns one of the four timestamps: of instants or of a wall clock, in nanoseconds or in microseconds.
+func TimestampOf(isInstant, inNanos bool) *Type {
+	switch {
+	case isInstant && inNanos:
+		return TimestampNanos
+	case isInstant:
+		return Timestamp
+	case inNanos:
+		return TimestampNTZNanos
+	default:
+		return TimestampNTZ
+	}
 }
+
+// Time returns the type of times of day with so many digits after the second: 0 to 6, or 9.
+func Time(precision int) *Type { return &Type{Kind: KindTime, Precision: precision} }
 
 // Decimal returns the type of numbers with precision digits, scale of them
 // after the point.
@@ -142,6 +167,8 @@ func (t *Type) String() string {
 	switch t.Kind {
 	case KindDecimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
+	case KindTime:
+		return fmt.Sprintf("time(%d)", t.Precision)
 	case KindYearMonth, KindDayTime:
 		if t.From == t.To {
 			return "interval " + t.From.String()
@@ -152,9 +179,6 @@ func (t *Type) String() string {
 	case KindMap:
 		return "map<" + t.Key().String() + "," + t.Value().String() + ">"
 	case KindStruct:
-		if t.Equal(CalendarInterval) {
-			return "interval"
-		}
 		return "struct<" + t.Fields.join(":", ",") + ">"
 	default:
 		return kinds[t.Kind].name

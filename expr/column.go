@@ -173,7 +173,7 @@ func ToValue(arg ColumnOrValue, origin *sqlerr.Origin) Expr {
 	if err != nil {
 		return invalid(origin, err)
 	}
-	return &Literal{Value: value}
+	return &Literal{Value: value, Nanos: govalue.Nanos(arg)}
 }
 
 // lambda gives the parameters names that no column and no enclosing lambda has.

@@ -761,23 +761,23 @@ func MonthName(date ColumnOrName) Column {
 	return builtin("monthname", "n", date)
 }
 
-// Hour is SQL's hour(timestamp). The hour of a timestamp, in the session's time zone.
+// Hour is SQL's hour(timestamp). The hour of a time, or of a timestamp in the session's time zone.
 func Hour(timestamp ColumnOrName) Column {
 	return builtin("hour", "n", timestamp)
 }
 
-// Minute is SQL's minute(timestamp). The minute of a timestamp, in the session's time zone.
+// Minute is SQL's minute(timestamp). The minute of a time, or of a timestamp in the session's time zone.
 func Minute(timestamp ColumnOrName) Column {
 	return builtin("minute", "n", timestamp)
 }
 
-// Second is SQL's second(timestamp). The second of a timestamp, in the session's time zone.
+// Second is SQL's second(timestamp). The second of a time, or of a timestamp in the session's time zone.
 func Second(timestamp ColumnOrName) Column {
 	return builtin("second", "n", timestamp)
 }
 
-// Extract is SQL's extract(field, source). A field of a date, timestamp or interval, also written extract(field FROM
-// source): YEAR, YEAROFWEEK, QUARTER, MONTH, WEEK, DAY, DOW, DOW_ISO, DOY, HOUR, MINUTE or SECOND, which has its
+// Extract is SQL's extract(field, source). A field of a date, time, timestamp or interval, also written extract(field
+// FROM source): YEAR, YEAROFWEEK, QUARTER, MONTH, WEEK, DAY, DOW, DOW_ISO, DOY, HOUR, MINUTE or SECOND, which has its
 // fraction.
 func Extract(field ColumnOrValue, source ColumnOrName) Column {
 	return builtin("extract", "vn", field, source)
@@ -851,21 +851,21 @@ func MakeDate(year ColumnOrName, month ColumnOrName, day ColumnOrName) Column {
 }
 
 // MakeTimestamp is SQL's make_timestamp(year[, month][, day][, hour][, minute][, seconds][, zone]). The timestamp with
-// the six given fields, in the given time zone or else the session's, or at the start of a date. For month, day, hour,
-// minute, seconds, a string names a column.
+// the six given fields, in the given time zone or else the session's. It also takes a date, a time and a zone. For
+// month, day, hour, minute, seconds, a string names a column.
 func MakeTimestamp(year ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("make_timestamp", "nnnnnnv", append([]any{year}, optional...)...)
 }
 
 // MakeTimestampLTZ is SQL's make_timestamp_ltz(year[, month][, day][, hour][, minute][, seconds][, zone]). The
-// timestamp with the six given fields, in the given time zone or else the session's, or at the start of a date. For
-// month, day, hour, minute, seconds, a string names a column.
+// timestamp with the six given fields, in the given time zone or else the session's. It also takes a date, a time and
+// a zone. For month, day, hour, minute, seconds, a string names a column.
 func MakeTimestampLTZ(year ColumnOrName, optional ...ColumnOrValue) Column {
 	return builtin("make_timestamp_ltz", "nnnnnnv", append([]any{year}, optional...)...)
 }
 
 // MakeTimestampNTZ is SQL's make_timestamp_ntz(year[, month][, day][, hour][, minute][, seconds]). The timestamp_ntz
-// with the six given fields, or at the start of a date.
+// with the six given fields, or of a date and a time, by default midnight.
 func MakeTimestampNTZ(year ColumnOrName, optional ...ColumnOrName) Column {
 	return builtin("make_timestamp_ntz", "nnnnnn", append([]any{year}, optional...)...)
 }
@@ -902,9 +902,15 @@ func MakeDTInterval(optional ...ColumnOrName) Column {
 }
 
 // MakeInterval is SQL's make_interval([years][, months][, weeks][, days][, hours][, minutes][, seconds]). An interval
-// that mixes months, days and time, to add to or subtract from a date or timestamp.
+// that mixes months, days and time.
 func MakeInterval(optional ...ColumnOrName) Column {
 	return builtin("make_interval", "nnnnnnn", optional...)
+}
+
+// TryMakeInterval is SQL's try_make_interval([years][, months][, weeks][, days][, hours][, minutes][, seconds]). Like
+// make_interval, but null for a value that is not valid.
+func TryMakeInterval(optional ...ColumnOrName) Column {
+	return builtin("try_make_interval", "nnnnnnn", optional...)
 }
 
 // UnixDate is SQL's unix_date(date). The days from 1970-01-01 to a date.
@@ -945,6 +951,16 @@ func TimestampMillis(milliseconds ColumnOrName) Column {
 // TimestampMicros is SQL's timestamp_micros(microseconds). The timestamp so many microseconds after 1970 began in UTC.
 func TimestampMicros(microseconds ColumnOrName) Column {
 	return builtin("timestamp_micros", "n", microseconds)
+}
+
+// UnixNanos is SQL's unix_nanos(timestamp). The nanoseconds from the start of 1970 in UTC to a timestamp.
+func UnixNanos(timestamp ColumnOrName) Column {
+	return builtin("unix_nanos", "n", timestamp)
+}
+
+// TimestampNanos is SQL's timestamp_nanos(nanoseconds). The timestamp(9) so many nanoseconds after 1970 began in UTC.
+func TimestampNanos(nanoseconds ColumnOrName) Column {
+	return builtin("timestamp_nanos", "n", nanoseconds)
 }
 
 // FromUTCTimestamp is SQL's from_utc_timestamp(timestamp, zone). A timestamp moved ahead by a time zone's offset, so
@@ -1021,6 +1037,39 @@ func ToUnixTimestamp(text ColumnOrName, pattern ...ColumnOrValue) Column {
 // at which the query began. For text, a string names a column.
 func UnixTimestamp(optional ...ColumnOrValue) Column {
 	return builtin("unix_timestamp", "nv", optional...)
+}
+
+// CurrentTime is SQL's current_time([precision]). The time of day at which the query began, with 0 to 6 digits after
+// the second.
+func CurrentTime(precision ...ColumnOrName) Column {
+	return builtin("current_time", "n", precision...)
+}
+
+// MakeTime is SQL's make_time(hour, minute, seconds). The time with the given fields.
+func MakeTime(hour ColumnOrName, minute ColumnOrName, seconds ColumnOrName) Column {
+	return builtin("make_time", "nnn", hour, minute, seconds)
+}
+
+// ToTime is SQL's to_time(text[, pattern]). Reads a time in a pattern of date_format, or without a pattern as cast
+// does.
+func ToTime(text ColumnOrName, pattern ...ColumnOrValue) Column {
+	return builtin("to_time", "nv", append([]any{text}, pattern...)...)
+}
+
+// TryToTime is SQL's try_to_time(text[, pattern]). Like to_time, but null for a value that is not valid.
+func TryToTime(text ColumnOrName, pattern ...ColumnOrValue) Column {
+	return builtin("try_to_time", "nv", append([]any{text}, pattern...)...)
+}
+
+// TimeTrunc is SQL's time_trunc(unit, time). The start of a time's HOUR, MINUTE, SECOND, MILLISECOND or MICROSECOND.
+func TimeTrunc(unit ColumnOrValue, time ColumnOrName) Column {
+	return builtin("time_trunc", "vn", unit, time)
+}
+
+// TimeDiff is SQL's time_diff(unit, start, end). How many whole units lie between two times: HOUR, MINUTE, SECOND,
+// MILLISECOND or MICROSECOND.
+func TimeDiff(unit ColumnOrValue, start ColumnOrName, end ColumnOrName) Column {
+	return builtin("time_diff", "vnn", unit, start, end)
 }
 
 // TimeWindow is SQL's window(timestamp, length[, slide][, offset]). Repeats the row for each time window that holds

@@ -11,6 +11,9 @@ type Literal struct {
 	leaf
 	// Value is a frozen, flat vector of one row.
 	Value *columnar.Vector
+	// Nanos, unless nil, is the timestamp of nanoseconds that was written, where Value has only its microseconds.
+	// A cast to such a timestamp starts from it.
+	Nanos *columnar.Vector
 }
 
 // Null returns the null of a type.

@@ -125,29 +125,39 @@ func (p *parser) binaryLiteral(token lex.Token) expr.Expr {
 
 var datetimeTypes = map[string]*columnar.Type{
 	"DATE": columnar.Date, "TIMESTAMP": columnar.Timestamp, "TIMESTAMP_LTZ": columnar.Timestamp, "TIMESTAMP_NTZ": columnar.TimestampNTZ,
+	"TIME": columnar.Time(columnar.MicroPrecision),
 }
 
 func (p *parser) datetime(at lex.Token, text string) expr.Expr {
 	t := datetimeTypes[at.Key]
-	if moment := p.namedMoment(at, t, strings.ToLower(strings.TrimSpace(text))); moment != nil {
+	if moment := p.namedMoment(at, t, strings.ToLower(strings.TrimSpace(text))); moment != nil && t.IsDatetime() {
 		return &expr.Cast{Input: moment, To: t, Origin: p.Origin(at)}
 	}
 	var value int64
 	var ok bool
+	var zone *temporal.Zone
 	switch t.Kind {
+	case columnar.KindTime:
+		value, ok = temporal.ParseTime([]byte(text))
+		value = temporal.TruncateTime(value, t.Precision)
 	case columnar.KindDate:
 		var date int32
 		date, ok = temporal.ParseDate([]byte(text))
 		value = int64(date)
 	case columnar.KindTimestamp:
-		value, ok = temporal.ParseTimestamp([]byte(text), temporal.ZoneOf(p.Zone))
+		zone = temporal.ZoneOf(p.Zone)
+		value, ok = temporal.ParseTimestamp([]byte(text), zone)
 	default:
 		value, ok = temporal.ParseTimestampNTZ([]byte(text))
 	}
 	if !ok {
 		p.Fail(at, "INVALID_TYPED_LITERAL", "'%.50s' is not a valid %s.", text, t)
 	}
-	return expr.IntLiteral(t, value)
+	literal := expr.IntLiteral(t, value)
+	if nanos, ok := temporal.ParseTimestampNanos([]byte(text), zone); ok && t.IsTimestamp() && nanos%temporal.NanosPerMicro != 0 {
+		literal.Nanos = columnar.IntScalar(columnar.TimestampOf(t.IsInstant(), true), nanos)
+	}
+	return literal
 }
 
 var daysFromToday = map[string]int64{"yesterday": -1, "today": 0, "tomorrow": 1}

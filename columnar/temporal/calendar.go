@@ -2,7 +2,8 @@
 //
 // A date is a count of days since 1970-01-01 in the proleptic Gregorian calendar. A timestamp is a count of
 // microseconds since then: an instant when counted in UTC, or a local time when read off a wall clock. A [Zone]
-// converts between the two. Intervals are counts of months or of microseconds.
+// converts between the two. A timestamp of nanoseconds is split into such a count and a rest by [SplitNanos].
+// A time is a count of nanoseconds since midnight. Intervals are counts of months or of microseconds.
 package temporal
 
 // Lengths of time in microseconds.

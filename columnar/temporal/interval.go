@@ -117,10 +117,31 @@ func (s *scanner) fields(start, end Unit) decimal.Int128 {
 	return total.Mul(decimal.FromInt64(sign))
 }
 
-// Period is a list of amounts with units, such as "1 year 2 weeks".
-type Period struct {
+// A CalendarInterval mixes months, days and elapsed time, none of which converts to another.
+type CalendarInterval struct {
 	Months, Days int32
 	Micros       int64
+}
+
+// Bits returns the interval as a vector stores it.
+func (p CalendarInterval) Bits() decimal.Int128 {
+	return decimal.Int128{Hi: int64(p.Months)<<32 | int64(uint32(p.Days)), Lo: uint64(p.Micros)}
+}
+
+// CalendarIntervalOf is the inverse of [CalendarInterval.Bits].
+func CalendarIntervalOf(bits decimal.Int128) CalendarInterval {
+	return CalendarInterval{Months: int32(bits.Hi >> 32), Days: int32(bits.Hi), Micros: int64(bits.Lo)}
+}
+
+// ParseCalendarInterval is ParsePeriod for a value of a vector.
+func ParseCalendarInterval(text []byte) (decimal.Int128, bool) {
+	p, ok := ParsePeriod(text)
+	return p.Bits(), ok
+}
+
+// Period is a list of amounts with units, such as "1 year 2 weeks".
+type Period struct {
+	CalendarInterval
 	// Start and End are the largest and the smallest unit named. Weeks count as Day, parts of a second as Second.
 	Start, End Unit
 }
@@ -181,7 +202,7 @@ func (s *scanner) periodTerm() (Unit, decimal.Int128) {
 }
 
 // Append appends the amounts that are not zero: 1 years 2 days 0.5 seconds.
-func (p Period) Append(dst []byte) []byte {
+func (p CalendarInterval) Append(dst []byte) []byte {
 	start, micros := len(dst), p.Micros%MicrosPerMinute
 	amounts := [...]int64{
 		Year: int64(p.Months / 12), Month: int64(p.Months % 12), Day: int64(p.Days),
@@ -202,5 +223,8 @@ func (p Period) Append(dst []byte) []byte {
 	return append(dst, " seconds"...)
 }
 
+// String returns what Append appends.
+func (p CalendarInterval) String() string { return string(p.Append(nil)) }
+
 // DayTime returns the days and microseconds together, and whether they fit an int64.
-func (p Period) DayTime() (int64, bool) { return LocalTime(p.Days, p.Micros) }
+func (p CalendarInterval) DayTime() (int64, bool) { return LocalTime(p.Days, p.Micros) }

@@ -9,13 +9,21 @@ func (p *Pattern) AppendDate(dst []byte, date int32) []byte {
 
 // Append appends an instant as seen in a zone. A local time is an instant in UTC.
 func (p *Pattern) Append(dst []byte, instant int64, zone *Zone) []byte {
-	local := zone.Local(instant)
-	return p.append(dst, DateOf(local), TimeOfDay(local), instant, zone)
+	return p.AppendNanos(dst, instant, 0, zone)
 }
 
-func (p *Pattern) append(dst []byte, date int32, timeOfDay, instant int64, zone *Zone) []byte {
+// AppendNanos is Append for an instant and the nanoseconds after it.
+func (p *Pattern) AppendNanos(dst []byte, instant, rest int64, zone *Zone) []byte {
+	local := zone.Local(instant)
+	return p.append(dst, DateOf(local), TimeOfDay(local)*NanosPerMicro+rest, instant, zone)
+}
+
+// AppendTime appends a time, on 1970-01-01 in UTC.
+func (p *Pattern) AppendTime(dst []byte, nanos int64) []byte { return p.append(dst, 0, nanos, 0, UTC) }
+
+func (p *Pattern) append(dst []byte, date int32, nanos, instant int64, zone *Zone) []byte {
 	year, month, day := Civil(date)
-	seconds := int(timeOfDay / MicrosPerSecond)
+	seconds := int(nanos / NanosPerSecond)
 	hour := seconds / 3600
 	for i := range p.items {
 		switch it := &p.items[i]; it.letter {
@@ -52,7 +60,7 @@ func (p *Pattern) append(dst []byte, date int32, timeOfDay, instant int64, zone 
 		case 's':
 			dst = appendPadded(dst, seconds%60, it.count)
 		case 'S':
-			dst = appendPadded(dst, int(timeOfDay%MicrosPerSecond*1000/powersOfTen[9-it.count]), it.count)
+			dst = appendPadded(dst, int(nanos%NanosPerSecond/powersOfTen[9-it.count]), it.count)
 		default:
 			dst = it.appendZone(dst, instant, zone)
 		}

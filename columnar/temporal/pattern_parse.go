@@ -44,6 +44,7 @@ func (p *Pattern) Parse(text []byte) (DateTime, bool) {
 	timeOfDay, validTime := Clock(v[fieldHalfOfDay]*12+v[fieldHourOfHalf], v[fieldMinute], v[fieldSecond])
 	var inRange bool
 	t.Local, inRange = LocalTime(parser.resolveDate(), timeOfDay+v[fieldMicros])
+	t.Nanos = parser.nanos
 	t.HasDate, t.HasTime = parser.seen&dateFields != 0, parser.seen&^dateFields != 0
 	return t, validTime && inRange && !parser.failed
 }

@@ -5,6 +5,8 @@ type scanner struct {
 	text   []byte
 	at     int
 	failed bool
+	// nanos are the seventh to ninth digits of the latest fraction.
+	nanos int16
 }
 
 // Trim removes the spaces and control characters that Spark's casts ignore around a value.
@@ -95,7 +97,11 @@ var powersOfTen = [...]int64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9}
 func (s *scanner) fraction(maxDigits int) (micros int64, digits int) {
 	micros, digits = s.number(min(maxDigits, 6))
 	micros *= powersOfTen[6-digits]
+	s.nanos = 0
 	for ; digits < maxDigits && s.at < len(s.text) && isDigit(s.text[s.at]); digits++ {
+		if digits < 9 {
+			s.nanos += int16(s.text[s.at]-'0') * int16(powersOfTen[8-digits])
+		}
 		s.at++
 	}
 	return micros, digits

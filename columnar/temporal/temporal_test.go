@@ -108,7 +108,7 @@ func TestIntervalsWriteAndRead(t *testing.T) {
 			t.Errorf("%s is written as %s and read as %d, %v", c.text, got, back, ok)
 		}
 	}
-	want := Period{Months: 12, Days: -14, Micros: 1500000, Start: Year, End: Second}
+	want := Period{CalendarInterval: CalendarInterval{Months: 12, Days: -14, Micros: 1500000}, Start: Year, End: Second}
 	if got, ok := ParsePeriod([]byte("interval 1 Year - 2 weeks 1.5 seconds")); !ok || got != want {
 		t.Errorf("got %+v, %v", got, ok)
 	}

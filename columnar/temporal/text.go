@@ -9,6 +9,7 @@ import (
 // DateTime is a parsed timestamp, before a zone gives it meaning.
 type DateTime struct {
 	Local   int64 // what the text shows; on 1970-01-01 if it has no date
+	Nanos   int16 // after the microsecond: 0 to 999
 	HasDate bool
 	HasTime bool
 	HasZone bool
@@ -84,6 +85,7 @@ func (s *scanner) timeAndZone(t *DateTime) int64 {
 			second = s.field(1, 2)
 			if s.skip('.') {
 				micros, _ = s.fraction(math.MaxInt)
+				t.Nanos = s.nanos
 			}
 			if !s.failed && !s.done() {
 				s.require(t.setZone(Trim(s.rest())))
@@ -100,16 +102,25 @@ func (s *scanner) timeAndZone(t *DateTime) int64 {
 func ParseTimestamp(text []byte, zone *Zone) (int64, bool) {
 	t, ok := ParseDateTime(text)
 	if ok && !t.HasDate {
-		now := time.Now().UnixMicro()
-		localNow := now + t.offset
-		if t.region != nil {
-			localNow = t.region.Local(now)
-		} else if !t.HasZone {
-			localNow = zone.Local(now)
-		}
-		t.Local += localNow - TimeOfDay(localNow)
+		t = t.orToday(zone)
 	}
 	return t.Instant(zone), ok
+}
+
+// orToday puts a time that has no date on the current day of its own zone, or else of the given one.
+func (t DateTime) orToday(zone *Zone) DateTime {
+	if t.HasDate {
+		return t
+	}
+	now := time.Now().UnixMicro()
+	localNow := now + t.offset
+	if t.region != nil {
+		localNow = t.region.Local(now)
+	} else if !t.HasZone {
+		localNow = zone.Local(now)
+	}
+	t.Local += localNow - TimeOfDay(localNow)
+	return t
 }
 
 // ParseTimestampNTZ reads a local time as CAST does, ignoring any zone.

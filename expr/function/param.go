@@ -40,15 +40,18 @@ func Any(name string) Param { return Param{Name: name} }
 func Lambda(name string) Param { return Param{Name: name, Expects: "a lambda", IsLambda: true} }
 
 // Typed accepts the kinds of the given types as they are, and converts any other
-// argument to the first of them that it implicitly can.
+// argument to the first of them that it implicitly can. A timestamp of nanoseconds that
+// is not among them counts as one of microseconds.
 func Typed(name string, types ...*columnar.Type) Param {
 	names := make([]string, len(types))
 	for i, t := range types {
 		names[i] = t.String()
 	}
 	return Param{Name: name, Expects: strings.Join(names, " or "), Coerce: func(from *columnar.Type) *columnar.Type {
-		if !from.IsNested() && slices.ContainsFunc(types, func(t *columnar.Type) bool { return t.Kind == from.Kind }) {
-			return from
+		for _, given := range [...]*columnar.Type{from, from.InMicros()} {
+			if !given.IsNested() && slices.ContainsFunc(types, func(t *columnar.Type) bool { return t.Kind == given.Kind }) {
+				return given
+			}
 		}
 		if i := slices.IndexFunc(types, func(t *columnar.Type) bool { return coerce.Implicit(from, t) }); i >= 0 {
 			return types[i]
@@ -64,6 +67,8 @@ func Matching(name, expects string, test func(*columnar.Type) bool, fallback *co
 		switch {
 		case test(from):
 			return from
+		case test(from.InMicros()):
+			return from.InMicros()
 		case from.Kind == columnar.KindVoid, from.Kind == columnar.KindString && !fallback.IsNested():
 			return fallback
 		default:
@@ -92,7 +97,7 @@ func Numeric(name string) Param {
 	return Matching(name, "a number", (*columnar.Type).IsNumeric, columnar.Double)
 }
 
-// Orderable accepts every type that contains no map.
+// Orderable accepts every type whose values have an order.
 func Orderable(name string) Param {
 	return Matching(name, "an orderable type", (*columnar.Type).IsOrderable, columnar.Void)
 }
@@ -118,6 +123,8 @@ func Only(name, expects string, test func(*columnar.Type) bool, fallback *column
 			return fallback
 		case test(from):
 			return from
+		case test(from.InMicros()):
+			return from.InMicros()
 		default:
 			return nil
 		}

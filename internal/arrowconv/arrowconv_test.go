@@ -58,11 +58,11 @@ func TestImportOfOtherTypes(t *testing.T) {
 		{arrow.BinaryTypes.StringView, `["longer than twelve",null,"a"]`, "string longer than twelve NULL a"},
 		{&arrow.FixedSizeBinaryType{ByteWidth: 2}, `["QUI="]`, "binary AB"},
 		{arrow.FixedWidthTypes.Date64, `["1969-12-31"]`, "date 1969-12-31"},
-		{&arrow.TimestampType{Unit: arrow.Nanosecond}, `["1969-12-31T23:59:59.999999999"]`, "timestamp_ntz 1969-12-31 23:59:59.999999"},
+		{&arrow.TimestampType{Unit: arrow.Nanosecond}, `["1969-12-31T23:59:59.999999999"]`, "timestamp_ntz(9) 1969-12-31 23:59:59.999999999"},
 		{arrow.FixedWidthTypes.Timestamp_s, `["2024-01-01T00:00:01"]`, "timestamp 2024-01-01 00:00:01"},
-		{arrow.FixedWidthTypes.Time32ms, `["01:02:03.004"]`, "interval hour to second 0 01:02:03.004000000"},
+		{arrow.FixedWidthTypes.Time32ms, `["01:02:03.004"]`, "time(3) 01:02:03.004"},
 		{arrow.FixedWidthTypes.DayTimeInterval, `[{"days":2,"milliseconds":-1000}]`, "interval day to second 1 23:59:59.000000000"},
-		{arrow.FixedWidthTypes.MonthDayNanoInterval, `[{"months":1,"days":2,"nanoseconds":3}]`, `struct<months:int,days:int,nanoseconds:bigint> {"months":1,"days":2,"nanoseconds":3}`},
+		{arrow.FixedWidthTypes.MonthDayNanoInterval, `[{"months":1,"days":2,"nanoseconds":3000}]`, "interval 1 months 2 days 0.000003 seconds"},
 		{arrow.LargeListOf(ints), `[[1],null,[],[2,3]]`, "array<int> [1] NULL [] [2,3]"},
 		{arrow.ListViewOf(ints), `[[1],null,[2,3]]`, "array<int> [1] NULL [2,3]"},
 		{arrow.FixedSizeListOf(2, ints), `[[1,2],null,[3,4]]`, "array<int> [1,2] NULL [3,4]"},
@@ -73,7 +73,7 @@ func TestImportOfOtherTypes(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v: %v", c.typ, err)
 		}
-		typ, err := fromType(c.typ)
+		typ, err := fromType(c.typ, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -85,7 +85,7 @@ func TestImportOfOtherTypes(t *testing.T) {
 			t.Errorf("%v: got %s, want %s", c.typ, got, c.want)
 		}
 	}
-	if _, err := fromType(arrow.ListOf(&arrow.Decimal256Type{Precision: 50})); err == nil {
+	if _, err := fromType(arrow.ListOf(&arrow.Decimal256Type{Precision: 5000}), nil); err == nil {
 		t.Error("50 digits were accepted")
 	}
 }
@@ -108,7 +108,7 @@ func TestLengthIsNotBelievedWithoutData(t *testing.T) {
 		array.NewData(arrow.BinaryTypes.String, claimed, []*memory.Buffer{nil, few, few}, nil, 0, 0),
 		array.NewData(arrow.FixedSizeListOf(1, values.DataType()), claimed, []*memory.Buffer{nil}, []arrow.ArrayData{values}, 0, 0),
 	} {
-		typ, _ := fromType(data.DataType())
+		typ, _ := fromType(data.DataType(), nil)
 		var a columnar.Arena
 		if _, err := new(Importer).Vector(&a, typ, data, 0, claimed); err == nil || a.Size() > 1<<20 {
 			t.Errorf("%v: got %v after allocating %d bytes", data.DataType(), err, a.Size())

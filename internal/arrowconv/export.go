@@ -9,10 +9,13 @@ import (
 	"github.com/apache/arrow/go/v15/arrow/memory"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/rescale"
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// ToRecord returns a batch as a record with the schema that [ToSchema] gave.
+// ToRecord returns a batch as a record with the schema that [ToSchema] gave, or one of [Writable] types.
 //
 // With a nil arena the record stays valid for as long as it is used, and shares
 // memory only with frozen vectors. Otherwise it shares all that it can, and is
@@ -20,13 +23,25 @@ import (
 func ToRecord(a *columnar.Arena, schema *arrow.Schema, batch *columnar.Batch) (arrow.Record, error) {
 	columns := make([]arrow.Array, len(batch.Columns))
 	for i := range columns {
-		data, err := export(a, batch.Column(a, i), schema.Field(i).Type)
+		data, err := exportField(a, batch.Column(a, i), schema.Field(i), nil)
 		if err != nil {
 			return nil, err
 		}
 		columns[i] = array.MakeFromData(data)
 	}
 	return array.NewRecord(schema, columns, int64(batch.Len)), nil
+}
+
+// exportField refuses a null in a field that has none, except in the rows that are off in its struct's validity.
+func exportField(a *columnar.Arena, v *columnar.Vector, field arrow.Field, inStruct columnar.Bitmap) (arrow.ArrayData, error) {
+	if !field.Nullable && v.MayHaveNulls() {
+		for row := range v.Len {
+			if v.IsNull(row) && (inStruct == nil || inStruct.Get(row)) {
+				return nil, sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "The Arrow field `%s` cannot hold a null.", field.Name)
+			}
+		}
+	}
+	return export(a, v, field.Type)
 }
 
 // export gives arrays that start at offset 0 and know their null counts, as Arrow's writer and
@@ -47,7 +62,21 @@ func export(a *columnar.Arena, v *columnar.Vector, t arrow.DataType) (arrow.Arra
 	if valid := v.Validity(a); valid != nil {
 		buffers[0], nulls = share(arrow.GetBytes(valid[:columnar.BitmapWords(v.Len)])), v.Len-valid.Count(v.Len)
 	}
+	var inStruct columnar.Bitmap
+	counted, hasUnit := t.(arrow.TemporalWithUnit)
 	switch storage := v.Type.Storage(); {
+	case hasUnit && counted.TimeUnit().Multiplier() != rescale.Unit(v.Type):
+		counts, err := exportCounts(a, v, counted)
+		if err != nil {
+			return nil, err
+		}
+		buffers = append(buffers, counts)
+	case v.Type.Kind == columnar.KindCalendarInterval:
+		intervals, err := exportCalendarIntervals(v)
+		if err != nil {
+			return nil, err
+		}
+		buffers = append(buffers, intervals)
 	case storage == columnar.StoreBool:
 		buffers = append(buffers, bufferOf(packBits(a, columnar.Values[bool](v))))
 	case storage == columnar.StoreView:
@@ -63,6 +92,7 @@ func export(a *columnar.Arena, v *columnar.Vector, t arrow.DataType) (arrow.Arra
 		}
 		buffers, children = append(buffers, bufferOf(offsets)), []*columnar.Vector{v.Elements(a)}
 	case storage == columnar.StoreStruct:
+		inStruct = v.Valid
 	case v.Type.Kind == columnar.KindDecimal && storage == columnar.StoreInt64:
 		buffers = append(buffers, bufferOf(v.Widen(a, columnar.Decimal(columnar.MaxPrecision, v.Type.Scale)).Data))
 	case fresh:
@@ -73,14 +103,39 @@ func export(a *columnar.Arena, v *columnar.Vector, t arrow.DataType) (arrow.Arra
 	exported := make([]arrow.ArrayData, len(children))
 	for i, child := range children {
 		var err error
-		if exported[i], err = export(a, child, t.(arrow.NestedType).Fields()[i].Type); err != nil {
+		if exported[i], err = exportField(a, child, t.(arrow.NestedType).Fields()[i], inStruct); err != nil {
 			return nil, err
 		}
 	}
 	return array.NewData(t, v.Len, buffers, exported, nulls, 0), nil
 }
 
-func bufferOf[T uint8 | int32 | uint64](values []T) *memory.Buffer {
+func exportCounts(a *columnar.Arena, v *columnar.Vector, t arrow.TemporalWithUnit) (*memory.Buffer, error) {
+	counts, err := rescale.Counts{Unit: t.TimeUnit().Multiplier()}.Write(a, v)
+	if t.ID() != arrow.TIME32 {
+		return bufferOf(counts), err
+	}
+	narrow := columnar.Alloc[int32](a, len(counts))
+	for i, count := range counts {
+		narrow[i] = int32(count)
+	}
+	return bufferOf(narrow), err
+}
+
+func exportCalendarIntervals(v *columnar.Vector) (*memory.Buffer, error) {
+	out := make([]arrow.MonthDayNanoInterval, v.Len)
+	for i, bits := range columnar.Values[decimal.Int128](v) {
+		interval := temporal.CalendarIntervalOf(bits)
+		nanos, fits := temporal.JoinNanos(interval.Micros, 0)
+		if !fits && !v.IsNull(i) {
+			return nil, sqlerr.New(sqlerr.CastOverflow, "The interval %v has more hours than Arrow can hold.", interval)
+		}
+		out[i] = arrow.MonthDayNanoInterval{Months: interval.Months, Days: interval.Days, Nanoseconds: nanos}
+	}
+	return memory.NewBufferBytes(arrow.GetBytes(out)), nil
+}
+
+func bufferOf[T uint8 | int32 | int64 | uint64](values []T) *memory.Buffer {
 	return memory.NewBufferBytes(arrow.GetBytes(values))
 }
 

@@ -14,6 +14,8 @@ import (
 // An Importer turns Arrow arrays into vectors. It checks them as it goes, since they
 // may come from a damaged file. The zero value is ready, and serves one goroutine.
 type Importer struct {
+	// Truncate allows dropping the digits of a time that a type lacks, as one that the user stated does.
+	Truncate bool
 	// dictionaries has the latest dictionary of each field, converted once.
 	dictionaries map[*arrow.DictionaryType]dictionary
 }
@@ -46,7 +48,7 @@ func (m *Importer) Vector(a *columnar.Arena, t *columnar.Type, data arrow.ArrayD
 	if to-from > mostWithoutData && to-from > 8*bufferBytes(data) {
 		return nil, fmt.Errorf("an Arrow array claims %d values, which its buffers cannot hold", to-from)
 	}
-	w := window{a: a, data: data, first: data.Offset() + from, n: to - from}
+	w := window{a: a, data: data, first: data.Offset() + from, n: to - from, truncate: m.Truncate}
 	kind := data.DataType()
 	if extension, ok := kind.(arrow.ExtensionType); ok {
 		kind = extension.StorageType()

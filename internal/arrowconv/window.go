@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/bitutil"
@@ -12,6 +13,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/rescale"
 )
 
 // A window is n rows of an array's buffers, from the one numbered first.
@@ -20,6 +22,7 @@ type window struct {
 	data     arrow.ArrayData
 	first, n int
 	valid    columnar.Bitmap
+	truncate bool
 }
 
 func (w window) isNull(i int) bool { return w.valid != nil && !w.valid.Get(i) }
@@ -135,9 +138,16 @@ func (w window) scalars(t *columnar.Type, kind arrow.DataType) (*columnar.Vector
 	case arrow.BinaryDataType:
 		return w.strings(t, kind, w.buffer(2))
 	case *arrow.FixedSizeBinaryType:
+		if t.Kind == columnar.KindDecimal { // how a decimal32 or decimal64 gets past Arrow's reader
+			return w.shortDecimals(t, kind.ByteWidth)
+		}
 		return w.strings(t, kind, w.buffer(1))
 	case arrow.DecimalType:
-		return w.decimals(t, kind.(arrow.FixedWidthDataType).Bytes())
+		width := kind.(arrow.FixedWidthDataType).Bytes()
+		if !isPlainDecimal(kind) {
+			return w.longDecimals(t, width, int(kind.GetScale()))
+		}
+		return w.decimals(t, width)
 	case *arrow.MonthDayNanoIntervalType:
 		return w.calendarIntervals()
 	case *arrow.DayTimeIntervalType:
@@ -150,9 +160,11 @@ func (w window) scalars(t *columnar.Type, kind arrow.DataType) (*columnar.Vector
 			return int32(days), int64(int32(days)) == days
 		})
 	case arrow.TemporalWithUnit:
-		if kind.TimeUnit() != arrow.Microsecond {
-			return mapped(w, t, kind, toMicros(kind.TimeUnit()))
+		counts, err := w.integers(1, kind.ID(), w.n)
+		if err != nil {
+			return nil, err
 		}
+		return rescale.Counts{Unit: kind.TimeUnit().Multiplier(), Truncate: w.truncate}.Read(w.a, counts, w.valid, t)
 	case *arrow.Uint8Type:
 		return mapped(w, t, kind, func(x int64) (int16, bool) { return int16(x), true })
 	case *arrow.Uint16Type:
@@ -166,16 +178,6 @@ func (w window) scalars(t *columnar.Type, kind arrow.DataType) (*columnar.Vector
 	}
 	data, err := w.bytes(1, t.Width(), w.n)
 	return w.a.Vector(columnar.Vector{Type: t, Len: w.n, Data: data}), err
-}
-
-// toMicros drops what is finer than a microsecond.
-func toMicros(unit arrow.TimeUnit) func(int64) (int64, bool) {
-	if unit == arrow.Nanosecond {
-		return func(x int64) (int64, bool) { return temporal.FloorDiv(x, 1000), true }
-	}
-	factor := unit.Multiplier().Microseconds()
-	limit := math.MaxInt64 / factor
-	return func(x int64) (int64, bool) { return x * factor, -limit <= x && x <= limit }
 }
 
 // mapped converts the types that Arrow stores otherwise than a vector does.
@@ -269,19 +271,68 @@ func (w window) decimals(t *columnar.Type, width int) (*columnar.Vector, error) 
 		x := words[i*stride:][:stride]
 		value := decimal.Int128{Lo: uint64(x[0]), Hi: x[1]}
 		if !value.Fits(t.Precision) || stride > 2 && (x[2] != x[1]>>63 || x[3] != x[2]) {
-			return nil, fmt.Errorf("a value has too many digits for its type, %v", t)
+			return nil, tooManyDigits(t)
 		}
 		copy(out[i*outStride:][:outStride], x)
 	}
 	return v, nil
 }
 
+func tooManyDigits(t *columnar.Type) error {
+	return fmt.Errorf("a value has too many digits for its type, %v", t)
+}
+
+func (w window) shortDecimals(t *columnar.Type, width int) (*columnar.Vector, error) {
+	integer := arrow.INT64
+	if width == arrow.Int32SizeBytes {
+		integer = arrow.INT32
+	}
+	values, err := w.integers(1, integer, w.n)
+	if err != nil {
+		return nil, err
+	}
+	out := columnar.Zeros[int64](w.a, w.n)
+	for i, x := range values {
+		if w.isNull(i) {
+			continue
+		}
+		if !decimal.FromInt64(x).Fits(t.Precision) {
+			return nil, tooManyDigits(t)
+		}
+		out[i] = x
+	}
+	return columnar.Of(w.a, t, out), nil
+}
+
+// longDecimals converts those whose precision or scale no decimal type has.
+func (w window) longDecimals(t *columnar.Type, width, scale int) (*columnar.Vector, error) {
+	data, err := w.bytes(1, width, w.n)
+	if err != nil {
+		return nil, err
+	}
+	digits := make([]byte, width)
+	return rescale.Decimals(w.a, w.n, func(row int) []byte {
+		if w.isNull(row) {
+			return nil
+		}
+		copy(digits, data[row*width:])
+		slices.Reverse(digits)
+		return digits
+	}, scale, t)
+}
+
 func (w window) calendarIntervals() (*columnar.Vector, error) {
 	data, err := w.bytes(1, arrow.MonthDayNanoIntervalSizeBytes, w.n)
-	months, days, nanos := columnar.Alloc[int32](w.a, w.n), columnar.Alloc[int32](w.a, w.n), columnar.Alloc[int64](w.a, w.n)
-	for i, x := range arrow.GetData[arrow.MonthDayNanoInterval](data) {
-		months[i], days[i], nanos[i] = x.Months, x.Days, x.Nanoseconds
+	if err != nil {
+		return nil, err
 	}
-	fields := []*columnar.Vector{columnar.Of(w.a, columnar.Int, months), columnar.Of(w.a, columnar.Int, days), columnar.Of(w.a, columnar.BigInt, nanos)}
-	return columnar.NewStruct(w.a, calendarInterval, w.n, fields), err
+	out := columnar.Alloc[decimal.Int128](w.a, w.n)
+	for i, x := range arrow.GetData[arrow.MonthDayNanoInterval](data) {
+		micros, rest := temporal.SplitNanos(x.Nanoseconds)
+		if rest != 0 && !w.truncate && !w.isNull(i) {
+			return nil, fmt.Errorf("%d nanoseconds are finer than an interval holds; state the column as interval to drop the last three digits", x.Nanoseconds)
+		}
+		out[i] = temporal.CalendarInterval{Months: x.Months, Days: x.Days, Micros: micros}.Bits()
+	}
+	return columnar.Of(w.a, columnar.CalendarInterval, out), nil
 }

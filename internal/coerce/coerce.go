@@ -51,14 +51,13 @@ func wider(a, b *columnar.Type) *columnar.Type {
 	case b.Kind == columnar.KindString:
 		return widerThanString(a)
 	case a.IsDatetime() && b.IsDatetime():
-		if a.Kind == columnar.KindTimestamp || b.Kind == columnar.KindDate {
-			return a
-		}
-		return b
+		return columnar.TimestampOf(a.IsInstant() || b.IsInstant(), a.IsNanoTimestamp() || b.IsNanoTimestamp())
 	case a.Kind != b.Kind:
 		return nil
 	case a.IsInterval():
 		return columnar.Interval(min(a.From, b.From), max(a.To, b.To))
+	case a.Kind == columnar.KindTime:
+		return columnar.Time(max(a.Precision, b.Precision))
 	case a.Kind == columnar.KindStruct:
 		return widerStruct(a, b)
 	}
@@ -90,7 +89,7 @@ func widerThanString(t *columnar.Type) *columnar.Type {
 		return columnar.BigInt
 	case t.IsNumeric():
 		return columnar.Double
-	case t.IsInterval() || t.IsNested():
+	case t.IsInterval() || t.IsNested() || t.Kind == columnar.KindCalendarInterval:
 		return nil
 	default:
 		return t
@@ -168,8 +167,8 @@ func WithNamesOf(model, t *columnar.Type) *columnar.Type {
 	return t
 }
 
-// Holds reports whether a type of another kind, which is not a number, has each value of a narrower one as it is:
-// without parsing text, dropping digits or assuming a time zone.
+// Holds reports whether a type that is not a number takes the values of a narrower one as they are: without
+// parsing text, dropping digits or assuming a time zone.
 func Holds(wide, narrow *columnar.Type) bool {
 	switch narrow.Kind {
 	case columnar.KindVoid:
@@ -177,7 +176,11 @@ func Holds(wide, narrow *columnar.Type) bool {
 	case columnar.KindString:
 		return wide.Kind == columnar.KindBinary
 	case columnar.KindDate:
-		return wide.Kind == columnar.KindTimestampNTZ
+		return wide.IsTimestamp() && !wide.IsInstant()
+	case columnar.KindTimestamp, columnar.KindTimestampNTZ:
+		return wide.InMicros().Kind == narrow.Kind
+	case columnar.KindTime:
+		return wide.Kind == narrow.Kind && wide.Precision >= narrow.Precision
 	default:
 		return false
 	}

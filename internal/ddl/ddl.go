@@ -12,7 +12,7 @@ import (
 // ParseType reads a type. A list of columns is read as a struct.
 func ParseType(text string) (*columnar.Type, error) {
 	return lex.Parse(text, false, func(c *lex.Cursor) *columnar.Type {
-		if next := c.Peek(1); next.Key == ":" || next.IsName() && !isInterval(c) {
+		if next := c.Peek(1); next.Key == ":" || next.IsName() && next.Key != "WITHOUT" && !isInterval(c) {
 			return columnar.Struct(Fields(c)...)
 		}
 		return Type(c)
@@ -50,16 +50,13 @@ var plainTypes = map[string]*columnar.Type{
 	"INT": columnar.Int, "INTEGER": columnar.Int, "BIGINT": columnar.BigInt, "LONG": columnar.BigInt,
 	"FLOAT": columnar.Float, "REAL": columnar.Float, "DOUBLE": columnar.Double,
 	"STRING": columnar.String, "BINARY": columnar.Binary, "DATE": columnar.Date,
-	"TIMESTAMP": columnar.Timestamp, "TIMESTAMP_LTZ": columnar.Timestamp, "TIMESTAMP_NTZ": columnar.TimestampNTZ,
+	"INTERVAL": columnar.CalendarInterval,
 }
 
 // Type reads one type.
 func Type(c *lex.Cursor) *columnar.Type {
 	c.Enter()
 	defer c.Leave()
-	if c.Accept("TIMESTAMP", "WITHOUT", "TIME", "ZONE") {
-		return columnar.TimestampNTZ
-	}
 	if isInterval(c) {
 		c.Next()
 		return IntervalUnits(c)
@@ -78,6 +75,8 @@ func Type(c *lex.Cursor) *columnar.Type {
 		size(c)
 		c.Expect(")")
 		return columnar.String
+	case "TIME", "TIMESTAMP", "TIMESTAMP_LTZ", "TIMESTAMP_NTZ":
+		return clockType(c, name)
 	case "ARRAY", "MAP", "STRUCT":
 		return nestedType(c, name)
 	}
@@ -115,6 +114,27 @@ func decimalType(c *lex.Cursor, name lex.Token) *columnar.Type {
 		c.Fail(name, "UNSUPPORTED_DATATYPE", "A decimal of %d digits cannot have %d after the point.", precision, scale)
 	}
 	return columnar.Decimal(precision, scale)
+}
+
+// clockType reads the rest of a time or timestamp: [(precision)] [WITHOUT TIME ZONE].
+func clockType(c *lex.Cursor, name lex.Token) *columnar.Type {
+	precision := columnar.MicroPrecision
+	if c.Accept("(") {
+		precision = size(c)
+		c.Expect(")")
+	}
+	isLocal := name.Key == "TIMESTAMP_NTZ" || name.Key != "TIMESTAMP_LTZ" && c.Accept("WITHOUT", "TIME", "ZONE")
+	inNanos := precision == columnar.NanoPrecision
+	if name.Key == "TIME" {
+		if precision > columnar.MicroPrecision && !inNanos {
+			c.Fail(name, "UNSUPPORTED_TIME_PRECISION", "A time has 0 to 6 digits after the second, or 9, and not %d.", precision)
+		}
+		return columnar.Time(precision)
+	}
+	if precision != columnar.MicroPrecision && !inNanos {
+		c.Fail(name, "UNSUPPORTED_DATATYPE", "A timestamp has 6 or 9 digits after the second, and not %d.", precision)
+	}
+	return columnar.TimestampOf(!isLocal, inNanos)
 }
 
 func nestedType(c *lex.Cursor, name lex.Token) (t *columnar.Type) {

@@ -14,9 +14,6 @@ func Spell(t *columnar.Type) string {
 	case columnar.KindMap:
 		return "map<" + Spell(t.Key()) + "," + Spell(t.Value()) + ">"
 	case columnar.KindStruct:
-		if t.Equal(columnar.CalendarInterval) {
-			return t.String()
-		}
 		fields := make([]string, len(t.Fields))
 		for i, f := range t.Fields {
 			fields[i] = Quote(f.Name) + ":" + Spell(f.Type)

@@ -57,6 +57,16 @@ func (s Style) Append(dst []byte, v *columnar.Vector, row int, zone *temporal.Zo
 		return temporal.AppendTimestamp(dst, zone.Local(v.Int64(row)))
 	case columnar.KindTimestampNTZ:
 		return temporal.AppendTimestamp(dst, v.Int64(row))
+	case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos:
+		local, rest := temporal.SplitNanos(v.Int64(row))
+		if t.IsInstant() {
+			local = zone.Local(local)
+		}
+		return temporal.AppendTimestampNanos(dst, local, rest)
+	case columnar.KindTime:
+		return temporal.AppendTime(dst, v.Int64(row))
+	case columnar.KindCalendarInterval:
+		return temporal.CalendarIntervalOf(columnar.At[decimal.Int128](v, row)).Append(dst)
 	case columnar.KindYearMonth, columnar.KindDayTime:
 		return s.appendInterval(dst, t, v.Int64(row))
 	case columnar.KindArray:
@@ -134,9 +144,6 @@ func (s Style) appendMap(dst []byte, v *columnar.Vector, row int, zone *temporal
 }
 
 func (s Style) appendStruct(dst []byte, v *columnar.Vector, row int, zone *temporal.Zone) []byte {
-	if parts := v.Children; v.Type.Equal(columnar.CalendarInterval) {
-		return temporal.Period{Months: int32(parts[0].Int64(row)), Days: int32(parts[1].Int64(row)), Micros: parts[2].Int64(row)}.Append(dst)
-	}
 	dst = append(dst, '{')
 	for i, field := range v.Children {
 		dst = s.appendComma(dst, i)

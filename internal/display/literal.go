@@ -38,6 +38,13 @@ func Literal(v *columnar.Vector, row int, zone *temporal.Zone) string {
 		return fmt.Sprintf("X'%X'", text)
 	case columnar.KindDate, columnar.KindTimestamp, columnar.KindTimestampNTZ:
 		return name + " '" + text + "'"
+	case columnar.KindTime:
+		if v.Type.Precision == columnar.MicroPrecision {
+			return "TIME '" + text + "'"
+		}
+		fallthrough
+	case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos, columnar.KindCalendarInterval:
+		return "CAST('" + text + "' AS " + name + ")"
 	default:
 		return text
 	}

@@ -31,6 +31,10 @@ func (d decoding) scalar(from *columnar.Type, to reflect.Type) decodeFunc {
 		return d.times(from)
 	case to == durationType && from.Kind == columnar.KindDayTime:
 		return decodeDurations
+	case to == durationType && from.Kind == columnar.KindTime:
+		return decodeIntegers[int64]
+	case to == calendarType && from.Kind == columnar.KindCalendarInterval:
+		return decodeCalendarIntervals
 	case to == numberType && exact:
 		return decodeNumbers
 	case kind == reflect.Bool && from.Kind == columnar.KindBoolean:
@@ -137,30 +141,47 @@ func decodeDurations(a *columnar.Arena, v *columnar.Vector, dst places) error {
 	return nil
 }
 
-// times gives dates and timestamps without a zone in UTC, and reads strings as CAST does.
+func decodeCalendarIntervals(a *columnar.Arena, v *columnar.Vector, dst places) error {
+	for i, bits := range columnar.Values[decimal.Int128](v.Flatten(a)) {
+		*(*temporal.CalendarInterval)(dst.at(i)) = temporal.CalendarIntervalOf(bits)
+	}
+	return nil
+}
+
+// times gives dates and timestamps without a zone in UTC, and reads strings as CAST does. A time of day falls
+// on 1 January of the year 0, as it does in time.Parse.
 func (d decoding) times(from *columnar.Type) decodeFunc {
 	if from.Kind == columnar.KindString {
 		return d.parseTimes
 	}
-	if !from.IsDatetime() {
+	if !from.IsDatetime() && from.Kind != columnar.KindTime {
 		return nil
 	}
 	zone := time.UTC
-	if from.Kind == columnar.KindTimestamp {
+	if from.IsInstant() {
 		zone = d.zone
 	}
 	return func(a *columnar.Arena, v *columnar.Vector, dst places) error {
 		const secondsPerDay = 24 * 60 * 60
 		for i, x := range v.Int64s(a) {
-			t := time.UnixMicro(x)
-			if from.Kind == columnar.KindDate {
+			var t time.Time
+			switch from.Kind {
+			case columnar.KindDate:
 				t = time.Unix(x*secondsPerDay, 0)
+			case columnar.KindTime:
+				t = firstMidnight.Add(time.Duration(x))
+			case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos:
+				t = time.Unix(0, x)
+			default:
+				t = time.UnixMicro(x)
 			}
 			*(*time.Time)(dst.at(i)) = t.In(zone)
 		}
 		return nil
 	}
 }
+
+var firstMidnight = time.Date(0, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 func (d decoding) parseTimes(_ *columnar.Arena, v *columnar.Vector, dst places) error {
 	zone := temporal.ZoneOf(d.zone)
@@ -257,7 +278,7 @@ func DriverType(t *columnar.Type) reflect.Type {
 		return reflect.TypeFor[int64]()
 	case t.IsFloating():
 		return reflect.TypeFor[float64]()
-	case t.Kind == columnar.KindDecimal, t.IsInterval():
+	case t.Kind == columnar.KindDecimal, t.IsInterval(), t.Kind == columnar.KindCalendarInterval, t.Kind == columnar.KindTime:
 		return reflect.TypeFor[string]()
 	}
 	return natural(t)

@@ -4,15 +4,14 @@ import (
 	"database/sql/driver"
 	"encoding"
 	"fmt"
-	"math"
 	"reflect"
-	"strings"
 	"time"
 	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -37,16 +36,13 @@ var numberEncoders = map[reflect.Kind]*Encoder{
 }
 
 func encodeScalar(t reflect.Type, option string) (*Encoder, error) {
-	var precision, scale int
-	if n, _ := fmt.Sscanf(strings.ReplaceAll(option, " ", ""), "decimal(%d,%d)", &precision, &scale); n == 2 &&
-		precision >= 1 && precision <= columnar.MaxPrecision && scale >= 0 && scale <= precision {
-		return encodeDecimal(t, columnar.Decimal(precision, scale))
-	}
 	switch {
-	case t == timeType && timeEncoders[option] != nil:
-		return timeEncoders[option], nil
 	case option != "":
-		return nil, unsupported("The tag's type %q is not for a %s. Tags take decimal(p,s), and for a time.Time date or timestamp_ntz.", option, t)
+		return encodeTagged(t, option)
+	case t == timeType:
+		return encodeTime(columnar.Timestamp), nil
+	case t == calendarType:
+		return encodeEach(columnar.CalendarInterval, func(i *temporal.CalendarInterval) (decimal.Int128, error) { return i.Bits(), nil }), nil
 	case t == numberType:
 		return encodeDecimal(t, defaultDecimal)
 	case t == durationType:
@@ -61,6 +57,21 @@ func encodeScalar(t reflect.Type, option string) (*Encoder, error) {
 		return &Encoder{columnar.Binary, encodeBytes}, nil
 	}
 	return nil, unsupported("No column type holds the Go type %s.", t)
+}
+
+// encodeTagged serves a field whose tag gives the column's type.
+func encodeTagged(t reflect.Type, option string) (*Encoder, error) {
+	switch to, err := ddl.ParseType(option); {
+	case err != nil:
+	case to.Kind == columnar.KindDecimal:
+		return encodeDecimal(t, to)
+	case t == timeType && (to.IsDatetime() || to.Kind == columnar.KindTime):
+		return encodeTime(to), nil
+	case t == durationType && to.Kind == columnar.KindTime:
+		return encodeSinceMidnight(to), nil
+	}
+	return nil, unsupported("The tag's type %q is not for a %s. Tags take decimal(p,s), for a time.Time a date, time or timestamp type, "+
+		"and for a time.Duration a time.", option, t)
 }
 
 type goInteger interface {
@@ -120,30 +131,6 @@ func encodeEach[From any, To columnar.Fixed](t *columnar.Type, convert func(*Fro
 
 func encodeUnsigned[From uint | uint64]() *Encoder {
 	return encodeEach(columnar.Decimal(20, 0), func(n *From) (decimal.Int128, error) { return decimal.Int128{Lo: uint64(*n)}, nil })
-}
-
-// timeEncoders are keyed by a tag's option. A date and a timestamp_ntz take the time as its own zone shows it.
-var timeEncoders = map[string]*Encoder{
-	"":              encodeEach(columnar.Timestamp, func(t *time.Time) (int64, error) { return micros(t, 0) }),
-	"timestamp_ntz": encodeEach(columnar.TimestampNTZ, wallMicros),
-	"date": encodeEach(columnar.Date, func(t *time.Time) (int32, error) {
-		local, err := wallMicros(t)
-		return temporal.DateOf(local), err
-	}),
-}
-
-func wallMicros(t *time.Time) (int64, error) {
-	_, offset := t.Zone()
-	return micros(t, int64(offset))
-}
-
-func micros(t *time.Time, offsetSeconds int64) (int64, error) {
-	const most = math.MaxInt64/1_000_000 - 1
-	seconds := t.Unix() + offsetSeconds
-	if seconds > most || seconds < -most {
-		return 0, fmt.Errorf("%s is out of a timestamp's range", t)
-	}
-	return seconds*1e6 + int64(t.Nanosecond()/1e3), nil
 }
 
 // encodeDecimal takes a decimal.Number, or any type that can spell itself, such as another library's decimal.

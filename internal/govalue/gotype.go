@@ -12,6 +12,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -19,6 +20,7 @@ var (
 	timeType        = reflect.TypeFor[time.Time]()
 	durationType    = reflect.TypeFor[time.Duration]()
 	numberType      = reflect.TypeFor[decimal.Number]()
+	calendarType    = reflect.TypeFor[temporal.CalendarInterval]()
 	anyType         = reflect.TypeFor[any]()
 	scannerType     = reflect.TypeFor[sql.Scanner]()
 	valuerType      = reflect.TypeFor[driver.Valuer]()
@@ -84,7 +86,7 @@ func IsRecord(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if t.Kind() != reflect.Struct || t == timeType || t == numberType || isNullable(t) {
+	if t.Kind() != reflect.Struct || t == timeType || t == numberType || t == calendarType || isNullable(t) {
 		return false
 	}
 	// A struct that embeds a time.Time beside other fields inherits its methods, and is a record all the same.
@@ -161,7 +163,7 @@ func natural(t *columnar.Type) reflect.Type {
 	return naturalTypes[t.Kind]
 }
 
-var naturalTypes = [...]reflect.Type{
+var naturalTypes = [columnar.KindCount]reflect.Type{
 	columnar.KindVoid:         reflect.TypeFor[bool](),
 	columnar.KindBoolean:      reflect.TypeFor[bool](),
 	columnar.KindTinyInt:      reflect.TypeFor[int8](),
@@ -181,4 +183,9 @@ var naturalTypes = [...]reflect.Type{
 	columnar.KindArray:        reflect.TypeFor[[]any](),
 	columnar.KindMap:          reflect.TypeFor[map[any]any](),
 	columnar.KindStruct:       reflect.TypeFor[map[string]any](),
+
+	columnar.KindTimestampNanos:    timeType,
+	columnar.KindTimestampNTZNanos: timeType,
+	columnar.KindTime:              durationType,
+	columnar.KindCalendarInterval:  calendarType,
 }

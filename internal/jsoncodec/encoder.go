@@ -76,15 +76,15 @@ func (e *Encoder) Append(dst []byte, row int) []byte {
 		return append(base64.StdEncoding.AppendEncode(append(dst, '"'), e.bytes(row)), '"')
 	case columnar.KindFloat, columnar.KindDouble:
 		return quoteUnlessFinite(e.printer.Append(dst, row), len(dst))
-	case columnar.KindDate, columnar.KindTimestamp, columnar.KindTimestampNTZ, columnar.KindYearMonth, columnar.KindDayTime:
-		e.scratch = e.printer.Append(e.scratch[:0], row)
-		return appendString(dst, e.scratch)
+	case columnar.KindBoolean, columnar.KindTinyInt, columnar.KindSmallInt, columnar.KindInt, columnar.KindBigInt, columnar.KindDecimal:
+		return e.printer.Append(dst, row)
 	case columnar.KindStruct:
 		return e.appendStruct(dst, row)
 	case columnar.KindArray, columnar.KindMap:
 		return e.appendList(dst, row)
 	default:
-		return e.printer.Append(dst, row)
+		e.scratch = e.printer.Append(e.scratch[:0], row)
+		return appendString(dst, e.scratch)
 	}
 }
 

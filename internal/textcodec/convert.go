@@ -56,6 +56,12 @@ func (c *Converter) Convert(a *columnar.Arena, t *columnar.Type, text *Text, cel
 		v = convert(c, a, cells, quickTimestamps, c.timestamp)
 	case columnar.KindTimestampNTZ:
 		v = convert(c, a, cells, quickLocalTimes, c.timestampNTZ)
+	case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos:
+		v = convert(c, a, cells, noneQuickly, c.timestampNanos)
+	case columnar.KindTime:
+		v = convert(c, a, cells, noneQuickly, c.time)
+	case columnar.KindCalendarInterval:
+		v = convert(c, a, cells, noneQuickly, temporal.ParseCalendarInterval)
 	case columnar.KindYearMonth:
 		v = convert(c, a, cells, noneQuickly, c.months)
 	case columnar.KindDayTime:
@@ -169,6 +175,26 @@ func (c *Converter) timestamp(text []byte) (int64, bool) {
 func (c *Converter) timestampNTZ(text []byte) (int64, bool) {
 	t, ok := c.dateTime(text, c.TimestampNTZ)
 	return t.Local, ok && !t.HasZone
+}
+
+func (c *Converter) timestampNanos(text []byte) (int64, bool) {
+	if c.typ.IsInstant() {
+		t, ok := c.dateTime(text, c.Timestamp)
+		nanos, inRange := temporal.JoinNanos(t.Instant(c.Zone), int64(t.Nanos))
+		return nanos, ok && inRange
+	}
+	t, ok := c.dateTime(text, c.TimestampNTZ)
+	nanos, inRange := temporal.JoinNanos(t.Local, int64(t.Nanos))
+	return nanos, ok && inRange && !t.HasZone
+}
+
+func (c *Converter) time(text []byte) (int64, bool) {
+	if c.Time != nil {
+		t, ok := c.Time.Parse(text)
+		return temporal.TruncateTime(t.Time(), c.typ.Precision), ok
+	}
+	nanos, ok := temporal.ParseTime(text)
+	return temporal.TruncateTime(nanos, c.typ.Precision), ok
 }
 
 func (c *Converter) dateTime(text []byte, pattern *temporal.Pattern) (temporal.DateTime, bool) {

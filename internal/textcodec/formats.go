@@ -6,8 +6,8 @@ import (
 
 // Formats say how dates and times are spelled. A nil pattern means ISO 8601.
 type Formats struct {
-	Zone                          *temporal.Zone
-	Date, Timestamp, TimestampNTZ *temporal.Pattern
+	Zone                                *temporal.Zone
+	Date, Timestamp, TimestampNTZ, Time *temporal.Pattern
 }
 
 // ReadFormats reads Spark's options for dates and times. The zone is the session's.
@@ -31,5 +31,5 @@ func ReadFormats(s GivenOptions, zone *temporal.Zone) Formats {
 		return p
 	}
 	s.OneOf("locale", "", "en-US", "en_US", "en")
-	return Formats{zone, pattern("dateFormat"), pattern("timestampFormat"), pattern("timestampNTZFormat")}
+	return Formats{zone, pattern("dateFormat"), pattern("timestampFormat"), pattern("timestampNTZFormat"), pattern("timeFormat")}
 }

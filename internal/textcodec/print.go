@@ -40,19 +40,33 @@ func (p *Printer) Append(dst []byte, row int) []byte {
 			return p.Date.AppendDate(dst, int32(p.ints[row]))
 		}
 		return temporal.AppendDate(dst, int32(p.ints[row]))
-	case columnar.KindTimestamp:
-		if p.Timestamp != nil {
-			return p.Timestamp.Append(dst, p.ints[row], p.Zone)
+	case columnar.KindTimestamp, columnar.KindTimestampNTZ:
+		return p.appendTimestamp(dst, p.ints[row], 0)
+	case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos:
+		micros, rest := temporal.SplitNanos(p.ints[row])
+		return p.appendTimestamp(dst, micros, rest)
+	case columnar.KindTime:
+		if p.Time != nil {
+			return p.Time.AppendTime(dst, p.ints[row])
 		}
-		offset := p.Zone.Offset(p.ints[row])
-		return p.appendOffset(p.appendLocal(dst, p.ints[row]+offset), offset)
-	case columnar.KindTimestampNTZ:
-		if p.TimestampNTZ != nil {
-			return p.TimestampNTZ.Append(dst, p.ints[row], temporal.UTC)
-		}
-		return p.appendLocal(dst, p.ints[row])
+		return temporal.AppendTime(dst, p.ints[row])
 	default:
 		return display.Cast.Append(dst, p.v, row, p.Zone)
+	}
+}
+
+// appendTimestamp is given the microseconds, and the nanoseconds after them.
+func (p *Printer) appendTimestamp(dst []byte, micros, rest int64) []byte {
+	switch isInstant := p.v.Type.IsInstant(); {
+	case isInstant && p.Timestamp != nil:
+		return p.Timestamp.AppendNanos(dst, micros, rest, p.Zone)
+	case isInstant:
+		offset := p.Zone.Offset(micros)
+		return p.appendOffset(p.appendLocal(dst, micros+offset, rest), offset)
+	case p.TimestampNTZ != nil:
+		return p.TimestampNTZ.AppendNanos(dst, micros, rest, temporal.UTC)
+	default:
+		return p.appendLocal(dst, micros, rest)
 	}
 }
 
@@ -70,18 +84,22 @@ func (p *Printer) appendDecimal(dst []byte, t *columnar.Type, row int) []byte {
 	return strconv.AppendInt(append(x.Append(dst, x.Digits()-1), 'E'), int64(x.Digits()-1-t.Scale), 10)
 }
 
-// appendLocal appends yyyy-MM-ddTHH:mm:ss.SSS, and microseconds if they are wanted and there.
-func (p *Printer) appendLocal(dst []byte, local int64) []byte {
+// appendLocal appends yyyy-MM-ddTHH:mm:ss.SSS, and microseconds or nanoseconds if they are wanted and there.
+func (p *Printer) appendLocal(dst []byte, local, rest int64) []byte {
 	micros := temporal.FloorMod(local, temporal.MicrosPerSecond)
 	dst = temporal.AppendTimestamp(dst, local-micros)
 	dst[len(dst)-len(" HH:mm:ss")] = 'T'
 	point := len(dst)
-	dst = strconv.AppendInt(dst, temporal.MicrosPerSecond+micros, 10) // the leading 1 keeps the zeros
+	dst = strconv.AppendInt(dst, temporal.NanosPerSecond+micros*temporal.NanosPerMicro+rest, 10) // the leading 1 keeps the zeros
 	dst[point] = '.'
-	if !p.Exact || micros%temporal.MicrosPerMilli == 0 {
+	switch {
+	case !p.Exact || micros%temporal.MicrosPerMilli == 0 && rest == 0:
 		return dst[:point+len(".SSS")]
+	case rest == 0:
+		return dst[:point+len(".SSSSSS")]
+	default:
+		return dst
 	}
-	return dst
 }
 
 func (p *Printer) appendOffset(dst []byte, offset int64) []byte {

@@ -14,12 +14,13 @@ import (
 	"github.com/glintdf/glint/internal/display"
 )
 
-// Scalars has a type of each kind that is not nested, and each storage of decimals.
+// Scalars has a type of each kind that is not nested, each storage of decimals, and each unit of times.
 var Scalars = []*columnar.Type{
 	columnar.Void, columnar.Boolean, columnar.TinyInt, columnar.SmallInt, columnar.Int, columnar.BigInt,
 	columnar.Decimal(7, 2), columnar.Decimal(18, 4), columnar.Decimal(38, 10), columnar.Float, columnar.Double,
 	columnar.String, columnar.Binary, columnar.Date, columnar.Timestamp, columnar.TimestampNTZ,
-	columnar.YearMonth, columnar.DayTime,
+	columnar.YearMonth, columnar.DayTime, columnar.TimestampNanos, columnar.TimestampNTZNanos,
+	columnar.Time(columnar.MicroPrecision), columnar.Time(columnar.NanoPrecision), columnar.CalendarInterval,
 }
 
 // Type returns a type nested at most depth deep.
@@ -114,6 +115,14 @@ func appendValue(r *rand.Rand, b *columnar.Builder, nulls float64) {
 		columnar.Append(b, int32(integer(r, daysTo1800)))
 	case columnar.KindTimestamp, columnar.KindTimestampNTZ, columnar.KindDayTime:
 		columnar.Append(b, integer(r, daysTo1800*microsPerDay))
+	case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos:
+		columnar.Append(b, integer(r, daysTo1800*temporal.NanosPerDay))
+	case columnar.KindTime:
+		columnar.Append(b, temporal.TruncateTime(temporal.FloorMod(integer(r, temporal.NanosPerDay), temporal.NanosPerDay), t.Precision))
+	case columnar.KindCalendarInterval:
+		const most = 1000
+		interval := temporal.CalendarInterval{Months: int32(integer(r, most)), Days: int32(integer(r, most)), Micros: integer(r, most*microsPerDay)}
+		columnar.Append(b, interval.Bits())
 	case columnar.KindDecimal:
 		x := integer(r, decimal.Pow10(min(t.Precision, columnar.MaxNarrowPrecision)).Int64()-1)
 		if t.Storage() == columnar.StoreInt64 {

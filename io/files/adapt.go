@@ -1,12 +1,13 @@
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
-	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/rescale"
 )
 
 // An adapter reads a file's column as the table's type.
@@ -58,9 +59,8 @@ func newAdapter(file, table, wanted *columnar.Type) *adapter {
 // readsAs allows what merging does, and what Spark lets a stated schema say about
 // values whose writer did not.
 func readsAs(file, table *columnar.Type) bool {
-	isTimestamp := func(t *columnar.Type) bool { return t.IsDatetime() && t.Kind != columnar.KindDate }
 	wider := widen(file, table)
-	return wider != nil && wider.Equal(table) || isTimestamp(file) && isTimestamp(table) ||
+	return wider != nil && wider.Equal(table) || file.IsTimestamp() && table.IsTimestamp() ||
 		file.Kind == columnar.KindBinary && table.Kind == columnar.KindString ||
 		file.IsInterval() && file.Kind == table.Kind
 }
@@ -96,23 +96,19 @@ func (d *adapter) apply(a *columnar.Arena, v *columnar.Vector) (*columnar.Vector
 // relabels reports whether the stored values are already those that are wanted.
 func (d *adapter) relabels() bool {
 	return !d.wanted.IsNested() && d.stored.Kind != columnar.KindVoid &&
-		d.stored.Storage() == d.wanted.Storage() && d.stored.Scale == d.wanted.Scale
+		d.stored.Storage() == d.wanted.Storage() && d.stored.Scale == d.wanted.Scale && d.stored.IsNanoTimestamp() == d.wanted.IsNanoTimestamp()
 }
 
-// widenValues converts a flat vector of numbers or dates.
+// widenValues converts a flat vector of numbers, dates or timestamps.
 func widenValues(a *columnar.Arena, v *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	if t.IsTimestamp() {
+		return toTimestamps(a, v, t)
+	}
 	out := columnar.New(a, t, v.Len)
 	out.Valid = v.Valid
 	switch {
 	case t.Kind == columnar.KindDouble:
 		return out, toDoubles(a, out, v)
-	case t.Kind == columnar.KindTimestampNTZ:
-		for i, days := range columnar.Values[int32](v) {
-			var ok bool
-			if columnar.Values[int64](out)[i], ok = temporal.LocalTime(days, 0); !ok && !v.IsNull(i) {
-				return nil, fmt.Errorf("day %d is out of the range of %v", days, t)
-			}
-		}
 	case t.Storage() == columnar.StoreInt128:
 		wide, factor := columnar.Values[decimal.Int128](out), decimal.Pow10(t.Scale-v.Type.Scale)
 		for i, x := range int128s(a, v) {
@@ -126,6 +122,15 @@ func widenValues(a *columnar.Arena, v *columnar.Vector, t *columnar.Type) (*colu
 		scaleInto(columnar.Values[int16](out), v.Int64s(a), 1)
 	}
 	return out, nil
+}
+
+func toTimestamps(a *columnar.Arena, v *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	counts := rescale.Counts{Unit: cmp.Or(rescale.Unit(v.Type), rescale.Day), Truncate: true}
+	out, err := counts.Read(a, v.Int64s(a), v.Valid, t)
+	if err != nil {
+		return nil, err
+	}
+	return out.Masked(a, v.Valid), nil
 }
 
 func scaleInto[T columnar.Integer](out []T, values []int64, factor int64) {

@@ -11,6 +11,8 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/display"
+	"github.com/glintdf/glint/internal/rescale"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // argument returns a row as a value to bind, which shares no memory with v.
@@ -34,6 +36,10 @@ func (d *Dialect) argument(v *columnar.Vector, row int) any {
 		if !d.TimesAsText {
 			return time.UnixMicro(v.Int64(row)).UTC()
 		}
+	case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos:
+		if !d.TimesAsText {
+			return time.Unix(0, v.Int64(row)).UTC()
+		}
 	default:
 	}
 	return display.Cast.Text(v, row, temporal.UTC)
@@ -52,6 +58,17 @@ func (d *Dialect) storable(argument any, approximated bool) (any, error) {
 		}
 	}
 	return argument, nil
+}
+
+// checkMicroseconds refuses a time or timestamp with digits that a database's column would drop.
+func checkMicroseconds(a *columnar.Arena, v *columnar.Vector) error {
+	if rescale.Unit(v.Type) != time.Nanosecond {
+		return nil
+	}
+	if _, err := (rescale.Counts{Unit: time.Microsecond}).Write(a, v.Flatten(a)); err != nil {
+		return sqlerr.New(sqlerr.CastOverflow, "A database keeps only the microseconds of a %v. Cast the column to drop the rest, or to a string.", v.Type)
+	}
+	return nil
 }
 
 // exactNumber returns a decimal as the integer or the float that reads back as the same number.

@@ -82,15 +82,17 @@ var Standard = &Dialect{
 	Reads: byName(map[*columnar.Type]string{
 		columnar.Boolean: "BOOLEAN,BOOL", columnar.SmallInt: "SMALLINT,INT2", columnar.Int: "INTEGER,INT,INT4", columnar.BigInt: "BIGINT,INT8",
 		columnar.Float: "REAL,FLOAT4", columnar.Double: "DOUBLE,DOUBLE PRECISION,FLOAT8", anyDecimal: "DECIMAL,NUMERIC",
-		columnar.String: "VARCHAR,TEXT,TIME", columnar.Binary: "BLOB,BINARY,VARBINARY,BYTEA",
-		columnar.Date: "DATE", columnar.TimestampNTZ: "TIMESTAMP,DATETIME", columnar.Timestamp: "TIMESTAMPTZ,TIMESTAMP WITH TIME ZONE",
+		columnar.String: "VARCHAR,TEXT", columnar.Binary: "BLOB,BINARY,VARBINARY,BYTEA",
+		columnar.Date: "DATE", columnar.Time(columnar.MicroPrecision): "TIME",
+		columnar.TimestampNTZ: "TIMESTAMP,DATETIME", columnar.Timestamp: "TIMESTAMPTZ,TIMESTAMP WITH TIME ZONE",
 	}),
 	Compares: []string{"SMALLINT", "INTEGER", "INT", "BIGINT", "VARCHAR"},
 	Writes: map[columnar.Kind]string{
 		columnar.KindBoolean: "BOOLEAN", columnar.KindTinyInt: "SMALLINT", columnar.KindSmallInt: "SMALLINT",
 		columnar.KindInt: "INTEGER", columnar.KindBigInt: "BIGINT", columnar.KindDecimal: "DECIMAL(%d,%d)",
 		columnar.KindFloat: "REAL", columnar.KindDouble: "DOUBLE PRECISION", columnar.KindString: "TEXT", columnar.KindBinary: "BLOB",
-		columnar.KindDate: "DATE", columnar.KindTimestampNTZ: "TIMESTAMP", columnar.KindTimestamp: "TIMESTAMP WITH TIME ZONE",
+		columnar.KindDate: "DATE", columnar.KindTime: "TIME(6)",
+		columnar.KindTimestampNTZ: "TIMESTAMP", columnar.KindTimestamp: "TIMESTAMP WITH TIME ZONE",
 	},
 }
 

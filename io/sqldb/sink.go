@@ -65,7 +65,7 @@ func (d *Dialect) define(schema columnar.Schema) (string, error) {
 		if err := checkNames(field.Name); err != nil {
 			return "", err
 		}
-		typ, ok := d.Writes[field.Type.Kind]
+		typ, ok := d.Writes[field.Type.InMicros().Kind]
 		if !ok {
 			return "", sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "The database has no type for the column `%s`, which is %v. Cast it, or use to_json.", field.Name, field.Type)
 		}
@@ -233,6 +233,11 @@ type encoder struct {
 func (e *encoder) Append(a *columnar.Arena, batch *columnar.Batch) error {
 	const boxedBytes = 32
 	batch = batch.Dense(a)
+	for _, column := range batch.Columns {
+		if err := checkMicroseconds(a, column); err != nil {
+			return err
+		}
+	}
 	for row := range batch.Len {
 		for i, column := range batch.Columns {
 			value, err := e.Dialect.storable(e.Dialect.argument(column, row), e.approximated[i])

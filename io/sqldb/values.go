@@ -118,6 +118,9 @@ func (r *receiver) Scan(value any) error {
 		layout := time.RFC3339Nano
 		if value.Year() == 0 && value.YearDay() == 1 { // a time of day
 			_, layout, _ = strings.Cut(layout, "T")
+			if t.Kind == columnar.KindTime {
+				layout = strings.TrimSuffix(layout, "Z07:00")
+			}
 		}
 		r.text = value.AppendFormat(r.text[:0], layout)
 	case string:
@@ -188,6 +191,9 @@ func (r *receiver) appendParsed(text string) bool {
 			return appendIf(r.Builder, x.Int64(), ok)
 		}
 		return appendIf(r.Builder, x, ok)
+	case t.Kind == columnar.KindTime:
+		nanos, ok := temporal.ParseTime(r.text)
+		return appendIf(r.Builder, nanos, ok && temporal.TruncateTime(nanos, t.Precision) == nanos)
 	case t.IsDatetime():
 		return r.appendTimeText()
 	}

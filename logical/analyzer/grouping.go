@@ -56,7 +56,7 @@ func (a *analyzer) newGrouping(input *relation, keys []expr.Expr, sets [][]int) 
 // groupable puts a map's entries in order, so that equal maps form one group.
 func (a *analyzer) groupable(key expr.Expr) expr.Expr {
 	switch t := key.Type(); {
-	case t.IsOrderable():
+	case t.IsGroupable():
 		return key
 	case t.Kind != columnar.KindMap || !t.Elem.IsOrderable():
 		a.fail("GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE", "Rows cannot be grouped by a value of type %s.", t)

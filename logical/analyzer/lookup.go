@@ -103,7 +103,7 @@ func (a *analyzer) ambiguousSelfJoin(name *expr.Name) {
 
 // nullaryFunctions may be written without parentheses.
 var nullaryFunctions = map[string]string{
-	"current_date": "current_date", "current_timestamp": "current_timestamp",
+	"current_date": "current_date", "current_time": "current_time", "current_timestamp": "current_timestamp",
 	"current_user": "current_user", "user": "user", "session_user": "session_user", "grouping__id": "grouping_id",
 }
 

@@ -54,7 +54,7 @@ func (a *analyzer) commonTypes(operator logical.SetOperator, left, right *relati
 
 func (a *analyzer) requireComparable(columns []*expr.Attribute) {
 	for _, c := range columns {
-		if !c.DataType.IsOrderable() {
+		if !c.DataType.IsGroupable() {
 			a.fail(sqlerr.Unsupported+".SET_OPERATION_ON_MAP_TYPE", "Rows cannot be compared, since the column `%s` is of type %s.", c.Name, c.DataType)
 		}
 	}

@@ -20,7 +20,8 @@ class Spark:
         builder = SparkSession.builder.master("local[1]")
         for key, value in [("spark.ui.enabled", "false"), ("spark.driver.host", "127.0.0.1"),
                            ("spark.driver.bindAddress", "127.0.0.1"), ("spark.sql.shuffle.partitions", "1"),
-                           ("spark.sql.session.timeZone", "UTC"), ("spark.sql.datetime.java8API.enabled", "true")]:
+                           ("spark.sql.session.timeZone", "UTC"), ("spark.sql.datetime.java8API.enabled", "true"),
+                           ("spark.sql.timeType.enabled", "true")]:
             builder.config(key, value)
         self.session = builder.getOrCreate().newSession()
         self.session.sparkContext.setLogLevel("OFF")

@@ -12,30 +12,29 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/internal/arrowmeta"
 )
 
-// maxDepth is as deep as Arrow's reader lets types nest.
-const maxDepth = 64
-
-// The places of fields in the tables of Arrow's Message.fbs, Schema.fbs and File.fbs.
+// The places of fields in the tables of Arrow's Message.fbs and File.fbs.
 const (
-	messageVersion, messageKind, messageHeader, messageFields = 0, 1, 2, 5
-	batchRows, batchBufferCounts                              = 0, 4
-	dictionaryID, dictionaryBatch                             = 0, 1
-	schemaFields, schemaMetadata                              = 1, 2
-	fieldKind, fieldDictionary, fieldChildren, fieldMetadata  = 2, 4, 5, 6
-	footerSchema, footerDictionaries, footerBatches           = 1, 2, 3
+	messageVersion, messageKind, messageHeader, messageMetadata, messageFields = 0, 1, 2, 4, 5
+	batchRows, batchBufferCounts                                               = 0, 4
+	dictionaryID, dictionaryBatch                                              = 0, 1
+	footerSchema, footerDictionaries, footerBatches, footerMetadata            = 1, 2, 3, 4
 )
 
 var (
 	errCutOff  = errors.New("it is cut off, or is not an Arrow file or stream")
-	errDamaged = errors.New("its Arrow metadata is damaged")
+	errDamaged = arrowmeta.ErrDamaged
 )
 
 // An index lists the messages of a file or stream, so that workers can read any batch.
 // Making it checks the counts by which Arrow's reader would allocate unchecked.
 type index struct {
 	schema []byte
+	fields []arrowmeta.Field
+	// isStream says that there is no footer, and hasNotes that a footer or a message has metadata of its own.
+	isStream, hasNotes bool
 	// messages are the dictionaries and batches, each dictionary before the batches that use it.
 	messages []message
 	rows     int64
@@ -81,6 +80,7 @@ func readIndex(ctx context.Context, file files.File) (x index, err error) {
 	case bytes.HasPrefix(start, []byte("FEA1")):
 		err = errors.New("it is Feather version 1; save it again as version 2")
 	default:
+		x.isStream = true
 		for offset := int64(0); err == nil && offset >= 0 && offset < file.Size; {
 			offset, err = x.add(ctx, file, offset)
 		}
@@ -103,12 +103,13 @@ func (x *index) readFooter(ctx context.Context, file files.File) error {
 	if err != nil {
 		return err
 	}
-	footer := root(data)
+	footer := arrowmeta.Root(data)
+	x.hasNotes = hasEntries(footer, footerMetadata)
 	if err := x.setSchema(schemaMessage(footer)); err != nil {
 		return err
 	}
 	for _, field := range []int{footerDictionaries, footerBatches} {
-		first, count := footer.vector(field)
+		first, count := footer.Vector(field)
 		for i := range count {
 			if _, err := x.add(ctx, file, footer.GetInt64(first+i*blockSize)); err != nil {
 				return err
@@ -119,13 +120,13 @@ func (x *index) readFooter(ctx context.Context, file files.File) error {
 }
 
 // schemaMessage wraps a footer's schema as the message that would start a stream.
-func schemaMessage(footer table) []byte {
+func schemaMessage(footer arrowmeta.Table) []byte {
 	b := flatbuffers.NewBuilder(len(footer.Bytes))
 	start := b.CreateByteVector(footer.Bytes) - flatbuffers.SizeUOffsetT
 	b.StartObject(messageFields)
-	b.PrependInt16Slot(messageVersion, footer.GetInt16Slot(slot(messageVersion), 0), 0)
+	b.PrependInt16Slot(messageVersion, footer.GetInt16Slot(arrowmeta.Slot(messageVersion), 0), 0)
 	b.PrependByteSlot(messageKind, byte(ipc.MessageSchema), 0)
-	b.PrependUOffsetTSlot(messageHeader, start-footer.child(footerSchema).Pos, 0)
+	b.PrependUOffsetTSlot(messageHeader, start-footer.Child(footerSchema).Pos, 0)
 	b.Finish(b.EndObject())
 	return b.FinishedBytes()
 }
@@ -151,7 +152,8 @@ func (x *index) add(ctx context.Context, file files.File, offset int64) (next in
 	}
 	parsed := ipc.NewMessage(memory.NewBufferBytes(meta), memory.NewBufferBytes(nil))
 	m := message{meta: meta, body: offset + size, size: parsed.BodyLen(), isDictionary: parsed.Type() == ipc.MessageDictionaryBatch}
-	switch header := root(meta).child(messageHeader); {
+	x.hasNotes = x.hasNotes || hasEntries(arrowmeta.Root(meta), messageMetadata)
+	switch header := arrowmeta.Root(meta).Child(messageHeader); {
 	case m.size < 0 || m.size > file.Size-m.body:
 		return 0, errCutOff
 	case x.schema == nil && parsed.Type() == ipc.MessageSchema:
@@ -159,7 +161,7 @@ func (x *index) add(ctx context.Context, file files.File, offset int64) (next in
 	case x.schema == nil:
 		err = errDamaged
 	case m.isDictionary:
-		_, err = checkBatch(header.child(dictionaryBatch), x.viewsOf[header.GetInt64Slot(slot(dictionaryID), 0)])
+		_, err = checkBatch(header.Child(dictionaryBatch), x.viewsOf[header.GetInt64Slot(arrowmeta.Slot(dictionaryID), 0)])
 	case parsed.Type() == ipc.MessageRecordBatch:
 		m.rows, err = checkBatch(header, x.views)
 	default:
@@ -170,8 +172,8 @@ func (x *index) add(ctx context.Context, file files.File, offset int64) (next in
 }
 
 // checkBatch wants a count of buffers for each array of views, since Arrow's reader would take whatever lies beyond them.
-func checkBatch(batch table, views int) (rows int64, err error) {
-	first, count := batch.vector(batchBufferCounts)
+func checkBatch(batch arrowmeta.Table, views int) (rows int64, err error) {
+	first, count := batch.Vector(batchBufferCounts)
 	if first != 0 && int(count) < views {
 		return 0, errDamaged
 	}
@@ -180,7 +182,7 @@ func checkBatch(batch table, views int) (rows int64, err error) {
 			return 0, errDamaged
 		}
 	}
-	if rows = batch.GetInt64Slot(slot(batchRows), 0); rows < 0 {
+	if rows = batch.GetInt64Slot(arrowmeta.Slot(batchRows), 0); rows < 0 {
 		return 0, errDamaged
 	}
 	return rows, nil
@@ -188,64 +190,38 @@ func checkBatch(batch table, views int) (rows int64, err error) {
 
 func (x *index) setSchema(meta []byte) (err error) {
 	x.schema, x.viewsOf = meta, map[int64]int{}
-	budget := len(meta)
-	x.views, err = x.checkFields(root(meta).child(messageHeader), schemaFields, schemaMetadata, 0, &budget)
-	return err
+	if x.fields, err = arrowmeta.Fields(meta); err != nil {
+		return err
+	}
+	x.views = x.prepare(x.fields)
+	return nil
 }
 
-// checkFields holds a schema to no more fields and metadata entries than it has bytes. It returns how many
-// arrays of views the fields have outside dictionaries.
-func (x *index) checkFields(parent table, fields, metadata, depth int, budget *int) (views int, err error) {
-	const unionKind, binaryViewKind, stringViewKind = 14, 23, 24
-	first, count := parent.vector(fields)
-	_, entries := parent.vector(metadata)
-	if *budget -= int(count) + int(entries); *budget < 0 {
-		return 0, errDamaged
-	}
-	if depth > maxDepth {
-		return 0, fmt.Errorf("its types are nested more than %d deep", maxDepth)
-	}
-	for i := range count {
-		field := table{flatbuffers.Table{Bytes: parent.Bytes, Pos: parent.Indirect(first + i*flatbuffers.SizeUOffsetT)}}
-		own, err := x.checkFields(field, fieldChildren, fieldMetadata, depth+1, budget)
-		if err != nil {
-			return 0, err
+// prepare readies fields for Arrow's reader, and returns how many arrays of views they have outside dictionaries.
+func (x *index) prepare(fields []arrowmeta.Field) (views int) {
+	for _, field := range fields {
+		if isShortDecimal(field) {
+			field.RetypeAsBytes()
 		}
-		switch field.GetByteSlot(slot(fieldKind), 0) {
-		case unionKind:
-			return 0, errors.New("it has a column of a union type, which no type can hold")
-		case binaryViewKind, stringViewKind:
+		own := x.prepare(field.Children)
+		if field.Kind == arrowmeta.BinaryView || field.Kind == arrowmeta.StringView {
 			own++
 		}
-		if field.Offset(slot(fieldDictionary)) == 0 {
-			views += own
+		if field.IsDictionary {
+			x.viewsOf[field.DictionaryID] = max(x.viewsOf[field.DictionaryID], own)
 		} else {
-			encoding := field.child(fieldDictionary)
-			id := encoding.GetInt64Slot(slot(dictionaryID), 0)
-			x.viewsOf[id] = max(x.viewsOf[id], own)
+			views += own
 		}
 	}
-	return views, nil
+	return views
 }
 
-// A table is a FlatBuffers table. Its methods panic where it points outside its bytes.
-type table struct{ flatbuffers.Table }
-
-func root(data []byte) table {
-	return table{flatbuffers.Table{Bytes: data, Pos: flatbuffers.GetUOffsetT(data)}}
+// isShortDecimal reports whether a field is a decimal32 or a decimal64, which are newer than Arrow's reader.
+func isShortDecimal(field arrowmeta.Field) bool {
+	return field.Kind == arrowmeta.Decimal && (field.Bits == 32 || field.Bits == 64)
 }
 
-func slot(field int) flatbuffers.VOffsetT { return flatbuffers.VOffsetT(4 + 2*field) }
-
-func (t table) child(field int) (child table) {
-	t.Union(&child.Table, flatbuffers.UOffsetT(t.Offset(slot(field))))
-	return child
-}
-
-func (t table) vector(field int) (first, count flatbuffers.UOffsetT) {
-	offset := flatbuffers.UOffsetT(t.Offset(slot(field)))
-	if offset == 0 {
-		return 0, 0
-	}
-	return t.Vector(offset), flatbuffers.UOffsetT(t.VectorLen(offset))
+func hasEntries(t arrowmeta.Table, field int) bool {
+	_, count := t.Vector(field)
+	return count > 0
 }

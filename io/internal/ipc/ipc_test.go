@@ -99,10 +99,15 @@ func TestErrorsNameTheCause(t *testing.T) {
 }
 
 func TestAppend(t *testing.T) {
-	schema := Schema(t, "d string")
-	file, err := Append(t, "a.arrow", changingDictionaries(t), schema, Rows(t, schema, `{"d":"z"}`))
-	if got, _ := Read("arrow", nil, nil, file); err != nil || got != "d string\na\nNULL\nb\nc\nb\nz" {
+	schema := Schema(t, "v string")
+	file, err := Append(t, "a.arrow", string(streamOf(t, arrow.BinaryTypes.LargeString, `["a", null]`)), schema, Rows(t, schema, `{"v":"z"}`))
+	if got, _ := Read("arrow", nil, nil, file); err != nil || got != "v string\na\nNULL\nz" {
 		t.Errorf("got %q and %v", got, err)
+	}
+	for _, old := range []string{changingDictionaries(t), string(streamOf(t, arrow.PrimitiveTypes.Uint8, `[1]`))} {
+		if _, err := Append(t, "a.arrow", old, schema, Rows(t, schema, `{"v":"z"}`)); err == nil || !strings.Contains(err.Error(), "append to a folder") {
+			t.Errorf("got %v, want a refusal", err)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	stdio "io"
+	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
@@ -15,6 +16,7 @@ import (
 	"github.com/glintdf/glint/internal/arrowconv"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/internal/arrowmeta"
 )
 
 // maxBatchBytes is the size of the largest record batch, once decompressed.
@@ -27,7 +29,11 @@ type Format struct{}
 func NewFormat(*io.Options, *temporal.Zone) files.Format { return Format{} }
 
 // Inspect implements files.Format.
-func (Format) Inspect(ctx context.Context, file files.File, _ columnar.Schema, _ int) (files.Part, error) {
+func (Format) Inspect(ctx context.Context, file files.File, given columnar.Schema, _ int) (files.Part, error) {
+	return inspect(ctx, file, given)
+}
+
+func inspect(ctx context.Context, file files.File, given columnar.Schema) (*part, error) {
 	x, err := readIndex(ctx, file)
 	if err != nil {
 		return nil, err
@@ -36,16 +42,51 @@ func (Format) Inspect(ctx context.Context, file files.File, _ columnar.Schema, _
 	if err != nil {
 		return nil, err
 	}
-	schema, err := arrowconv.FromSchema(records.Schema())
-	if err != nil {
-		return nil, err
+	p := &part{index: x, arrowSchema: records.Schema(), isStated: given != nil}
+	stated := columnar.Struct(given...)
+	for i, field := range records.Schema().Fields() {
+		column, err := arrowconv.FromField(field, stated, i)
+		if err == nil {
+			column.Type, err = withShortDecimals(column.Type, x.fields[i])
+		}
+		if err != nil {
+			column.Type = columnar.Binary
+		}
+		p.columns, p.refusals = append(p.columns, column), append(p.refusals, err)
 	}
-	return &part{x, schema}, nil
+	return p, nil
+}
+
+// withShortDecimals gives their types back to the decimals that Arrow's reader was shown as bytes.
+func withShortDecimals(t *columnar.Type, field arrowmeta.Field) (_ *columnar.Type, err error) {
+	inside := field.Children
+	switch {
+	case isShortDecimal(field):
+		if field.Scale < 0 || field.Precision < max(field.Scale, 1) || field.Precision > columnar.MaxNarrowPrecision {
+			return nil, fmt.Errorf("decimal%d(%d,%d) is not a type that can be read", field.Bits, field.Precision, field.Scale)
+		}
+		return columnar.Decimal(field.Precision, field.Scale), nil
+	case field.Kind == arrowmeta.RunEndEncoded:
+		return withShortDecimals(t, inside[1])
+	case field.Kind == arrowmeta.Map:
+		inside = inside[0].Children
+	}
+	children := slices.Clone(t.Children())
+	for i := range min(len(children), len(inside)) {
+		if children[i].Type, err = withShortDecimals(children[i].Type, inside[i]); err != nil {
+			return nil, err
+		}
+	}
+	return t.WithChildren(children), nil
 }
 
 type part struct {
 	index
-	columns columnar.Schema
+	arrowSchema *arrow.Schema
+	columns     columnar.Schema
+	// refusals says for each column why it cannot be read, if so. Only a scan that wants it fails.
+	refusals []error
+	isStated bool
 }
 
 func (p *part) Schema() columnar.Schema { return p.columns }
@@ -55,6 +96,11 @@ func (p *part) Statistics(_ files.File, positions []int) (io.Statistics, error) 
 }
 
 func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.Scan, error) {
+	for _, position := range request.Positions {
+		if err := p.refusals[position]; err != nil {
+			return nil, fmt.Errorf("column `%s`: %w", p.columns[position].Name, err)
+		}
+	}
 	return &scan{part: p, file: file, request: request}, nil
 }
 
@@ -69,7 +115,7 @@ type scan struct {
 func (s *scan) Morsels() int { return max(len(s.messages), 1) }
 
 func (s *scan) NewReader() io.Reader {
-	return io.FromBatches(&reader{scan: s, feed: feed{index: &s.index, file: s.file}})
+	return io.FromBatches(&reader{scan: s, feed: feed{index: &s.index, file: s.file}, importer: arrowconv.Importer{Truncate: s.isStated}})
 }
 
 func (s *scan) Close() error { return nil }

@@ -2,7 +2,6 @@ package ipc
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	stdio "io"
@@ -44,8 +43,12 @@ func (e Encoding) Extension() string {
 }
 
 // NewWriter implements files.Encoding.
-func (e Encoding) NewWriter(w stdio.Writer, schema columnar.Schema) (_ files.Writer, err error) {
-	out := &writer{types: schema.Types(), schema: arrowconv.ToSchema(schema), out: &counter{Writer: bufio.NewWriter(w)}}
+func (e Encoding) NewWriter(w stdio.Writer, schema columnar.Schema) (files.Writer, error) {
+	return e.newWriter(w, schema, arrowconv.ToSchema(schema))
+}
+
+func (e Encoding) newWriter(w stdio.Writer, columns columnar.Schema, schema *arrow.Schema) (_ files.Writer, err error) {
+	out := &writer{types: columns.Types(), schema: schema, out: &counter{Writer: bufio.NewWriter(w)}}
 	options := []ipc.Option{ipc.WithSchema(out.schema)}
 	switch e.Compression {
 	case "lz4":
@@ -62,19 +65,6 @@ func (e Encoding) NewWriter(w stdio.Writer, schema columnar.Schema) (_ files.Wri
 		out.records, err = ipc.NewFileWriter(out.out, options...)
 	}
 	return out, err
-}
-
-// NewAppender implements files.Appending.
-func (e Encoding) NewAppender(ctx context.Context, w stdio.Writer, schema columnar.Schema, old files.File) (files.Writer, error) {
-	part, err := Format{}.Inspect(ctx, old, nil, 1)
-	if err != nil {
-		return nil, err
-	}
-	out, err := e.NewWriter(w, schema)
-	if err != nil {
-		return nil, err
-	}
-	return out, files.CopyRows(ctx, out, schema, part, old)
 }
 
 // A counter answers Arrow's file writer, which seeks only to learn where it is.

@@ -8,12 +8,15 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/parquet-go/parquet-go/format"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/internal/parquet/internal/codec"
 	"github.com/glintdf/glint/io/internal/parquet/internal/encode"
+	"github.com/glintdf/glint/io/internal/parquet/internal/meta"
 	"github.com/glintdf/glint/io/internal/parquet/internal/schema"
 )
 
@@ -21,7 +24,7 @@ const defaultGroupRows = 128 << 10
 
 // Encoding writes Parquet files. The zero value has the defaults.
 type Encoding struct {
-	// Compression is none, snappy as by default, gzip, zstd, brotli or lz4.
+	// Compression is none, snappy as by default, gzip, zstd, brotli or lz4. An append keeps the old file's by default.
 	Compression string
 	// RowGroupRows is the most rows in a row group; 131,072 by default.
 	RowGroupRows int
@@ -30,7 +33,7 @@ type Encoding struct {
 // NewEncoding returns the writer with the given options, whose mistakes options.Err then reports.
 func NewEncoding(options *io.Options, _ *temporal.Zone, _ string) files.Encoding {
 	return Encoding{
-		Compression:  options.OneOf("compression", "snappy", compressions()...),
+		Compression:  options.OneOf("compression", "", compressions()...),
 		RowGroupRows: options.Int("rowGroupRows", 0, 1, 1<<26),
 	}
 }
@@ -42,15 +45,19 @@ func (Encoding) Extension() string { return ".parquet" }
 
 // NewWriter implements files.Encoding.
 func (e Encoding) NewWriter(w stdio.Writer, columns columnar.Schema) (files.Writer, error) {
-	compression, ok := codec.Named[cmp.Or(e.Compression, "snappy")]
-	if !ok {
-		return nil, fmt.Errorf("the compression %q is not one of %q", e.Compression, compressions())
-	}
 	elements, properties, err := schema.Describe(columns)
 	if err != nil {
 		return nil, err
 	}
-	root, err := schema.Parse(elements, properties)
+	return e.newWriter(w, elements, properties)
+}
+
+func (e Encoding) newWriter(w stdio.Writer, elements []format.SchemaElement, properties []format.KeyValue) (files.Writer, error) {
+	compression, ok := codec.Named[cmp.Or(e.Compression, "snappy")]
+	if !ok {
+		return nil, fmt.Errorf("the compression %q is not one of %q", e.Compression, compressions())
+	}
+	root, err := schema.Parse(elements, properties, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -60,21 +67,37 @@ func (e Encoding) NewWriter(w stdio.Writer, columns columnar.Schema) (files.Writ
 	}, nil
 }
 
-// NewAppender implements files.Appending, by writing the old rows again. It
-// refuses a file with a column that would then mean something else to other readers.
+// NewAppender implements files.Appending, by writing the old rows again under the old file's own schema and
+// properties. It refuses a file with a column that it cannot write in the same form.
 func (e Encoding) NewAppender(ctx context.Context, w stdio.Writer, columns columnar.Schema, old files.File) (files.Writer, error) {
-	p, err := inspect(old)
+	footer, err := meta.ReadFooter(old, old.Size)
 	if err != nil {
 		return nil, err
 	}
-	for _, node := range p.root.Leaves(nil) {
-		if node.Leaf.Foreign {
-			return nil, fmt.Errorf("its column %v has a type that Glint does not write; append to a folder instead", node.Leaf)
-		}
+	p, err := newPart(footer, nil)
+	if err != nil {
+		return nil, err
 	}
-	to, err := e.NewWriter(w, columns)
+	if node := p.root.Unwritable(); node != nil {
+		return nil, fmt.Errorf("its column %s has a type that Glint does not write; append to a folder instead", node.Name)
+	}
+	e.Compression = cmp.Or(e.Compression, p.compression())
+	to, err := e.newWriter(w, footer.Schema, footer.Properties)
 	if err != nil {
 		return nil, err
 	}
 	return to, files.CopyRows(ctx, to, columns, p, old)
+}
+
+// compression names the codec of the file's first chunk, if that is one that can be written.
+func (p *part) compression() string {
+	if len(p.groups) == 0 || len(p.groups[0].Chunks) == 0 {
+		return ""
+	}
+	for _, name := range compressions() {
+		if codec.Named[name].ID == p.groups[0].Chunks[0].Codec {
+			return name
+		}
+	}
+	return ""
 }

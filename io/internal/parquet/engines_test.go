@@ -4,6 +4,10 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/internal/tabletest"
 )
 
 // The files come from testdata/generate.py. Each has these values, then a row of nulls.
@@ -19,17 +23,21 @@ func TestFilesOfOtherEngines(t *testing.T) {
 	for name, want := range map[string]string{
 		"spark":        spark,
 		"spark_legacy": spark,
-		"duckdb": common + `span interval day to second=3 00:00:01.000000000|clock interval hour to second=0 01:02:03.000000000|` +
+		"duckdb": common + `span interval day to second=3 00:00:01.000000000|clock time(6)=01:02:03|` +
 			`id string=00112233-4455-6677-8899-aabbccddeeff` + nested,
 		"pyarrow": `u8 smallint=255|u16 int=65535|u32 bigint=4294967295|u64 decimal(20,0)=18446744073709551615|` +
-			`half float=-5.9604645E-8|ms timestamp=1969-12-31 23:59:59.999|ns timestamp_ntz=1969-12-31 23:59:59.999999|` +
-			`clock interval hour to second=0 01:02:03.000000000|d5 decimal(5,2)=-1.23|` +
+			`half float=-5.9604645E-8|ms timestamp=1969-12-31 23:59:59.999|ns timestamp_ntz(9)=1969-12-31 23:59:59.999999999|` +
+			`clock time(3)=01:02:03|d5 decimal(5,2)=-1.23|` +
 			`d50 string=-10000000000000000000000000000000000000000.5|fixed binary=AB|` +
 			`id string=00000000-0000-0000-0000-0000000000ff|nothing void=NULL`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			data := must(os.ReadFile("testdata/" + name + ".parquet"))
-			rows, schema := read(t, data), open(t, data).Schema()
+			schema := open(t, data).Schema()
+			if long := schema.Index("d50"); long >= 0 {
+				schema[long].Type = columnar.String // no decimal holds it
+			}
+			rows := must(tabletest.Read(openAs(t, data, schema), io.RequestAll(schema)))
 			got := strings.Split(rows[0], "|")
 			for i, f := range schema {
 				got[i] = f.Name + " " + f.Type.String() + "=" + got[i]

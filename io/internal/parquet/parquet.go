@@ -22,8 +22,12 @@ type Format struct{}
 func NewFormat(*io.Options, *temporal.Zone) files.Format { return Format{} }
 
 // Inspect reads a file's footer.
-func (Format) Inspect(_ context.Context, file files.File, _ columnar.Schema, _ int) (files.Part, error) {
-	return inspect(file)
+func (Format) Inspect(_ context.Context, file files.File, given columnar.Schema, _ int) (files.Part, error) {
+	footer, err := meta.ReadFooter(file, file.Size)
+	if err != nil {
+		return nil, err
+	}
+	return newPart(footer, given)
 }
 
 // A part is a file's footer.
@@ -32,12 +36,8 @@ type part struct {
 	groups []meta.RowGroup
 }
 
-func inspect(file files.File) (*part, error) {
-	footer, err := meta.ReadFooter(file, file.Size)
-	if err != nil {
-		return nil, err
-	}
-	root, err := schema.Parse(footer.Schema, footer.Properties)
+func newPart(footer *meta.Footer, given columnar.Schema) (*part, error) {
+	root, err := schema.Parse(footer.Schema, footer.Properties, given)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func inspect(file files.File) (*part, error) {
 	return &part{root, footer.RowGroups}, nil
 }
 
-func (p *part) Schema() columnar.Schema { return p.root.Type.Fields }
+func (p *part) Schema() columnar.Schema { return p.root.Meaning.Fields }
 
 func content(file files.File) decode.File {
 	return decode.File{ReaderAt: file.ReaderAt, Size: file.Size}

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/bloom"
 
@@ -14,13 +15,18 @@ import (
 // mostProbes is the most values that are looked up in a Bloom filter, at one read each.
 const mostProbes = 16
 
+// leafPredicates returns the predicates on columns that have statistics, as a value made of several leaves does not.
+func (s *scan) leafPredicates() []io.Predicate {
+	return slices.DeleteFunc(slices.Clone(s.request.Predicates()), func(p io.Predicate) bool { return s.node(p.Column).Leaf == nil })
+}
+
 // prune returns the rows of a morsel that the predicates do not rule out: by the
 // footer's statistics, which cost no read, then by Bloom filters and page indexes.
 func (s *scan) prune(a *columnar.Arena, m morsel) ([]span, error) {
 	defer a.Release(a.Mark())
-	predicates := s.request.Predicates()
+	predicates := s.leafPredicates()
 	target := func(p io.Predicate) (*schema.Node, *meta.Chunk) {
-		node := s.root.Children[s.request.Positions[p.Column]]
+		node := s.node(p.Column)
 		return node, &m.group.Chunks[node.Leaf.Index]
 	}
 	for _, p := range predicates {

@@ -60,7 +60,7 @@ func (s *scan) claimWindow() (window files.Window) {
 
 // isSurelyRead reports whether neither statistics nor a Bloom filter can rule out a row group.
 func (s *scan) isSurelyRead(a *columnar.Arena, group *meta.RowGroup) bool {
-	for _, p := range s.request.Predicates() {
+	for _, p := range s.leafPredicates() {
 		node := s.root.Children[s.request.Positions[p.Column]]
 		if chunk := &group.Chunks[node.Leaf.Index]; asksBloom(p, chunk) || !p.MayMatch(node.Zone(a, &chunk.Statistics, group.Rows)) {
 			return false

@@ -15,6 +15,7 @@ import (
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/internal/parquet/internal/meta"
 	"github.com/glintdf/glint/io/internal/tabletest"
 )
 
@@ -31,9 +32,11 @@ func asFile(data []byte) files.File {
 	return files.File{ReaderAt: bytes.NewReader(data), Name: "test.parquet", Size: int64(len(data))}
 }
 
-func open(t testing.TB, data []byte) *files.Table {
+func open(t testing.TB, data []byte) *files.Table { return openAs(t, data, nil) }
+
+func openAs(t testing.TB, data []byte, stated columnar.Schema) *files.Table {
 	t.Helper()
-	table, err := files.Open(t.Context(), Format{}, files.Reader(bytes.NewReader(data)), files.ReadOptions{})
+	table, err := files.Open(t.Context(), Format{}, files.Reader(bytes.NewReader(data)), files.ReadOptions{Schema: stated})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -334,4 +337,8 @@ func TestWorkersShareARowGroup(t *testing.T) {
 type sharedRow struct {
 	A int64  `parquet:"a"`
 	B string `parquet:"b"`
+}
+
+func inspect(file files.File) (*part, error) {
+	return newPart(must(meta.ReadFooter(file, file.Size)), nil)
 }

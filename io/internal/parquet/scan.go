@@ -9,6 +9,7 @@ import (
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/internal/parquet/internal/decode"
 	"github.com/glintdf/glint/io/internal/parquet/internal/meta"
+	"github.com/glintdf/glint/io/internal/parquet/internal/schema"
 )
 
 const (
@@ -81,10 +82,17 @@ func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.
 	return s, nil
 }
 
+// node returns the file's column for column i of the request.
+func (s *scan) node(i int) *schema.Node { return s.root.Children[s.request.Positions[i]] }
+
+func (s *scan) newColumn(i int) *decode.Column {
+	return decode.NewColumn(s.node(i), s.node(i).Stored(s.request.Schema[i].Type))
+}
+
 // wantedChunks returns a row group's chunks of the requested columns.
 func (s *scan) wantedChunks(group *meta.RowGroup) (chunks []*meta.Chunk) {
-	for i, position := range s.request.Positions {
-		for _, leaf := range decode.NewColumn(s.root.Children[position], s.request.Schema[i].Type).Leaves() {
+	for i := range s.request.Positions {
+		for _, leaf := range s.newColumn(i).Leaves() {
 			chunks = append(chunks, &group.Chunks[leaf.Leaf.Index])
 		}
 	}
@@ -188,8 +196,8 @@ func (r *reader) start(a *columnar.Arena) (err error) {
 		return err
 	}
 	if r.columns == nil {
-		for i, position := range r.request.Positions {
-			r.columns = append(r.columns, decode.NewColumn(r.root.Children[position], r.request.Schema[i].Type))
+		for i := range r.request.Positions {
+			r.columns = append(r.columns, r.newColumn(i))
 		}
 	}
 	var shared *decode.SharedPages
@@ -211,7 +219,11 @@ func (r *reader) start(a *columnar.Arena) (err error) {
 }
 
 func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error) {
-	return r.columns[i].Read(a, r.batch.from, int(r.batch.to-r.batch.from), selection)
+	v, err := r.columns[i].Read(a, r.batch.from, int(r.batch.to-r.batch.from), selection)
+	if err != nil {
+		return nil, err
+	}
+	return r.node(i).Assemble(a, v, r.request.Schema[i].Type)
 }
 
 func (r *reader) Position() io.Position { return io.Position{Row: r.morsel.firstRow + r.batch.from} }

@@ -61,12 +61,18 @@ func (w *writer) newRun() *run {
 	if r, ok := w.idle.Get().(*run); ok {
 		return r
 	}
-	return &run{rows: columnar.NewBatchBuilder(w.root.Type.Fields.Types())}
+	return &run{rows: columnar.NewBatchBuilder(w.root.Meaning.Fields.Types())}
 }
 
 // encode cuts a run into equal groups.
 func (w *writer) encode(r *run) ([]*encode.Group, error) {
 	rows := r.rows.Batch(nil)
+	for i, column := range w.root.Children {
+		var err error
+		if rows.Columns[i], err = column.Disassemble(nil, rows.Columns[i]); err != nil {
+			return nil, err
+		}
+	}
 	groups := make([]*encode.Group, (rows.Len-1)/w.groupRows+1)
 	for i := range groups {
 		var err error

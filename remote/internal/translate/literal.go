@@ -31,9 +31,6 @@ func literal(value *columnar.Vector) string {
 		if digits := strings.TrimLeft(strings.Replace(text, ".", "", 1), "-0"); max(len(digits), value.Type.Scale, 1) != value.Type.Precision {
 			return cast(text + "BD")
 		}
-	case value.Type.Equal(columnar.CalendarInterval):
-		field := func(i int) int64 { return value.Field(nil, i).Int64(0) }
-		return fmt.Sprintf("make_interval(0, %d, 0, %d, %d, 0, %dE-6BD)", field(0), field(1), field(2)/3600e6, field(2)%3600e6)
 	case kind == columnar.KindStruct:
 		var args []string
 		for i, field := range value.Type.Fields {

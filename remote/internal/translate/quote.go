@@ -21,7 +21,7 @@ func typeSQL(t *columnar.Type) string {
 		return "array<" + typeSQL(t.Elem) + " >"
 	case t.Kind == columnar.KindMap:
 		return "map<" + typeSQL(t.Key()) + ", " + typeSQL(t.Value()) + " >"
-	case t.Kind == columnar.KindStruct && !t.Equal(columnar.CalendarInterval):
+	case t.Kind == columnar.KindStruct:
 		return "struct< " + schemaSQL(t.Fields) + " >"
 	}
 	return t.String()

@@ -25,10 +25,20 @@ func (t *Translator) upload(source logical.Plan) *pb.Relation {
 	return &pb.Relation{Local: t.uploads[source]}
 }
 
+// isUnknownToSpark also holds for times, which Spark has only behind a setting.
+func isUnknownToSpark(t *columnar.Type) bool {
+	return t.IsNanoTimestamp() || t.Kind == columnar.KindTime
+}
+
 func (t *Translator) encode(source logical.Plan) (*pb.Local, error) {
 	q, err := t.local.Analyze(t.ctx, source)
 	if err != nil {
 		return nil, err
+	}
+	for _, column := range q.Schema() {
+		if column.Type.Contains(isUnknownToSpark) {
+			return nil, Refusal("The column `" + column.Name + "` of type " + column.Type.String() + ", unless its schema is stated with a type that Spark has,")
+		}
 	}
 	rows := &pb.Local{Schema: new(typeSQL(columnar.Struct(q.Schema()...)))}
 	if len(q.Schema()) == 0 {

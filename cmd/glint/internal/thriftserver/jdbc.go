@@ -144,7 +144,8 @@ func newColumnRow(t *catalog.Table, c catalog.Column, index int) columnRow {
 }
 
 func typeRows() (rows []typeRow) {
-	for _, wire := range wireTypes {
+	for kind := range columnar.KindCount {
+		wire := wireTypeOf(&columnar.Type{Kind: kind})
 		row := typeRow{
 			Name: hs2.TYPE_NAMES[wire.id], Type: wire.jdbc, Nullable: nullable, Searchable: searchable,
 			CaseSensitive: wire.id == hs2.TTypeId_STRING_TYPE,
@@ -155,7 +156,9 @@ func typeRows() (rows []typeRow) {
 		if wire.id == hs2.TTypeId_DECIMAL_TYPE {
 			row.MaxScale = columnar.MaxPrecision
 		}
-		rows = append(rows, row)
+		if !slices.ContainsFunc(rows, func(other typeRow) bool { return other.Name == row.Name }) {
+			rows = append(rows, row)
+		}
 	}
-	return slices.Compact(rows) // Both timestamps have one name.
+	return rows
 }

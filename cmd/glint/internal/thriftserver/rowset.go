@@ -18,7 +18,7 @@ type wireType struct {
 	jdbc, digits int32
 }
 
-var wireTypes = [...]wireType{
+var wireTypes = map[columnar.Kind]wireType{
 	columnar.KindVoid:         {hs2.TTypeId_NULL_TYPE, 0, 0},
 	columnar.KindBoolean:      {hs2.TTypeId_BOOLEAN_TYPE, 16, 0},
 	columnar.KindTinyInt:      {hs2.TTypeId_TINYINT_TYPE, -6, 3},
@@ -38,13 +38,17 @@ var wireTypes = [...]wireType{
 	columnar.KindArray:        {hs2.TTypeId_ARRAY_TYPE, 2003, 0},
 	columnar.KindMap:          {hs2.TTypeId_MAP_TYPE, 2000, 0},
 	columnar.KindStruct:       {hs2.TTypeId_STRUCT_TYPE, 2002, 0},
+
+	columnar.KindTimestampNanos:    {hs2.TTypeId_TIMESTAMP_TYPE, 93, 0},
+	columnar.KindTimestampNTZNanos: {hs2.TTypeId_TIMESTAMP_TYPE, 93, 0},
 }
 
+// wireTypeOf calls a type that Hive lacks a string.
 func wireTypeOf(t *columnar.Type) wireType {
-	if t.Equal(columnar.CalendarInterval) {
-		return wireTypes[columnar.KindString]
+	if wire, ok := wireTypes[t.Kind]; ok {
+		return wire
 	}
-	return wireTypes[t.Kind]
+	return wireTypes[columnar.KindString]
 }
 
 // describe returns a result's columns. As in Hive, a nested type counts as primitive, since its values are text.

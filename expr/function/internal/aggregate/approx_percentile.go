@@ -17,7 +17,7 @@ var approxPercentile = &function.Func{
 	Aliases: []string{"percentile_approx"},
 	Params: []function.Param{
 		function.Matching("col", "a number, date, timestamp or interval", func(t *columnar.Type) bool {
-			return t.IsNumeric() || t.IsDatetime() || t.IsInterval()
+			return t.IsNumeric() || t.IsDatetime() && !t.IsNanoTimestamp() || t.IsInterval()
 		}, columnar.Double),
 		fractionParam, function.BigInt("accuracy").Optional(),
 	},

@@ -9,7 +9,7 @@ import (
 
 // summable also takes a timestamp, as its seconds.
 var summable = []function.Param{{Name: "col", Expects: rankable.Expects, Coerce: func(t *columnar.Type) *columnar.Type {
-	if t.Kind == columnar.KindTimestamp {
+	if t.IsInstant() {
 		return columnar.Double
 	}
 	return rankable.Coerce(t)

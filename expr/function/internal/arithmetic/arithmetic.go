@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/internal/loop"
@@ -18,7 +19,7 @@ var (
 	operands    = []function.Param{function.Any("x"), function.Any("y")}
 	oneOrTwo    = []function.Param{function.Any("x"), function.Any("y").Optional()}
 	signedValue = []function.Param{function.Matching("x", "a number or an interval", func(t *columnar.Type) bool {
-		return t.IsNumeric() || t.IsInterval()
+		return t.IsNumeric() || t.IsInterval() || t.Kind == columnar.KindCalendarInterval
 	}, columnar.Double)}
 )
 
@@ -26,12 +27,12 @@ var (
 var Family = function.Family{Name: "arithmetic", Funcs: []*function.Func{
 	{
 		Name: "+", Params: oneOrTwo, Bind: bindAdd,
-		Doc:     "The sum of two numbers or intervals, or a date or timestamp moved forward by an interval or by days.",
+		Doc:     "The sum of two numbers or intervals, or a date, time or timestamp moved forward by an interval or by days.",
 		Example: function.Example{SQL: "1.5 + 2", Want: "3.5"},
 	},
 	{
 		Name: "-", Params: oneOrTwo, Bind: bindSubtract,
-		Doc:     "The difference of two numbers, intervals, dates or timestamps, or a date or timestamp moved back.",
+		Doc:     "The difference of two numbers, intervals, dates, times or timestamps, or a date, time or timestamp moved back.",
 		Example: function.Example{SQL: "DATE '2024-03-01' - 1", Want: "2024-02-29"},
 	},
 	{
@@ -174,6 +175,10 @@ func sum(s *function.Site, x, y expr.Expr, minus bool) expr.Expr {
 
 func bindMultiply(s *function.Site) expr.Expr {
 	switch x, y, ok := numbers(s); {
+	case isCalendar(x):
+		return scaleCalendar(s, x, y, false)
+	case isCalendar(y):
+		return scaleCalendar(s, y, x, false)
 	case x.Type().IsInterval():
 		return scaleInterval(s, x, y, false)
 	case y.Type().IsInterval():
@@ -190,6 +195,8 @@ func bindMultiply(s *function.Site) expr.Expr {
 func bindDivide(s *function.Site) expr.Expr {
 	left, right := s.Args[0].Type(), s.Args[1].Type()
 	switch common := coerce.Common(left, right); {
+	case isCalendar(s.Args[0]):
+		return scaleCalendar(s, s.Args[0], s.Args[1], true)
 	case left.IsInterval():
 		return scaleInterval(s, s.Args[0], s.Args[1], true)
 	case common == nil || !common.IsNumeric() && common.Kind != columnar.KindVoid:
@@ -231,12 +238,19 @@ func bindRemainder(s *function.Site, positive bool) expr.Expr {
 
 func bindSign(s *function.Site, absolute bool) expr.Expr {
 	t := s.Args[0].Type()
-	if t.Kind == columnar.KindDecimal {
-		return s.Apply(t, decimalSign(absolute), s.Args...)
-	}
-	return s.Apply(t, kernelsOf(t).changeSign(absolute, func(c *kernel.Call, row int) error {
+	explain := func(c *kernel.Call, row int) error {
 		return sqlerr.New(sqlerr.ArithmeticOverflow, "%s(%s) overflows %s.", s.Func.Name, loop.Text(c, 0, row), t)
-	}), s.Args...)
+	}
+	switch {
+	case t.Kind == columnar.KindDecimal:
+		return s.Apply(t, decimalSign(absolute), s.Args...)
+	case t.Kind != columnar.KindCalendarInterval:
+		return s.Apply(t, kernelsOf(t).changeSign(absolute, explain), s.Args...)
+	case absolute:
+		return s.Mismatch("an interval that mixes months, days and time has no one sign")
+	}
+	negate := func(x decimal.Int128) (decimal.Int128, bool) { return addCalendars(decimal.Int128{}, x, -1) }
+	return s.Apply(t, loop.Checked(negate, explain), s.Args...)
 }
 
 func overflow(t *columnar.Type, operator string) loop.Explainer {

@@ -16,6 +16,7 @@ import (
 func isVoid(e expr.Expr) bool   { return e.Type().Kind == columnar.KindVoid }
 func isString(e expr.Expr) bool { return e.Type().Kind == columnar.KindString }
 func isDate(e expr.Expr) bool   { return e.Type().Kind == columnar.KindDate }
+func isTime(e expr.Expr) bool   { return e.Type().Kind == columnar.KindTime }
 
 // intervals returns both arguments as one type of interval, if they have one.
 func intervals(s *function.Site) (x, y expr.Expr, ok bool) {
@@ -31,13 +32,13 @@ func addTemporal(s *function.Site) expr.Expr {
 	if ok {
 		return sum(s, x, y, false)
 	}
-	if y.Type().IsDatetime() || x.Type().IsInterval() {
+	if y.Type().IsDatetime() || isTime(y) || x.Type().IsInterval() || isCalendar(x) && !isCalendar(y) {
 		x, y = y, x
 	}
 	switch {
-	case y.Type().Equal(columnar.CalendarInterval):
-		return s.Call("add_calendar_interval", x, y)
-	case isVoid(y) && x.Type().IsDatetime():
+	case isCalendar(x) && isCalendar(y):
+		return calendarSum(s, x, y, 1)
+	case isVoid(y) && (x.Type().IsDatetime() || isTime(x)):
 		return move(s, x, s.Cast(y, columnar.DayTime))
 	case isDate(x) && y.Type().IsInteger():
 		return s.Call("date_add", x, y)
@@ -50,24 +51,26 @@ func subtractTemporal(s *function.Site) expr.Expr {
 	switch common := coerce.Common(x.Type(), y.Type()); {
 	case ok:
 		return sum(s, x, y, true)
-	case common != nil && common.IsDatetime():
-		return s.Call("time_between", s.Cast(y, common), s.Cast(x, common))
+	case common != nil && (common.IsDatetime() || common.Kind == columnar.KindTime):
+		return s.Call("time_between", s.Cast(y, common.InMicros()), s.Cast(x, common.InMicros()))
 	case isDate(x) && y.Type().IsInteger():
 		return s.Call("date_sub", x, y)
-	case y.Type().Equal(columnar.CalendarInterval):
-		return s.Call("subtract_calendar_interval", x, y)
-	case y.Type().IsInterval():
+	case isCalendar(x) && isCalendar(y):
+		return calendarSum(s, x, y, -1)
+	case y.Type().IsInterval() || isCalendar(y):
 		return move(s, x, s.Call("negative", y))
 	}
 	return mismatch(s)
 }
 
-// move adds an interval to a date, a timestamp or the text of one.
+// move adds an interval to a date, a time, a timestamp or the text of one.
 func move(s *function.Site, x, interval expr.Expr) expr.Expr {
 	switch t := interval.Type(); {
-	case isString(x) && t.Kind == columnar.KindDayTime:
-		return s.Cast(s.Call("add_interval", s.Cast(x, columnar.Timestamp), interval), columnar.String)
-	case x.Type().IsDatetime() && t.IsInterval():
+	case isString(x) && (t.Kind == columnar.KindDayTime || isCalendar(interval)):
+		return s.Cast(move(s, s.Cast(x, columnar.Timestamp), interval), columnar.String)
+	case isCalendar(interval):
+		return s.Call("add_calendar_interval", x, interval)
+	case x.Type().IsDatetime() && t.IsInterval(), isTime(x) && t.Kind == columnar.KindDayTime:
 		return s.Call("add_interval", x, interval)
 	}
 	return mismatch(s)

@@ -39,6 +39,7 @@ var Family = function.Family{Name: "conversion", Funcs: []*function.Func{
 	shorthand("string", columnar.String, "array(1, 2)", "[1, 2]"),
 	shorthand("binary", columnar.Binary, "'tea'", "tea"),
 	shorthand("date", columnar.Date, "'2024-2-9'", "2024-02-09"),
+	shorthand("time", columnar.Time(columnar.MicroPrecision), "'8:30'", "08:30:00"),
 	shorthand("timestamp", columnar.Timestamp, "'2024-02-09T08:30'", "2024-02-09 08:30:00"),
 }}
 
@@ -58,6 +59,8 @@ func bind(s *function.Site, e expr.Expr, to *columnar.Type, try bool) expr.Expr 
 	}
 	if literal, ok := e.(*expr.Literal); ok && literal.IsNull() && from.Kind == columnar.KindVoid {
 		return expr.Null(to)
+	} else if ok && literal.Nanos != nil && to.IsNanoTimestamp() {
+		return bind(s, &expr.Literal{Value: literal.Nanos}, to, try)
 	}
 	k := conversion{from: from, to: to, zone: temporal.ZoneOf(s.Zone), try: try}.kernel()
 	if k == nil {
@@ -86,12 +89,33 @@ func (v conversion) kernel() *kernel.Scalar {
 		return v.fromString()
 	case from.IsNested():
 		return v.nested()
+	case from.IsNanoTimestamp() || to.IsNanoTimestamp():
+		return v.nanoTimestamp()
+	case from.Kind == columnar.KindTime:
+		return v.fromTime()
 	case from.IsDatetime() || to.IsDatetime():
 		return v.datetime()
 	case from.IsInterval() || to.IsInterval():
 		return v.interval()
 	}
 	return v.number()
+}
+
+// through converts by way of a third type. Both steps must be between fixed-width types.
+func (v conversion) through(middle *columnar.Type) *kernel.Scalar {
+	first, second := v.inner(v.from, middle), v.inner(middle, v.to)
+	if first == nil || second == nil {
+		return nil
+	}
+	return &kernel.Scalar{
+		Nulls: kernel.MaskNulls, Narrow: first.Narrow, Infallible: first.Infallible && second.Infallible,
+		Run: func(c *kernel.Call) *columnar.Vector {
+			c.Type = middle
+			c.Args[0] = first.Run(c)
+			c.Type = v.to
+			return second.Run(c)
+		},
+	}
 }
 
 func infallible(run kernel.Func) *kernel.Scalar {

@@ -98,14 +98,14 @@ func (v conversion) interval() *kernel.Scalar {
 		return loop.Relabel()
 	case from.Kind == to.Kind:
 		return loop.Exact(func(x decimal.Int128) (decimal.Int128, bool) { return truncate(x), true }, v.overflow())
+	case from.IsInterval() && !isExact(to), to.IsInterval() && !isExact(from):
+		return nil
 	case to.Kind == columnar.KindDecimal && from.To == columnar.Second:
 		return v.rescale(microsAsSeconds, decimal.HalfUp)
 	case isExact(to):
 		return loop.Exact(func(x decimal.Int128) (decimal.Int128, bool) {
 			return decimal.FromInt64(x.Int64()/fromUnit.Int64()).Rescale(0, to.Scale)
 		}, v.overflow())
-	case isExact(from):
-		return loop.Exact(func(x decimal.Int128) (decimal.Int128, bool) { return decimal.Product(x, toUnit, -from.Scale) }, v.overflow())
 	}
-	return nil
+	return loop.Exact(func(x decimal.Int128) (decimal.Int128, bool) { return decimal.Product(x, toUnit, -from.Scale) }, v.overflow())
 }

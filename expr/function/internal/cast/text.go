@@ -35,6 +35,15 @@ func (v conversion) fromString() *kernel.Scalar {
 		return loop.Parse(func(text []byte) (int64, bool) { return temporal.ParseTimestamp(text, v.zone) }, malformed)
 	case columnar.KindTimestampNTZ:
 		return loop.Parse(temporal.ParseTimestampNTZ, malformed)
+	case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos:
+		return v.stringToNanos()
+	case columnar.KindTime:
+		return loop.Parse(func(text []byte) (int64, bool) {
+			nanos, ok := temporal.ParseTime(text)
+			return temporal.TruncateTime(nanos, to.Precision), ok
+		}, malformed)
+	case columnar.KindCalendarInterval:
+		return loop.Parse(temporal.ParseCalendarInterval, nil)
 	case columnar.KindYearMonth, columnar.KindDayTime:
 		malformed = v.failure("INVALID_INTERVAL_FORMAT", "malformed")
 		return loop.Shrunk(loop.Parse(func(text []byte) (int64, bool) {

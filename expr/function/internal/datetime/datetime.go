@@ -16,7 +16,7 @@ import (
 
 // Family holds the datetime functions.
 var Family = function.Family{Name: "datetime", Funcs: slices.Concat(
-	current, fields, moves, differences, truncations, makers, calendarIntervals, epochs, zones, texts, timeWindows,
+	current, fields, moves, differences, truncations, makers, calendarIntervals, epochs, nanoseconds, zones, texts, times, timeWindows,
 )}
 
 func date(name string) function.Param      { return function.Typed(name, columnar.Date) }
@@ -29,7 +29,7 @@ func clock(name string) function.Param {
 
 // zoneOf returns the session's zone for an instant, and UTC for a type that is already a local time.
 func zoneOf(s *function.Site, t *columnar.Type) *temporal.Zone {
-	if t.Kind == columnar.KindTimestampNTZ {
+	if t.IsTimestamp() && !t.IsInstant() {
 		return temporal.UTC
 	}
 	return temporal.ZoneOf(s.Zone)
@@ -57,7 +57,7 @@ func try(strict *function.Func, failingArguments string) *function.Func {
 		Bind: func(s *function.Site) expr.Expr {
 			bound := strict.Bind(s)
 			switch call, ok := bound.(*expr.Call); {
-			case !ok || bound == s.Args[0]:
+			case !ok || slices.Contains(s.Args, bound):
 				return bound
 			case call.Name == "cast":
 				return loop.Try("try_cast", call)

@@ -41,9 +41,13 @@ func elapsed(start, end int64) (int64, bool) {
 	return difference, (end^start)&(end^difference) >= 0
 }
 
-// bindTimeBetween computes the - of two dates or two timestamps, on the wall clock.
+// bindTimeBetween computes the - of two dates, times or timestamps, on the wall clock.
 func bindTimeBetween(s *function.Site) expr.Expr {
 	start, end := s.Args[0], s.Args[1]
+	if start.Type().Kind == columnar.KindTime {
+		between := loop.Map2(func(start, end int64) int64 { return (end - start) / temporal.NanosPerMicro })
+		return s.Apply(columnar.Interval(columnar.Hour, columnar.Second), between, start, end)
+	}
 	if start.Type().Kind == columnar.KindDate {
 		return s.Cast(s.Call("datediff", end, start), columnar.Interval(columnar.Day, columnar.Day))
 	}

@@ -54,7 +54,7 @@ var fields = []*function.Func{
 	timeField("second", "7", func(seconds uint32) uint32 { return seconds % 60 }),
 	{
 		Name: "extract", Aliases: []string{"date_part", "datepart"}, Params: []function.Param{function.String("field"), function.Any("source")},
-		Doc: "A field of a date, timestamp or interval, also written `extract(field FROM source)`: YEAR, YEAROFWEEK, QUARTER, MONTH, " +
+		Doc: "A field of a date, time, timestamp or interval, also written `extract(field FROM source)`: YEAR, YEAROFWEEK, QUARTER, MONTH, " +
 			"WEEK, DAY, DOW, DOW_ISO, DOY, HOUR, MINUTE or SECOND, which has its fraction.",
 		Example: function.Example{SQL: "extract(SECOND FROM TIMESTAMP '2024-02-29 13:45:07.5')", Want: "7.500000"},
 		Bind:    bindExtract,
@@ -104,16 +104,17 @@ func dateName(name, pattern, doc, want string) *function.Func {
 
 func timeField(name, want string, of func(secondsOfDay uint32) uint32) *function.Func {
 	return &function.Func{
-		Name: name, Params: []function.Param{clock("timestamp")},
-		Doc:     "The " + name + " of a timestamp, in the session's time zone.",
+		Name: name, Params: []function.Param{function.Typed("timestamp", columnar.Timestamp, columnar.TimestampNTZ, timeOfDay)},
+		Doc:     "The " + name + " of a time, or of a timestamp in the session's time zone.",
 		Example: function.Example{SQL: name + "('2024-02-29 13:45:07.5')", Want: want},
 		Bind: func(s *function.Site) expr.Expr {
-			zone := zoneOf(s, s.Args[0].Type())
+			source := timeAsLocal(s, s.Args[0])
+			zone := zoneOf(s, source.Type())
 			return s.Apply(columnar.Int, kernel.Unary(func(out []int32, instants []int64) {
 				for row, instant := range instants[:len(out)] {
 					out[row] = int32(of(uint32(temporal.TimeOfDay(zone.Local(instant)) / temporal.MicrosPerSecond)))
 				}
-			}), s.Args...)
+			}), source)
 		},
 	}
 }
@@ -144,12 +145,20 @@ func bindExtract(s *function.Site) expr.Expr {
 				return intervalField(s, unit, source)
 			}
 		}
+	case t.Kind == columnar.KindCalendarInterval:
+		for unit := temporal.Year; unit <= temporal.Second; unit++ {
+			if unit.String() == name {
+				return calendarField(s, unit, source)
+			}
+		}
+	case t.Kind == columnar.KindTime && name != "hour" && name != "minute" && name != "second":
 	case name == "weekday":
 		return s.Call("+", s.Call(name, source), expr.IntLiteral(columnar.Int, 1))
 	case name == "second":
-		if t.Kind != columnar.KindTimestampNTZ {
-			source = s.Cast(s.Cast(source, columnar.Timestamp), columnar.TimestampNTZ)
+		if source = timeAsLocal(s, source); source.Type().InMicros().Kind != columnar.KindTimestampNTZ {
+			source = s.Cast(source, columnar.Timestamp)
 		}
+		source = s.Cast(source, columnar.TimestampNTZ)
 		seconds := loop.Map(func(local int64) int64 { return temporal.FloorMod(local, temporal.MicrosPerMinute) })
 		return s.Apply(secondsType, seconds, source, expr.StringLiteral(name))
 	case name != "":

@@ -20,10 +20,15 @@ var seconds = function.Param{Name: "seconds", Expects: "a number", Coerce: func(
 	return nil
 }}
 
-// timestampFields are a date alone, or all the fields.
+// timestampFields are all the fields, or else a date, a time and a zone.
 var timestampFields = []function.Param{
-	function.Typed("year", columnar.Int, columnar.Date), function.Int("month").Optional(), function.Int("day").Optional(),
+	fieldOr("year", columnar.Date), fieldOr("month", timeOfDay).Optional(), fieldOr("day", columnar.String).Optional(),
 	function.Int("hour").Optional(), function.Int("minute").Optional(), seconds.Optional(), function.String("zone").Optional(),
+}
+
+// fieldOr accepts an int, and leaves as it is a null or a value of the other type's kind.
+func fieldOr(name string, other *columnar.Type) function.Param {
+	return function.Typed(name, columnar.Int, other, columnar.Void)
 }
 
 var (
@@ -31,20 +36,48 @@ var (
 	makeTimestampLTZ = makesInstant("make_timestamp_ltz")
 	makeTimestampNTZ = &function.Func{
 		Name: "make_timestamp_ntz", Params: timestampFields[:6],
-		Doc:     "The timestamp_ntz with the six given fields, or at the start of a date.",
+		Doc:     "The timestamp_ntz with the six given fields, or of a date and a time, by default midnight.",
 		Example: function.Example{SQL: "make_timestamp_ntz(2024, 2, 29, 13, 45, 7.5)", Want: "2024-02-29 13:45:07.5"},
 		Bind:    func(s *function.Site) expr.Expr { return fromFields(s, columnar.TimestampNTZ, makeLocalTimes, s.Args) },
 	}
 )
 
 func fromFields(s *function.Site, t *columnar.Type, run kernel.Func, args []expr.Expr) expr.Expr {
-	switch isDate := s.Args[0].Type().Kind == columnar.KindDate; {
-	case isDate && len(s.Args) == 1:
-		return s.Cast(s.Args[0], t)
-	case isDate || len(s.Args) < 6:
-		return s.Mismatch("it takes a date, or the year, month, day, hour, minute and seconds")
+	const fields = 6
+	if len(args) < fields {
+		return fromDateAndTime(s, t)
+	}
+	if args[0].Type().Kind == columnar.KindDate || args[1].Type().Kind == columnar.KindTime {
+		return s.Mismatch("the year and the month must be numbers")
+	}
+	for i := range 3 {
+		args[i] = s.Cast(args[i], columnar.Int)
 	}
 	return s.Apply(t, &kernel.Scalar{Run: run}, args...)
+}
+
+func fromDateAndTime(s *function.Site, t *columnar.Type) expr.Expr {
+	wanted := []*columnar.Type{columnar.Date, timeOfDay}
+	if t.IsInstant() {
+		wanted = append(wanted, columnar.String)
+	}
+	if len(s.Args) > len(wanted) {
+		return s.Fail(sqlerr.WrongNumArgs, "%s takes a date and a time, or six fields, and not %d arguments.", s.Func.Name, len(s.Args))
+	}
+	args := []expr.Expr{nil, expr.IntLiteral(timeOfDay, 0), expr.StringLiteral(s.Zone.String())}[:len(wanted)]
+	for i, arg := range s.Args {
+		if kind := arg.Type().Kind; kind != wanted[i].Kind && kind != columnar.KindVoid {
+			return s.Mismatch("it takes a date and a time, or the year, month, day, hour, minute and seconds")
+		}
+		args[i] = s.Cast(arg, wanted[i])
+	}
+	join := loop.Checked2(func(date int32, nanos int64) (int64, bool) {
+		return temporal.LocalTime(date, nanos/temporal.NanosPerMicro)
+	}, outOfRange)
+	if !t.IsInstant() {
+		return s.Apply(t, join, args...)
+	}
+	return s.Apply(t, &kernel.Scalar{Run: func(c *kernel.Call) *columnar.Vector { return placeInZones(c, join.Run(c), 2) }}, args...)
 }
 
 var makers = []*function.Func{
@@ -76,7 +109,7 @@ var makers = []*function.Func{
 func makesInstant(name string) *function.Func {
 	return &function.Func{
 		Name: name, Params: timestampFields,
-		Doc:     "The timestamp with the six given fields, in the given time zone or else the session's, or at the start of a date.",
+		Doc:     "The timestamp with the six given fields, in the given time zone or else the session's. It also takes a date, a time and a zone.",
 		Example: function.Example{SQL: name + "(2024, 2, 29, 13, 45, 7.5, '+01:00')", Want: "2024-02-29 12:45:07.5"},
 		Bind: func(s *function.Site) expr.Expr {
 			args := s.Args
@@ -129,9 +162,11 @@ func makeLocalTimes(c *kernel.Call) *columnar.Vector {
 	return result
 }
 
-func makeInstants(c *kernel.Call) *columnar.Vector {
-	result, zones := makeLocalTimes(c), newOption(c, 6, loadZone)
-	out := columnar.Values[int64](result)
+func makeInstants(c *kernel.Call) *columnar.Vector { return placeInZones(c, makeLocalTimes(c), 6) }
+
+// placeInZones turns a new vector of local times into instants, in the zones that argument i names.
+func placeInZones(c *kernel.Call, result *columnar.Vector, i int) *columnar.Vector {
+	out, zones := columnar.Values[int64](result), newOption(c, i, loadZone)
 	for row, local := range out {
 		zone, ok := zones.at(row)
 		if !ok {

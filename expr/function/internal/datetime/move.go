@@ -29,13 +29,15 @@ var moves = []*function.Func{
 		Example: function.Example{SQL: "add_months('2024-01-31', 1)", Want: "2024-02-29"},
 		Bind:    function.Returns(columnar.Date, loop.Checked2(temporal.AddMonths, outOfRange)),
 	},
-	{Name: "add_interval", Params: []function.Param{function.Any("datetime"), function.Any("interval")}, Bind: bindAddInterval},
-	{
+	keepingNanos(0, &function.Func{
+		Name: "add_interval", Params: []function.Param{function.Any("datetime"), function.Any("interval")}, Bind: bindAddInterval,
+	}),
+	keepingNanos(2, &function.Func{
 		Name: "timestampadd", Params: []function.Param{function.String("unit"), function.BigInt("count"), clock("timestamp")},
 		Doc:     "The timestamp so many units later: " + unitList + ".",
 		Example: function.Example{SQL: "timestampadd(HOUR, 25, '2024-02-28')", Want: "2024-02-29 01:00:00"},
 		Bind:    bindTimestampAdd,
-	},
+	}),
 	{
 		Name: "last_day", Params: []function.Param{date("date")},
 		Doc:     "The last day of a date's month.",
@@ -88,6 +90,9 @@ func parseWeekday(text string) (int, error) {
 func bindAddInterval(s *function.Site) expr.Expr {
 	x, interval := s.Args[0], s.Args[1]
 	by := interval.Type()
+	if x.Type().Kind == columnar.KindTime {
+		return moveTime(s, x, interval)
+	}
 	if x.Type().Kind == columnar.KindDate {
 		switch by.To {
 		case columnar.Year, columnar.Month:

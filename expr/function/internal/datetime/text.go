@@ -16,6 +16,13 @@ var (
 	// textOrDatetime takes a date or timestamp as it is, which makes any pattern moot.
 	textOrDatetime = function.Typed("text", columnar.String, columnar.Date, columnar.Timestamp, columnar.TimestampNTZ)
 
+	formatted = function.Param{Name: "timestamp", Expects: "timestamp", Coerce: func(from *columnar.Type) *columnar.Type {
+		if from.IsNanoTimestamp() {
+			return columnar.TimestampNanos
+		}
+		return timestamp("").Coerce(from)
+	}}
+
 	unixTime = function.Only("text", "a string, date or timestamp", func(t *columnar.Type) bool {
 		return t.Kind == columnar.KindString || t.IsDatetime()
 	}, columnar.String)
@@ -26,7 +33,7 @@ var (
 
 var texts = []*function.Func{
 	{
-		Name: "date_format", Params: []function.Param{timestamp("timestamp"), function.String("pattern")}, Bind: bindFormat,
+		Name: "date_format", Params: []function.Param{formatted, function.String("pattern")}, Bind: bindFormat,
 		Doc:     "A timestamp written in a pattern of the letters that Spark takes from java.time.",
 		Example: function.Example{SQL: "date_format('2024-02-29 13:45:07', 'EEE d MMM yyyy, h:mm a')", Want: "Thu 29 Feb 2024, 1:45 PM"},
 	},
@@ -67,7 +74,7 @@ func parse(s *function.Site, t *columnar.Type, args []expr.Expr) expr.Expr {
 		return s.Cast(args[0], t)
 	}
 	if args[0].Type().IsDatetime() {
-		return keepMicros(s, args[0], t)
+		return keepMicros(s, s.Cast(args[0], args[0].Type().InMicros()), t)
 	}
 	zone := zoneOf(s, t)
 	k := &kernel.Scalar{Run: func(c *kernel.Call) *columnar.Vector {
@@ -125,7 +132,7 @@ func bindUnixTimestamp(s *function.Site) expr.Expr {
 }
 
 func bindFormat(s *function.Site) expr.Expr {
-	zone := temporal.ZoneOf(s.Zone)
+	zone, inNanos := temporal.ZoneOf(s.Zone), s.Args[0].Type().IsNanoTimestamp()
 	return s.Apply(columnar.String, &kernel.Scalar{Run: func(c *kernel.Call) *columnar.Vector {
 		out, text, patterns := c.TextResult(), loop.Scratch(c), newOption(c, 1, temporal.CompilePattern)
 		for row, instant := range kernel.Values[int64](c, 0) {
@@ -133,7 +140,11 @@ func bindFormat(s *function.Site) expr.Expr {
 			if !ok {
 				break
 			}
-			text = p.Append(text[:0], instant, zone)
+			var rest int64
+			if inNanos {
+				instant, rest = temporal.SplitNanos(instant)
+			}
+			text = p.AppendNanos(text[:0], instant, rest, zone)
 			out.SetBytes(row, text)
 		}
 		return out.Vector()

@@ -14,18 +14,18 @@ var (
 )
 
 var zones = []*function.Func{
-	{
+	keepingNanos(0, &function.Func{
 		Name: "from_utc_timestamp", Params: []function.Param{timestamp("timestamp"), function.String("zone")},
 		Doc:     "A timestamp moved ahead by a time zone's offset, so that in UTC it reads as that zone's clocks do.",
 		Example: function.Example{SQL: "from_utc_timestamp('2024-07-01 12:00:00', 'Europe/Oslo')", Want: "2024-07-01 14:00:00"},
 		Bind:    function.Returns(columnar.Timestamp, toLocal),
-	},
-	{
+	}),
+	keepingNanos(0, &function.Func{
 		Name: "to_utc_timestamp", Params: []function.Param{timestamp("timestamp"), function.String("zone")},
 		Doc:     "The inverse of from_utc_timestamp.",
 		Example: function.Example{SQL: "to_utc_timestamp('2024-07-01 14:00:00', 'Europe/Oslo')", Want: "2024-07-01 12:00:00"},
 		Bind:    function.Returns(columnar.Timestamp, toInstant),
-	},
+	}),
 	{
 		Name: "convert_timezone", Params: []function.Param{function.String("from"), function.Any("to"), function.Any("timestamp").Optional()},
 		Doc:     "A local time in one time zone as the local time in another. With two arguments, the first zone is the session's.",
@@ -37,13 +37,13 @@ var zones = []*function.Func{
 			return s.Call("between_zones", s.Args...)
 		},
 	},
-	{
+	keepingNanos(2, &function.Func{
 		Name:   "between_zones",
 		Params: []function.Param{function.String("from"), function.String("to"), function.Typed("timestamp", columnar.TimestampNTZ)},
 		Bind: func(s *function.Site) expr.Expr {
 			return s.Apply(columnar.TimestampNTZ, toLocal, s.Apply(columnar.Timestamp, toInstant, s.Args[2], s.Args[0]), s.Args[1])
 		},
-	},
+	}),
 }
 
 func loadZone(name string) (*temporal.Zone, error) {

@@ -6,11 +6,12 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/kernel"
 )
 
-var hashable = []function.Param{function.Matching("value", "of a type without maps", (*columnar.Type).IsOrderable, columnar.Void).Variadic()}
+var hashable = []function.Param{function.Matching("value", "of a type without maps", (*columnar.Type).IsGroupable, columnar.Void).Variadic()}
 
 var murmur3Hash = &function.Func{
 	Name:    "hash",
@@ -71,6 +72,19 @@ func (h *algorithm) stepper(a *columnar.Arena, v *columnar.Vector) stepper {
 }
 
 func (h *algorithm) valueStepper(a *columnar.Arena, v *columnar.Vector) stepper {
+	switch {
+	case v.Type.IsNanoTimestamp(): // so that a time has one hash, in either unit
+		values := columnar.Values[int64](v)
+		return func(seed uint64, row int) uint64 {
+			return h.long(seed, uint64(temporal.FloorDiv(values[row], temporal.NanosPerMicro)))
+		}
+	case v.Type.Kind == columnar.KindCalendarInterval:
+		values := columnar.Values[decimal.Int128](v)
+		return func(seed uint64, row int) uint64 {
+			interval := temporal.CalendarIntervalOf(values[row])
+			return h.int(h.int(h.long(seed, uint64(interval.Micros)), uint32(interval.Days)), uint32(interval.Months))
+		}
+	}
 	switch v.Type.Storage() {
 	case columnar.StoreBool:
 		values := columnar.Values[uint8](v)

@@ -33,7 +33,7 @@ func IntegerResult(c *kernel.Call, values []int64, explain Explainer) *columnar.
 		return shrink[int32](c, values, explain)
 	default:
 	}
-	if precision := c.Type.Precision; precision > 0 && precision <= columnar.MaxNarrowPrecision {
+	if precision := c.Type.Precision; c.Type.Kind == columnar.KindDecimal && precision <= columnar.MaxNarrowPrecision {
 		limit := decimal.Pow10(precision).Int64()
 		if lo, hi := simd.MinMax64(values); lo <= -limit || hi >= limit {
 			for row, x := range values {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
@@ -23,9 +24,12 @@ var sequence = &function.Func{
 		t := args[0].Type()
 		if t.IsInteger() {
 			args = s.Unify(args...)
-			t = args[0].Type()
+		} else {
+			args[0], args[1] = s.Cast(args[0], t.InMicros()), s.Cast(args[1], t.InMicros())
 		}
-		if ofTimes := t.IsDatetime() && (len(args) == 2 || args[2].Type().IsInterval()); !t.IsInteger() && !ofTimes {
+		t = args[0].Type()
+		stepsInTime := len(args) == 2 || args[2].Type().IsInterval() || args[2].Type().Kind == columnar.KindCalendarInterval
+		if ofTimes := t.IsDatetime() && stepsInTime; !t.IsInteger() && !ofTimes {
 			return s.Mismatch("it takes integers, or dates or timestamps with an interval as the step")
 		}
 		zone := temporal.UTC
@@ -38,8 +42,34 @@ var sequence = &function.Func{
 
 // A progression is one row's sequence. Dates count in microseconds.
 type progression struct {
-	start, stop, step int64
-	months            bool // is the unit of the step
+	start, stop int64
+	// step is exact for integers. For times it takes a month to have 28 days, and by has the exact step.
+	step int64
+	by   temporal.CalendarInterval
+}
+
+// setStep takes the step from a row of integers or intervals.
+func (p *progression) setStep(v *columnar.Vector, row int) {
+	switch v.Type.Kind {
+	case columnar.KindCalendarInterval:
+		p.setInterval(temporal.CalendarIntervalOf(columnar.At[decimal.Int128](v, row)))
+	case columnar.KindYearMonth:
+		p.setInterval(temporal.CalendarInterval{Months: int32(v.Int64(row))})
+	default:
+		p.setCount(v.Int64(row))
+	}
+}
+
+func (p *progression) setCount(step int64) {
+	p.step = step
+	p.by = temporal.CalendarInterval{Days: int32(step / temporal.MicrosPerDay), Micros: step % temporal.MicrosPerDay}
+}
+
+func (p *progression) setInterval(by temporal.CalendarInterval) {
+	step := decimal.Mul64(28*int64(by.Months)+int64(by.Days), temporal.MicrosPerDay).Add(decimal.FromInt64(by.Micros))
+	if p.step, p.by = step.Int64(), by; !step.IsInt64() {
+		p.step = int64(step.Sign()) * math.MaxInt64
+	}
 }
 
 func sequences(c *kernel.Call, zone *temporal.Zone) *columnar.Vector {
@@ -54,11 +84,13 @@ func sequences(c *kernel.Call, zone *temporal.Zone) *columnar.Vector {
 	rows, most := make([]progression, c.Len), uint64(0)
 	for row := range rows {
 		p := progression{start: c.Args[0].Int64(row) * scale, stop: c.Args[1].Int64(row) * scale}
-		if p.step = cmp.Or(int64(cmp.Compare(p.stop, p.start)), 1) * unit; len(c.Args) > 2 {
-			p.step, p.months = c.Args[2].Int64(row), c.Args[2].Type.Kind == columnar.KindYearMonth
+		if len(c.Args) > 2 {
+			p.setStep(c.Args[2], row)
+		} else {
+			p.setCount(cmp.Or(int64(cmp.Compare(p.stop, p.start)), 1) * unit)
 		}
 		leadsAway := p.start != p.stop && cmp.Compare(p.step, 0) != cmp.Compare(p.stop, p.start)
-		if underOneDay := !p.months && p.step != 0 && p.step/scale == 0; leadsAway || underOneDay {
+		if underOneDay := p.step != 0 && p.step/scale == 0; leadsAway || underOneDay {
 			c.Err = sqlerr.New(sqlerr.InvalidParameter, "A sequence cannot go from %s to %s by %s.",
 				loop.Text(c, 0, row), loop.Text(c, 1, row), loop.Text(c, 2, row))
 			return nil
@@ -88,9 +120,6 @@ func (p progression) steps() uint64 {
 	if p.step < 0 {
 		distance, step = -distance, -step
 	}
-	if p.months {
-		distance /= 28 * temporal.MicrosPerDay
-	}
 	return distance / max(step, 1)
 }
 
@@ -101,20 +130,20 @@ func (p progression) appendTimes(values []int64, zone *temporal.Zone, scale int6
 	at := p.start
 	for i := int64(1); ; i++ {
 		values = append(values, temporal.FloorDiv(at, scale))
-		previous, elapsed := at, p.step%temporal.MicrosPerDay
-		switch {
-		case p.months:
-			date, ok := temporal.AddMonths(temporal.DateOf(local), int32(max(min(i*p.step, math.MaxInt32), math.MinInt32)))
-			moved, fits := temporal.LocalTime(date, temporal.TimeOfDay(local))
-			if at = zone.Instant(moved); !ok || !fits {
+		previous := at
+		if p.by.Months == 0 && p.by.Days == 0 {
+			at += p.by.Micros
+		} else {
+			months := max(min(i*int64(p.by.Months), math.MaxInt32), math.MinInt32)
+			date, ok := temporal.AddMonths(temporal.DateOf(local), int32(months))
+			day := int64(date) + i*int64(p.by.Days)
+			moved, fits := temporal.LocalTime(int32(day), temporal.TimeOfDay(local))
+			if !ok || !fits || int64(int32(day)) != day {
 				return values
 			}
-		case elapsed == p.step:
-			at += elapsed
-		default:
-			at = zone.Instant(local+i*(p.step-elapsed)) + i*elapsed
+			at = zone.Instant(moved) + i*p.by.Micros
 		}
-		if overflowed := cmp.Compare(at, previous) == -direction; overflowed || cmp.Compare(at, p.stop) == direction {
+		if overflowed := cmp.Compare(at, previous) == -direction; overflowed || direction == 0 || cmp.Compare(at, p.stop) == direction {
 			return values
 		}
 	}

@@ -113,6 +113,9 @@ func unify(s *function.Site, values []expr.Expr) []expr.Expr {
 	if common = coerce.Common(types...); common == nil {
 		return s.Unify(values...)
 	}
+	if common.IsNanoTimestamp() {
+		return unifyNanos(s, values, common)
+	}
 	unified := make([]expr.Expr, len(values))
 	for i, value := range values {
 		unified[i] = s.Cast(value, common)

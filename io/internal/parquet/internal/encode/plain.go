@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/parquet-go/bitpack/unsafecast"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
@@ -23,9 +24,12 @@ func appendPlain(a *columnar.Arena, dst []byte, leaf *schema.Leaf, v *columnar.V
 			dst = append(dst, views[i].Text(v.Buffers)...)
 		}
 		return dst
-	case storage == columnar.StoreInt128:
-		for _, x := range columnar.Values[decimal.Int128](v) {
-			dst = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(dst, uint64(x.Hi)), x.Lo)
+	case leaf.Physical == format.FixedLenByteArray:
+		var digits [16]byte
+		for _, x := range columnar.Values[decimal.Int128](v.Widen(a, columnar.Decimal(columnar.MaxPrecision, v.Type.Scale))) {
+			binary.BigEndian.PutUint64(digits[:], uint64(x.Hi))
+			binary.BigEndian.PutUint64(digits[8:], x.Lo)
+			dst = append(dst, digits[len(digits)-leaf.Width:]...)
 		}
 		return dst
 	case v.Type.Width() == leaf.Width:

@@ -7,6 +7,7 @@ package encode
 import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io/internal/parquet/internal/schema"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // entries are the positions that a leaf, or an ancestor on the way to it, stores.
@@ -41,6 +42,9 @@ func shred(a *columnar.Arena, node *schema.Node, v *columnar.Vector, e entries, 
 		e = e.spelled(a)
 		for i, row := range e.rows {
 			if row != none && !valid.Get(int(row)) {
+				if node.Required {
+					return sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "The Parquet field `%s` is required, and cannot hold a null.", node.Name)
+				}
 				e.rows[i], e.definitions[i] = none, node.Defined-1
 			}
 		}

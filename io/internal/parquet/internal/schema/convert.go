@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/big"
 	"math/bits"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
+	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/rescale"
 )
 
 const microsPerDay = 86_400_000_000
@@ -42,36 +43,21 @@ func fromUint64(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*col
 	return columnar.Of(a, t, out), nil
 }
 
-func fromMilliseconds(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
-	out := columnar.Alloc[int64](a, raw.Len)
-	for i, x := range raw.Int64s(a) {
-		if x > math.MaxInt64/1000 || x < math.MinInt64/1000 {
-			return nil, fmt.Errorf("%d milliseconds are out of the range of %v", x, t)
-		}
-		out[i] = x * 1000
-	}
-	return columnar.Of(a, t, out), nil
-}
-
-// floorMicros rounds down, so that times before 1970 keep their digits too.
-func floorMicros(nanos int64) int64 { return nanos/1000 + nanos%1000>>63 }
-
-func fromNanoseconds(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
-	out := columnar.Alloc[int64](a, raw.Len)
-	for i, x := range columnar.Values[int64](raw) {
-		out[i] = floorMicros(x)
-	}
-	return columnar.Of(a, t, out), nil
-}
-
 // fromInt96 reads nanoseconds of the day and a Julian day. Twelve bytes always
 // lie in the view itself.
 func fromInt96(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
 	const julianDayOf1970 = 2_440_588
-	out := columnar.Alloc[int64](a, raw.Len)
+	out, inNanos := columnar.Alloc[int64](a, raw.Len), t.IsNanoTimestamp()
 	for i, v := range columnar.Values[columnar.View](raw) {
-		nanos, day := int64(v.Head>>32|v.Tail<<32), int64(int32(v.Tail>>32))
-		out[i] = (day-julianDayOf1970)*microsPerDay + floorMicros(nanos)
+		micros, rest := temporal.SplitNanos(int64(v.Head>>32 | v.Tail<<32))
+		day := int64(int32(v.Tail >> 32))
+		out[i] = (day-julianDayOf1970)*microsPerDay + micros
+		if inNanos {
+			var inRange bool
+			if out[i], inRange = temporal.JoinNanos(out[i], rest); !inRange {
+				return nil, fmt.Errorf("the Julian day %d is out of the range of %v", day, t)
+			}
+		}
 	}
 	return columnar.Of(a, t, out), nil
 }
@@ -82,9 +68,18 @@ func fromInterval(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*c
 	for i, v := range columnar.Values[columnar.View](raw) {
 		months, days, millis := v.Head>>32, int64(int32(v.Tail)), int64(v.Tail>>32)
 		if months != 0 || max(days, -days) >= math.MaxInt64/microsPerDay-50 {
-			return nil, fmt.Errorf("an interval of %d months and %d days is not a day-time interval", months, days)
+			return nil, fmt.Errorf("an interval of %d months and %d days is not a day-time interval; state the column as interval", months, days)
 		}
 		out[i] = days*microsPerDay + millis*1000
+	}
+	return columnar.Of(a, t, out), nil
+}
+
+func fromCalendarInterval(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+	out := columnar.Alloc[decimal.Int128](a, raw.Len)
+	for i, v := range columnar.Values[columnar.View](raw) {
+		months, days, millis := int32(v.Head>>32), int32(v.Tail), int64(v.Tail>>32)
+		out[i] = temporal.CalendarInterval{Months: months, Days: days, Micros: millis * temporal.MicrosPerMilli}.Bits()
 	}
 	return columnar.Of(a, t, out), nil
 }
@@ -157,23 +152,9 @@ func bigEndian(digits string) (decimal.Int128, bool) {
 	return decimal.Int128{Hi: int64(binary.BigEndian.Uint64(padded[:])), Lo: binary.BigEndian.Uint64(padded[8:])}, true
 }
 
-// decimalsToText keeps every digit of decimals too long for Spark's type.
-func decimalsToText(scale int) conversion {
-	const longest = 512
+// fromLongDecimals reads decimals of more digits than Spark's type has.
+func fromLongDecimals(scale int) conversion {
 	return func(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
-		out := columnar.NewTextWriter(a, t, raw.Len)
-		unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
-		for i := range raw.Len {
-			digits := columnar.AsBytes(raw.Text(i))
-			if len(digits) > longest {
-				return nil, errDecimalRange
-			}
-			x := new(big.Int).SetBytes(digits)
-			if len(digits) > 0 && digits[0] >= 0x80 {
-				x.Sub(x, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
-			}
-			out.Set(i, new(big.Rat).SetFrac(x, unit).FloatString(scale))
-		}
-		return out.Vector(), nil
+		return rescale.Decimals(a, raw.Len, func(row int) []byte { return columnar.AsBytes(raw.Text(row)) }, scale, t)
 	}
 }

@@ -1,8 +1,6 @@
 package schema
 
 import (
-	"encoding/json"
-
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
@@ -18,12 +16,8 @@ func Describe(columns columnar.Schema) (elements []format.SchemaElement, propert
 	if row.Contains(func(t *columnar.Type) bool { return t.Kind == columnar.KindStruct && len(t.Fields) == 0 }) {
 		return nil, nil, sqlerr.New("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "Parquet cannot store a row or struct without fields: %v.", row)
 	}
-	if row.Contains((*columnar.Type).IsInterval) { // Parquet has no annotation for them
-		description, err := json.Marshal(toSpark(row))
-		if err != nil {
-			return nil, nil, err
-		}
-		properties = []format.KeyValue{{Key: sparkSchemaKey, Value: string(description)}}
+	if properties, err = describeInFooter(row); err != nil {
+		return nil, nil, err
 	}
 	elements = describe(nil, columnar.Field{Name: "schema", Type: row}, format.Required)
 	elements[0].RepetitionType.Reset()
@@ -37,6 +31,9 @@ func describe(elements []format.SchemaElement, field columnar.Field, repetition 
 		return format.SchemaElement{Name: name, RepetitionType: thrift.New(format.Repeated), NumChildren: thrift.New(int32(children))}
 	}
 	switch t.Kind {
+	case columnar.KindCalendarInterval:
+		field.Type = calendarIntervalGroup
+		return describe(elements, field, repetition)
 	case columnar.KindStruct:
 		e.NumChildren.Set(int32(len(t.Fields)))
 		elements = append(elements, e)
@@ -90,6 +87,14 @@ func describeLeaf(e *format.SchemaElement, t *columnar.Type) {
 		mark(e, convertedTypes[deprecated.TimestampMicros], deprecated.TimestampMicros)
 	case columnar.KindTimestampNTZ:
 		mark(e, &format.TimestampType{Unit: micros}, deprecated.TimestampMicros)
+	case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos:
+		e.LogicalType.Value = &format.TimestampType{IsAdjustedToUTC: t.IsInstant(), Unit: nanos}
+	case columnar.KindTime:
+		if t.Precision > columnar.MicroPrecision {
+			e.LogicalType.Value = &format.TimeType{Unit: nanos}
+		} else {
+			mark(e, convertedTypes[deprecated.TimeMicros], deprecated.TimeMicros)
+		}
 	case columnar.KindDecimal:
 		mark(e, &format.DecimalType{Precision: int32(t.Precision), Scale: int32(t.Scale)}, deprecated.Decimal)
 		e.Precision.Set(int32(t.Precision))

@@ -20,6 +20,7 @@ func (o origin) rebase(l *Leaf) {
 		return
 	}
 	first := *l
+	l.readOnly = true
 	if first.convert == nil {
 		l.Raw = l.Type
 	}

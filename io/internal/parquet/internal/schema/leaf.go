@@ -10,6 +10,8 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/rescale"
+	"github.com/glintdf/glint/io/internal/arrowmeta"
 )
 
 // A Leaf is a column of the file: how it is stored, and what it means.
@@ -25,12 +27,11 @@ type Leaf struct {
 	Raw  *columnar.Type
 	Type *columnar.Type
 
-	// Foreign means that Type only stands in for the file's, as a timestamp does
-	// for one with nanoseconds.
-	Foreign bool
-
-	order   order
-	convert conversion
+	order order
+	// convert turns Raw into Type. For writing, store turns Type into counts of the file's unit. Either may be nil.
+	convert, store conversion
+	// readOnly means that values of Type cannot be written as the file has them.
+	readOnly bool
 }
 
 // An order says which of a writer's bounds hold for the converted values.
@@ -73,30 +74,35 @@ var physicalTypes = map[format.Type]Leaf{
 	format.FixedLenByteArray: {Raw: columnar.Binary, order: byType},
 }
 
-func newLeaf(e *element, hint *sparkType, origin origin) (*Leaf, error) {
+func newLeaf(e *element, hint hint, origin origin) (*Leaf, error) {
 	leaf, ok := physicalTypes[e.Type.V]
 	if !ok || !e.Type.Valid {
 		return nil, errors.New("it has neither a known type nor fields")
 	}
-	if leaf.Physical, leaf.Type = e.Type.V, leaf.Raw; leaf.Physical == format.FixedLenByteArray {
+	leaf.Physical, leaf.Type = e.Type.V, leaf.Raw
+	if leaf.Physical == format.FixedLenByteArray {
 		if leaf.Width = int(e.TypeLength.V); leaf.Width <= 0 {
 			return nil, fmt.Errorf("its fixed length is %d", leaf.Width)
 		}
+		leaf.readOnly = true
 	}
 	switch {
 	case leaf.Physical == format.Int96:
-		leaf.Type, leaf.convert = columnar.Timestamp, fromInt96
+		leaf.Type, leaf.convert, leaf.readOnly = columnar.Timestamp, fromInt96, true
+		if hint.stated != nil && hint.stated.IsNanoTimestamp() {
+			leaf.Type = hint.stated
+		}
 	case leaf.Width == 12 && e.converted(deprecated.Interval):
 		leaf.Type, leaf.convert, leaf.order = columnar.DayTime, fromInterval, unordered
-	default:
-		if err := leaf.annotate(logicalType(e)); err != nil {
-			return nil, err
+		if hint.stated != nil && hint.stated.Kind == columnar.KindCalendarInterval {
+			leaf.Type, leaf.convert = hint.stated, fromCalendarInterval
 		}
+	default:
+		leaf.annotate(logicalType(e), hint)
 	}
-	if interval := hint.interval(); interval != nil && leaf.Type == leaf.Raw && interval.Storage() == leaf.Raw.Storage() {
-		leaf.Type = interval
+	if leaf.Type == leaf.Raw && leaf.Type.IsInteger() && leaf.convert == nil {
+		leaf.findInterval(hint)
 	}
-	leaf.Foreign = leaf.Physical == format.Int96 || e.converted(deprecated.Interval) || !leaf.isNative(logicalType(e))
 	origin.rebase(&leaf)
 	if leaf.convert == nil {
 		leaf.Raw = leaf.Type
@@ -106,10 +112,11 @@ func newLeaf(e *element, hint *sparkType, origin origin) (*Leaf, error) {
 
 // annotate gives the leaf the meaning of a logical type. As the format asks, one
 // that is unknown or does not fit the physical type is ignored.
-func (l *Leaf) annotate(logical format.LogicalTypeValue) error {
+func (l *Leaf) annotate(logical format.LogicalTypeValue, hint hint) {
 	is32, is64 := l.Physical == format.Int32, l.Physical == format.Int64
 	isBytes := l.Raw == columnar.Binary
 	switch t := logical.(type) {
+	case nil:
 	case *format.StringType, *format.EnumType, *format.JsonType:
 		if isBytes {
 			l.Type = columnar.String
@@ -128,15 +135,16 @@ func (l *Leaf) annotate(logical format.LogicalTypeValue) error {
 		}
 	case *format.TimeType:
 		if (is32 || is64) && t.Unit.Value != nil {
-			l.Type = columnar.Interval(columnar.Hour, columnar.Second)
-			l.convert = toMicroseconds(l.Raw, t.Unit.Value.Duration())
+			own := rescale.TimeType(t.Unit.Value.Duration())
+			if noted := hint.spark.scalar(); noted != nil && noted.Kind == columnar.KindTime && hint.arrow == nil {
+				own = noted
+			}
+			l.count(t.Unit.Value.Duration(), own, hint)
 		}
 	case *format.TimestampType:
 		if is64 && t.Unit.Value != nil {
-			l.Type, l.convert = columnar.TimestampNTZ, toMicroseconds(l.Raw, t.Unit.Value.Duration())
-			if t.IsAdjustedToUTC {
-				l.Type = columnar.Timestamp
-			}
+			unit := t.Unit.Value.Duration()
+			l.count(unit, columnar.TimestampOf(t.IsAdjustedToUTC, unit == time.Nanosecond), hint)
 		}
 	case *format.IntType:
 		if is32 || is64 {
@@ -144,28 +152,42 @@ func (l *Leaf) annotate(logical format.LogicalTypeValue) error {
 		}
 	case *format.DecimalType:
 		if is32 || is64 || isBytes {
-			return l.annotateDecimal(int(t.Precision), int(t.Scale))
+			l.annotateDecimal(int(t.Precision), int(t.Scale), hint)
 		}
 	case *format.NullType:
 		l.Type, l.convert, l.order = columnar.Void, toNulls, unordered
-	case *format.GeometryType, *format.GeographyType:
-		l.order = unordered
+	default: // such as geometry, whose statistics are of another kind
+		l.order, l.readOnly = unordered, true
 	}
-	return nil
 }
 
-func (l *Leaf) isNative(logical format.LogicalTypeValue) bool {
-	switch t := logical.(type) {
-	case nil, *format.StringType, *format.DateType, *format.NullType:
-		return true
-	case *format.IntType:
-		return t.IsSigned
-	case *format.DecimalType:
-		return l.Type.Kind == columnar.KindDecimal
-	case *format.TimestampType:
-		return t.Unit.Value != nil && t.Unit.Value.Duration() >= time.Microsecond
-	default:
-		return false
+// count makes the leaf's integers counts of a unit, read as their own type unless another is stated.
+func (l *Leaf) count(unit time.Duration, own *columnar.Type, hint hint) {
+	l.Type = rescale.CountType(own, hint.stated)
+	counts := rescale.Counts{Unit: unit, Truncate: hint.stated != nil}
+	if l.Physical == format.Int64 && counts.AreExactly(l.Type) {
+		return
+	}
+	l.convert = func(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+		return counts.Read(a, raw.Int64s(a), nil, t)
+	}
+	l.store = func(a *columnar.Arena, v *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
+		stored, err := counts.Write(a, v)
+		return columnar.Of(a, t, stored), err
+	}
+}
+
+// findInterval gives a plain integer the meaning that the footer's schemas have for it, since Parquet has no annotation
+// for intervals. Arrow's schema outranks Spark's, which may be left from an earlier file.
+func (l *Leaf) findInterval(hint hint) {
+	if hint.arrow != nil && hint.arrow.Kind == arrowmeta.Duration && l.Physical == format.Int64 {
+		l.count(hint.arrow.Unit, columnar.DayTime, hint)
+		return
+	}
+	noted := hint.spark.scalar()
+	isStatedAsInteger := hint.stated != nil && hint.stated.IsInteger()
+	if noted != nil && noted.IsInterval() && noted.Storage() == l.Raw.Storage() && !isStatedAsInteger {
+		l.Type = noted
 	}
 }
 
@@ -173,7 +195,7 @@ func (l *Leaf) isNative(logical format.LogicalTypeValue) bool {
 func (l *Leaf) annotateInteger(t *format.IntType) {
 	bits := int(t.BitWidth)
 	if !t.IsSigned {
-		bits, l.order = 2*bits, byType
+		bits, l.order, l.readOnly = 2*bits, byType, true
 	}
 	switch {
 	case l.Physical == format.Int64:
@@ -189,22 +211,33 @@ func (l *Leaf) annotateInteger(t *format.IntType) {
 	}
 }
 
-func (l *Leaf) annotateDecimal(precision, scale int) error {
-	const longest = 1000
+func (l *Leaf) annotateDecimal(precision, scale int, hint hint) {
+	isBytes := l.Raw == columnar.Binary
 	switch {
-	case precision < 1 || scale < 0 || scale > precision || precision > longest,
-		l.Raw != columnar.Binary && precision > columnar.MaxNarrowPrecision:
-		return fmt.Errorf("decimal(%d,%d) is not a valid type for %v", precision, scale, l.Physical)
+	case precision < 1 || scale < 0 || scale > precision || precision > rescale.MaxDigits, !isBytes && precision > columnar.MaxNarrowPrecision:
+		l.refuse(fmt.Errorf("decimal(%d,%d) is not a valid type for %v", precision, scale, l.Physical))
+		return
 	case precision > columnar.MaxPrecision:
-		l.Type, l.convert, l.order = columnar.String, decimalsToText(scale), unordered
-		return nil
+		l.Type, l.convert, l.readOnly = rescale.DecimalType(precision, scale, hint.stated), fromLongDecimals(scale), true
+		if l.Type.Kind != columnar.KindDecimal {
+			l.order = unordered
+		}
+		return
 	case l.Physical == format.Int32:
 		l.convert = widen
-	case l.Raw == columnar.Binary:
-		l.convert = fromBigEndian
+	case isBytes:
+		l.convert, l.readOnly = fromBigEndian, l.Width == 0 || l.Width > decimalBytes
 	}
 	l.Type = columnar.Decimal(precision, scale)
-	return nil
+}
+
+// decimalBytes is the width of the longest decimal.
+const decimalBytes = 16
+
+// refuse makes reading the leaf fail, which leaves the file's other columns usable.
+func (l *Leaf) refuse(err error) {
+	l.order, l.readOnly = unordered, true
+	l.convert = func(*columnar.Arena, *columnar.Vector, *columnar.Type) (*columnar.Vector, error) { return nil, err }
 }
 
 // logicalType returns an element's annotation in the newer of its two spellings.
@@ -222,6 +255,7 @@ func logicalType(e *element) format.LogicalTypeValue {
 var (
 	millis = format.TimeUnit{Value: new(format.MilliSeconds)}
 	micros = format.TimeUnit{Value: new(format.MicroSeconds)}
+	nanos  = format.TimeUnit{Value: new(format.NanoSeconds)}
 )
 
 var convertedTypes = map[deprecated.ConvertedType]format.LogicalTypeValue{
@@ -239,17 +273,4 @@ var convertedTypes = map[deprecated.ConvertedType]format.LogicalTypeValue{
 	deprecated.Uint16:          &format.IntType{BitWidth: 16},
 	deprecated.Uint32:          &format.IntType{BitWidth: 32},
 	deprecated.Uint64:          &format.IntType{BitWidth: 64},
-}
-
-func toMicroseconds(raw *columnar.Type, unit time.Duration) conversion {
-	switch {
-	case unit == time.Millisecond:
-		return fromMilliseconds
-	case raw == columnar.Int:
-		return widen
-	case unit == time.Nanosecond:
-		return fromNanoseconds
-	default:
-		return nil
-	}
 }

@@ -19,12 +19,18 @@ const maxDepth = 500
 // A Node is a column, or a part of one, with the levels that describe it.
 type Node struct {
 	Name string
-	Type *columnar.Type
+	// Type is that of the leaves and groups as they are stored, and Meaning that of the column's values.
+	// They differ where several leaves make up one value.
+	Type, Meaning *columnar.Type
+	// Required says that the file admits no null here.
+	Required bool
 	// Children are a struct's fields, or the one element of an array or map.
 	Children []*Node
 	// Leaf is nil if the type is nested.
 	Leaf *Leaf
 	Levels
+
+	composite *composite // nil unless the node is a group that holds one value
 }
 
 // Levels relate a node to the levels stored with each entry of a leaf below it.
@@ -87,14 +93,24 @@ type parser struct {
 	origin origin
 }
 
-// Parse returns the struct that a file's rows are.
-func Parse(elements []format.SchemaElement, properties []format.KeyValue) (*Node, error) {
+// Parse returns the struct that a file's rows are. Where a column can be read as several types, the stated schema,
+// which may be nil, chooses.
+func Parse(elements []format.SchemaElement, properties []format.KeyValue, stated columnar.Schema) (*Node, error) {
 	p := parser{rest: elements, origin: originOf(properties)}
 	top, err := p.unflatten(0)
 	if err != nil {
 		return nil, err
 	}
-	return p.structOf(top, Levels{}, p.origin.schema)
+	hints := p.origin.schemas
+	if stated != nil {
+		hints.stated = columnar.Struct(stated...)
+	}
+	root, err := p.structOf(top, Levels{}, hints.field)
+	if err != nil {
+		return nil, err
+	}
+	root.findMeaning()
+	return root, nil
 }
 
 func (p *parser) unflatten(depth int) (*element, error) {
@@ -123,19 +139,24 @@ func (p *parser) enter(e *element) (leave func()) {
 }
 
 // field converts a member of a group. One that repeats is a list of itself.
-func (p *parser) field(e *element, levels Levels, hint *sparkType) (*Node, error) {
+func (p *parser) field(e *element, levels Levels, hint hint) (*Node, error) {
 	if e.is(format.Repeated) {
 		item, err := p.value(e, levels.element(), hint.element())
 		return listOf(e.Name, columnar.KindArray, levels, item), err
 	}
-	if e.is(format.Optional) {
-		levels.Defined++
+	if !e.is(format.Optional) {
+		return p.value(e, levels, hint)
 	}
-	return p.value(e, levels, hint)
+	levels.Defined++
+	node, err := p.value(e, levels, hint)
+	if err == nil {
+		node.Required = false
+	}
+	return node, err
 }
 
-// value converts an element whose repetition is already counted in levels.
-func (p *parser) value(e *element, levels Levels, hint *sparkType) (*Node, error) {
+// value converts an element whose repetition is already counted in levels. The node is required.
+func (p *parser) value(e *element, levels Levels, hint hint) (*Node, error) {
 	defer p.enter(e)()
 	if len(e.children) == 0 {
 		leaf, err := newLeaf(e, hint, p.origin)
@@ -144,7 +165,7 @@ func (p *parser) value(e *element, levels Levels, hint *sparkType) (*Node, error
 		}
 		leaf.Index, leaf.Path = p.leaves, slices.Clone(p.path)
 		p.leaves++
-		return &Node{Name: e.Name, Type: leaf.Type, Leaf: leaf, Levels: levels}, nil
+		return &Node{Name: e.Name, Type: leaf.Type, Required: true, Leaf: leaf, Levels: levels}, nil
 	}
 	if inner := e.children[0]; len(e.children) == 1 && inner.is(format.Repeated) {
 		isMap := annotated[*format.MapType](e) || e.converted(deprecated.Map) || e.converted(deprecated.MapKeyValue)
@@ -155,13 +176,17 @@ func (p *parser) value(e *element, levels Levels, hint *sparkType) (*Node, error
 			return p.arrayOf(e, levels, hint)
 		}
 	}
-	return p.structOf(e, levels, hint)
+	node, err := p.structOf(e, levels, hint.field)
+	if err == nil {
+		node.composite = compositeOf(node, hint)
+	}
+	return node, err
 }
 
-func (p *parser) structOf(e *element, levels Levels, hint *sparkType) (*Node, error) {
-	node := &Node{Name: e.Name, Type: columnar.Struct(), Levels: levels}
+func (p *parser) structOf(e *element, levels Levels, hintOf func(member *element, position int) hint) (*Node, error) {
+	node := &Node{Name: e.Name, Type: columnar.Struct(), Required: true, Levels: levels}
 	for i, member := range e.children {
-		child, err := p.field(member, levels, hint.field(i))
+		child, err := p.field(member, levels, hintOf(member, i))
 		if err != nil {
 			return nil, err
 		}
@@ -172,7 +197,7 @@ func (p *parser) structOf(e *element, levels Levels, hint *sparkType) (*Node, er
 }
 
 // arrayOf follows the format's rules for lists of the older, two-level layouts.
-func (p *parser) arrayOf(e *element, levels Levels, hint *sparkType) (*Node, error) {
+func (p *parser) arrayOf(e *element, levels Levels, hint hint) (*Node, error) {
 	inner, convert := e.children[0], p.value
 	if len(inner.children) == 1 && !inner.children[0].is(format.Repeated) &&
 		inner.Name != "array" && inner.Name != e.Name+"_tuple" {
@@ -188,9 +213,9 @@ func (p *parser) arrayOf(e *element, levels Levels, hint *sparkType) (*Node, err
 	return list, nil
 }
 
-func (p *parser) mapOf(e *element, levels Levels, hint *sparkType) (*Node, error) {
+func (p *parser) mapOf(e *element, levels Levels, hint hint) (*Node, error) {
 	defer p.enter(e.children[0])()
-	entry, err := p.structOf(e.children[0], levels.element(), hint.element())
+	entry, err := p.structOf(e.children[0], levels.element(), hint.keyOrValue)
 	if err != nil {
 		return nil, err
 	}
@@ -203,5 +228,5 @@ func listOf(name string, kind columnar.Kind, levels Levels, item *Node) *Node {
 	if item == nil {
 		return nil
 	}
-	return &Node{Name: name, Type: &columnar.Type{Kind: kind, Elem: item.Type}, Children: []*Node{item}, Levels: levels}
+	return &Node{Name: name, Type: &columnar.Type{Kind: kind, Elem: item.Type}, Required: true, Children: []*Node{item}, Levels: levels}
 }

@@ -2,12 +2,14 @@ package schema
 
 import (
 	"cmp"
-	"encoding/json"
+	"slices"
 	"strings"
 
+	"github.com/goccy/go-json"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/ddl"
 )
 
 // The footer's properties that Spark reads and writes.
@@ -18,11 +20,14 @@ const (
 	legacyInt96Key  = "org.apache.spark.legacyINT96"
 )
 
-// An origin is what Spark noted in a file that it wrote.
+// glintSchemaKey holds a schema in Spark's JSON that has a type which Spark would refuse to find in a Parquet file.
+const glintSchemaKey = "glint.schema"
+
+// An origin is what the writer noted in a file's footer.
 type origin struct {
-	// schema tells intervals from the plain integers that store them.
-	schema *sparkType
-	// Older versions counted days before 1582 by the Julian calendar.
+	// schemas tell intervals from the plain integers that store them.
+	schemas hint
+	// Older versions of Spark counted days before 1582 by the Julian calendar.
 	julian, julianInt96 bool
 }
 
@@ -30,9 +35,13 @@ func originOf(properties []format.KeyValue) (o origin) {
 	for _, p := range properties {
 		switch p.Key {
 		case sparkSchemaKey:
-			if strings.Contains(p.Value, `"interval `) && json.Unmarshal([]byte(p.Value), &o.schema) != nil {
-				o.schema = nil // the Parquet schema stands by itself
+			if o.schemas.spark == nil {
+				o.schemas.spark = parseSparkSchema(p.Value)
 			}
+		case glintSchemaKey:
+			o.schemas.spark = parseSparkSchema(p.Value)
+		case arrowSchemaKey:
+			o.schemas.arrow = parseArrowSchema(p.Value)
 		case sparkVersionKey:
 			o.julian = o.julian || strings.HasPrefix(p.Value, "2.")
 			o.julianInt96 = o.julianInt96 || strings.HasPrefix(p.Value, "2.") || strings.HasPrefix(p.Value, "3.0.")
@@ -43,6 +52,17 @@ func originOf(properties []format.KeyValue) (o origin) {
 		}
 	}
 	return o
+}
+
+// parseSparkSchema returns nil if the text is damaged, or tells nothing that Parquet's schema does not.
+func parseSparkSchema(text string) (t *sparkType) {
+	if !strings.Contains(text, `"interval`) && !strings.Contains(text, `"time(`) {
+		return nil
+	}
+	if json.Unmarshal([]byte(text), &t) != nil {
+		return nil
+	}
+	return t
 }
 
 // A sparkType is a type in Spark's JSON: a name, or an object if it is nested.
@@ -70,7 +90,7 @@ type sparkField struct {
 }
 
 func (t *sparkType) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
+	if len(data) > 0 && data[0] == '"' {
 		return json.Unmarshal(data, &t.name)
 	}
 	return json.Unmarshal(data, &t.sparkObject)
@@ -83,42 +103,51 @@ func (t *sparkType) MarshalJSON() ([]byte, error) {
 	return json.Marshal(t.sparkObject)
 }
 
-func (t *sparkType) field(i int) *sparkType {
-	if t == nil || i >= len(t.Fields) {
+// scalar returns the interval or time that t names, or nil.
+func (t *sparkType) scalar() *columnar.Type {
+	if t == nil || !strings.HasPrefix(t.name, "interval") && !strings.HasPrefix(t.name, "time(") {
 		return nil
 	}
-	return t.Fields[i].Type
-}
-
-func (t *sparkType) element() *sparkType {
-	switch {
-	case t == nil:
-		return nil
-	case t.KeyType != nil:
-		return &sparkType{sparkObject: sparkObject{Fields: []sparkField{{Type: t.KeyType}, {Type: t.ValueType}}}}
-	default:
-		return t.ElementType
-	}
-}
-
-// interval returns the interval type that t names, or nil.
-func (t *sparkType) interval() *columnar.Type {
-	if t == nil || !strings.HasPrefix(t.name, "interval ") {
+	named, err := ddl.ParseType(t.name)
+	if err != nil {
 		return nil
 	}
-	for from := columnar.Year; from <= columnar.Second; from++ {
-		for to := from; to <= columnar.Second; to++ {
-			if interval := columnar.Interval(from, to); interval.String() == t.name && (from > columnar.Month || to <= columnar.Month) {
-				return interval
-			}
-		}
-	}
-	return nil
+	return named
 }
 
+// sparkNames has the names that differ from SQL's. Spark reads no Parquet column as void, and nanoseconds only as a count.
 var sparkNames = map[columnar.Kind]string{
 	columnar.KindTinyInt: "byte", columnar.KindSmallInt: "short", columnar.KindInt: "integer", columnar.KindBigInt: "long",
-	columnar.KindVoid: "integer", // Spark reads no Parquet column as void
+	columnar.KindVoid: "integer", columnar.KindTimestampNanos: "long", columnar.KindTimestampNTZNanos: "long",
+}
+
+// describeInFooter returns the properties that give the types for which Parquet has no annotation.
+func describeInFooter(row *columnar.Type) (properties []format.KeyValue, err error) {
+	add := func(key string, t *columnar.Type) {
+		description, marshalErr := json.Marshal(toSpark(t))
+		properties, err = append(properties, format.KeyValue{Key: key, Value: string(description)}), cmp.Or(err, marshalErr)
+	}
+	hasOwnPrecision := func(t *columnar.Type) bool {
+		return t.Kind == columnar.KindTime && t.Precision < columnar.MicroPrecision
+	}
+	if row.Contains((*columnar.Type).IsInterval) || row.Contains(hasOwnPrecision) {
+		add(sparkSchemaKey, asSparkReads(row))
+	}
+	if row.Contains(columnar.CalendarInterval.Equal) {
+		add(glintSchemaKey, row)
+	}
+	return properties, err
+}
+
+func asSparkReads(t *columnar.Type) *columnar.Type {
+	if t.Kind == columnar.KindCalendarInterval {
+		return calendarIntervalGroup
+	}
+	children := slices.Clone(t.Children())
+	for i := range children {
+		children[i].Type = asSparkReads(children[i].Type)
+	}
+	return t.WithChildren(children)
 }
 
 func toSpark(t *columnar.Type) *sparkType {
