@@ -5,11 +5,11 @@ import (
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/physical/internal/shared"
-	"github.com/glintdf/glint/physical/internal/stream"
+	"github.com/glintdf/glint/physical/internal/union"
 )
 
 func (p *planner) union(plan *logical.Union, need requirements) planned {
-	node := &stream.Union{}
+	node := &union.Node{}
 	for i, input := range plan.Inputs {
 		below := need.into(plan, i)
 		below.limit = need.limit
@@ -19,13 +19,13 @@ func (p *planner) union(plan *logical.Union, need requirements) planned {
 }
 
 // store returns where the Refs to id will find their rows.
-func (p *planner) store(id expr.ID, columns []*expr.Attribute) *exec.Stored {
-	p.stored[id] = &exec.Stored{Leaf: exec.Leaf{Columns: expr.Types(columns)}}
+func (p *planner) store(id expr.ID) *shared.Rows {
+	p.stored[id] = new(shared.Rows)
 	return p.stored[id]
 }
 
 func (p *planner) let(plan *logical.Let, need requirements) planned {
-	node := &shared.Let{Definition: p.exactly(plan.Definition, requirements{}), Stored: p.store(plan.ID, plan.Definition.Output()), Label: plan.String}
+	node := &shared.Let{Definition: p.exactly(plan.Definition, requirements{}), Stored: p.store(plan.ID), Label: plan.String}
 	below := need.into(plan, 1)
 	below.limit = need.limit
 	body := p.plan(plan.Body, below)
@@ -34,7 +34,7 @@ func (p *planner) let(plan *logical.Let, need requirements) planned {
 }
 
 func (p *planner) recursion(plan *logical.Recursion) planned {
-	node := &shared.Recursion{Stored: p.store(plan.ID, plan.Columns), MaxRounds: plan.MaxRounds, Label: plan.String}
+	node := &shared.Recursion{Stored: p.store(plan.ID), MaxRounds: plan.MaxRounds, Label: plan.String}
 	node.Anchor, node.Step = p.exactly(plan.Anchor, requirements{}), p.exactly(plan.Step, requirements{})
 	return planned{node, plan.Columns}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/internal/shared"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -29,14 +30,14 @@ type Options struct {
 
 // Plan returns the operators that emit plan.Output().
 func Plan(plan logical.Plan, options Options) (exec.Node, error) {
-	p := &planner{Options: options, stored: map[expr.ID]*exec.Stored{}}
+	p := &planner{Options: options, stored: map[expr.ID]*shared.Rows{}}
 	return p.whole(plan)
 }
 
 // A planner keeps its first error to itself; what it builds after one is never run.
 type planner struct {
 	Options
-	stored map[expr.ID]*exec.Stored
+	stored map[expr.ID]*shared.Rows
 	err    error
 }
 

@@ -12,6 +12,7 @@ type Writer struct {
 	buffer  buffer
 	// pending stands for the buffer's rows, which only this worker can spill.
 	pending *memory.Reservation
+	bytes   int64
 }
 
 // A buffer is a strategy's means of gathering rows until they make blocks for a task.
@@ -64,7 +65,9 @@ func (w *Writer) write(a *columnar.Arena, batch *columnar.Batch, ids []int32, pa
 		}
 		return w.write(a, batch.Slice(a, half, batch.Len), ids[min(half, len(ids)):], partition)
 	}
-	w.shuffle.account.AddShuffled(int64(t.rows*w.shuffle.layout.rowWidth) + t.textBytes)
+	bytes := int64(t.rows*w.shuffle.layout.rowWidth) + t.textBytes
+	w.bytes += bytes
+	w.shuffle.account.AddShuffled(bytes)
 	if err := w.buffer.add(a, &t, ids, partition); err != nil {
 		return err
 	}
@@ -76,6 +79,12 @@ func (w *Writer) write(a *columnar.Arena, batch *columnar.Batch, ids []int32, pa
 	}
 	return w.task.tidy()
 }
+
+// Bytes returns the size of the rows written so far.
+func (w *Writer) Bytes() int64 { return w.bytes }
+
+// Abandon is Close for rows that will not be read.
+func (w *Writer) Abandon() { w.pending.Release() }
 
 func (w *Writer) flush() error {
 	if err := w.buffer.flush(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/waiting"
 )
 
 // A Cursor turns the engine's pushing of batches into a pull. The query runs in the background, at most two
@@ -24,6 +25,9 @@ func NewCursor[T any](ctx context.Context, q Prepared, convert func(*columnar.Ba
 			value, err := convert(batch)
 			if err != nil {
 				return err
+			}
+			if len(c.values) == cap(c.values) {
+				defer waiting.Begin(ctx)()
 			}
 			select {
 			case c.values <- value:

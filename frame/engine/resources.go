@@ -3,11 +3,13 @@ package engine
 import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/physical/exec"
 )
 
 // Resources are a part of the machine, for which queries compete. They hold no query's answer.
 type Resources struct {
-	Pool memory.Pool
+	Pool      memory.Pool
+	Scheduler exec.Scheduler
 }
 
 // machine serves every runtime that has no limits of its own. If each took the default

@@ -3,35 +3,64 @@ package memory
 import (
 	"sync/atomic"
 	"time"
+
+	"github.com/glintdf/glint/internal/waiting"
 )
 
 // Spilling cannot keep the limit if too many queries grow at once: each needs some room to work in, and
-// makes garbage. So a query that stops being small waits until few enough large ones are at work.
+// makes garbage. So a query that turns out large waits until few enough large ones are at work.
 const (
-	// smallShare is the part of the pool that any query may take without waiting.
-	smallShare = 256
+	// A query is small while it holds 1/tinyShare of the pool, however long it runs, and while it holds
+	// 1/shortShare and has worked less than shortWork for each of its threads.
+	tinyShare  = 256
+	shortShare = 8
+	shortWork  = 50 * time.Millisecond
 	// roomPerThread is what a large query is expected to need, and minAdmitted how many run regardless.
 	roomPerThread = 128 << 20
 	minAdmitted   = 4
-	// idleAfter is when a query that reserves nothing, such as one with an unread cursor, stops counting.
-	idleAfter = time.Second
+	// idleAfter is when a query that does no work, such as one with an unread cursor, stops counting.
+	idleAfter = 250 * time.Millisecond
 )
 
 // A ticket is a scope's place among the large queries.
 type ticket struct {
-	admitted atomic.Bool
-	active   atomic.Int64 // when the scope last reserved, as a time since epoch
+	queued, admitted atomic.Bool
+	worked           atomic.Int64 // a duration
+	lastActive       atomic.Int64 // a time since epoch
 }
 
-// admit is called at each reservation, and holds the query back until it may be large.
-func (s *Scope) admit() error {
-	if s.ticket.admitted.Load() {
-		if now := int64(time.Since(epoch)); now-s.ticket.active.Load() > int64(idleAfter/100) {
-			s.ticket.active.Store(now)
-		}
+// RecordWork notes that one of the query's workers has just run for so long.
+func (s *Scope) RecordWork(d time.Duration) {
+	s.ticket.worked.Add(int64(d))
+	s.ticket.touch()
+}
+
+func (t *ticket) touch() { t.lastActive.Store(int64(time.Since(epoch))) }
+
+func (t *ticket) isActive() bool {
+	return time.Since(epoch)-time.Duration(t.lastActive.Load()) < idleAfter
+}
+
+// isSmall reports whether the query goes ahead without regard to others.
+func (s *Scope) isSmall() bool {
+	used, capacity := s.used.Load(), s.pool.capacity()
+	isShort := time.Duration(s.ticket.worked.Load()) < shortWork*time.Duration(s.threads)
+	return used <= capacity/tinyShare || isShort && used <= capacity/shortShare
+}
+
+// admit is called when a reservation changes, and holds the query back until it may be large.
+func (s *Scope) admit(requester *Reservation) error {
+	if s.ticket.admitted.Load() || s.isSmall() || s.pool.tryAdmit(s) {
 		return nil
 	}
-	for s.used.Load() > s.pool.capacity()/smallShare && !s.pool.tryAdmit(s) {
+	// Only this worker can spill its own state, and it may be gone for long.
+	if requester.spill != nil && requester.Size() > s.pool.spillFloor() {
+		if err := requester.spillUntil(func() bool { return false }); err != nil {
+			return err
+		}
+	}
+	defer waiting.Begin(s.ctx)()
+	for !s.pool.tryAdmit(s) {
 		select {
 		case <-s.ctx.Done():
 			return s.ctx.Err()
@@ -48,17 +77,18 @@ func (p *Pool) tryAdmit(s *Scope) bool {
 	if s.ticket.admitted.Load() {
 		return true
 	}
-	now := int64(time.Since(epoch))
-	s.ticket.active.Store(now)
-	free, older := max(minAdmitted, p.capacity()/roomPerThread/int64(s.threads)), true
+	free := max(minAdmitted, p.capacity()/roomPerThread/int64(s.threads))
+	older := true
 	for _, other := range p.scopes {
 		older = older && other != s
-		active := other.ticket.active.Load()
-		if active != 0 && now-active < int64(idleAfter) && (older || other.ticket.admitted.Load()) {
+		comesFirst := other.ticket.admitted.Load() || older && other.ticket.queued.Load()
+		if comesFirst && other.ticket.isActive() {
 			free--
 		}
 	}
+	s.ticket.touch()
 	s.ticket.admitted.Store(free > 0)
+	s.ticket.queued.Store(free <= 0)
 	return free > 0
 }
 
@@ -67,7 +97,7 @@ func (p *Pool) queued() (bytes int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, s := range p.scopes {
-		if !s.ticket.admitted.Load() && s.ticket.active.Load() != 0 {
+		if s.ticket.queued.Load() {
 			bytes += s.used.Load()
 		}
 	}

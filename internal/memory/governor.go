@@ -27,29 +27,49 @@ type governor struct {
 	// withheld is how much earlier to spill, because the heap has proved to hold more than is reserved.
 	withheld atomic.Int64
 	due      atomic.Int64 // since epoch
-	mu       sync.Mutex   // holds other workers back during a collection
+	// collecting is held by the one worker that collects. The others carry on, unless overrun is set.
+	collecting sync.Mutex
+	overrun    atomic.Bool
 }
 
 var epoch = time.Now()
 
 func (g *governor) pace(limit int64) {
-	if !g.active.Load() || !g.isDue() {
+	if !g.active.Load() {
 		return
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.isDue() {
-		g.trimHeap(limit)
-		g.due.Store(int64(time.Since(epoch) + governorPeriod))
+	if g.claimLook() {
+		heap := measureHeap()
+		if g.collecting.TryLock() {
+			defer g.collecting.Unlock()
+			g.trimHeap(heap, limit)
+			return
+		}
+		if heap.objects > heap.ceiling(heapTarget(limit)) {
+			g.overrun.Store(true)
+		}
+	}
+	if g.overrun.Load() {
+		g.collecting.Lock()
+		defer g.collecting.Unlock()
+		g.overrun.Store(false)
 	}
 }
 
-func (g *governor) isDue() bool { return int64(time.Since(epoch)) >= g.due.Load() }
+// heapTarget is the size of heap that keeps the whole process within a quarter over the limit.
+func heapTarget(limit int64) int64 { return min(limit, max(limit/2, limit+limit/4-outsideHeap)) }
+
+// claimLook reports whether it is time to look at the heap, to one caller only.
+func (g *governor) claimLook() bool {
+	due, now := g.due.Load(), int64(time.Since(epoch))
+	return now >= due && g.due.CompareAndSwap(due, now+int64(governorPeriod))
+}
 
 type heapSizes struct {
-	live    int64 // at the last collection
-	objects int64 // live or not
-	free    int64 // but not returned to the system
+	live      int64 // at the last collection
+	objects   int64 // live or not
+	free      int64 // but not returned to the system
+	allocated int64 // ever
 }
 
 func measureHeap() heapSizes {
@@ -58,31 +78,39 @@ func measureHeap() heapSizes {
 		{Name: "/memory/classes/heap/objects:bytes"},
 		{Name: "/memory/classes/heap/free:bytes"},
 		{Name: "/memory/classes/heap/unused:bytes"},
+		{Name: "/gc/heap/allocs:bytes"},
 	}
 	metrics.Read(samples[:])
 	value := func(i int) int64 { return int64(samples[i].Value.Uint64()) }
 	// The gaps between small objects take memory as surely as the objects do.
 	gaps := value(3)
-	return heapSizes{live: value(0) + gaps, objects: value(1) + gaps, free: value(2)}
+	return heapSizes{live: value(0) + gaps, objects: value(1) + gaps, free: value(2), allocated: value(4)}
 }
 
-// ceiling is the size of heap at which to collect. A host whose own heap dwarfs the target is in effect
+// ceiling is the size that the heap should not pass. A host whose own heap dwarfs the target is in effect
 // left to Go's pacing, since each collection must then free about as much as the host holds.
 func (h heapSizes) ceiling(target int64) int64 {
 	return max(target, h.live+max(target/16, h.live-target, minGarbage))
 }
 
-// trimHeap collects when the heap has passed its ceiling, and hands pages back to the system when free
-// ones have taken the process well past it.
-func (g *governor) trimHeap(limit int64) {
-	heap, target := measureHeap(), min(limit, max(limit/2, limit+limit/4-outsideHeap))
-	if heap.objects > heap.ceiling(target) {
-		runtime.GC()
-		if heap = measureHeap(); heap.ceiling(target) > target {
+// collect runs a collection. What other workers allocate meanwhile survives it, but does not count as live.
+func collect(before heapSizes) heapSizes {
+	runtime.GC()
+	heap := measureHeap()
+	heap.live -= heap.allocated - before.allocated
+	return heap
+}
+
+// trimHeap collects when the heap nears its ceiling, which leaves the other workers room to go on. It
+// hands pages back to the system when free ones have taken the process well past the ceiling.
+func (g *governor) trimHeap(heap heapSizes, limit int64) {
+	target := heapTarget(limit)
+	if ceiling := heap.ceiling(target); heap.objects > ceiling-(ceiling-heap.live)/4 {
+		heap = collect(heap)
+		if heap.ceiling(target) > target {
 			g.withheld.Store(min(g.withheld.Load()+heap.ceiling(target)-target, 3*limit/8))
 			// Recycled buffers and arenas that lie idle outlive one collection, but not two.
-			runtime.GC()
-			heap = measureHeap()
+			heap = collect(heap)
 		}
 	}
 	if ceiling := heap.ceiling(target); heap.objects+heap.free > ceiling+max(ceiling/16, minGarbage) {

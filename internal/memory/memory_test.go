@@ -87,8 +87,19 @@ func TestPinnedBytesCannotPassTheLimit(t *testing.T) {
 func TestYoungerQueryWaitsButNotForever(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var pool memory.Pool
-		older := open(t.Context(), t, &pool).Reserve(nil)
+		account := open(t.Context(), t, &pool)
+		older := account.Reserve(nil)
 		must(t, older.Resize(600))
+		go func() {
+			for {
+				select {
+				case <-time.After(10 * time.Millisecond):
+					account.Scope().RecordWork(time.Millisecond)
+				case <-t.Context().Done():
+					return
+				}
+			}
+		}()
 
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
@@ -104,6 +115,19 @@ func TestYoungerQueryWaitsButNotForever(t *testing.T) {
 			t.Errorf("waited %s, and %d bytes are reserved", time.Since(start), pool.Used())
 		}
 		must(t, younger.Resize(600))
+	})
+}
+
+func TestNobodyWaitsForAPausedQuery(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var pool memory.Pool
+		must(t, open(t.Context(), t, &pool).Reserve(nil).Resize(600))
+		time.Sleep(time.Second)
+		start := time.Now()
+		must(t, open(t.Context(), t, &pool).Reserve(nil).Resize(600))
+		if waited := time.Since(start); waited > 0 {
+			t.Errorf("waited %s", waited)
+		}
 	})
 }
 

@@ -19,6 +19,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/glintdf/glint/internal/waiting"
 )
 
 const (
@@ -32,6 +34,7 @@ const (
 type Pool struct {
 	limit    atomic.Int64
 	used     atomic.Int64
+	pinned   atomic.Int64 // the part of used that cannot be spilled
 	governor governor
 
 	mu        sync.Mutex
@@ -51,13 +54,16 @@ func (p *Pool) capacity() int64 {
 // excess returns the bytes that ought to be spilled, if positive.
 func (p *Pool) excess() int64 { return p.used.Load() + p.governor.withheld.Load() - p.capacity() }
 
+// spillFloor is the size up to which spilling a reservation is not worth a write.
+func (p *Pool) spillFloor() int64 { return min(maxSpillFloor, p.capacity()/256) }
+
 // victims returns the reservations worth spilling, the largest first and the requester last.
 func (p *Pool) victims(requester *Reservation) []*Reservation {
 	type candidate struct {
 		*Reservation
 		rank int64
 	}
-	floor := min(maxSpillFloor, p.capacity()/256)
+	floor := p.spillFloor()
 	var candidates []candidate
 	p.mu.Lock()
 	for r := range p.spillable {
@@ -100,13 +106,16 @@ func (p *Pool) reclaim(requester *Reservation) error {
 	return nil
 }
 
-// await holds a query back while the pool is overdrawn and an older query, which never waits for a
-// younger one, may yet free memory. The older one's caller may itself be waiting for this query, so
-// the wait ends after a while, and is not repeated.
+// await holds a large query back while the pool is overdrawn and an older query, which never waits for a
+// younger one, is at work and may yet free memory. The wait ends after a while, and is not repeated.
 func (p *Pool) await(requester *Reservation) error {
 	scope := requester.account.scope
+	if !p.mustAwait(scope) {
+		return nil
+	}
+	defer waiting.Begin(scope.ctx)()
 	deadline := time.Now().Add(patience)
-	for p.Used()-p.queued() > p.capacity() && !scope.impatient.Load() && p.heldByOlder(scope) {
+	for p.mustAwait(scope) {
 		select {
 		case <-scope.ctx.Done():
 			return scope.ctx.Err()
@@ -122,19 +131,15 @@ func (p *Pool) await(requester *Reservation) error {
 	return nil
 }
 
+func (p *Pool) mustAwait(scope *Scope) bool {
+	return !scope.impatient.Load() && !scope.isSmall() && p.Used()-p.queued() > p.capacity() && p.heldByOlder(scope)
+}
+
 func (p *Pool) heldByOlder(scope *Scope) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	older := p.scopes[:max(0, slices.Index(p.scopes, scope))]
-	return slices.ContainsFunc(older, func(s *Scope) bool { return s.pinned.Load() > 0 })
-}
-
-// pinned returns the bytes, of all queries, that cannot be spilled.
-func (p *Pool) pinned() (bytes int64) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, s := range p.scopes {
-		bytes += s.pinned.Load()
-	}
-	return bytes
+	return slices.ContainsFunc(older, func(s *Scope) bool {
+		return s.pinned.Load() > 0 && s.ticket.isActive() && !s.ticket.queued.Load()
+	})
 }

@@ -66,7 +66,7 @@ func (r *Reservation) Grow(bytes int64) error {
 		return nil
 	}
 	scope := r.account.scope
-	if err := scope.admit(); err != nil {
+	if err := scope.admit(r); err != nil {
 		return err
 	}
 	scope.Pace()
@@ -96,7 +96,7 @@ func (r *Reservation) TryResize(bytes int64) (bool, error) {
 	scope := r.account.scope
 	pool, growth := scope.pool, bytes-r.Size()
 	room := pool.capacity() - pool.capacity()/4
-	if growth > 0 && (bytes > scope.threshold || pool.Used()+growth > room && pool.pinned()+growth > room) {
+	if growth > 0 && (bytes > scope.threshold || pool.Used()+growth > room && pool.pinned.Load()+growth > room) {
 		return false, nil
 	}
 	return true, r.Grow(growth)
@@ -144,6 +144,7 @@ func (r *Reservation) record(bytes int64) {
 	scope.used.Add(bytes)
 	if r.spill == nil {
 		scope.pinned.Add(bytes)
+		scope.pool.pinned.Add(bytes)
 	}
 	pool := scope.pool
 	if pool.used.Add(bytes) > pool.limit.Load()/4 && !pool.governor.active.Load() {

@@ -38,6 +38,7 @@ func (p *Pool) NewScope(ctx context.Context, settings *config.Settings) *Scope {
 		cleanups:     map[*func() error]struct{}{},
 	}
 	p.limit.Store(config.MemoryLimit.Get(settings))
+	s.ticket.touch()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.scopes = append(p.scopes, s)
@@ -59,9 +60,21 @@ func (s *Scope) Capacity() int64 { return s.pool.capacity() }
 // WorkerBudget returns the size to plan for state that each worker must hold whole, such as one
 // partition's hash table. It leaves room for the other workers and for the operators downstream.
 func (s *Scope) WorkerBudget() int64 {
-	free := max(s.pool.capacity()-s.pool.pinned()+s.pinned.Load(), s.pool.capacity()/8)
+	free := max(s.pool.capacity()-s.pool.pinned.Load()+s.pinned.Load(), s.pool.capacity()/8)
 	return min(s.threshold, free/int64(2*s.threads))
 }
+
+// Pinned returns the query's bytes that cannot be spilled.
+func (s *Scope) Pinned() int64 { return s.pinned.Load() }
+
+// RoomForWorkers returns how much the workers of one pipeline may pin together, such as for a scan's
+// pages, given what they have pinned already.
+func (s *Scope) RoomForWorkers(held int64) int64 {
+	return max(s.pool.capacity()-s.pool.pinned.Load()+held, s.pool.capacity()/16) / 2
+}
+
+// IsCrowded reports whether so much is reserved that work which is not needed yet should not begin.
+func (s *Scope) IsCrowded() bool { return s.pool.Used() > s.pool.capacity()/2 }
 
 // Pace collects garbage if that is about to take the process past the limit. Resize does so too; a loop
 // that reserves nothing calls Pace once a batch.

@@ -2,11 +2,14 @@ package exec
 
 import (
 	"fmt"
+	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/internal/tree"
 )
 
@@ -22,14 +25,56 @@ type Metrics struct {
 	Notes         []string
 }
 
-// Metrics returns a node's metrics. It may be called while the query runs.
-func (q *Query) Metrics(node Node) Metrics {
-	t := q.task(node)
+// nodeStats sums up all the runs of one node. The query's lock guards the account and the notes.
+type nodeStats struct {
+	node        Node // nil for the consumer of the whole plan
+	account     *memory.Account
+	notes       []string
+	rows, nanos atomic.Int64
+}
+
+func (q *Query) statsOf(node Node) *nodeStats {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	m := Metrics{Rows: t.rows.Load(), Time: time.Duration(t.nanos.Load()), Notes: slices.Clone(t.notes)}
-	if t.account != nil {
-		m.PeakMemory, m.ShuffledBytes, m.SpilledBytes = t.account.Peak(), t.account.Shuffled(), t.account.Spilled()
+	if q.nodes[node] == nil {
+		q.nodes[node] = &nodeStats{node: node}
+	}
+	return q.nodes[node]
+}
+
+// kind returns the name of the node's package, such as "join".
+func (s *nodeStats) kind() string {
+	if s.node == nil {
+		return "result"
+	}
+	return path.Base(reflect.Indirect(reflect.ValueOf(s.node)).Type().PkgPath())
+}
+
+func (s *nodeStats) accountName() string {
+	if s.node == nil {
+		return "The result"
+	}
+	return "The " + s.kind() + " operator"
+}
+
+// Note records a choice made while running, such as a change of strategy, for
+// ExplainAnalyze to show.
+func (t *Task) Note(text string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !slices.Contains(t.stats.notes, text) {
+		t.stats.notes = append(t.stats.notes, text)
+	}
+}
+
+// Metrics returns a node's metrics. It may be called while the query runs.
+func (q *Query) Metrics(node Node) Metrics {
+	s := q.statsOf(node)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	m := Metrics{Rows: s.rows.Load(), Time: time.Duration(s.nanos.Load()), Notes: slices.Clone(s.notes)}
+	if s.account != nil {
+		m.PeakMemory, m.ShuffledBytes, m.SpilledBytes = s.account.Peak(), s.account.Shuffled(), s.account.Spilled()
 	}
 	return m
 }
@@ -45,19 +90,4 @@ func Format(root Node) string { return tree.Format(root, Node.String) }
 // Format draws a plan with each node's metrics.
 func (q *Query) Format(root Node) string {
 	return tree.Format(root, func(n Node) string { return fmt.Sprintf("%s  (%s)", n, q.Metrics(n)) })
-}
-
-// progress counts the morsels of the current phase.
-type progress struct{ phase, done, total atomic.Int64 }
-
-func (p *progress) start(morsels int) {
-	p.done.Store(0)
-	p.total.Store(int64(morsels))
-	p.phase.Add(1)
-}
-
-// Progress returns the number of the running phase, from 1, and how many of its
-// morsels are done; total is 0 if unknown. It may be called while the query runs.
-func (q *Query) Progress() (phase, done, total int64) {
-	return q.progress.phase.Load(), q.progress.done.Load(), q.progress.total.Load()
 }

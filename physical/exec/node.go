@@ -2,12 +2,16 @@
 //
 // A node that streams, such as a filter, wraps the sink it is given and runs its
 // input. A node that blocks, such as a sort, runs its input into a sink of its
-// own and then becomes a source. A source cuts its rows into morsels, which
-// workers take in order and push, a batch at a time, through the chain of sinks:
+// own and then becomes a source. A source cuts its rows into morsels and starts a
+// pipeline, whose workers take the morsels in order and push them, a batch at a
+// time, through the chain of sinks:
 //
 //	scan morsel ─> filter ─> join probe ─> aggregate's table for this worker
 //
-// One parallel phase runs at a time, so state indexed by worker needs no lock.
+// A [Scheduler] decides which workers run, among the pipelines of all its queries.
+// Pipelines that do not depend on each other run together: a node with several
+// inputs starts the later ones with [Task.Start], and a node that blocks does its
+// work on [Task.Ahead]. A node that does neither is still correct.
 package exec
 
 import (
@@ -16,8 +20,8 @@ import (
 	"github.com/glintdf/glint/columnar"
 )
 
-// A Node is an operator of a physical plan. It may be run more than once, but
-// only one run at a time.
+// A Node is an operator of a physical plan. It holds no state of a run: Run keeps
+// that in its own variables, or shares it with nodes below through a [Key].
 type Node interface {
 	Children() []Node
 	// Types returns the types of the columns that the node emits.

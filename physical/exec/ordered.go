@@ -6,27 +6,41 @@ import (
 	"github.com/glintdf/glint/io"
 )
 
-// largestRun bounds what a worker holds back before it waits for its turn.
-const largestRun = 64 << 20
-
-// Encode runs a node into one encoder for each worker, and flushes them in the
-// order of the rows.
-func (t *Task) Encode(node Node, newEncoder func() io.Encoder) error {
-	return t.encode(node, newEncoder, nil)
+// runBytes bounds what a worker holds back before it waits for its turn.
+func (t *Task) runBytes() int64 {
+	const largestRun = 64 << 20
+	return min(largestRun, t.scope.WorkerBudget()/4)
 }
 
 // InOrder runs a node into a sink that sees one batch at a time, in the order of
 // the rows. Workers that are ahead hold their rows back and carry on.
 func (t *Task) InOrder(node Node, sink Sink) error {
-	return t.encode(node, func() io.Encoder {
-		return &heldRows{task: t, rows: columnar.NewBatchBuilder(node.Types()), sink: sink}
-	}, sink)
+	backlogs := NewLocals(t, func() *Backlog { return t.NewBacklog(node.Types()) })
+	catchUp := func(w *Worker) error {
+		if err := w.AwaitTurn(); err != nil {
+			return err
+		}
+		return backlogs.Get(w).Flush(w, sink)
+	}
+	return t.Input(node, func(w *Worker, batch *columnar.Batch) error {
+		backlog := backlogs.Get(w)
+		if !w.HasTurn() && !backlog.IsFull() {
+			if backlog.Rows() == 0 {
+				w.AtMorselEnd(func() error { return catchUp(w) })
+			}
+			return backlog.Add(w, batch)
+		}
+		if err := catchUp(w); err != nil {
+			return err
+		}
+		return sink(w, batch)
+	})
 }
 
-// encode sends the batches of the worker whose turn it is straight to direct,
-// unless that is nil.
-func (t *Task) encode(node Node, newEncoder func() io.Encoder, direct Sink) error {
-	limit := min(largestRun, t.scope.WorkerBudget()/4)
+// Encode runs a node into one encoder for each worker, and flushes them in the
+// order of the rows.
+func (t *Task) Encode(node Node, newEncoder func() io.Encoder) error {
+	limit := t.runBytes()
 	runs := NewLocals(t, func() *run { return &run{encoder: newEncoder(), reserved: t.Memory().Reserve(nil)} })
 	defer func() {
 		for _, r := range runs.All() {
@@ -35,12 +49,6 @@ func (t *Task) encode(node Node, newEncoder func() io.Encoder, direct Sink) erro
 	}()
 	return t.Input(node, func(w *Worker, batch *columnar.Batch) error {
 		r := runs.Get(w)
-		if direct != nil && w.HasTurn() {
-			if err := r.flush(w); err != nil {
-				return err
-			}
-			return direct(w, batch)
-		}
 		if err := r.add(w, batch); err != nil || r.encoder.Size() < limit {
 			return err
 		}
@@ -58,15 +66,20 @@ type run struct {
 func (r *run) add(w *Worker, batch *columnar.Batch) error {
 	if !r.pending {
 		r.pending = true
-		w.AtMorselEnd(func() error { return r.flush(w) })
-	}
-	if held, ok := r.encoder.(*heldRows); ok {
-		held.worker = w
+		w.AtMorselEnd(func() error { return r.finish(w) })
 	}
 	if err := r.encoder.Append(w.Arena, batch); err != nil {
 		return err
 	}
 	return r.reserved.Resize(r.encoder.Size())
+}
+
+// finish flushes the run, unless the morsel has failed. One that a limit cut short has not.
+func (r *run) finish(w *Worker) error {
+	if _, stopped := w.failure.(*Stop); w.failure != nil && !stopped { //nolint:errorlint // a Stop is never wrapped
+		return nil
+	}
+	return r.flush(w)
 }
 
 func (r *run) flush(w *Worker) error {
@@ -81,31 +94,4 @@ func (r *run) flush(w *Worker) error {
 		return err
 	}
 	return r.encoder.Flush()
-}
-
-// heldRows is the encoder that only keeps rows, to push them later.
-type heldRows struct {
-	task   *Task
-	worker *Worker
-	rows   *columnar.BatchBuilder
-	sink   Sink
-}
-
-func (h *heldRows) Append(_ *columnar.Arena, batch *columnar.Batch) error {
-	h.rows.Append(batch)
-	return nil
-}
-
-func (h *heldRows) Seal(*columnar.Arena) error { return nil }
-
-func (h *heldRows) Size() int64 {
-	if h.rows.Len == 0 {
-		return 0
-	}
-	return h.rows.Size()
-}
-
-func (h *heldRows) Flush() error {
-	defer h.rows.Reset()
-	return h.task.EmitBatch(h.worker, h.rows.Batch(h.worker.Arena), h.sink)
 }

@@ -8,32 +8,37 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/internal/waiting"
 	"github.com/glintdf/glint/sqlerr"
 )
 
 // A Query is one run of a physical plan.
 type Query struct {
-	Context   context.Context
-	Settings  *config.Settings
+	Context  context.Context
+	Settings *config.Settings
+	// Threads is the most workers that the query runs at a time.
 	Threads   int
 	BatchRows int
+	// Scheduler, if set before Run, is shared with other queries. Otherwise the query has its own.
+	Scheduler *Scheduler
 	// Timed, if set before Run, measures each operator's time.
 	Timed bool
 
 	pool     *memory.Pool
 	scope    *memory.Scope
-	workers  []*Worker
+	budget   columnar.Budget
 	progress progress
-	claimed  atomic.Int64 // morsels, in all phases
+	claimed  atomic.Int64 // morsels, in all pipelines
 
-	mu    sync.Mutex // guards tasks, which Metrics reads while the query runs
-	tasks map[Node]*Task
+	mu    sync.Mutex // guards what Metrics and Progress read while the query runs
+	share *share
+	nodes map[Node]*nodeStats
 }
 
 // NewQuery prepares a run that reserves its memory from pool.
 func NewQuery(ctx context.Context, settings *config.Settings, pool *memory.Pool) *Query {
 	return &Query{
-		Context: ctx, Settings: settings, pool: pool, tasks: map[Node]*Task{},
+		Context: ctx, Settings: settings, pool: pool, nodes: map[Node]*nodeStats{},
 		Threads: config.Threads.Get(settings), BatchRows: config.BatchRows.Get(settings),
 	}
 }
@@ -41,36 +46,24 @@ func NewQuery(ctx context.Context, settings *config.Settings, pool *memory.Pool)
 // Run calls consume, which runs a plan as its task's input. When it returns, the
 // query's goroutines have ended and its memory and files are released.
 func (q *Query) Run(consume func(t *Task) error) (err error) {
-	q.scope = q.pool.NewScope(q.Context, q.Settings)
-	q.workers = make([]*Worker, q.Threads)
-	defer func() {
-		for _, w := range q.workers {
-			if w != nil {
-				w.Arena.Return()
-			}
-		}
-		CloseInto(&err, q.scope)
-	}()
-	defer sqlerr.Recover(&err)
 	if err := q.Context.Err(); err != nil {
 		return err
 	}
-	return consume(&Task{Query: q})
-}
-
-func (q *Query) worker(i int) *Worker {
-	if q.workers[i] == nil {
-		q.workers[i] = &Worker{Index: i, Arena: columnar.BorrowArena()}
-		q.workers[i].Arena.SetBudget(columnar.BudgetOf(config.MemoryLimit.Get(q.Settings), q.Threads))
+	scheduler := q.Scheduler
+	if scheduler == nil {
+		scheduler = new(Scheduler)
 	}
-	return q.workers[i]
-}
-
-func (q *Query) task(node Node) *Task {
+	q.budget = columnar.BudgetOf(config.MemoryLimit.Get(q.Settings), q.Threads)
+	share := &share{scheduler: scheduler, threads: q.Threads}
+	ctx := waiting.Observe(q.Context, share)
+	q.scope = q.pool.NewScope(ctx, q.Settings)
+	defer CloseInto(&err, q.scope)
+	share.join(q.scope)
+	defer share.leave()
 	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.tasks[node] == nil {
-		q.tasks[node] = &Task{Query: q, node: node}
-	}
-	return q.tasks[node]
+	q.share = share
+	q.mu.Unlock()
+
+	defer sqlerr.Recover(&err)
+	return consume(&Task{Query: q, Context: ctx, stats: &nodeStats{}, workers: q.Threads, strand: strandOf(ctx)})
 }

@@ -32,7 +32,7 @@ type Writers struct {
 
 // NewWriters starts to fill a shuffle.
 func (t *Task) NewWriters(into *shuffle.Shuffle) *Writers {
-	return &Writers{Shuffle: into, task: t, writers: NewLocals(t, into.NewWriter)}
+	return &Writers{Shuffle: into, task: t.Ahead(), writers: NewLocals(t, into.NewWriter)}
 }
 
 // Write sends row i of the batch to partition ids[i].
@@ -67,7 +67,7 @@ func (s *Writers) Finish() error {
 // partitioner every row goes to partition 0.
 func (t *Task) Shuffle(child Node, into *shuffle.Shuffle, partition Partitioner) error {
 	writers := t.NewWriters(into)
-	if err := t.Input(child, writers.Sink(partition)); err != nil {
+	if err := t.Ahead().Input(child, writers.Sink(partition)); err != nil {
 		return err
 	}
 	return writers.Finish()
@@ -102,21 +102,13 @@ func (t *Task) Drain(sink Sink, sections ...shuffle.Section) error {
 	})
 }
 
-// Stored is the node that emits a section's rows.
+// Stored is the node that emits a section's rows, once, and releases them.
 type Stored struct {
 	Leaf
 	Rows shuffle.Section
-	// Once releases the rows as they are read.
-	Once bool
 }
 
 func (s *Stored) String() string { return "Stored" }
 
 // Run emits the rows.
-func (s *Stored) Run(t *Task, sink Sink) error {
-	if s.Once {
-		return t.Drain(sink, s.Rows)
-	}
-	morsels := s.Rows.Split(int64(t.MorselRows(s.Rows.Rows)))
-	return t.Parallel(len(morsels), func(w *Worker, i int) error { return t.EmitSection(w, morsels[i], sink) })
-}
+func (s *Stored) Run(t *Task, sink Sink) error { return t.Drain(sink, s.Rows) }

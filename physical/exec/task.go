@@ -1,84 +1,96 @@
 package exec
 
 import (
-	"path"
-	"reflect"
-	"slices"
-	"sync/atomic"
+	"context"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
 )
 
-// A Task is one node's part in a query.
+// A Task is one run of one node. Its methods that run inputs or pipelines belong to the goroutine that
+// it was given to.
 type Task struct {
 	*Query
-	node        Node // nil for the consumer of the whole plan
-	account     *memory.Account
-	notes       []string
-	rows, nanos atomic.Int64
+	// Context ends with the query's, or once the node's rows turn out not to be needed.
+	Context context.Context
+
+	stats    *nodeStats
+	workers  int      // the most that a pipeline may have
+	bindings *binding // the promises of the nodes above
+	branch   *Branch  // the nearest that the node is in, or nil
+	// consumer, unless nil, is when the node's sink can take rows.
+	consumer *event
+	// part is not nil if the node's pipeline is one of several that Concat joins.
+	part   *part
+	strand *strand
 }
 
 // Memory returns the account that the node's reservations belong to.
 func (t *Task) Memory() *memory.Account {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.account == nil {
-		name := "The result"
-		if t.node != nil {
-			name = "The " + path.Base(reflect.Indirect(reflect.ValueOf(t.node)).Type().PkgPath()) + " operator"
-		}
-		t.account = t.scope.Account(name)
+	if t.stats.account == nil {
+		t.stats.account = t.scope.Account(t.stats.accountName())
 	}
-	return t.account
+	return t.stats.account
 }
 
-// Note records a choice made while running, such as a change of strategy, for
-// ExplainAnalyze to show.
-func (t *Task) Note(text string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !slices.Contains(t.notes, text) {
-		t.notes = append(t.notes, text)
-	}
-}
-
-// Input runs a child into sink. Between the two it checks for cancellation,
-// drops empty batches, keeps the metrics and releases the arena.
+// Input runs a child into sink. Between the two it checks for cancellation, drops empty batches, cuts
+// those that would take too much memory if copied, keeps the metrics and releases the arena.
 func (t *Task) Input(child Node, sink Sink) error {
-	producer := t.task(child)
-	return child.Run(producer, func(w *Worker, batch *columnar.Batch) error {
+	return t.Relay(child, func(w *Worker, batch *columnar.Batch) error {
+		return batch.Cut(w.Arena, func(part *columnar.Batch) error { return sink(w, part) })
+	})
+}
+
+// Relay is Input without the cutting, for a node that passes values on and copies none.
+func (t *Task) Relay(child Node, sink Sink) error {
+	if branch, ok := child.(*Branch); ok {
+		return branch.Run(t, sink)
+	}
+	// A source has nothing to do ahead, and should hold no file or connection while it waits.
+	if t.consumer != nil && len(child.Children()) == 0 {
+		if err := t.awaitConsumer(); err != nil {
+			return err
+		}
+	}
+	producer := *t
+	producer.stats, producer.workers = t.statsOf(child), t.Threads
+	return child.Run(&producer, func(w *Worker, batch *columnar.Batch) error {
 		if err := w.Err(); err != nil || batch.Len == 0 {
 			return err
 		}
 		if t.Timed {
-			producer.rows.Add(int64(batch.Len))
-			defer w.charge(w.charge(t))
+			producer.stats.rows.Add(int64(batch.Len))
+			defer w.charge(w.charge(t.stats))
 		}
 		defer w.Arena.Release(w.Arena.Mark())
 		return sink(w, batch)
 	})
 }
 
-// Emit pushes rows 0 to n-1 into sink, asking slice for one batch at a time.
-func (t *Task) Emit(w *Worker, n int, sink Sink, slice func(from, to int) (*columnar.Batch, error)) error {
-	mark := w.Arena.Mark()
-	for from := 0; from < n; from += t.BatchRows {
-		batch, err := slice(from, min(from+t.BatchRows, n))
-		if err == nil {
-			err = sink(w, batch)
-		}
-		if err != nil {
-			return err
-		}
-		w.Arena.Release(mark)
+// Ahead returns the task for the node's work that pushes nothing into its sink, such as filling a hash
+// table. That work may start before the sink is ready, beside other pipelines of the query.
+func (t *Task) Ahead() *Task {
+	if t.consumer == nil {
+		return t
 	}
-	return nil
+	ahead := *t
+	ahead.consumer = nil
+	return &ahead
 }
 
-// EmitBatch pushes rows of any length into sink, a batch at a time.
-func (t *Task) EmitBatch(w *Worker, rows *columnar.Batch, sink Sink) error {
-	return t.Emit(w, rows.Len, sink, func(from, to int) (*columnar.Batch, error) {
-		return rows.Slice(w.Arena, from, to), nil
-	})
+// WithWorkers returns the task for pipelines that should have at most n workers, because each needs
+// much memory.
+func (t *Task) WithWorkers(n int) *Task {
+	limited := *t
+	limited.workers = max(1, min(n, t.Threads))
+	return &limited
+}
+
+func (t *Task) awaitConsumer() error {
+	if t.consumer == nil {
+		return nil
+	}
+	return t.consumer.await(t)
 }

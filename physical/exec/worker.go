@@ -2,66 +2,97 @@ package exec
 
 import (
 	"errors"
+	"runtime"
 	"time"
 
 	"github.com/glintdf/glint/columnar"
 )
 
-// A Worker is one of a query's threads.
+// A Worker runs the morsels of one pipeline, one after another. It is valid until that pipeline ends.
 type Worker struct {
-	// Index is below Query.Threads, and the same in every phase.
+	// Index is below Query.Threads. Workers that push into the same sink at the same time differ in it.
 	Index int
 	Arena *columnar.Arena
-	// Partition numbers the current morsel among all of the query's, in order.
+	// Partition numbers the current morsel among all of the query's.
 	Partition int
 
-	phase     *phase
-	morsel    int64
+	pipeline *pipeline
+	wake     chan struct{} // ends a wait for a slot or a turn
+
+	morsel    int   // in the pipeline
+	position  int64 // in the order
+	hadTurn   bool
 	finishers []func() error
-	charged   *Task
-	since     time.Time
+	finishing int   // the finisher that is running
+	failure   error // of the morsel so far
+
+	// The scheduler's lock guards these.
+	hasSlot, stalled, measured bool
+	granted                    time.Duration
+
+	// The order's lock guards these.
+	passed  []*Turnstile
+	waits   bool
+	waitsAt *Turnstile
+
+	charged *nodeStats
+	since   time.Duration
+	strand  *strand
 }
 
 // errSuperseded ends a morsel whose outcome no longer matters.
 var errSuperseded = errors.New("exec: an earlier morsel failed")
 
-// Err is not nil once the worker should stop. A loop that runs long without
-// pushing a batch must check it.
+// Err is not nil once the worker should stop. It is also where the worker lets more urgent work go
+// first, so a loop that runs long without pushing a batch must call it, and not under a lock.
 func (w *Worker) Err() error {
-	if w.phase.failedAt.Load() < w.morsel {
+	w.yieldIfDue()
+	return w.stopped()
+}
+
+func (w *Worker) stopped() error {
+	if w.pipeline.order.failedAt.Load() < w.position {
 		return errSuperseded
 	}
-	return w.phase.ctx.Err()
+	return w.pipeline.task.Context.Err()
 }
 
-// HasTurn reports whether every earlier morsel has ended. Only one worker has
-// the turn at a time, and keeps it until its morsel ends.
-func (w *Worker) HasTurn() bool { return w.phase.turn.Load() == w.morsel && w.Err() == nil }
-
-// AwaitTurn blocks until the worker has the turn. A sink that calls it first
-// sees batches one at a time and in the order of the source.
-func (w *Worker) AwaitTurn() error {
-	if w.phase.turn.Load() != w.morsel {
-		charged := w.charge(nil)
-		w.phase.await(w.morsel)
-		w.charge(charged)
+func (w *Worker) yieldIfDue() {
+	if clock()-w.granted < timeSlice {
+		return
 	}
-	return w.Err()
+	charged := w.charge(nil)
+	// With every processor busy, a new query would wait for Go's far longer slice to be even planned.
+	runtime.Gosched()
+	w.pipeline.share.scheduler.yield(w)
+	w.charge(charged)
 }
 
-// AtMorselEnd has finish called once, when the current morsel has been pushed.
-// Finishers run in the order they were added.
+// trimArena keeps one morsel of very long values from leaving its memory with the worker.
+func (w *Worker) trimArena() {
+	const leastKept = 16 << 20
+	if kept := max(leastKept, w.pipeline.share.scope.WorkerBudget()); w.Arena.Size() > kept {
+		w.Arena.Trim(kept)
+	}
+}
+
+// AtMorselEnd has finish called once, when the source has pushed the last batch of the current morsel,
+// or has failed. Finishers run in the order they were added, and their errors replace the source's.
 func (w *Worker) AtMorselEnd(finish func() error) { w.finishers = append(w.finishers, finish) }
 
-// charge bills the time from now on to t, and returns whom it billed before.
-func (w *Worker) charge(t *Task) (previous *Task) {
-	if previous = w.charged; previous == nil && (t == nil || !t.Timed) {
+// IsLastFinisher tells a finisher whether no other is left, which could still push rows.
+func (w *Worker) IsLastFinisher() bool { return w.finishing == len(w.finishers)-1 }
+
+// charge bills the time from now on to a node, or to none, and returns whom it billed before.
+func (w *Worker) charge(node *nodeStats) (previous *nodeStats) {
+	if !w.pipeline.task.Timed {
 		return nil
 	}
-	now := time.Now()
+	now := clock()
+	previous = w.charged
 	if previous != nil {
-		previous.nanos.Add(int64(now.Sub(w.since)))
+		previous.nanos.Add(int64(now - w.since))
 	}
-	w.charged, w.since = t, now
+	w.charged, w.since = node, now
 	return previous
 }

@@ -85,16 +85,17 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 	if n.Strategy == Presorted {
 		return n.stream(t, l, sink)
 	}
-	main := l.newRun(t, n.Strategy == Sort, n.Ordered)
+	ahead := t.Ahead()
+	main := l.newRun(ahead, n.Strategy == Sort, n.Ordered)
 	defer exec.CloseInto(&err, main)
 	deduplicators := make([]*run, len(distinct))
 	for i := range distinct {
-		deduplicators[i] = (&layout{keys: l.feeds[i+1].types, feeds: []feed{{types: l.feeds[i+1].types}}}).newRun(t, false, false)
+		deduplicators[i] = (&layout{keys: l.feeds[i+1].types, feeds: []feed{{types: l.feeds[i+1].types}}}).newRun(ahead, false, false)
 		defer exec.CloseInto(&err, deduplicators[i])
 	}
-	read := t.Input
+	read := ahead.Input
 	if n.Ordered {
-		read = t.InOrder
+		read = ahead.InOrder
 	}
 	if err := read(n.Input, func(w *exec.Worker, batch *columnar.Batch) error {
 		for i, columns := range distinct {
@@ -110,7 +111,7 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 		return err
 	}
 	for i, unique := range deduplicators {
-		if err := unique.emit(func(w *exec.Worker, batch *columnar.Batch) error {
+		if err := unique.emit(ahead, func(w *exec.Worker, batch *columnar.Batch) error {
 			if n.Ordered {
 				if err := w.AwaitTurn(); err != nil {
 					return err
@@ -121,7 +122,7 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 			return err
 		}
 	}
-	return main.emit(sink)
+	return main.emit(t, sink)
 }
 
 func (n *Node) stream(t *exec.Task, l *layout, sink exec.Sink) error {

@@ -49,15 +49,15 @@ func (r *run) all() []*aggregator {
 	return r.aggregators.All()
 }
 
-// emit pushes the final results.
-func (r *run) emit(sink exec.Sink) error {
+// emit pushes the final results into sink, from pipelines of emitter.
+func (r *run) emit(emitter *exec.Task, sink exec.Sink) error {
 	all, groups := r.all(), 0
 	for _, g := range all {
 		groups += g.table.len()
 	}
 	slices.SortStableFunc(all, func(g, h *aggregator) int { return h.table.len() - g.table.len() })
 	if len(r.keys) == 0 || !r.overflowed() && !r.sorts && r.mergesAlone(all, groups) {
-		return r.mergeAndEmit(all, sink)
+		return r.mergeAndEmit(emitter, all, sink)
 	}
 	if !r.overflowed() && config.ShufflePartitions.Get(r.task.Settings) == config.Automatic {
 		// All the groups are known by now, so partitions can be made to fill batches.
@@ -67,7 +67,7 @@ func (r *run) emit(sink exec.Sink) error {
 		return err
 	}
 	partitions := r.occupied()
-	return r.task.Parallel(len(partitions), func(w *exec.Worker, i int) error {
+	return emitter.Parallel(len(partitions), func(w *exec.Worker, i int) error {
 		return r.finish(w, r.aggregators.Get(w), partitions[i], sink)
 	})
 }
@@ -89,7 +89,7 @@ func (r *run) mergesAlone(all []*aggregator, groups int) bool {
 	return cheap && moved <= max(fewGroups, 2*groups/r.task.Threads) && 2*bytes <= r.task.Memory().Scope().WorkerBudget()
 }
 
-func (r *run) mergeAndEmit(all []*aggregator, sink exec.Sink) error {
+func (r *run) mergeAndEmit(emitter *exec.Task, all []*aggregator, sink exec.Sink) error {
 	var total *table
 	if err := r.task.Parallel(1, func(w *exec.Worker, _ int) error {
 		if len(all) == 0 {
@@ -114,7 +114,7 @@ func (r *run) mergeAndEmit(all []*aggregator, sink exec.Sink) error {
 	total.groups.Freeze()
 	var mu sync.Mutex // accumulators serve one goroutine at a time
 	n, size := total.len(), r.task.MorselRows(int64(total.len()))
-	return r.task.Parallel((n+size-1)/size, func(w *exec.Worker, i int) error {
+	return emitter.Parallel((n+size-1)/size, func(w *exec.Worker, i int) error {
 		return r.task.Emit(w, min(size, n-i*size), sink, func(from, to int) (*columnar.Batch, error) {
 			mu.Lock()
 			defer mu.Unlock()

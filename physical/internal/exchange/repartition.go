@@ -49,7 +49,7 @@ func (r *Repartition) String() string {
 // Run implements exec.Node.
 func (r *Repartition) Run(t *exec.Task, sink exec.Sink) error {
 	out := shuffle.New(t.Memory(), r.options())
-	if err := r.fill(t, out); err != nil {
+	if err := r.fill(t.Ahead(), out); err != nil {
 		return err
 	}
 	var partitions []shuffle.Section

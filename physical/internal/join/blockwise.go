@@ -9,7 +9,7 @@ import (
 // blockwise joins stored rows in bounded memory, whatever their keys: it builds a
 // table of as much of the build side as fits, reads the whole probe side against
 // it, and goes on with the next block.
-func (j *joiner) blockwise(run crew, build, probe shuffle.Section) error {
+func (j *joiner) blockwise(e exec.Executor, build, probe shuffle.Section) error {
 	reserved := j.task.Memory().Reserve(nil)
 	defer reserved.Release()
 	blocks, morsels := j.blocks(build), probe.Split(int64(j.task.BatchRows))
@@ -21,16 +21,16 @@ func (j *joiner) blockwise(run crew, build, probe shuffle.Section) error {
 			history = append(history, make(columnar.Bitmap, columnar.BitmapWords(int(morsel.Rows))))
 		}
 		historyBytes = probe.Rows / 8
-	} else if run.alone != nil {
+	} else if e.Workers() == 1 {
 		morsels = []shuffle.Section{probe}
 	}
 	for b, block := range blocks {
-		if err := reserved.Resize(tableBytes(block...) + historyBytes); err != nil {
+		if err := reserved.Resize(j.tableBytes(block...) + historyBytes); err != nil {
 			return err
 		}
-		t, err := j.load(run, float64(probe.Rows), block...)
+		t, err := j.load(e, float64(probe.Rows), block...)
 		if err == nil {
-			err = run.each(len(morsels), func(w *exec.Worker, i int) error {
+			err = e.Each(len(morsels), func(w *exec.Worker, i int) error {
 				if history != nil {
 					return j.probeBlock(w, t, morsels[i], history[i], b == len(blocks)-1)
 				}
@@ -40,7 +40,7 @@ func (j *joiner) blockwise(run crew, build, probe shuffle.Section) error {
 			})
 		}
 		if err == nil {
-			err = j.emitBuildRows(run, t)
+			err = j.emitBuildRows(e, t)
 		}
 		if err != nil {
 			return err
@@ -53,14 +53,14 @@ func (j *joiner) blockwise(run crew, build, probe shuffle.Section) error {
 // blocks cuts the build side into at least one block.
 func (j *joiner) blocks(build shuffle.Section) [][]shuffle.Section {
 	budget := j.budget()
-	if tableBytes(build) <= budget || build.Rows == 0 {
+	if j.tableBytes(build) <= budget || build.Rows == 0 {
 		return [][]shuffle.Section{{build}}
 	}
 	var blocks [][]shuffle.Section
 	var bytes int64
 	for _, piece := range build.Split(1) {
-		if bytes += tableBytes(piece); len(blocks) == 0 || bytes > budget {
-			blocks, bytes = append(blocks, nil), tableBytes(piece)
+		if bytes += j.tableBytes(piece); len(blocks) == 0 || bytes > budget {
+			blocks, bytes = append(blocks, nil), j.tableBytes(piece)
 		}
 		blocks[len(blocks)-1] = append(blocks[len(blocks)-1], piece)
 	}

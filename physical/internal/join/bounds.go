@@ -29,6 +29,14 @@ func (b Bound) summaries(a *columnar.Arena, rows *columnar.Batch) []uint64 {
 //	          greatest so far   4  4  8  8  9
 type envelopes [][]uint64
 
+// boundsBytesPerRow is what sortByBounds needs: the sort's scratch, and each bound's summaries and envelope.
+func boundsBytesPerRow(bounds []Bound) int64 {
+	if len(bounds) == 0 {
+		return 0
+	}
+	return rowkey.SortBytesPerRow + 16*int64(len(bounds))
+}
+
 // sortByBounds orders the index's one bucket.
 func (x *index) sortByBounds(a *columnar.Arena, rows *columnar.Batch, bounds []Bound) {
 	copy(x.rows, rowkey.Of(a, rows, []rowkey.Order{{Column: bounds[0].Column, NullsFirst: !bounds[0].Lesser}}).Sort(a))

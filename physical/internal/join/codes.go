@@ -1,6 +1,9 @@
 package join
 
-import "github.com/glintdf/glint/columnar"
+import (
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/physical/exec"
+)
 
 // codeMatches holds the build row of each entry of the dictionary that a worker's
 // probe key last came in, so that strings are hashed and compared once each.
@@ -40,7 +43,7 @@ func (m *codeMatches) fill(a *columnar.Arena, t *table, entries *columnar.Vector
 	rows, buckets, tags := t.index.locate(a, keys)
 	c := t.index.candidates(a, rows, buckets, tags)
 	for mark := a.Mark(); c.next < len(c.rows) && !m.several; a.Release(mark) {
-		codes, build := t.pairs(a, keys, c, everyCandidate, stepRows)
+		codes, build := t.pairs(a, keys, c, everyCandidate, exec.StepRows)
 		for i, code := range codes {
 			m.several = m.several || m.rows[code] >= 0
 			m.rows[code] = build[i]

@@ -1,18 +1,13 @@
 package join
 
 import (
-	"math/bits"
-	"sync/atomic"
-
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
-	"github.com/glintdf/glint/internal/simd"
-	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/physical/internal/keyfilter"
 )
 
 // indexBytesPerRow bounds what an index needs while it is built.
-const indexBytesPerRow = 36
+const indexBytesPerRow = 40
 
 // An index finds the build rows that may match a key. Rows are sorted by bucket,
 // so that those of one key lie together and no chain is followed.
@@ -58,105 +53,6 @@ func (x *index) free() {
 	memory.Free(x.rows)
 	memory.Free(x.entries)
 	*x = index{}
-}
-
-// build indexes the flat keys of the build rows.
-func (x *index) build(run crew, keys *columnar.Batch) error {
-	n, buckets := keys.Len, 1
-	switch {
-	case x.dense != nil:
-		buckets = x.dense.Len()
-	case len(keys.Columns) > 0:
-		// Small tables can afford to be sparse, which makes probes predictable.
-		size := bits.Len(uint(max(n+n/2, min(8*n, 1<<15))))
-		buckets, x.shift = 1<<size, uint(64-size)
-		x.entries, x.exact = memory.Alloc[entry](n), x.fitsTag(keys.Columns)
-	}
-	bucketOf, tagOf := memory.Alloc[int32](n), memory.Alloc[uint64](len(x.entries))
-	defer memory.Free(bucketOf)
-	defer memory.Free(tagOf)
-	if err := run.chunks(n, func(w *exec.Worker, from, to int) {
-		rows, found, tags := x.locate(w.Arena, keys.Slice(w.Arena, from, to))
-		columnar.Fill(bucketOf[from:to], -1)
-		for i, row := range rows {
-			bucketOf[from+int(row)] = found[i]
-		}
-		for i, tag := range tags {
-			tagOf[from+int(rows[i])] = tag
-		}
-	}); err != nil {
-		return err
-	}
-	if err := x.sort(run, bucketOf, tagOf, buckets); err != nil || x.entries == nil {
-		return err
-	}
-	var repeats atomic.Bool
-	err := run.chunks(buckets, func(_ *exec.Worker, from, to int) {
-		if !repeats.Load() && x.hasRepeats(x.starts[from:to+1]) {
-			repeats.Store(true)
-		}
-	})
-	x.unique = !repeats.Load()
-	return err
-}
-
-// hasRepeats reports whether a tag occurs twice in one of some buckets.
-func (x *index) hasRepeats(starts []int32) bool {
-	for b, end := range starts[1:] {
-		for i := starts[b] + 1; i < end; i++ {
-			for _, earlier := range x.entries[starts[b]:i] {
-				if earlier.tag() == x.entries[i].tag() {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// sort is a counting sort of the rows by bucket.
-func (x *index) sort(run crew, bucketOf []int32, tagOf []uint64, buckets int) error {
-	if x.entries == nil {
-		x.rows = memory.Alloc[int32](len(bucketOf))
-	}
-	rows, entries := x.rows, x.entries
-	if x.dense != nil && buckets == len(bucketOf) {
-		return run.chunks(len(bucketOf), func(_ *exec.Worker, from, to int) {
-			for row := from; row < to; row++ {
-				rows[bucketOf[row]] = int32(row)
-			}
-		})
-	}
-	// ends[b] counts bucket b, then is its start, and after the rows are placed its end.
-	x.starts = memory.Alloc[int32](buckets + 1)
-	clear(x.starts)
-	ends := x.starts[1:]
-	if err := run.byBucket(bucketOf, buckets, func(_ int, _, buckets []int32) {
-		for _, b := range buckets {
-			ends[b]++
-		}
-	}); err != nil {
-		return err
-	}
-	var total int32
-	for b, count := range ends {
-		ends[b], total = total, total+count
-	}
-	return run.byBucket(bucketOf, buckets, func(from int, mine, buckets []int32) {
-		// Places are found first, so that no store waits for the load of its address.
-		for i, b := range buckets {
-			buckets[i] = ends[b]
-			ends[b]++
-		}
-		simd.Prefetch(entries, buckets)
-		for i, at := range buckets {
-			if row := int32(from) + mine[i]; entries == nil {
-				rows[at] = row
-			} else {
-				entries[at] = entry{uint32(tagOf[row]), uint32(tagOf[row] >> 32), row}
-			}
-		}
-	})
 }
 
 // locate returns the rows whose keys can match at all, with their buckets and tags.

@@ -17,19 +17,18 @@ const mergesPerWorker = 4
 
 // sortMerge partitions both sides by hash, sorted by their keys, and has each
 // worker merge one pair of partitions at a time.
-func (j *joiner) sortMerge() (err error) {
-	if j.BuildLeft {
-		j = j.swapped()
-	}
+func (j *joiner) sortMerge(probeInput exec.Node) (err error) {
+	j.offerFilters(nil)
 	n := shuffle.DefaultPartitions(j.task.Settings)
 	if config.ShufflePartitions.Get(j.task.Settings) == config.Automatic {
 		n = mergesPerWorker * j.task.Threads
 	}
 	var sorted [2]*shuffle.Shuffle
+	inputs := [2]exec.Node{j.build.Input, probeInput}
 	for i, s := range []*side{&j.build, &j.probe} {
 		sorted[i] = shuffle.New(j.task.Memory(), shuffle.Options{Types: s.Input.Types(), Partitions: n, Order: rowkey.Ascending(s.Keys...)})
 		defer exec.CloseInto(&err, sorted[i])
-		if err := j.task.Shuffle(s.Input, sorted[i], exec.ByHash(s.Keys, n, 0)); err != nil {
+		if err := j.task.Shuffle(inputs[i], sorted[i], exec.ByHash(s.Keys, n, 0)); err != nil {
 			return err
 		}
 	}
@@ -155,7 +154,7 @@ func (j *joiner) mergeBatches(w *exec.Worker, build, probe *columnar.Batch) erro
 			return err
 		}
 	}
-	return j.emitBuildRows(crew{j.task, w}, p.table)
+	return j.emitBuildRows(w.Executor(), p.table)
 }
 
 // considerEqualKeys merges the keys of the table and the batch, and considers the

@@ -103,20 +103,27 @@ func (n *Node) String() string {
 	return text
 }
 
-// Run joins the inputs.
+// Run joins the inputs. The probe side starts at once, so that its own build sides and aggregates run
+// beside this one's. Its rows come when the join is ready for them.
 func (n *Node) Run(t *exec.Task, sink exec.Sink) error {
-	defer func() {
-		for _, slot := range n.Filters {
-			slot.Filter = nil
-		}
-	}()
 	j := n.newJoiner(t, sink)
+	if n.Strategy == SortMerge && n.BuildLeft {
+		j = j.swapped()
+	}
+	inner := t
+	for _, slot := range n.Filters {
+		var promise *exec.Promise[*keyfilter.Filter]
+		promise, inner = slot.Promise(inner)
+		j.promisedFilters = append(j.promisedFilters, promise)
+	}
+	probe := inner.Start(j.probe.Input)
+	defer probe.Close()
 	switch n.Strategy {
 	case ShuffledHash:
-		return j.shuffled(j.build.Input)
+		return j.shuffled(j.build.Input, probe)
 	case SortMerge:
-		return j.sortMerge()
+		return j.sortMerge(probe)
 	default:
-		return j.broadcast()
+		return j.broadcast(probe)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/physical/internal/keyfilter"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -40,6 +41,8 @@ type joiner struct {
 	emitsPairs   bool
 	types        []*columnar.Type
 	residuals    *exec.Locals[eval.Evaluator]
+	// promisedFilters has one for each of Filters.
+	promisedFilters []*exec.Promise[*keyfilter.Filter]
 }
 
 func (n *Node) newJoiner(t *exec.Task, sink exec.Sink) *joiner {
@@ -90,7 +93,7 @@ func (j *joiner) paired(a *columnar.Arena, columns []int, probe *columnar.Batch,
 	out, fetched := a.Vectors(len(columns)), build.fetch(a, wanted, buildRows)
 	for i, number := range columns {
 		if c, ok := j.probe.column(number, probe); ok {
-			out[i] = probe.Column(a, c)
+			out[i] = probe.SharedColumn(a, c)
 		} else {
 			out[i] = fetched[number-j.build.first]
 		}

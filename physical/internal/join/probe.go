@@ -123,11 +123,11 @@ func (p *lookup) record(probeRows, buildRows []int32) error {
 }
 
 // emitBuildRows pushes the rows of a fully probed table that are emitted alone.
-func (j *joiner) emitBuildRows(run crew, t *table) error {
+func (j *joiner) emitBuildRows(e exec.Executor, t *table) error {
 	if t.matched == nil {
 		return nil
 	}
-	return run.morsels(t.rows.Len, func(w *exec.Worker, from, to int) error {
+	return e.Morsels(t.rows.Len, func(w *exec.Worker, from, to int) error {
 		for mark := w.Arena.Mark(); from < to; from += j.task.BatchRows {
 			end := min(to, from+j.task.BatchRows)
 			if err := j.emitSolo(w, &j.build, t.rows.slice(w.Arena, from, end), t.matched.flags(w.Arena, from, end)); err != nil {

@@ -12,7 +12,8 @@ const splitFanOut = 16
 
 // shuffled partitions both sides by the hash of their keys, and has each worker
 // join one pair of partitions at a time.
-func (j *joiner) shuffled(buildInput exec.Node) (err error) {
+func (j *joiner) shuffled(buildInput, probeInput exec.Node) (err error) {
+	j.offerFilters(nil)
 	n := shuffle.DefaultPartitions(j.task.Settings)
 	build, probe := j.newShuffle(&j.build, n), j.newShuffle(&j.probe, n)
 	defer exec.CloseInto(&err, build)
@@ -20,7 +21,7 @@ func (j *joiner) shuffled(buildInput exec.Node) (err error) {
 	if err := j.task.Shuffle(buildInput, build, exec.ByHash(j.build.Keys, n, 0)); err != nil || j.isFutile(build.All().Rows) {
 		return err
 	}
-	if err := j.task.Shuffle(j.probe.Input, probe, exec.ByHash(j.probe.Keys, n, 0)); err != nil {
+	if err := j.task.Shuffle(probeInput, probe, exec.ByHash(j.probe.Keys, n, 0)); err != nil {
 		return err
 	}
 	partitions := shuffle.OccupiedIn(build, probe)
@@ -44,14 +45,14 @@ func (j *joiner) budget() int64 {
 func (j *joiner) joinPartition(w *exec.Worker, build, probe shuffle.Section, level int, splittable bool) (err error) {
 	defer build.Release()
 	defer probe.Release()
-	if tableBytes(probe) < tableBytes(build) {
+	if j.tableBytes(probe) < j.tableBytes(build) {
 		j, build, probe = j.swapped(), probe, build
 	}
 	if j.isFutile(build.Rows) {
 		return nil
 	}
-	if tableBytes(build) <= j.budget() || !splittable || build.Rows <= int64(j.task.BatchRows) {
-		return j.blockwise(crew{j.task, w}, build, probe)
+	if j.tableBytes(build) <= j.budget() || !splittable || build.Rows <= int64(j.task.BatchRows) {
+		return j.blockwise(w.Executor(), build, probe)
 	}
 	j.task.Note("split a partition again")
 	builds, probes := j.newShuffle(&j.build, splitFanOut), j.newShuffle(&j.probe, splitFanOut)

@@ -21,7 +21,7 @@ type store struct {
 }
 
 // newStore copies the rows of sections.
-func (j *joiner) newStore(run crew, sections []shuffle.Section) (*store, error) {
+func (j *joiner) newStore(e exec.Executor, sections []shuffle.Section) (*store, error) {
 	types, s := j.build.Input.Types(), &store{Batch: &columnar.Batch{}}
 	var morsels []shuffle.Section
 	var starts []int
@@ -45,7 +45,7 @@ func (j *joiner) newStore(run crew, sections []shuffle.Section) (*store, error) 
 		v.Valid, v.Frozen = (*columnar.Arena)(nil).AllValid(s.Len), true
 		s.Columns = append(s.Columns, v)
 	}
-	err := run.each(len(nested)+len(morsels), func(w *exec.Worker, i int) error {
+	err := e.Each(len(nested)+len(morsels), func(w *exec.Worker, i int) error {
 		if i < len(nested) {
 			return s.copyNested(w, nested[i], sections)
 		}

@@ -19,16 +19,17 @@ type table struct {
 }
 
 // tableBytes estimates the memory that a table of the given rows needs.
-func tableBytes(rows ...shuffle.Section) (bytes int64) {
+func (j *joiner) tableBytes(rows ...shuffle.Section) (bytes int64) {
+	perRow := indexBytesPerRow + boundsBytesPerRow(j.build.Bounds)
 	for _, section := range rows {
-		bytes += section.Bytes + section.Rows*indexBytesPerRow
+		bytes += section.Bytes + section.Rows*perRow
 	}
 	return bytes
 }
 
 // load builds a table of some of the build side, for about so many probe rows.
-func (j *joiner) load(run crew, probeRows float64, sections ...shuffle.Section) (*table, error) {
-	rows, err := j.newStore(run, sections)
+func (j *joiner) load(e exec.Executor, probeRows float64, sections ...shuffle.Section) (*table, error) {
+	rows, err := j.newStore(e, sections)
 	if err != nil {
 		return nil, err
 	}
@@ -38,12 +39,14 @@ func (j *joiner) load(run crew, probeRows float64, sections ...shuffle.Section) 
 		t.matched = make(marks, columnar.BitmapWords(rows.Len))
 	}
 	if len(t.keys) == 1 && !j.NullSafe[0] {
-		t.index.dense = keyfilter.NewDense(nil, t.keys[0], probeRows)
+		if t.index.dense, err = keyfilter.NewDense(e, t.keys[0], probeRows); err != nil {
+			return nil, err
+		}
 	}
-	if err := t.index.build(run, keys); err != nil || len(j.build.Bounds) == 0 {
+	if err := t.index.build(e, keys); err != nil || len(j.build.Bounds) == 0 {
 		return t, err
 	}
-	return t, run.each(1, func(w *exec.Worker, _ int) error {
+	return t, e.Each(1, func(w *exec.Worker, _ int) error {
 		t.index.sortByBounds(w.Arena, rows.Batch, j.build.Bounds)
 		return nil
 	})

@@ -4,24 +4,33 @@ import (
 	"math/bits"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/physical/exec"
 )
 
 // A bloom is a Bloom filter that keeps each key's bits in one word, so a test is
 // one load. With 16 bits or more for each key, under 2% of other keys pass.
 type bloom []uint64
 
-func newBloom(a *columnar.Arena, keys *columnar.Vector) bloom {
-	const step = 4096
+func newBloom(e exec.Executor, keys *columnar.Vector) (bloom, error) {
 	b := make(bloom, 1<<bits.Len(uint(keys.Len/4)))
-	for from := 0; from < keys.Len; from += step {
-		mark := a.Mark()
-		for _, hash := range hashes(a, keys.Slice(a, from, min(from+step, keys.Len))) {
-			b[hash>>32&uint64(len(b)-1)] |= pattern(hash)
-		}
-		a.Release(mark)
-	}
-	return b
+	return b, setBits(e, keys, b.add)
 }
+
+func (b bloom) add(a *columnar.Arena, keys *columnar.Vector, shared bool) {
+	if shared {
+		for _, hash := range hashes(a, keys) {
+			setShared(b.word(hash), pattern(hash))
+		}
+		return
+	}
+	for _, hash := range hashes(a, keys) {
+		*b.word(hash) |= pattern(hash)
+	}
+}
+
+func (b bloom) word(hash uint64) *uint64 { return &b[hash>>32&uint64(len(b)-1)] }
+
+func (b bloom) Size() int64 { return 8 * int64(len(b)) }
 
 func hashes(a *columnar.Arena, v *columnar.Vector) []uint64 {
 	return columnar.Hash(a, []*columnar.Vector{v}, v.Len)
@@ -32,7 +41,7 @@ func pattern(hash uint64) uint64 { return 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(h
 func (b bloom) Select(a *columnar.Arena, v *columnar.Vector) []int32 {
 	flags := columnar.Alloc[bool](a, v.Len)
 	for i, hash := range hashes(a, v)[:len(flags)] {
-		flags[i] = pattern(hash)&^b[hash>>32&uint64(len(b)-1)] == 0
+		flags[i] = pattern(hash)&^*b.word(hash) == 0
 	}
 	return columnar.Where(a, flags)
 }

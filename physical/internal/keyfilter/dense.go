@@ -2,15 +2,17 @@ package keyfilter
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/simd"
+	"github.com/glintdf/glint/physical/exec"
 )
 
 // A Dense is a set of integers from a short range, as one bit for each.
 type Dense struct {
-	lo   int64
-	bits columnar.Bitmap
+	lo, hi int64
+	bits   columnar.Bitmap
 	// before counts the members in earlier words. It is nil if the range has no gap.
 	before []int32
 	len    int
@@ -18,35 +20,37 @@ type Dense struct {
 
 // NewDense returns the set of a flat vector's values, or nil if they are not
 // integers or lie too far apart for the number of tests that are expected.
-func NewDense(a *columnar.Arena, keys *columnar.Vector, tests float64) *Dense {
+func NewDense(e exec.Executor, keys *columnar.Vector, tests float64) (*Dense, error) {
 	// The bits may be a few times the size of the keys, or, if the tests pay for
 	// clearing them, fill a second-level cache.
 	const bitsPerKey, bitsPerTest, cachedBits = 256, 64, 1 << 23
 	if !keys.Type.Storage().IsInteger() {
-		return nil
+		return nil, nil
 	}
-	defer a.Release(a.Mark())
+	lo, hi, err := integerRange(e, keys)
+	mostBits := min(1<<31-1, max(bitsPerKey*uint64(keys.Len), uint64(min(cachedBits, bitsPerTest*tests))))
+	if err != nil || lo > hi || uint64(hi-lo) >= mostBits {
+		return nil, err
+	}
+	d := &Dense{lo: lo, hi: hi, bits: make(columnar.Bitmap, columnar.BitmapWords(int(hi-lo)+1))}
+	if err := setBits(e, keys, d.add); err != nil {
+		return nil, err
+	}
+	return d, d.countMembers(e)
+}
+
+func (d *Dense) add(a *columnar.Arena, keys *columnar.Vector, shared bool) {
 	if valid := keys.Validity(a); valid != nil {
 		keys = keys.Take(a, valid.Indices(a, keys.Len, true))
 	}
-	lo, hi := keys.IntegerRange(a)
-	if lo > hi || uint64(hi-lo) >= min(1<<31-1, max(bitsPerKey*uint64(keys.Len), uint64(min(cachedBits, bitsPerTest*tests)))) {
-		return nil
-	}
-	span := int(hi-lo) + 1
-	d := &Dense{lo: lo, bits: make(columnar.Bitmap, columnar.BitmapWords(span))}
-	if keys.Type.Storage() == columnar.StoreInt32 {
+	switch {
+	case shared:
+		d.addShared(keys.Int64s(a))
+	case keys.Type.Storage() == columnar.StoreInt32:
 		addAll(d, columnar.Values[int32](keys))
-	} else {
+	default:
 		addAll(d, keys.Int64s(a))
 	}
-	if d.len = d.bits.Count(span); d.len < span {
-		d.before = make([]int32, len(d.bits))
-		for i, word := range d.bits[:len(d.bits)-1] {
-			d.before[i+1] = d.before[i] + int32(bits.OnesCount64(word))
-		}
-	}
-	return d
 }
 
 func addAll[T int32 | int64](d *Dense, keys []T) {
@@ -54,6 +58,50 @@ func addAll[T int32 | int64](d *Dense, keys []T) {
 	for _, key := range keys {
 		set.Set(int(int64(key) - lo))
 	}
+}
+
+// addShared writes once for each run of keys in the same word, since keys often come in order.
+func (d *Dense) addShared(keys []int64) {
+	var word, pending uint64
+	for _, key := range keys {
+		at := uint64(key - d.lo)
+		if at>>6 != word {
+			setShared(&d.bits[word], pending)
+			word, pending = at>>6, 0
+		}
+		pending |= 1 << (at & 63)
+	}
+	setShared(&d.bits[word], pending)
+}
+
+// countMembers sets len and before. It counts blocks of words, and then numbers each from its block's start.
+func (d *Dense) countMembers(e exec.Executor) error {
+	const blockWords = 32 << 10
+	blocks := slices.Collect(slices.Chunk(d.bits, blockWords))
+	counts := make([]int, len(blocks))
+	if err := e.Each(len(blocks), func(_ *exec.Worker, i int) error {
+		counts[i] = blocks[i].Count(64 * len(blocks[i]))
+		return nil
+	}); err != nil {
+		return err
+	}
+	starts := make([]int32, len(blocks))
+	for i, count := range counts {
+		starts[i] = int32(d.len)
+		d.len += count
+	}
+	if d.len == int(d.hi-d.lo)+1 {
+		return nil
+	}
+	d.before = make([]int32, len(d.bits))
+	return e.Each(len(blocks), func(_ *exec.Worker, block int) error {
+		before, count := d.before[block*blockWords:], starts[block]
+		for i, word := range blocks[block] {
+			before[i] = count
+			count += int32(bits.OnesCount64(word))
+		}
+		return nil
+	})
 }
 
 // Len returns the number of members.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/physical/exec"
 )
 
 // maxListed is the most keys that a source is told one by one.
@@ -17,28 +18,49 @@ const maxListed = 32
 type Filter struct {
 	set interface {
 		Select(a *columnar.Arena, v *columnar.Vector) []int32
+		Size() int64
 	}
 	predicates []io.Predicate
 }
 
 // New returns the filter of a flat vector of keys. Dense is their set, or nil.
-func New(a *columnar.Arena, keys *columnar.Vector, dense *Dense) *Filter {
-	f := &Filter{set: dense}
+func New(e exec.Executor, keys *columnar.Vector, dense *Dense) (f *Filter, err error) {
+	f = &Filter{set: dense}
 	if dense == nil {
-		f.set = newBloom(a, keys)
+		if f.set, err = newBloom(e, keys); err != nil {
+			return nil, err
+		}
 	}
 	switch {
 	case keys.Type.IsNested():
 	case keys.Len <= maxListed:
 		f.predicates = []io.Predicate{{Op: io.In, Values: keys.SortedValues()}}
+	case dense != nil:
+		f.predicates = between(keys.Type, dense.lo, dense.hi)
 	case keys.Type.Storage().IsInteger():
-		lo, hi := keys.IntegerRange(a)
-		f.predicates = []io.Predicate{
-			{Op: io.GreaterOrEqual, Values: columnar.IntScalar(keys.Type, lo)},
-			{Op: io.LessOrEqual, Values: columnar.IntScalar(keys.Type, hi)},
+		lo, hi, err := integerRange(e, keys)
+		if err != nil {
+			return nil, err
 		}
+		f.predicates = between(keys.Type, lo, hi)
 	}
-	return f
+	return f, nil
+}
+
+func between(t *columnar.Type, lo, hi int64) []io.Predicate {
+	return []io.Predicate{
+		{Op: io.GreaterOrEqual, Values: columnar.IntScalar(t, lo)},
+		{Op: io.LessOrEqual, Values: columnar.IntScalar(t, hi)},
+	}
+}
+
+// SizeBeside returns the bytes that the filter holds, other than in a set that is counted already. A nil
+// filter holds none.
+func (f *Filter) SizeBeside(counted *Dense) int64 {
+	if f == nil || f.set == counted {
+		return 0
+	}
+	return f.set.Size()
 }
 
 // Select returns the rows of v that pass.
@@ -73,10 +95,9 @@ func (f *Filter) Predicates(column int) []io.Predicate {
 	return predicates
 }
 
-// A Slot is where a join leaves a filter for scans. The join sets it before it
-// runs its probe side, to nil if it has none to offer.
+// A Slot is how scans find a join's filter, which is nil if the join has none to offer.
 type Slot struct {
-	Filter *Filter
+	exec.Key[*Filter]
 	// Wanted is set by the planner if any scan reads the slot.
 	Wanted bool
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/physical/exec"
 )
 
 // A Cutoff is a bound that an operator further up tightens while the scan runs.
@@ -13,13 +14,14 @@ import (
 type Cutoff struct {
 	Column                 int
 	Descending, NullsFirst bool
-	Value                  *atomic.Pointer[columnar.Vector]
+	Value                  *exec.Key[*atomic.Pointer[columnar.Vector]]
+	latest                 *atomic.Pointer[columnar.Vector] // set in a run's copy
 }
 
 // appendPredicate adds the predicate that says the same, if there is one: a
 // comparison rejects nulls, so it serves only where they come last.
 func (c Cutoff) appendPredicate(all []io.Predicate) []io.Predicate {
-	switch value := c.Value.Load(); {
+	switch value := c.latest.Load(); {
 	case value == nil || c.NullsFirst || value.IsNull(0):
 		return all
 	case c.Descending:
@@ -31,7 +33,7 @@ func (c Cutoff) appendPredicate(all []io.Predicate) []io.Predicate {
 
 // apply returns the rows that may be wanted.
 func (c Cutoff) apply(a *columnar.Arena, batch *columnar.Batch) ([]int32, error) {
-	value := c.Value.Load()
+	value := c.latest.Load()
 	if value == nil {
 		return a.Sequence(0, batch.Len), nil
 	}

@@ -28,15 +28,13 @@ func (n *Node) newTests() []*test {
 		tests = append(tests, &test{columns: c.Program.Reads, apply: c.Program.NewEvaluator().Select, position: i, canFail: c.CanFail})
 	}
 	for _, f := range n.JoinFilters {
-		if filter := f.Slot.Filter; filter != nil {
-			selectRows := filter.NewSelector()
-			tests = append(tests, &test{
-				columns: []int{f.Column}, optional: true,
-				apply: func(a *columnar.Arena, batch *columnar.Batch) ([]int32, error) {
-					return selectRows(a, batch.Columns[f.Column]), nil
-				},
-			})
-		}
+		selectRows := f.filter.NewSelector()
+		tests = append(tests, &test{
+			columns: []int{f.Column}, optional: true,
+			apply: func(a *columnar.Arena, batch *columnar.Batch) ([]int32, error) {
+				return selectRows(a, batch.Columns[f.Column]), nil
+			},
+		})
 	}
 	for _, c := range n.Cutoffs {
 		tests = append(tests, &test{columns: []int{c.Column}, apply: c.apply})

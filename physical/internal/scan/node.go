@@ -26,6 +26,7 @@ type Conjunct struct {
 type JoinFilter struct {
 	Column int
 	Slot   *keyfilter.Slot
+	filter *keyfilter.Filter // set in a run's copy
 }
 
 // A Node emits the rows of a table that meet its conjuncts, in the table's order.
@@ -59,6 +60,9 @@ func (n *Node) String() string {
 
 // Run reads the table.
 func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
+	if n, err = n.withRuntimeFilters(t); err != nil {
+		return err
+	}
 	var malformed atomic.Int64
 	scan, err := n.Table.Scan(t.Context, io.Request{
 		Positions: n.Positions, Schema: n.Schema, Predicates: n.predicates(), Limit: n.Limit,
@@ -82,12 +86,32 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 		func(w *exec.Worker) error { return readers.Get(w).readMorsel(w, sink) })
 }
 
+// withRuntimeFilters returns a copy of the node for one run, once the joins above have made their filters.
+func (n *Node) withRuntimeFilters(t *exec.Task) (*Node, error) {
+	run := *n
+	run.JoinFilters, run.Cutoffs = nil, nil
+	var err error
+	for _, f := range n.JoinFilters {
+		if f.filter, err = f.Slot.Await(t); err != nil {
+			return nil, err
+		}
+		if f.filter != nil {
+			run.JoinFilters = append(run.JoinFilters, f)
+		}
+	}
+	for _, c := range n.Cutoffs {
+		if c.latest, err = c.Value.Await(t); err != nil {
+			return nil, err
+		}
+		run.Cutoffs = append(run.Cutoffs, c)
+	}
+	return &run, nil
+}
+
 func (n *Node) predicates() func() []io.Predicate {
 	fixed := slices.Clone(n.Predicates)
 	for _, f := range n.JoinFilters {
-		if f.Slot.Filter != nil {
-			fixed = append(fixed, f.Slot.Filter.Predicates(f.Column)...)
-		}
+		fixed = append(fixed, f.filter.Predicates(f.Column)...)
 	}
 	return func() []io.Predicate {
 		all := slices.Clip(fixed)

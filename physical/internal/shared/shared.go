@@ -9,25 +9,38 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// A Ref emits some columns of the rows that its Let or Recursion has stored.
+// Rows is how a Ref finds the rows that its Let or Recursion has stored.
+type Rows = exec.Key[shuffle.Section]
+
+// A Ref emits some columns of stored rows.
 type Ref struct {
 	exec.Leaf
-	Source    *exec.Stored
+	Source    *Rows
 	Positions []int
 	exec.Label
 }
 
-// Run emits the rows.
+// Run emits the rows, once they are stored.
 func (r *Ref) Run(t *exec.Task, sink exec.Sink) error {
-	return r.Source.Run(t, func(w *exec.Worker, batch *columnar.Batch) error {
+	rows, err := r.Source.Await(t)
+	if err != nil {
+		return err
+	}
+	return emit(t, rows, func(w *exec.Worker, batch *columnar.Batch) error {
 		return sink(w, batch.Pick(w.Arena, r.Positions))
 	})
 }
 
-// A Let stores the rows of Definition, then runs Body.
+// emit pushes rows that will be read again.
+func emit(t *exec.Task, rows shuffle.Section, sink exec.Sink) error {
+	morsels := rows.Split(int64(t.MorselRows(rows.Rows)))
+	return t.Parallel(len(morsels), func(w *exec.Worker, i int) error { return t.EmitSection(w, morsels[i], sink) })
+}
+
+// A Let stores the rows of Definition, for Body to read.
 type Let struct {
 	Definition, Body exec.Node
-	Stored           *exec.Stored
+	Stored           *Rows
 	exec.Label
 }
 
@@ -39,20 +52,24 @@ func (l *Let) Types() []*columnar.Type { return l.Body.Types() }
 
 // Run emits the rows of the body.
 func (l *Let) Run(t *exec.Task, sink exec.Sink) (err error) {
+	stored, inner := l.Stored.Promise(t)
+	body := inner.Start(l.Body)
+	defer body.Close()
 	buffer, err := t.Buffer(l.Definition)
 	defer exec.CloseInto(&err, buffer)
+	defer body.Close() // again, so that it ends before the rows that it reads
 	if err != nil {
 		return err
 	}
-	l.Stored.Rows = buffer.All()
-	return t.Input(l.Body, sink)
+	stored.Keep(t, buffer.All())
+	return t.Relay(body, sink)
 }
 
 // A Recursion emits Anchor, and then Step over the rows of the round before,
 // until a round has none.
 type Recursion struct {
 	Anchor, Step exec.Node
-	Stored       *exec.Stored
+	Stored       *Rows
 	MaxRounds    int
 	exec.Label
 }
@@ -74,11 +91,10 @@ func (r *Recursion) Run(t *exec.Task, sink exec.Sink) (err error) {
 		if round > r.MaxRounds {
 			return sqlerr.New("RECURSION_LEVEL_LIMIT_EXCEEDED", "The recursion has not ended after %d rounds. Raise the limit with MAX RECURSION LEVEL.", r.MaxRounds)
 		}
-		r.Stored.Rows = last.All()
-		if err := r.Stored.Run(t, sink); err != nil {
+		if err := emit(t, last.All(), sink); err != nil {
 			return err
 		}
-		next, err := t.Buffer(r.Step)
+		next, err := r.Stored.Bind(t, last.All()).Buffer(r.Step)
 		exec.CloseInto(&err, last)
 		if last = next; err != nil {
 			return err

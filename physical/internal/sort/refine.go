@@ -101,7 +101,7 @@ func (s *Sorter) planSplits(ranges []keyRange) []split {
 
 // redistribute samples the ranges that are to be split, and moves their rows to one new shuffle.
 func (s *Sorter) redistribute(ranges []keyRange, splits []split) (*exec.Writers, error) {
-	err := s.task.Parallel(len(splits), func(w *exec.Worker, i int) error {
+	err := s.task.Ahead().Parallel(len(splits), func(w *exec.Worker, i int) error {
 		p, sample := &splits[i], shuffle.NewSample(s.types, s.order)
 		if err := ranges[p.index].Sample(sample, samplesPerRange*p.parts); err != nil {
 			return err
@@ -127,7 +127,7 @@ func (s *Sorter) redistribute(ranges []keyRange, splits []split) (*exec.Writers,
 		}
 	}
 	out := s.newShuffle(partitions)
-	err = s.task.Parallel(len(morsels), func(w *exec.Worker, i int) error {
+	err = s.task.Ahead().Parallel(len(morsels), func(w *exec.Worker, i int) error {
 		m := morsels[i]
 		defer m.Release()
 		return s.task.EmitSection(w, m.Section, func(w *exec.Worker, batch *columnar.Batch) error {

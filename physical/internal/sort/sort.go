@@ -25,7 +25,7 @@ func (s *Sort) String() string { return "Sort " + rowkey.Format(s.Order) }
 // Run implements exec.Node.
 func (s *Sort) Run(t *exec.Task, sink exec.Sink) error {
 	sorter := NewSorter(t, s.Types(), s.Order)
-	if err := t.Input(s.Input, sorter.Add); err != nil {
+	if err := t.Ahead().Input(s.Input, sorter.Add); err != nil {
 		return err
 	}
 	return sorter.Emit(func(w *exec.Worker, _ int, batch *columnar.Batch) error { return sink(w, batch) })

@@ -104,7 +104,7 @@ func (s *Sorter) finish() ([]keyRange, error) {
 	if body == nil {
 		return appendRange(nil, s.head.All(), false), nil
 	}
-	if err := s.task.Drain(s.Add, s.head.All()); err != nil {
+	if err := s.task.Ahead().Drain(s.Add, s.head.All()); err != nil {
 		return nil, err
 	}
 	if err := body.Finish(); err != nil {

@@ -24,7 +24,7 @@ type TopK struct {
 	N     int64
 	// Bound is the cutoff's value in the first term of Order, as a frozen vector of one row, or nil. No
 	// row whose value comes after it is wanted, so a scan may skip those.
-	Bound atomic.Pointer[columnar.Vector]
+	Bound exec.Key[*atomic.Pointer[columnar.Vector]]
 }
 
 func (k *TopK) String() string { return fmt.Sprintf("TopK %d %s", k.N, rowkey.Format(k.Order)) }
@@ -34,18 +34,18 @@ func (k *TopK) Run(t *exec.Task, sink exec.Sink) error {
 	if k.N <= 0 {
 		return nil
 	}
-	defer k.Bound.Store(nil)
 	run := &topKRun{TopK: k, task: t, sorter: NewSorter(t, k.Types(), k.Order)}
 	if k.N <= mostLeaders {
 		run.leaders = columnar.NewBatchBuilder(k.Types()).Finish()
 	}
 	locals := exec.NewLocals(t, run.newCandidates)
-	err := t.Input(k.Input, func(w *exec.Worker, batch *columnar.Batch) error { return locals.Get(w).add(w, batch) })
+	ahead := k.Bound.Bind(t.Ahead(), &run.bound)
+	err := ahead.Input(k.Input, func(w *exec.Worker, batch *columnar.Batch) error { return locals.Get(w).add(w, batch) })
 	if err != nil {
 		return err
 	}
 	all := locals.All()
-	err = t.Parallel(len(all), func(w *exec.Worker, i int) error {
+	err = ahead.Parallel(len(all), func(w *exec.Worker, i int) error {
 		c := all[i]
 		defer c.reserved.Release()
 		c.worker = w
@@ -76,6 +76,7 @@ type topKRun struct {
 	sorter *Sorter
 	// cutoff is the key of one row that N rows are known not to come after.
 	cutoff atomic.Pointer[rowkey.Keys]
+	bound  atomic.Pointer[columnar.Vector]
 
 	mu sync.Mutex
 	// leaders are the first N rows so far, with only the columns of Order, while they are few and short.
@@ -113,7 +114,7 @@ func (r *topKRun) tighten(row *columnar.Batch) {
 	keys := rowkey.Of(nil, row, r.Order)
 	for old := r.cutoff.Load(); old == nil || keys.Compare(0, *old, 0) < 0; old = r.cutoff.Load() {
 		if r.cutoff.CompareAndSwap(old, &keys) {
-			r.Bound.Store(row.Columns[r.Order[0].Column])
+			r.bound.Store(row.Columns[r.Order[0].Column])
 		}
 	}
 }

@@ -21,7 +21,7 @@ func (g *Generate) Types() []*columnar.Type { return g.Columns }
 // Run generates the rows, a batch at a time however long the lists are.
 func (g *Generate) Run(t *exec.Task, sink exec.Sink) error {
 	steppers := exec.NewLocals(t, func() *columnar.Stepper { return new(columnar.Stepper) })
-	return t.Input(g.Input, func(w *exec.Worker, batch *columnar.Batch) error {
+	return t.Relay(g.Input, func(w *exec.Worker, batch *columnar.Batch) error {
 		return g.generate(w.Arena, steppers.Get(w), batch, t.BatchRows, func(out *columnar.Batch) error { return sink(w, out) })
 	})
 }

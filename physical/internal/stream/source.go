@@ -22,24 +22,3 @@ func (v *Values) Run(t *exec.Task, sink exec.Sink) error {
 		return t.EmitBatch(w, v.Rows.Slice(w.Arena, i*step, min(n, (i+1)*step)), sink)
 	})
 }
-
-// A Union emits its inputs one after another.
-type Union struct{ Inputs []exec.Node }
-
-// Children returns the inputs.
-func (u *Union) Children() []exec.Node { return u.Inputs }
-
-// Types returns the types that every input has.
-func (u *Union) Types() []*columnar.Type { return u.Inputs[0].Types() }
-
-func (u *Union) String() string { return "Union" }
-
-// Run runs each input.
-func (u *Union) Run(t *exec.Task, sink exec.Sink) error {
-	for _, input := range u.Inputs {
-		if err := t.Input(input, sink); err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -5,14 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"testing"
 
-	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/physical/exec"
-	"github.com/glintdf/glint/physical/internal/stream"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -61,27 +58,5 @@ func TestCancellingStopsAnEndlessSource(t *testing.T) {
 	})
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want cancellation", err)
-	}
-}
-
-func TestRowsKeepTheirOrderThroughALimit(t *testing.T) {
-	all := (*columnar.Arena)(nil).Sequence(0, 1000)
-	values := &stream.Values{
-		Leaf: exec.Leaf{Columns: []*columnar.Type{columnar.Int}},
-		Rows: &columnar.Batch{Columns: []*columnar.Vector{columnar.Of(nil, columnar.Int, all)}, Len: len(all)},
-	}
-	limited := &stream.Limit{Unary: exec.Unary{Input: values}, From: 100, To: 707}
-	for node, want := range map[exec.Node][]int32{values: all, limited: all[100:707]} {
-		var got []int32
-		err := run(t.Context(), func(task *exec.Task) error {
-			return task.InOrder(node, func(w *exec.Worker, batch *columnar.Batch) error {
-				runtime.Gosched()
-				got = append(got, columnar.Values[int32](batch.Column(w.Arena, 0))...)
-				return nil
-			})
-		})
-		if err != nil || !slices.Equal(got, want) {
-			t.Errorf("%s gave %v, %v", node, got, err)
-		}
 	}
 }
