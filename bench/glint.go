@@ -66,13 +66,15 @@ func (g *glint) build(q query) *frame.DataFrame {
 }
 
 func (g *glint) prepare(ctx context.Context, q query) (run, error) {
-	return timed(func() error {
-		df := g.build(q)
-		if q.Format != "" {
-			return df.Write().Mode(frame.Overwrite).Save(ctx, q.Format, g.suite.output("glint", q))
-		}
-		return df.Run(ctx)
-	}), nil
+	return timed(func() error { return g.execute(ctx, q) }), nil
+}
+
+func (g *glint) execute(ctx context.Context, q query) error {
+	df := g.build(q)
+	if q.Format != "" {
+		return df.Write().Mode(frame.Overwrite).Save(ctx, q.Format, g.suite.output("glint", q))
+	}
+	return df.Run(ctx)
 }
 
 // answer returns a file that holds the result of q, which has run before.

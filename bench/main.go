@@ -10,7 +10,9 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"strconv"
 	"strings"
+	"time"
 )
 
 type options struct {
@@ -28,6 +30,10 @@ type options struct {
 	plans         bool
 	cpuProfile    string
 	worker        string
+	against       int
+	simulate      []int
+	duration      time.Duration
+	cpu           bool
 }
 
 func main() {
@@ -48,15 +54,28 @@ func main() {
 	flag.BoolVar(&o.check, "check", true, "compare Glint's answers with DuckDB's")
 	flag.BoolVar(&o.uncached, "uncached", false, "scan the files of groupby and join instead of caching them")
 	flag.BoolVar(&o.memory, "memory", false, "run each query in a new process, and print its peak memory")
-	flag.BoolVar(&o.plans, "plans", false, "print the plans, with each operator's rows and time")
+	flag.BoolVar(&o.plans, "plans", false, "print the plans, with each operator's rows and time; with -simulate, where workers are idle")
 	flag.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile of Glint's runs to this `file`; implies -glint")
+	flag.BoolVar(&o.cpu, "cpu", false, "print processor time in place of elapsed time, which suits a busy machine; not with -polars")
+	flag.IntVar(&o.against, "against", 0, "compare Glint's time, processor time and memory at -threads with those at this many `threads`")
+	flag.Func("simulate", "record each query's steps, and replay them on these comma-separated numbers of `workers`", func(list string) error {
+		for text := range strings.SplitSeq(list, ",") {
+			workers, err := strconv.Atoi(text)
+			if err != nil {
+				return err
+			}
+			o.simulate = append(o.simulate, workers)
+		}
+		return nil
+	})
+	flag.DurationVar(&o.duration, "duration", 20*time.Second, "how long the load of the suite mixed lasts")
 	flag.StringVar(&o.worker, "worker", "", "serve as the child process of this `engine` (used by -memory and the spill suites)")
 	flag.Usage = func() {
 		fmt.Fprintf(os.Stderr, "usage: bench [flags] SUITE...\n\nSuites: %s\n\n", strings.Join(suiteNames, ", "))
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if flag.NArg() == 0 || o.runs < 1 || o.threads < 1 {
+	if flag.NArg() == 0 || o.runs < 1 || o.threads < 1 || o.cpu && o.polars {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -73,7 +92,7 @@ func runSuites(names []string, o options) (err error) {
 		return err
 	}
 	defer removeAll(o.scratch)
-	runtime.GOMAXPROCS(o.threads) // The collector gets no more cores than the engines do.
+	runtime.GOMAXPROCS(min(o.threads, runtime.NumCPU())) // The collector gets no more cores than the engines do.
 	o.glintOnly = o.glintOnly || o.cpuProfile != ""
 	o.check = o.check && !o.glintOnly
 	for _, name := range names {

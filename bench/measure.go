@@ -19,21 +19,24 @@ type engine interface {
 }
 
 // A run executes a query once, computing every value of its result.
-type run func() (time.Duration, error)
+type run func() (cost, error)
+
+// A cost is the time of one run, on the clock and on all processors together.
+type cost struct{ elapsed, cpu time.Duration }
 
 func timed(execute func() error) run {
-	return func() (time.Duration, error) {
-		start := time.Now()
+	return func() (cost, error) {
+		start, cpu := time.Now(), processCPU()
 		err := execute()
-		return time.Since(start), err
+		return cost{time.Since(start), processCPU() - cpu}, err
 	}
 }
 
 // A measurement is how one engine did on one query.
 type measurement struct {
-	elapsed time.Duration
-	mib     int // peak memory, or the size of the written file
-	err     error
+	cost
+	mib int // peak memory, or the size of the written file
+	err error
 }
 
 // A contest runs one suite on all chosen engines.
@@ -51,6 +54,14 @@ func runSuite(ctx context.Context, name string, o options) error {
 	s, err := loadSuite(ctx, name, o)
 	if err != nil {
 		return err
+	}
+	switch {
+	case name == "mixed":
+		return runMixed(ctx, s, o)
+	case len(o.simulate) > 0:
+		return simulate(ctx, name, s, o)
+	case o.against > 0:
+		return compareThreads(ctx, name, s, o)
 	}
 	c := &contest{options: o, name: name, suite: s, engines: map[string]engine{}}
 	defer c.Close()
@@ -77,6 +88,9 @@ func runSuite(ctx context.Context, name string, o options) error {
 		results := make([]measurement, len(c.names))
 		for i, name := range c.names {
 			results[i] = c.measure(ctx, name, q)
+			if o.cpu {
+				results[i].elapsed = results[i].cpu
+			}
 		}
 		if err := ctx.Err(); err != nil {
 			return err
@@ -131,9 +145,9 @@ func (c *contest) Close() (err error) {
 
 func (c *contest) measure(ctx context.Context, name string, q query) measurement {
 	if c.suite.Apart {
-		return c.measureApart(ctx, name, q)
+		return measureApart(ctx, name, c.name, q, c.options)
 	}
-	m := c.fastest(ctx, c.engines[name], q)
+	m := fastest(ctx, c.engines[name], q, c.runs)
 	if q.Format != "" && m.err == nil {
 		var info os.FileInfo
 		if info, m.err = os.Stat(c.suite.output(name, q)); m.err == nil {
@@ -143,34 +157,34 @@ func (c *contest) measure(ctx context.Context, name string, q query) measurement
 	return m
 }
 
-func (c *contest) measureApart(ctx context.Context, name string, q query) measurement {
-	w, err := startSelf(ctx, name, c.name, c.options)
+func measureApart(ctx context.Context, engine, suite string, q query, o options) measurement {
+	w, err := startSelf(ctx, engine, suite, o)
 	if err != nil {
 		return measurement{err: err}
 	}
 	defer w.Close()
-	m := c.fastest(ctx, w, q)
+	m := fastest(ctx, w, q, o.runs)
 	if m.err == nil {
-		m.mib, m.err = w.peakMiB()
+		m.mib, m.err = peakMiB(w.process.Process.Pid)
 	}
 	return m
 }
 
-func (c *contest) fastest(ctx context.Context, e engine, q query) measurement {
+func fastest(ctx context.Context, e engine, q query, runs int) measurement {
 	run, err := e.prepare(ctx, q)
 	if err != nil {
 		return measurement{err: err}
 	}
 	runtime.GC() // No engine pays for an earlier query's garbage.
-	best := time.Duration(math.MaxInt64)
-	for range c.runs {
-		elapsed, err := run()
+	best := cost{math.MaxInt64, math.MaxInt64}
+	for range runs {
+		c, err := run()
 		if err != nil {
 			return measurement{err: err}
 		}
-		best = min(best, elapsed)
+		best = cost{min(best.elapsed, c.elapsed), min(best.cpu, c.cpu)}
 	}
-	return measurement{elapsed: best}
+	return measurement{cost: best}
 }
 
 func (c *contest) verify(ctx context.Context, q query) error {

@@ -45,16 +45,16 @@ func (r *report) add(q query, results []measurement, wrong error) {
 			notes = append(notes, fmt.Sprintf("%s: %v", r.engines[i], m.err))
 			continue
 		}
-		millis := m.elapsed.Seconds() * 1000
-		r.millis[i] = append(r.millis[i], millis)
-		cells = append(cells, r.cells(fmt.Sprintf("%.1f", millis), fmt.Sprint(m.mib))...)
+		ms := millis(m.elapsed)
+		r.millis[i] = append(r.millis[i], ms)
+		cells = append(cells, r.cells(fmt.Sprintf("%.1f", ms), fmt.Sprint(m.mib))...)
 		if i > 0 {
-			peer = min(peer, millis)
+			peer = min(peer, ms)
 		}
 	}
 	ratio := ""
 	if results[0].err == nil && !math.IsInf(peer, 1) {
-		r.ratios = append(r.ratios, results[0].elapsed.Seconds()*1000/peer)
+		r.ratios = append(r.ratios, millis(results[0].elapsed)/peer)
 		ratio = fmt.Sprintf("%.2f", r.ratios[len(r.ratios)-1])
 	}
 	if r.sizes && len(results) > 1 && results[1].mib > 0 {
@@ -75,8 +75,8 @@ func (r *report) add(q query, results []measurement, wrong error) {
 // finish prints the geometric means, and returns an error if Glint got a query wrong.
 func (r *report) finish() error {
 	var cells []string
-	for _, millis := range r.millis {
-		cells = append(cells, r.cells(fmt.Sprintf("%.1f", geometricMean(millis)), "")...)
+	for _, times := range r.millis {
+		cells = append(cells, r.cells(fmt.Sprintf("%.1f", geometricMean(times)), "")...)
 	}
 	r.line("geometric mean", cells, fmt.Sprintf("%.2f", geometricMean(r.ratios)))
 	if len(r.ratios) > 0 {

@@ -55,7 +55,7 @@ type tables func(name string) *frame.DataFrame
 
 var suiteNames = []string{
 	"tpch", "tpch-fluent", "tpcds", "groupby", "join", "text", "text-fluent", "operators", "spill", "spill-fluent", "write",
-	"irregular", "holdout", "assorted",
+	"irregular", "holdout", "assorted", "mixed",
 }
 
 // loadSuite returns the named suite, generating its files if they are missing.
@@ -78,7 +78,7 @@ func loadSuite(ctx context.Context, name string, o options) (*suite, error) {
 		}
 	}
 	s.Queries = slices.DeleteFunc(s.Queries, func(q query) bool {
-		return fluent && q.fluent == nil || o.queries != "" && !slices.Contains(strings.Split(o.queries, ","), q.Name)
+		return fluent && q.fluent == nil || o.queries != "" && name != "mixed" && !slices.Contains(strings.Split(o.queries, ","), q.Name)
 	})
 	if len(s.Queries) == 0 {
 		return nil, fmt.Errorf("suite %s has no query named %s", name, o.queries)

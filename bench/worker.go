@@ -29,8 +29,8 @@ type worker struct {
 }
 
 type reply struct {
-	Elapsed time.Duration
-	Error   string
+	Elapsed, CPU time.Duration
+	Error        string
 }
 
 func startWorker(process *exec.Cmd) (*worker, error) {
@@ -63,41 +63,49 @@ func startPolars(ctx context.Context, python string, s *suite) (*worker, error) 
 
 // startSelf runs this program again, as a worker for one engine, so that its peak memory is the engine's own.
 func startSelf(ctx context.Context, engine, suiteName string, o options) (*worker, error) {
+	process, err := selfAsWorker(ctx, engine, suiteName, o)
+	if err != nil {
+		return nil, err
+	}
+	return startWorker(process)
+}
+
+func selfAsWorker(ctx context.Context, engine, suiteName string, o options) (*exec.Cmd, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
 	args := []string{"-worker", engine, "-data", o.data, "-scratch", o.scratch, "-threads", strconv.Itoa(o.threads),
-		"-scale", fmt.Sprint(o.scale)}
+		"-scale", fmt.Sprint(o.scale), "-duration", o.duration.String(), fmt.Sprint("-uncached=", o.uncached)}
 	for _, setting := range o.settings {
 		args = append(args, "-conf", setting)
 	}
-	return startWorker(exec.CommandContext(ctx, self, append(args, suiteName)...))
+	return exec.CommandContext(ctx, self, append(args, suiteName)...), nil
 }
 
-func (w *worker) ask(request any) (time.Duration, error) {
+func (w *worker) ask(request any) (cost, error) {
 	if err := json.NewEncoder(w.requests).Encode(request); err != nil {
-		return 0, err
+		return cost{}, err
 	}
 	var r reply
 	if err := w.replies.Decode(&r); err != nil {
-		return 0, fmt.Errorf("the worker stopped: %w", err)
+		return cost{}, fmt.Errorf("the worker stopped: %w", err)
 	}
 	if r.Error != "" {
-		return 0, errors.New(r.Error)
+		return cost{}, errors.New(r.Error)
 	}
-	return r.Elapsed, nil
+	return cost{r.Elapsed, r.CPU}, nil
 }
 
 func (w *worker) prepare(_ context.Context, q query) (run, error) {
-	return func() (time.Duration, error) { return w.ask(q) }, nil
+	return func() (cost, error) { return w.ask(q) }, nil
 }
 
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
-// peakMiB reads the worker's peak resident memory from Linux. A child's rusage would include its parent's peak.
-func (w *worker) peakMiB() (int, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", w.process.Process.Pid))
+// peakMiB reads a process's peak resident memory from Linux. A child's rusage would include its parent's peak.
+func peakMiB(pid int) (int, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
 		return 0, err
 	}
@@ -128,8 +136,8 @@ func serve(ctx context.Context, e engine, s *suite) error {
 				}
 			}
 		}
-		elapsed, err := runs[request.Name]()
-		r := reply{Elapsed: elapsed}
+		c, err := runs[request.Name]()
+		r := reply{Elapsed: c.elapsed, CPU: c.cpu}
 		if err != nil {
 			r.Error = err.Error()
 		}

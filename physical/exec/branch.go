@@ -93,7 +93,7 @@ type job struct {
 func (t *Task) spawn(run func(*Task) error) *job {
 	j, inner := &job{done: newEvent()}, *t
 	inner.strand = t.strand.fork()
-	inner.strand.resume(t.stats, t.strand.cut())
+	inner.strand.resume("starting an input", t.strand.cut())
 	go func() {
 		defer inner.strand.attach()()
 		defer j.done.fire(&inner)

@@ -42,19 +42,11 @@ func (q *Query) statsOf(node Node) *nodeStats {
 	return q.nodes[node]
 }
 
-// kind returns the name of the node's package, such as "join".
-func (s *nodeStats) kind() string {
-	if s.node == nil {
-		return "result"
-	}
-	return path.Base(reflect.Indirect(reflect.ValueOf(s.node)).Type().PkgPath())
-}
-
 func (s *nodeStats) accountName() string {
 	if s.node == nil {
 		return "The result"
 	}
-	return "The " + s.kind() + " operator"
+	return "The " + path.Base(reflect.Indirect(reflect.ValueOf(s.node)).Type().PkgPath()) + " operator"
 }
 
 // Note records a choice made while running, such as a change of strategy, for

@@ -31,7 +31,7 @@ func (t *Task) Claiming(n int, claim func(w *Worker) (bool, error), run func(w *
 	p := &pipeline{task: t, share: t.share, morsels: n, claim: claim, run: run, first: make(chan *Worker, 1)}
 	p.order = t.morselOrder()
 	p.staffing = t.newStaffing(n)
-	p.lastClaim = t.strand.cut()
+	p.name, p.lastClaim = t.pipelineName(), t.strand.cut()
 
 	scheduler := t.share.scheduler
 	scheduler.update(func() { t.share.pipelines = append(t.share.pipelines, p) })
@@ -42,12 +42,15 @@ func (t *Task) Claiming(n int, claim func(w *Worker) (bool, error), run func(w *
 		t.share.pipelines = remove(t.share.pipelines, p)
 		t.progress.record(p)
 	})
-	t.strand.resume(t.stats, append(p.endSteps, p.lastClaim)...)
+	if t.strand != nil {
+		t.strand.resume("after "+p.name, append(p.endSteps, p.lastClaim)...)
+	}
 	return p.err
 }
 
 // A pipeline is a source's morsels, each of which a worker pushes through a chain of sinks.
 type pipeline struct {
+	name    string // for a trace
 	task    *Task
 	share   *share
 	morsels int // at most, or 0 if unknown
@@ -114,7 +117,7 @@ func (p *pipeline) claimNext(w *Worker) bool {
 	if p.exhausted.Load() {
 		return false
 	}
-	w.strand.resume(p.task.stats, p.lastClaim)
+	w.strand.resume(p.name, p.lastClaim)
 	w.morsel = p.claimed
 	p.order.begin(w)
 	claimed, err := p.tryClaim(w)

@@ -2,6 +2,8 @@ package exec
 
 import (
 	"context"
+	"fmt"
+	"path"
 	"runtime"
 	"slices"
 	"sync"
@@ -10,7 +12,8 @@ import (
 
 // A Step is a stretch of work on one goroutine that waits for nothing.
 type Step struct {
-	// Name is the kind of node whose morsel it is part of, or that it lies between the pipelines of.
+	// Name tells the node, and its function that started the pipeline. A step that is not a morsel of
+	// that pipeline has "after" before it.
 	Name string
 	CPU  time.Duration
 	// After lists the steps, all earlier in the trace, that must end before it can begin.
@@ -100,10 +103,26 @@ func (s *strand) follow(others ...step) {
 
 // resume starts a step that comes after others only, since any worker could have taken it. The time
 // since the last cut went on handing work over, and is dropped.
-func (s *strand) resume(node *nodeStats, others ...step) {
+func (s *strand) resume(name string, others ...step) {
 	if s != nil {
-		s.name, s.after = node.kind(), append(s.after[:0], others...)
+		s.name, s.after = name, append(s.after[:0], others...)
 		s.began = s.trace.threadCPU()
+	}
+}
+
+// pipelineName names a pipeline that is being started, if the query is traced.
+func (t *Task) pipelineName() string {
+	if t.strand == nil {
+		return ""
+	}
+	var callers [16]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers[:])])
+	self, _ := frames.Next()
+	for {
+		caller, more := frames.Next()
+		if path.Dir(caller.File) != path.Dir(self.File) || !more {
+			return fmt.Sprintf("%s of %.50v", path.Base(caller.Function), t.stats.node)
+		}
 	}
 }
 
