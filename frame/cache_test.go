@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
@@ -42,6 +43,19 @@ func (f cacheFixture) rewrite(text string) {
 	f.must(os.WriteFile(filepath.Join(f.folder, "a.json"), []byte(text), 0o600))
 }
 
+// settle makes the file old enough for its time to tell of a change.
+func (f cacheFixture) settle() {
+	f.must(os.Chtimes(filepath.Join(f.folder, "a.json"), time.Time{}, time.Now().Add(-time.Minute)))
+}
+
+func (f cacheFixture) expectCached(df *frame.DataFrame, want bool) {
+	f.t.Helper()
+	plan, err := df.Explain(f.ctx)
+	if f.must(err); strings.Contains(plan, "Scan cached") != want {
+		f.t.Fatalf("want the cache read: %t, got\n%s", want, plan)
+	}
+}
+
 func (f cacheFixture) expect(df *frame.DataFrame, want ...int64) {
 	f.t.Helper()
 	var got []int64
@@ -57,7 +71,7 @@ func TestCachedRowsServeLaterPlansUntilUnpersisted(t *testing.T) {
 	f.expect(cached.Select("n"), 1, 2)
 	f.rewrite(`{"n":7}`)
 	f.expect(cached.As("l").Join(cached.As("r"), "n").Agg(expr.Sum("r.m")), 30)
-	f.expect(read().Select("n"), 1, 2)
+	f.expect(read().Select("n"), 7)
 	f.expect(f.ReadJSON(f.folder).Select("n"), 7)
 	f.must(cached.Unpersist())
 	f.expect(cached.Select("n"), 7)
@@ -115,4 +129,61 @@ func TestACacheLargerThanMemoryMovesToDisk(t *testing.T) {
 	if f.must(err); !strings.Contains(plan, "Scan cached big") || !strings.Contains(plan, "rows=1 ") {
 		t.Errorf("the cache was not read:\n%s", plan)
 	}
+}
+
+func TestAPlanWrittenAlikeReadsTheCacheWhileItsFilesAreUnchanged(t *testing.T) {
+	f := newCacheFixture(t)
+	f.settle()
+	read := func() *frame.DataFrame { return f.ReadJSON(f.folder).Select("n") }
+	cached := read().Cache()
+	f.expect(read(), 1, 2)
+	f.expectCached(read(), true)
+
+	f.rewrite(`{"n":3,"m":20}` + "\n" + `{"n":4,"m":10}`) // of the same size
+	f.settle()
+	f.expect(read(), 3, 4)
+	f.expect(cached, 1, 2)
+	// These rows are computed after the change, but from those before it.
+	f.expect(cached.Select(expr.Col("n").Mul(2)).Cache(), 2, 4)
+	f.expect(read().Select(expr.Col("n").Mul(2)), 6, 8)
+}
+
+func TestAServiceReloadsAFile(t *testing.T) {
+	f := newCacheFixture(t)
+	load := func() *frame.DataFrame { return f.ReadJSON(f.folder).Select("n").Cache() }
+	f.settle()
+	old, twin := load(), load()
+	f.expect(old, 1, 2)
+	f.expect(twin, 1, 2)
+	f.rewrite(`{"n":7}`)
+	reloaded := load()
+	f.expect(reloaded, 7)
+	f.must(old.Unpersist())
+	f.must(old.Unpersist())
+	f.rewrite(`{"n":8}`)
+	f.expect(old, 8)
+	f.expect(twin, 1, 2)
+	f.expect(reloaded, 7)
+}
+
+func TestOnlyTheCachedPlanReadsRowsOfChanceOrTime(t *testing.T) {
+	f := newCacheFixture(t)
+	for _, query := range []string{
+		"SELECT id, uuid() u FROM range(1000)",
+		"SELECT id, id u FROM (FROM range(1000) SELECT id) TABLESAMPLE (50 PERCENT)", "SELECT id, (SELECT max(rand()) FROM range(3)) u FROM range(1000)",
+	} {
+		f.must(f.Exec(f.ctx, "CACHE TABLE a AS "+query))
+		f.expectCached(f.SQL(query), false)
+		f.expect(f.SQL("SELECT count(*) FROM (TABLE a EXCEPT TABLE a)"), 0)
+		f.must(f.Exec(f.ctx, "DROP VIEW a"))
+	}
+}
+
+func TestACacheFollowsTheCurrentDatabase(t *testing.T) {
+	f := newCacheFixture(t, frame.Warehouse(t.TempDir()))
+	letters := f.SQL("SELECT bigint(length(current_database()))").Cache()
+	f.expect(letters, 7)
+	f.must(f.Exec(f.ctx, "CREATE DATABASE shop"))
+	f.must(f.Exec(f.ctx, "USE shop"))
+	f.expect(letters, 4)
 }

@@ -25,6 +25,11 @@ func NewSession(options ...Option) (*Session, error) {
 			return nil, err
 		}
 	}
+	if e.Runtime.IsConfined() { // A later option may have moved the warehouse.
+		if err := e.Confine(engine.AllowedFolders{}); err != nil {
+			return nil, err
+		}
+	}
 	return sessionOf(e), nil
 }
 
@@ -40,8 +45,8 @@ func Config(key, value string) Option {
 	return Option(engine.NewOption(func(e *engine.Session) error { return e.Set(key, value) }))
 }
 
-// MemoryLimit bounds the bytes that the session's queries hold together; they spill the rest to disk. The default is
-// 60% of the container's or the machine's memory.
+// MemoryLimit bounds the bytes that the session's queries hold together; they spill the rest to disk. The sessions
+// that have no limit of their own share one, which is 60% of the container's or the machine's memory.
 func MemoryLimit(bytes int64) Option {
 	return Config(config.MemoryLimit.Key(), strconv.FormatInt(bytes, 10))
 }
@@ -54,6 +59,18 @@ func SpillDir(dir string) Option { return Config(config.SpillDir.Key(), dir) }
 
 // TimeZone names the zone in which timestamps are read and shown, such as "Europe/Paris". The default is UTC.
 func TimeZone(name string) Option { return Config(config.TimeZone.Key(), name) }
+
+// AllowRead confines the session, for SQL or paths that come from others. It can then name only the warehouse and the
+// folders given to AllowRead and AllowWrite, which must exist. Any other path, a link that leads to one, and every URL
+// fail with PATH_NOT_ALLOWED. What the program hands over itself, such as an fs.FS or a table, is not confined.
+func AllowRead(folders ...string) Option {
+	return Option(engine.NewOption(func(e *engine.Session) error { return e.Confine(engine.AllowedFolders{ReadOnly: folders}) }))
+}
+
+// AllowWrite is AllowRead for folders in which the session may also write.
+func AllowWrite(folders ...string) Option {
+	return Option(engine.NewOption(func(e *engine.Session) error { return e.Confine(engine.AllowedFolders{Writable: folders}) }))
+}
 
 // Set changes a setting for the actions that start afterwards.
 func (s *Session) Set(key, value string) error { return s.engine.Set(key, value) }

@@ -98,7 +98,7 @@ func (b *backend) CreateView(ctx context.Context, name string, plan logical.Plan
 	return b.act(ctx, func(_ context.Context, t *translate.Translator) error { return t.CreateView(name, plan, replace) })
 }
 
-func (b *backend) CachePlan(plan logical.Plan) {
+func (b *backend) CachePlan(plan logical.Plan, _ *sqlerr.Origin) {
 	b.cacheMu.Lock()
 	defer b.cacheMu.Unlock()
 	b.toCache = append(b.toCache, plan)
@@ -117,7 +117,7 @@ func (b *backend) sendCached(ctx context.Context) {
 			_, err = b.server.Analyze(ctx, &pb.AnalyzeRequest{Persist: &pb.AnalyzeRequest_Storage{Relation: relation}})
 		}
 		if err != nil && ctx.Err() != nil {
-			b.CachePlan(plan)
+			b.CachePlan(plan, nil)
 		}
 	}
 }

@@ -39,7 +39,7 @@ const (
 // the call itself. Of the options, Spark's settings go to the server, and those that extend the engine are refused.
 func Connect(ctx context.Context, url string, options ...frame.Option) (*frame.Session, error) {
 	connect := engine.NewOption(func(local *engine.Session) error {
-		if option := extension(local.Runtime.Extensions); option != "" {
+		if option := localOption(local.Runtime); option != "" {
 			return translate.Refusal("The option frame." + option)
 		}
 		server, err := client.Dial(ctx, url)
@@ -53,12 +53,18 @@ func Connect(ctx context.Context, url string, options ...frame.Option) (*frame.S
 		local.Backend = b
 		return nil
 	})
-	return frame.NewSession(append(slices.Clip(options), frame.Option(connect))...) // last, so that it sees the others
+	mark := engine.NewOption(func(local *engine.Session) error {
+		local.IsRemote = true
+		return nil
+	})
+	return frame.NewSession(slices.Concat([]frame.Option{frame.Option(mark)}, options, []frame.Option{frame.Option(connect)})...)
 }
 
-// extension names an option that has added Go code to the engine, if there is one.
-func extension(e engine.Extensions) string {
+// localOption names an option that only this process could honour, if one was given.
+func localOption(e *engine.Runtime) string {
 	switch {
+	case e.IsConfined():
+		return "AllowRead or frame.AllowWrite"
 	case e.Parser != nil:
 		return "Parser"
 	case len(e.UnresolvedRules) > 0:

@@ -41,11 +41,23 @@ func (o *Origin) String() string {
 	if o.pc == 0 || o.sql != "" {
 		lines = append(lines, o.inSQL())
 	}
-	// An interpreter, such as a notebook's, calls through reflect, whose line would only mislead.
-	if call, _ := runtime.CallersFrames([]uintptr{o.pc}).Next(); o.pc != 0 && !strings.HasPrefix(call.Function, "reflect.") {
-		lines = append(lines, fmt.Sprintf("at %s:%d", call.File, call.Line))
+	if line := o.GoLine(); line != "" {
+		lines = append(lines, "at "+line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// GoLine returns the file and line of the Go call, or "" if there is none. The origin may be nil.
+func (o *Origin) GoLine() string {
+	if o == nil || o.pc == 0 {
+		return ""
+	}
+	call, _ := runtime.CallersFrames([]uintptr{o.pc}).Next()
+	// An interpreter, such as a notebook's, calls through reflect, whose line would only mislead.
+	if strings.HasPrefix(call.Function, "reflect.") {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", call.File, call.Line)
 }
 
 func (o *Origin) inSQL() string {

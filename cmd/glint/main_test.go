@@ -130,3 +130,10 @@ func TestHistoryKeepsOneLine(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestTheSavedHistoryHasNoSecrets(t *testing.T) {
+	const history = "SELECT 1;\nSET fs.s3a.secret.key=hunter2;\nSET fs.s3a.secret.key;\nCREATE TABLE t OPTIONS (password 'hunter2');\n"
+	if got := withoutSecrets(history); got != "SELECT 1;\nSET fs.s3a.secret.key;\n" {
+		t.Errorf("got %q", got)
+	}
+}

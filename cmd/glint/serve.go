@@ -14,9 +14,7 @@ import (
 
 	"github.com/glintdf/glint/cmd/glint/internal/thriftserver"
 	"github.com/glintdf/glint/frame/engine"
-	"github.com/glintdf/glint/frame/engine/confine"
 	"github.com/glintdf/glint/frame/engine/script"
-	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/endpoint"
 	"github.com/glintdf/glint/monitor/webui"
 	"github.com/glintdf/glint/sqlerr"
@@ -67,7 +65,7 @@ func (f *serveFlags) run(command *cobra.Command) (err error) {
 	if err := f.session.prepare(ctx, &script.Runner{Session: e}); err != nil {
 		return err
 	}
-	if e.Runtime.Folders, err = confine.New(config.WarehouseDir.Get(e.Settings()), f.readable, f.writable); err != nil {
+	if err := e.Confine(engine.AllowedFolders{ReadOnly: f.readable, Writable: f.writable}); err != nil {
 		return err
 	}
 	security, shown := passwordSecurity()

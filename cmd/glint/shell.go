@@ -17,6 +17,7 @@ import (
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/frame/engine/script"
 	"github.com/glintdf/glint/internal/lex"
+	"github.com/glintdf/glint/internal/secret"
 	"github.com/glintdf/glint/sql"
 )
 
@@ -60,7 +61,18 @@ func (s *shell) saveHistory(path string) error {
 	if _, err := s.editor.WriteHistory(&lines); err != nil {
 		return err
 	}
-	return os.WriteFile(path, lines.Bytes(), 0o600)
+	return os.WriteFile(path, []byte(withoutSecrets(lines.String())), 0o600)
+}
+
+// withoutSecrets drops the lines that have a secret. One that was only redacted might be recalled and run.
+func withoutSecrets(history string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(history) {
+		if secret.Redact(line) == line {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
 }
 
 func (s *shell) loop() error {

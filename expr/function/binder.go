@@ -12,6 +12,7 @@ import (
 type Binder struct {
 	Registry *Registry
 	// Zone is the session's time zone, and Now the instant the query began.
+	// Functions read Now, Database and User through CurrentTime and its like.
 	Zone *time.Location
 	Now  time.Time
 	// Database is the session's current database.
@@ -20,6 +21,35 @@ type Binder struct {
 	User string
 	// Evaluate computes a foldable expression, as a frozen vector of one row.
 	Evaluate func(expr.Expr) (*columnar.Vector, error)
+	// Depends, unless nil, is told what the bound calls depend on.
+	Depends *Dependencies
+}
+
+// Dependencies are what a result depends on besides its arguments. They decide who may share it.
+type Dependencies struct{ Time, User, Database, Chance bool }
+
+// CurrentTime returns the instant that the query began.
+func (b *Binder) CurrentTime() time.Time {
+	if b.Depends != nil {
+		b.Depends.Time = true
+	}
+	return b.Now
+}
+
+// CurrentUser returns the name that a server's client gave, or "".
+func (b *Binder) CurrentUser() string {
+	if b.Depends != nil {
+		b.Depends.User = true
+	}
+	return b.User
+}
+
+// CurrentDatabase returns the session's current database.
+func (b *Binder) CurrentDatabase() string {
+	if b.Depends != nil {
+		b.Depends.Database = true
+	}
+	return b.Database
 }
 
 // A LambdaResolver resolves a lambda's body, given its parameters' types.
@@ -31,6 +61,9 @@ func (b *Binder) Bind(call *expr.Invoke, lambdas LambdaResolver) (expr.Expr, err
 	root := &Site{Binder: b, Invocation: call, lambdas: lambdas, outcome: outcome}
 	bound := root.Call(call.Name, call.Args...)
 	root.checkModifiers()
+	if b.Depends != nil && outcome.err == nil && expr.IsVolatile(bound) {
+		b.Depends.Chance = true
+	}
 	return bound, sqlerr.At(call.Origin, outcome.err)
 }
 

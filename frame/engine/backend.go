@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/sql"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // A Backend runs a session's unresolved plans. A Session is the one that does so in this process; package remote has
@@ -25,7 +26,8 @@ type Backend interface {
 	Execute(ctx context.Context, stmt logical.Statement) error
 	// CreateView names a plan. The views that it reads stay the ones that they are now.
 	CreateView(ctx context.Context, name string, plan logical.Plan, replace bool) error
-	CachePlan(plan logical.Plan)
+	// CachePlan has a plan's rows kept. They are listed under the Go call that asked, which may be nil.
+	CachePlan(plan logical.Plan, call *sqlerr.Origin)
 	UncachePlan(plan logical.Plan) error
 	Close() error
 }

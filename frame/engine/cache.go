@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -9,69 +8,15 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/frame/internal/cache"
-	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/logical/statement"
+	"github.com/glintdf/glint/sqlerr"
 )
 
-// caching is a query's dealings with the cache.
-type caching struct {
-	// cached are the tables that the query reads.
-	cached   []*cache.Table
-	disabled bool
-	// filling is the entry whose rows the query computes, from inputs.
-	filling *cache.Entry
-	inputs  *analyzer.Inputs
-}
-
-func (q *Query) recordInputs() *analyzer.Inputs {
-	if q.filling != nil {
-		q.inputs = &analyzer.Inputs{}
-	}
-	return q.inputs
-}
-
-func (q *Query) cacheLookup() func(logical.Plan) *analyzer.Cached {
-	if q.disabled || len(q.session.Runtime.Cache.Entries()) == 0 {
-		return nil
-	}
-	return func(p logical.Plan) *analyzer.Cached {
-		entry := q.session.Runtime.Cache.Find(q.session.number, p)
-		if entry == nil || entry == q.filling {
-			return nil
-		}
-		analyze := func() (*cache.Version, error) { return q.newVersion(entry) }
-		version, err := entry.Version(q.Zone().String(), q.cached, analyze)
-		if version != nil && !slices.Contains(q.cached, version.Table) && q.stored.changed(q.ctx, version.Inputs.Tables) {
-			if err = entry.Invalidate(); err == nil {
-				version, err = entry.Version(q.Zone().String(), q.cached, analyze)
-			}
-		}
-		if err != nil || version == nil {
-			return nil // Resolving the plan itself will meet the error, in its place.
-		}
-		q.cached = append(q.cached, version.Table)
-		return &analyzer.Cached{Name: entry.Name, Table: version.Table, Inputs: version.Inputs}
-	}
-}
-
-func (q *Query) newVersion(entry *cache.Entry) (*cache.Version, error) {
-	source := &Query{session: q.session, ctx: q.ctx, settings: q.settings, unresolved: entry.Plan, caching: caching{filling: entry}}
-	if err := source.start(); err != nil {
-		return nil, err
-	}
-	table := cache.NewTable(source.Schema(), q.settings, q.pool(), func(ctx context.Context, sink io.Sink) error {
-		run := *source
-		run.ctx, run.session = ctx, cmp.Or(q.session.server, q.session) // This session may have closed by then.
-		return run.write(sink)
-	})
-	return &cache.Version{Table: table, Inputs: source.inputs, Zone: q.Zone().String()}, nil
-}
-
 // cacheKey returns the plan under which rows are kept. That of a view's name is
-// the view's own, so that every way to reach the view finds them.
+// the view's own, so that every way to reach the view finds them. A frame has no name.
 func (s *Session) cacheKey(p logical.Plan) (name string, key logical.Plan) {
 	if relation, ok := p.(*logical.Relation); ok {
 		name = strings.Join(relation.Name, ".")
@@ -83,12 +28,18 @@ func (s *Session) cacheKey(p logical.Plan) (name string, key logical.Plan) {
 		}
 		return name, p
 	}
-	return "frame", p
+	return "", p
 }
 
 // CachePlan has the rows of an unresolved plan kept from their first use on.
-func (s *Session) CachePlan(p logical.Plan) {
+func (s *Session) CachePlan(p logical.Plan, call *sqlerr.Origin) {
 	name, key := s.cacheKey(p)
+	if name == "" {
+		name = "frame"
+		if line := call.GoLine(); line != "" {
+			name += " of " + filepath.Base(line)
+		}
+	}
 	session := s.number
 	if relation, ok := p.(*logical.Relation); ok && s.temporary(relation) == nil {
 		session = cache.Shared // A stored table is the same in every session.
@@ -99,8 +50,7 @@ func (s *Session) CachePlan(p logical.Plan) {
 // UncachePlan undoes CachePlan.
 func (s *Session) UncachePlan(p logical.Plan) error {
 	_, key := s.cacheKey(p)
-	found := s.Runtime.Cache.Find(s.number, key)
-	return s.Runtime.Cache.Remove(func(entry *cache.Entry) bool { return entry == found })
+	return s.Runtime.Cache.Release(s.number, key)
 }
 
 func (s *Session) clearCache() error {
@@ -113,7 +63,7 @@ func (s *Session) cacheTable(ctx context.Context, stmt *statement.Cache) error {
 			return err
 		}
 	}
-	s.CachePlan(stmt.Table)
+	s.CachePlan(stmt.Table, nil)
 	q, err := s.Analyze(ctx, &logical.Limit{N: 0, Input: stmt.Table})
 	if err == nil && !stmt.Lazy {
 		err = q.Discard()
@@ -143,11 +93,12 @@ func (s *Session) afterViewEnds(view *catalog.View) error {
 	if view == nil {
 		return nil
 	}
-	return errors.Join(
-		s.Runtime.Cache.Remove(func(entry *cache.Entry) bool {
-			return entry.Plan == view.Plan && strings.EqualFold(entry.Name, view.Name)
-		}),
-		s.Runtime.Cache.Invalidate(func(inputs *analyzer.Inputs) bool { return slices.Contains(inputs.Views, view) }))
+	registry := &s.Runtime.Cache
+	err := registry.Invalidate(func(inputs *analyzer.Inputs) bool { return slices.Contains(inputs.Views, view) })
+	if entry := registry.Find(s.number, view.Plan); entry != nil && strings.EqualFold(entry.Name, view.Name) {
+		return errors.Join(err, registry.Release(s.number, view.Plan))
+	}
+	return err
 }
 
 // anywhere is the path of a write to a sink whose place is not known.

@@ -29,7 +29,7 @@ func (s *Session) checkClientSetting(key string) error {
 // isServerSetting reports whether a key says where files go, or how much of the machine a query takes.
 func isServerSetting(key string) bool {
 	key = strings.ToLower(key)
-	return strings.HasPrefix(key, "glint.spill.") || strings.Contains(key, "fs.s3a.") ||
+	return strings.HasPrefix(key, "glint.spill.") || strings.Contains("."+key, ".fs.") ||
 		slices.ContainsFunc(slices.Concat(catalogKeys, []string{
 			config.MemoryLimit.Key(), config.Threads.Key(), config.MaxSizeInFlight.Key(), config.BypassMergeThreshold.Key(),
 		}), func(other string) bool { return strings.EqualFold(key, other) })

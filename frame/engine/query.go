@@ -74,10 +74,12 @@ func (q *Query) analyze(ctx context.Context) (err error) {
 		return err
 	}
 	s := q.session
+	inputs := q.recordInputs()
+	defer func() { q.binder.Depends = nil }() // Later phases may bind from many goroutines.
 	q.analyzed, err = analyzer.Analyze(ctx, q.unresolved, analyzer.Env{
 		Catalog: s.Catalog, Binder: q.binder, Settings: q.settings, Open: q.open, Collect: q.collectSubquery,
 		IsFormat: q.access.Known, Before: s.Runtime.UnresolvedRules, After: s.Runtime.ResolvedRules, Trace: s.Runtime.Trace, Defining: q.view,
-		Cached: q.cacheLookup(), Inputs: q.recordInputs(), Stored: q.stored, DefiningStored: q.storedView,
+		Cached: q.cacheLookup(), Inputs: inputs, Stored: q.stored, DefiningStored: q.storedView,
 	})
 	return err
 }

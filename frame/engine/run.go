@@ -18,9 +18,9 @@ func (q *Query) run(consume func(t *exec.Task) error) error {
 			defer func() { end(err) }()
 		}
 		defer exec.CloseInto(&err, q.stored)
-		for _, table := range q.cached {
-			defer exec.CloseInto(&err, table)
-			if err := table.Acquire(ctx); err != nil {
+		for _, version := range q.cached {
+			defer exec.CloseInto(&err, version)
+			if err := version.Acquire(ctx); err != nil {
 				return err
 			}
 		}

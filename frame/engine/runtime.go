@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/glintdf/glint/frame/engine/activity"
-	"github.com/glintdf/glint/frame/engine/confine"
+	"github.com/glintdf/glint/frame/engine/internal/confine"
 	"github.com/glintdf/glint/frame/internal/cache"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/registry"
@@ -29,11 +29,12 @@ type Runtime struct {
 	OnProgress func(Progress)
 	// Activity, unless nil, records the queries for a monitoring page.
 	Activity *activity.Log
-	// Folders, unless nil, are the only ones that SQL can name.
-	Folders *confine.Folders
 
-	own   Resources
-	forks atomic.Int64
+	// folders, unless nil, are the only ones that a query can name.
+	folders *confine.Folders
+	allowed AllowedFolders
+	own     Resources
+	forks   atomic.Int64
 }
 
 // Extensions are the Go code that a program has added to the way of a query.
@@ -54,8 +55,8 @@ func newRuntime() *Runtime {
 // Access returns how a query with the given settings reaches files.
 func (r *Runtime) Access(settings *config.Settings) *formats.Access {
 	var disk fs.FS = files.Disk{}
-	if r.Folders != nil {
-		disk = r.Folders
+	if r.folders != nil {
+		disk = r.folders
 	}
 	return formats.NewAccess(settings, r.Formats, r.Stores, disk)
 }

@@ -22,6 +22,8 @@ type Session struct {
 	Catalog *catalog.Catalog
 	// Backend runs the session's plans. It is the session itself, unless that is remote.
 	Backend Backend
+	// IsRemote lets Spark's settings have any value, since Spark will honour them.
+	IsRemote bool
 
 	// A fork has a server, a user, and a number that marks its own cache entries.
 	server *Session

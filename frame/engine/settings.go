@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/secret"
 	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/sqlerr"
@@ -31,6 +32,11 @@ func (s *Session) Set(key, value string) error {
 	if err := s.checkClientSetting(key); err != nil {
 		return err
 	}
+	if !s.IsRemote {
+		if err := config.CheckHonoured(key, value); err != nil {
+			return err
+		}
+	}
 	return s.UpdateSettings(func(settings *config.Settings) (*config.Settings, error) { return settings.With(key, value) })
 }
 
@@ -41,7 +47,7 @@ func (s *Session) set(stmt *statement.Set) (*memtable.Table, error) {
 	return settingsTable([]string{stmt.Key, stmt.Value}), s.Set(stmt.Key, stmt.Value)
 }
 
-const redacted = "*********(redacted)"
+const redacted = secret.Redacted
 
 // secretKey is Spark's rule for the settings whose values are not shown.
 var secretKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)secret|password|token|access[.]?key`) })
@@ -49,9 +55,7 @@ var secretKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 func settingsTable(rows ...[]string) *memtable.Table {
 	names := []string{"key", "value", "meaning"}
 	for _, row := range rows {
-		if secretKey().MatchString(row[0]) {
-			row[1] = redacted
-		}
+		row[1] = secret.Value(row[0], row[1])
 	}
 	if len(rows) == 0 || len(rows[0]) < len(names) {
 		names = names[:2]

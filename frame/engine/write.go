@@ -55,7 +55,7 @@ func (q *Query) write(sink io.Sink) error {
 
 // fileSink returns the sink of a path that a query or a catalog names. Only the warehouse's own files are written otherwise.
 func (s *Session) fileSink(access *formats.Access, to Destination) (_ io.Sink, err error) {
-	if folders := s.Runtime.Folders; folders != nil {
+	if folders := s.Runtime.folders; folders != nil {
 		if to.Target, err = folders.Target(to.Target); err != nil {
 			return nil, err
 		}

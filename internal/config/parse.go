@@ -80,6 +80,21 @@ func bytesIn(unit float64) func(string) (int64, error) {
 	}
 }
 
+// duration takes Spark's units. A bare number counts seconds.
+func duration(s string) (time.Duration, error) {
+	digits := strings.TrimRight(strings.ToLower(s), "dhimnsu")
+	units := map[string]time.Duration{
+		"": time.Second, "us": time.Microsecond, "ms": time.Millisecond, "s": time.Second,
+		"m": time.Minute, "min": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
+	}
+	unit, isUnit := units[strings.ToLower(s)[len(digits):]]
+	n, err := strconv.ParseFloat(digits, 64)
+	if length := n * float64(unit); isUnit && err == nil && length >= 0 && length < math.MaxInt64 {
+		return time.Duration(length), nil
+	}
+	return 0, errors.New("expected a duration such as 500ms, 90s or 10m")
+}
+
 func bytesOrOff(s string) (int64, error) {
 	if s == "-1" {
 		return -1, nil

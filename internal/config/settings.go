@@ -34,6 +34,8 @@ var (
 		"Whether text in double quotes is an identifier rather than a string.")
 	RecursionLevels = declare("spark.sql.cteRecursionLevelLimit", "100", integer(1, math.MaxInt32),
 		"Most rounds of a recursive common table expression.")
+	SubstituteVariables = declare("spark.sql.variable.substitute", "true", boolean,
+		"Whether the command and the server replace `${name}` in a statement with the variable or setting of that name.")
 	_ = declare("spark.sql.ansi.enabled", "true", oneOf("true"),
 		"Glint runs only in ANSI mode.")
 	_ = declare("spark.sql.caseSensitive", "false", oneOf("false"),
@@ -44,6 +46,8 @@ var (
 var (
 	WarehouseDir = declare("spark.sql.warehouse.dir", "spark-warehouse", text,
 		"Folder of the warehouse. SQL cannot change it.")
+	CatalogURI = declare("glint.catalog.uri", "none", text,
+		"Catalog to use instead of the warehouse: a URI whose scheme an import or `frame.Catalog` has registered. SQL cannot change it.")
 	MetastoreURIs = declare("hive.metastore.uris", "none", text,
 		"Hive metastores to read instead of the warehouse: `thrift://host:9083`, with commas between. SQL cannot change it.")
 	HadoopMetastoreURIs = declare("spark.hadoop.hive.metastore.uris", "none", text,
@@ -52,6 +56,10 @@ var (
 		"Whether an overwrite replaces all the partitions that it names (`static`) or only those that get rows (`dynamic`).")
 )
 
+// StatementTimeout is Spark's setting for its server, which here applies to every session.
+var StatementTimeout = declare("spark.sql.thriftServer.queryTimeout", "0", duration,
+	"Longest that a statement or an action may take, such as `90s` or `10m`. A bare number is in seconds, and 0 is no limit.")
+
 // RemoteAccept is the setting of remote sessions.
 var RemoteAccept = declare("glint.remote.accept", "none", text,
 	"Ways in which a remote session may answer as Spark does, and not be refused: their names with commas between, or `all`.")
@@ -59,7 +67,7 @@ var RemoteAccept = declare("glint.remote.accept", "none", text,
 // Settings of memory and the shuffle.
 var (
 	MemoryLimit = declare("glint.memory.limit", "60%", bytesOrShare,
-		"Memory that a session's queries share: a size such as `512m`, or a share of the container's or machine's memory.")
+		"Memory that a session's queries share: a size such as `512m`, or a share of the container's or machine's memory. Sessions that do not set it share one limit.")
 	SpillDir = declare("glint.spill.dir", auto, autoOr(os.TempDir, text),
 		"Folder for spill files. `auto` is the system's temporary folder.")
 	SpillThreshold = declare("glint.spill.threshold", auto, autoOr(func() int64 { return math.MaxInt64 }, bytesIn(1)),

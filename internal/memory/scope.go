@@ -130,6 +130,9 @@ func (s *Scope) Account(name string) *Account { return &Account{scope: s, name: 
 // Scope returns the query that the account belongs to.
 func (a *Account) Scope() *Scope { return a.scope }
 
+// Used returns the bytes that the account holds now.
+func (a *Account) Used() int64 { return a.used.Load() }
+
 // Peak returns the most bytes that the account has held at once.
 func (a *Account) Peak() int64 { return a.peak.Load() }
 

@@ -50,8 +50,8 @@ func (p *Page) state(id string) state {
 		s.Memory.Reserved += e.Pool().Used()
 		s.Memory.Limit += config.MemoryLimit.Get(e.Settings())
 		for _, entry := range e.Runtime.Cache.Entries() {
-			rows, bytes, spilled := entry.Usage()
-			s.Cached = append(s.Cached, cached{entry.Name, rows, bytes, spilled})
+			usage := entry.Usage()
+			s.Cached = append(s.Cached, cached{entry.Name, usage.Rows, usage.InMemory, usage.OnDisk})
 		}
 	}
 	return s

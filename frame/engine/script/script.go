@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/glintdf/glint/frame/engine"
-	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sql"
 )
@@ -50,7 +47,10 @@ func (r *Runner) Statement(ctx context.Context, text string) (err error) {
 	start := time.Now()
 	ctx, end := r.Session.Track(ctx, text)
 	defer func() { end(err) }()
-	plan, err := r.Session.ParseSQL(Substitute(text, r.Session.Settings(), os.LookupEnv), r.Session.ParserOptions())
+	if text, err = r.Session.Substitute(text, os.LookupEnv); err != nil {
+		return err
+	}
+	plan, err := r.Session.ParseSQL(text, r.Session.ParserOptions())
 	if err != nil {
 		return err
 	}
@@ -77,30 +77,4 @@ func (r *Runner) command(ctx context.Context, s logical.Statement) error {
 		return plain.print(ctx, asInSparkSQL(s, plan))
 	}
 	return r.print(ctx, plan)
-}
-
-var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}\s]+\}`) })
-
-// Substitute replaces ${name} with the setting or variable of that name, if there is one.
-func Substitute(text string, settings *config.Settings, environment func(string) (string, bool)) string {
-	if !strings.Contains(text, "${") {
-		return text
-	}
-	return variable().ReplaceAllStringFunc(text, func(use string) string {
-		name := use[2 : len(use)-1]
-		if name, ok := strings.CutPrefix(name, "env:"); ok {
-			if value, ok := environment(name); ok {
-				return value
-			}
-		}
-		for _, prefix := range []string{"hivevar:", "hiveconf:", "spark:"} {
-			name = strings.TrimPrefix(name, prefix)
-		}
-		for _, key := range []string{"hivevar:" + name, name} {
-			if value, ok := settings.Lookup(key); ok {
-				return value
-			}
-		}
-		return use
-	})
 }

@@ -2,6 +2,8 @@ package cache
 
 import (
 	"errors"
+	"iter"
+	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -12,36 +14,19 @@ import (
 
 // A Registry lists the plans whose rows are kept. The zero value is empty, and it
 // is safe for concurrent use.
+//
+// A plan that was asked to be cached holds its entry, and always reads those rows. Another that is
+// only written alike may read them if they are what it would compute, which is for the caller to judge.
 type Registry struct {
 	mu      sync.Mutex
-	entries []*Entry // replaced, never changed
+	entries []*Entry // oldest first; replaced, never changed
+	holders map[holder]*Entry
 }
 
-// An Entry is a cached plan, which is unresolved.
-type Entry struct {
-	Plan logical.Plan
-	// Name describes it in plans and listings.
-	Name string
-	// Session numbers the one whose names the plan uses, or is Shared.
-	Session int64
-
-	mu      sync.Mutex
-	current *Version
-	removed bool
-}
-
-// Shared is the session of an entry that serves all.
-const Shared = 0
-
-// Serves reports whether a session may use the entry.
-func (e *Entry) Serves(session int64) bool { return e.Session == Shared || e.Session == session }
-
-// A Version is one analysis of an entry's plan, with its rows.
-type Version struct {
-	*Table
-	Inputs *analyzer.Inputs
-	// Zone names the time zone of the analysis.
-	Zone string
+// A holder is a plan that a session has asked to cache.
+type holder struct {
+	session int64
+	plan    logical.Plan
 }
 
 // Entries returns the cached plans.
@@ -51,44 +36,118 @@ func (r *Registry) Entries() []*Entry {
 	return r.entries
 }
 
-// Find returns a session's entry of a plan that is written as p is, or nil.
-func (r *Registry) Find(session int64, p logical.Plan) *Entry { return find(r.Entries(), session, p) }
+// Find returns the entry that a session's plan holds, or nil. A table's name holds it wherever it is written.
+func (r *Registry) Find(session int64, p logical.Plan) *Entry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.find(session, p)
+}
 
-func find(entries []*Entry, session int64, p logical.Plan) *Entry {
-	for _, e := range entries {
-		if e.Serves(session) && (e.Plan == p || (likeness{}).alike(reflect.ValueOf(e.Plan), reflect.ValueOf(p))) {
+func (r *Registry) find(session int64, p logical.Plan) *Entry {
+	name, isName := p.(*logical.Relation)
+	if !isName {
+		return r.holders[holder{session, p}]
+	}
+	for _, e := range r.entries {
+		if e.Serves(session) && e.isWrittenAs(name) {
 			return e
 		}
 	}
 	return nil
 }
 
+// Alike yields a session's entries whose plans are written as p is, newest first.
+func (r *Registry) Alike(session int64, p logical.Plan) iter.Seq[*Entry] {
+	return func(yield func(*Entry) bool) {
+		for _, e := range slices.Backward(r.Entries()) {
+			if e.Serves(session) && e.isWrittenAs(p) && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+func (e *Entry) isWrittenAs(p logical.Plan) bool {
+	x, y := reflect.ValueOf(e.Plan), reflect.ValueOf(p)
+	return x.Type() == y.Type() && likeness{}.alike(x, y)
+}
+
 // Add has a plan's rows kept from their first use on.
 func (r *Registry) Add(session int64, name string, p logical.Plan) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if find(r.entries, session, p) == nil {
-		r.entries = append(slices.Clip(r.entries), &Entry{Plan: p, Name: name, Session: session})
+	if r.find(session, p) != nil {
+		return
 	}
+	if r.holders == nil {
+		r.holders = map[holder]*Entry{}
+	}
+	e := &Entry{Plan: p, Name: name, Session: session, holders: 1}
+	r.entries = append(slices.Clip(r.entries), e)
+	r.holders[holder{session, p}] = e
 }
 
-// Remove forgets the entries that satisfy test, and frees their rows.
-func (r *Registry) Remove(test func(*Entry) bool) (err error) {
-	var removed []*Entry
+// Join has a plan that alone holds an unused entry hold another instead, so that a program which
+// caches the same frame for each request keeps its rows once. It reports whether it could.
+func (r *Registry) Join(unused, other *Entry) bool {
 	r.mu.Lock()
-	r.entries = slices.DeleteFunc(slices.Clone(r.entries), func(e *Entry) bool {
-		if !test(e) {
-			return false
+	key := holder{unused.Session, unused.Plan}
+	possible := r.holders[key] == unused && unused.holders == 1 && other.holders > 0
+	if possible {
+		r.holders[key] = other
+		other.holders++
+		r.unlist(unused)
+	}
+	r.mu.Unlock()
+	return possible && unused.retire() == nil
+}
+
+// Release undoes Add. The rows are freed once no plan holds them.
+func (r *Registry) Release(session int64, p logical.Plan) error {
+	r.mu.Lock()
+	e := r.find(session, p)
+	if e == nil {
+		r.mu.Unlock()
+		return nil
+	}
+	if _, isName := p.(*logical.Relation); isName {
+		p = e.Plan
+	}
+	delete(r.holders, holder{e.Session, p})
+	e.holders--
+	isLast := e.holders == 0
+	if isLast {
+		r.unlist(e)
+	}
+	r.mu.Unlock()
+	if isLast {
+		return e.retire()
+	}
+	return nil
+}
+
+func (r *Registry) unlist(e *Entry) {
+	e.holders = 0
+	r.entries = slices.DeleteFunc(slices.Clone(r.entries), func(other *Entry) bool { return other == e })
+}
+
+// Remove forgets the entries that satisfy test, whoever holds them, and frees their rows.
+func (r *Registry) Remove(test func(*Entry) bool) (err error) {
+	var kept, removed []*Entry
+	r.mu.Lock()
+	for _, e := range r.entries {
+		if test(e) {
+			e.holders = 0
+			removed = append(removed, e)
+		} else {
+			kept = append(kept, e)
 		}
-		removed = append(removed, e)
-		return true
-	})
+	}
+	r.entries = kept
+	maps.DeleteFunc(r.holders, func(_ holder, e *Entry) bool { return e.holders == 0 })
 	r.mu.Unlock()
 	for _, e := range removed {
-		e.mu.Lock()
-		e.removed = true
-		err = errors.Join(err, e.drop())
-		e.mu.Unlock()
+		err = errors.Join(err, e.retire())
 	}
 	return err
 }
@@ -98,56 +157,10 @@ func (r *Registry) Remove(test func(*Entry) bool) (err error) {
 func (r *Registry) Invalidate(test func(*analyzer.Inputs) bool) (err error) {
 	for _, e := range r.Entries() {
 		e.mu.Lock()
-		if e.current != nil && test(e.current.Inputs) {
+		if v := e.current.Load(); v != nil && test(v.Inputs) {
 			err = errors.Join(err, e.drop())
 		}
 		e.mu.Unlock()
 	}
 	return err
-}
-
-// Invalidate frees the rows of an entry, which may be nil.
-func (e *Entry) Invalidate() error {
-	if e == nil {
-		return nil
-	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.drop()
-}
-
-func (e *Entry) drop() error {
-	old := e.current
-	if e.current = nil; old == nil {
-		return nil
-	}
-	return old.retire()
-}
-
-// Version returns the entry's analysis for a time zone, or nil once the entry is
-// removed. An analysis that has no rows yet may be out of date, so unless the
-// caller holds it already, analyze is called for a new one.
-func (e *Entry) Version(zone string, held []*Table, analyze func() (*Version, error)) (_ *Version, err error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if v := e.current; e.removed || v != nil && v.Zone == zone && (v.begun() || slices.Contains(held, v.Table)) {
-		return e.current, nil
-	}
-	if err = e.drop(); err == nil {
-		e.current, err = analyze()
-	}
-	return e.current, err
-}
-
-// Usage returns the rows that are kept, and the bytes that they take and have
-// sent to disk. All are 0 until the plan is first used.
-func (e *Entry) Usage() (rows, bytes, spilled int64) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.current != nil {
-		if s := e.current.store(); s != nil {
-			return s.rows, s.runs.All().Bytes, s.account.Spilled()
-		}
-	}
-	return 0, 0, 0
 }

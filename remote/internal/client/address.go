@@ -15,10 +15,10 @@ import (
 
 // An address is what a connection string says.
 type address struct {
-	hostPort    string
-	tls         bool
-	token, user string
-	headers     map[string]string
+	hostPort        string
+	tls, isLoopback bool
+	token, user     string
+	headers         map[string]string
 }
 
 // badAddress never quotes the string, since a misplaced token may be any part of it.
@@ -55,7 +55,8 @@ func parseAddress(text string) (address, error) {
 	}
 	host := parts[1] + parts[2]
 	a := address{hostPort: net.JoinHostPort(host, cmp.Or(parts[3], "15002")), token: take("token"), user: take("user_id"), headers: given}
-	exposed := a.token != "" && !isLoopback(host)
+	a.isLoopback = isLoopback(host)
+	exposed := a.token != "" && !a.isLoopback
 	if a.tls, err = strconv.ParseBool(cmp.Or(take("use_ssl"), strconv.FormatBool(exposed))); err != nil {
 		return address{}, badAddress("The value of use_ssl is neither true nor false")
 	}

@@ -66,6 +66,9 @@ func Dial(ctx context.Context, connection string) (*Client, error) {
 	return c, nil
 }
 
+// IsPrivate reports whether what is sent is hidden from the network: by TLS, or by staying on this machine.
+func (c *Client) IsPrivate() bool { return c.address.tls || c.address.isLoopback }
+
 // Close ends the session, once no call is running. A server that cannot be told drops the session when it expires.
 func (c *Client) Close() error {
 	c.farewells.Wait()

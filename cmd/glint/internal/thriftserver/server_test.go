@@ -18,7 +18,6 @@ import (
 
 	"github.com/glintdf/glint/cmd/glint/internal/thriftserver/thrifttest"
 	"github.com/glintdf/glint/frame/engine"
-	"github.com/glintdf/glint/frame/engine/confine"
 	"github.com/glintdf/glint/internal/endpoint"
 )
 
@@ -36,7 +35,9 @@ func start(t *testing.T, idle, result time.Duration) (_ *engine.Session, address
 	if err := errors.Join(os.Mkdir("open", 0o700), os.Mkdir("shown", 0o700), e.Set("spark.sql.warehouse.dir", "open/warehouse")); err != nil {
 		t.Fatal(err)
 	}
-	e.Runtime.Folders = must(confine.New("open/warehouse", []string{"shown"}, []string{"open"}))
+	if err := e.Confine(engine.AllowedFolders{ReadOnly: []string{"shown"}, Writable: []string{"open"}}); err != nil {
+		t.Fatal(err)
+	}
 	s := &Server{Session: e, Security: endpoint.Security{Password: "p"}, IdleTimeout: idle, ResultTimeout: result, Log: slog.New(slog.DiscardHandler)}
 	listener, ended := must(s.Security.Listen("127.0.0.1:0")), make(chan error)
 	go func() {
@@ -209,7 +210,9 @@ func FuzzCall(f *testing.F) {
 	if err := e.Set("spark.sql.warehouse.dir", warehouse); err != nil {
 		f.Fatal(err)
 	}
-	e.Runtime.Folders = must(confine.New(warehouse, nil, nil))
+	if err := e.Confine(engine.AllowedFolders{}); err != nil {
+		f.Fatal(err)
+	}
 	s := &Server{Session: e, IdleTimeout: time.Hour, ResultTimeout: time.Hour, Log: slog.New(slog.DiscardHandler)}
 	f.Fuzz(func(t *testing.T, call []byte) {
 		c := s.newConnection("tester")

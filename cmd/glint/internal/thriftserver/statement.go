@@ -10,7 +10,6 @@ import (
 	hs2 "github.com/beltran/gohive/hiveserver"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/frame/engine/script"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"
@@ -69,8 +68,11 @@ func (c *connection) execute(ctx context.Context, req *hs2.TExecuteStatementReq)
 
 // plan returns a query's plan. It runs a command, and returns the plan of its result or nil.
 func (s *session) plan(ctx context.Context, text string) (logical.Plan, error) {
-	hiddenEnvironment := func(string) (string, bool) { return "", false }
-	plan, err := s.ParseSQL(script.Substitute(text, s.Settings(), hiddenEnvironment), s.ParserOptions())
+	text, err := s.Substitute(text, nil) // The server's environment is not for its clients.
+	if err != nil {
+		return nil, err
+	}
+	plan, err := s.ParseSQL(text, s.ParserOptions())
 	command, ok := plan.(*logical.Command)
 	if !ok {
 		return plan, err

@@ -34,7 +34,7 @@ var Family = function.Family{Name: "misc", Funcs: []*function.Func{
 		Name: "current_database", Aliases: []string{"current_schema"},
 		Doc:     "The name of the current database.",
 		Example: function.Example{SQL: "current_database()", Want: "default"},
-		Bind:    text(func(s *function.Site) string { return s.Database }),
+		Bind:    text(func(s *function.Site) string { return s.CurrentDatabase() }),
 	},
 	{
 		Name: "current_user", Aliases: []string{"session_user", "user"},
@@ -42,7 +42,7 @@ var Family = function.Family{Name: "misc", Funcs: []*function.Func{
 		Example: function.Example{SQL: "current_user()"},
 		// Package os/user would link cgo.
 		Bind: text(func(s *function.Site) string {
-			return cmp.Or(s.User, os.Getenv("USER"), os.Getenv("USERNAME"), "unknown")
+			return cmp.Or(s.CurrentUser(), os.Getenv("USER"), os.Getenv("USERNAME"), "unknown")
 		}),
 	},
 	{

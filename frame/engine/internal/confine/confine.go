@@ -1,4 +1,4 @@
-// Package confine limits the paths that a server's clients can reach.
+// Package confine limits the paths that queries can reach.
 //
 // A path is judged by where it leads once its links are followed, and that place is
 // what gets opened. Every refusal reads the same, so none tells what exists outside.
@@ -19,7 +19,7 @@ import (
 // NotAllowed is the condition of a refusal.
 const NotAllowed sqlerr.Condition = "PATH_NOT_ALLOWED"
 
-// Folders is the part of the disk that clients see. It implements fs.FS.
+// Folders is the part of the disk that queries see. It implements fs.FS.
 type Folders struct {
 	files.Disk
 	warehouse          string
@@ -27,7 +27,7 @@ type Folders struct {
 }
 
 // New returns a disk with only the given folders, which must exist, and the
-// warehouse. Clients can read the warehouse's files, but change them only through tables.
+// warehouse. Queries can read the warehouse's files, but change them only through tables.
 func New(warehouse string, readOnly, writable []string) (_ *Folders, err error) {
 	f := &Folders{}
 	if f.warehouse, err = resolve(files.LocalPath(warehouse)); err != nil {
@@ -78,7 +78,7 @@ func contains(folder, path string) bool {
 }
 
 func refusal(verb, path string) error {
-	return sqlerr.New(NotAllowed, "Cannot %s %s: %w. It is outside the folders that the server allows.", verb, path, fs.ErrPermission)
+	return sqlerr.New(NotAllowed, "Cannot %s %s: %w. It is outside the allowed folders.", verb, path, fs.ErrPermission)
 }
 
 // CheckURL refuses every store but the disk.
@@ -110,7 +110,7 @@ func (f *Folders) Stat(path string) (fs.FileInfo, error) { return within(f, path
 // ReadDir implements fs.ReadDirFS.
 func (f *Folders) ReadDir(path string) ([]fs.DirEntry, error) { return within(f, path, fs.ReadDir) }
 
-// Target returns the same target without links in its path and bound to its allowed folder, if clients may write there.
+// Target returns the same target without links in its path and bound to its allowed folder, if queries may write there.
 func (f *Folders) Target(target files.Target) (files.Target, error) {
 	path := files.LocalPath(target.Path)
 	resolved, err := resolve(path)
@@ -121,7 +121,7 @@ func (f *Folders) Target(target files.Target) (files.Target, error) {
 	case contains(f.warehouse, resolved) || contains(resolved, f.warehouse):
 		return target, sqlerr.New(NotAllowed, "Cannot write %s: the warehouse's files change only through its tables.", path)
 	case target.Mode != io.Append && slices.ContainsFunc(f.readable, func(folder string) bool { return contains(resolved, folder) }):
-		return target, sqlerr.New(NotAllowed, "Cannot replace %s, a folder that the server allows. Write to a folder inside it.", path)
+		return target, sqlerr.New(NotAllowed, "Cannot replace %s, an allowed folder. Write to a folder inside it.", path)
 	}
 	target.Path, target.Within, target.Folder = resolved, f.writable[allowed], target.Folder || os.IsPathSeparator(path[len(path)-1])
 	return target, checkNoLinks(resolved)
