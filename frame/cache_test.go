@@ -169,7 +169,7 @@ func TestAServiceReloadsAFile(t *testing.T) {
 func TestOnlyTheCachedPlanReadsRowsOfChanceOrTime(t *testing.T) {
 	f := newCacheFixture(t)
 	for _, query := range []string{
-		"SELECT id, uuid() u FROM range(1000)",
+		"SELECT id, uuid() u FROM range(1000)", "SELECT id, current_timestamp() u FROM range(1000)",
 		"SELECT id, id u FROM (FROM range(1000) SELECT id) TABLESAMPLE (50 PERCENT)", "SELECT id, (SELECT max(rand()) FROM range(3)) u FROM range(1000)",
 	} {
 		f.must(f.Exec(f.ctx, "CACHE TABLE a AS "+query))

@@ -28,6 +28,7 @@ func (q *Query) run(consume func(t *exec.Task) error) error {
 			return err
 		}
 		q.execution = exec.NewQuery(ctx, q.settings, q.pool())
+		q.execution.Scheduler = &q.session.Runtime.Resources(q.settings).Scheduler
 		q.execution.Timed = q.timed
 		if record := recordOf(ctx); record != nil {
 			q.execution.Timed = true

@@ -135,7 +135,9 @@ var current = []*function.Func{
 		Name: "current_timestamp", Aliases: []string{"now"},
 		Doc:     "The instant at which the query began.",
 		Example: function.Example{SQL: "current_timestamp()"},
-		Bind:    func(s *function.Site) expr.Expr { return expr.IntLiteral(columnar.Timestamp, s.Now.UnixMicro()) },
+		Bind: func(s *function.Site) expr.Expr {
+			return expr.IntLiteral(columnar.Timestamp, s.CurrentTime().UnixMicro())
+		},
 	},
 	{
 		Name:    "localtimestamp",
@@ -159,4 +161,6 @@ var current = []*function.Func{
 	},
 }
 
-func localNow(s *function.Site) int64 { return temporal.ZoneOf(s.Zone).Local(s.Now.UnixMicro()) }
+func localNow(s *function.Site) int64 {
+	return temporal.ZoneOf(s.Zone).Local(s.CurrentTime().UnixMicro())
+}
