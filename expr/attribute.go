@@ -1,7 +1,7 @@
 package expr
 
 import (
-	"fmt"
+	"strconv"
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
@@ -34,7 +34,7 @@ func (a *Attribute) Type() *columnar.Type { return a.DataType }
 
 // WithChildren implements Expr.
 func (a *Attribute) WithChildren([]Expr) Expr { return a }
-func (a *Attribute) String() string           { return fmt.Sprintf("%s#%d", a.Name, a.ID) }
+func (a *Attribute) String() string           { return a.Name + "#" + strconv.FormatInt(int64(a.ID), 10) }
 
 // An Alias names an expression and so defines a column. Its ID is 0 until it is
 // resolved.

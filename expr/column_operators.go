@@ -33,7 +33,9 @@ func invoke(name string, origin *sqlerr.Origin, style argumentStyle, args ...any
 
 // operator serves the methods below, and blames their caller.
 func operator(name string, args ...ColumnOrValue) Column {
-	return invoke(name, sqlerr.Caller(2), byValue, args...)
+	column := invoke(name, sqlerr.Caller(2), byValue, args...)
+	column.node.(*Invoke).Builtin = true
+	return column
 }
 
 // builtin serves the generated builders. Styles has a letter for each argument, the last one for all that remain:

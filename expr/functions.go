@@ -1133,6 +1133,12 @@ func MonotonicallyIncreasingID() Column {
 	return builtin("monotonically_increasing_id", "n")
 }
 
+// SparkPartitionID is SQL's spark_partition_id(). The number of the file that the row was read from, counted from 0.
+// It is 0 after a join, a grouping, a union or a sort.
+func SparkPartitionID() Column {
+	return builtin("spark_partition_id", "n")
+}
+
 // UUID is SQL's uuid([seed]). A random UUID, as 36 characters.
 func UUID(seed ...ColumnOrName) Column {
 	return builtin("uuid", "n", seed...)

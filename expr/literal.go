@@ -11,6 +11,8 @@ type Literal struct {
 	leaf
 	// Value is a frozen, flat vector of one row.
 	Value *columnar.Vector
+	// Derived marks the value of something that was not written as a literal, such as cast(2 AS INT).
+	Derived bool
 	// Nanos, unless nil, is the timestamp of nanoseconds that was written, where Value has only its microseconds.
 	// A cast to such a timestamp starts from it.
 	Nanos *columnar.Vector

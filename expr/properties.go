@@ -88,6 +88,9 @@ func sameNode(x, y Expr) bool {
 	case *Aggregate:
 		b, ok := y.(*Aggregate)
 		return ok && a.Name == b.Name && a.Variant == b.Variant && a.Distinct == b.Distinct && len(a.Args) == len(b.Args)
+	case *RowPosition:
+		b, ok := y.(*RowPosition)
+		return ok && a.Kind == b.Kind
 	case *GetField:
 		b, ok := y.(*GetField)
 		return ok && a.Index == b.Index
@@ -137,7 +140,9 @@ func identical(a, b *columnar.Vector) bool {
 }
 
 // Fingerprint returns a number that is the same for expressions that are Equal.
-func Fingerprint(e Expr) uint64 {
+func Fingerprint(e Expr) uint64 { return fingerprint(e, Fingerprint) }
+
+func fingerprint(e Expr, ofChild func(Expr) uint64) uint64 {
 	var h uint64
 	switch e := e.(type) {
 	case *Attribute:
@@ -152,7 +157,7 @@ func Fingerprint(e Expr) uint64 {
 		h = uint64(e.Index)
 	}
 	for _, child := range e.Children() {
-		h = columnar.HashWord(h) + Fingerprint(child)
+		h = columnar.HashWord(h) + ofChild(child)
 	}
 	return h
 }
@@ -162,14 +167,32 @@ func Fingerprint(e Expr) uint64 {
 type Index struct {
 	Items  []Expr
 	byHash map[uint64][]int
+	// deep has the fingerprints of nested calls, so that asking about every node of a tree takes linear time.
+	deep map[Expr]uint64
+}
+
+func (x *Index) fingerprint(e Expr) uint64 {
+	children := e.Children()
+	if !slices.ContainsFunc(children, func(child Expr) bool { return len(child.Children()) > 0 }) {
+		return Fingerprint(e)
+	}
+	h, known := x.deep[e]
+	if !known {
+		if x.deep == nil {
+			x.deep = map[Expr]uint64{}
+		}
+		h = fingerprint(e, x.fingerprint)
+		x.deep[e] = h
+	}
+	return h
 }
 
 // Find returns the number of the item that equals e, or -1.
-func (x *Index) Find(e Expr) int { return x.find(e, Fingerprint(e)) }
+func (x *Index) Find(e Expr) int { return x.find(e, x.fingerprint(e)) }
 
 // Add returns the number of e, adding it if no item equals it.
 func (x *Index) Add(e Expr) int {
-	h := Fingerprint(e)
+	h := x.fingerprint(e)
 	if i := x.find(e, h); i >= 0 {
 		return i
 	}

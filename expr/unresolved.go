@@ -60,7 +60,10 @@ type Invoke struct {
 	WithinGroup []*SortKey
 	Filter      Expr
 	Over        *WindowSpec
-	Origin      *sqlerr.Origin
+	// Builtin is set where syntax stands for the function, as || does for concat. A program's own function of that name
+	// does not replace it.
+	Builtin bool
+	Origin  *sqlerr.Origin
 }
 
 // Children implements Expr.

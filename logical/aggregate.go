@@ -51,9 +51,7 @@ type Window struct {
 }
 
 // Output implements Plan.
-func (w *Window) Output() []*expr.Attribute {
-	return slices.Concat(w.Input.Output(), expr.Outputs(w.Items))
-}
+func (w *Window) Output() []*expr.Attribute { return outputOf(w) }
 
 // Children implements Plan.
 func (w *Window) Children() []Plan { return []Plan{w.Input} }

@@ -68,16 +68,7 @@ type Join struct {
 }
 
 // Output implements Plan.
-func (j *Join) Output() []*expr.Attribute {
-	switch j.Type {
-	case SemiJoin, AntiJoin:
-		return j.Left.Output()
-	case MarkJoin:
-		return append(slices.Clip(j.Left.Output()), j.Mark)
-	default:
-		return slices.Concat(j.Left.Output(), j.Right.Output())
-	}
-}
+func (j *Join) Output() []*expr.Attribute { return outputOf(j) }
 
 // Children implements Plan.
 func (j *Join) Children() []Plan { return []Plan{j.Left, j.Right} }
@@ -109,6 +100,25 @@ func (j *Join) String() string {
 	return text
 }
 
+// SplitColumns returns the columns that expressions read from each side. They may read no others but the mark. Only the
+// right side's columns are listed to find out, since a long chain of joins has most on the left.
+func (j *Join) SplitColumns(list ...expr.Expr) (left, right expr.IDSet) {
+	left, right = expr.References(list...), expr.IDSet{}
+	if len(left) == 0 {
+		return left, right
+	}
+	for _, column := range j.Right.Output() {
+		if left[column.ID] {
+			right[column.ID] = true
+			delete(left, column.ID)
+		}
+	}
+	if j.Mark != nil {
+		delete(left, j.Mark.ID)
+	}
+	return left, right
+}
+
 // A JoinKey is an equality between an expression over each side of a join.
 type JoinKey struct {
 	Left, Right expr.Expr
@@ -119,7 +129,7 @@ type JoinKey struct {
 // Keys splits the condition into equalities between the sides and the rest,
 // which may be nil.
 func (j *Join) Keys() (keys []JoinKey, residual expr.Expr) {
-	left, right := expr.IDs(j.Left.Output()), expr.IDs(j.Right.Output())
+	left, right := j.SplitColumns(j.Condition)
 	var rest []expr.Expr
 	for _, term := range expr.Conjuncts(j.Condition) {
 		if key, ok := asJoinKey(term, left, right); ok {
@@ -150,7 +160,8 @@ type JoinBound struct {
 // requires. It leaves out one that may fail on rows which another kind of term keeps from it.
 func (j *Join) Bounds() (bounds []JoinBound) {
 	const mostBounds = 2
-	left, right, guarded := expr.IDs(j.Left.Output()), expr.IDs(j.Right.Output()), false
+	left, right := j.SplitColumns(j.Condition)
+	guarded := false
 	for _, term := range expr.Conjuncts(j.Condition) {
 		call, ok := term.(*expr.Call)
 		if ok && slices.Contains([]string{"<", "<=", ">", ">="}, call.Name) && (!guarded || !expr.CanFail(call)) {

@@ -2,7 +2,6 @@ package logical
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/glintdf/glint/expr"
 )
@@ -69,7 +68,7 @@ type Generate struct {
 }
 
 // Output implements Plan.
-func (g *Generate) Output() []*expr.Attribute { return slices.Concat(g.Input.Output(), g.Generated) }
+func (g *Generate) Output() []*expr.Attribute { return outputOf(g) }
 
 // Children implements Plan.
 func (g *Generate) Children() []Plan { return []Plan{g.Input} }

@@ -17,7 +17,8 @@ func guardJoinKeys(j *logical.Join) logical.Plan {
 	if !expr.NeedsGuard(j.Condition) {
 		return j
 	}
-	sides := []expr.IDSet{expr.IDs(j.Left.Output()), expr.IDs(j.Right.Output())}
+	left, right := j.SplitColumns(j.Condition)
+	sides := []expr.IDSet{left, right}
 	sideOf := func(e expr.Expr) int { return slices.IndexFunc(sides, func(s expr.IDSet) bool { return s.Covers(e) }) }
 	var guards [2][]expr.Expr
 	terms, changed := tree.Map(expr.Conjuncts(j.Condition), func(term expr.Expr) expr.Expr {

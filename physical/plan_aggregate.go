@@ -41,9 +41,7 @@ func (p *planner) aggregate(plan *logical.Aggregate, need requirements) planned 
 		narrow = append(narrow, !wide && !node.Ordered && node.Strategy != aggregate.Presorted)
 	}
 	items := slices.Concat(plan.Keys, args.Items)
-	below := need.into(plan, 0)
-	below.columns = expr.References(items...)
-	input := p.plan(plan.Input, below)
+	input := p.plan(plan.Input, need.into(plan, 0).readingOnly(items...))
 	node.Input = p.compute(input, items, narrow).node
 	return planned{node, output}
 }

@@ -19,8 +19,7 @@ func (p *planner) project(plan *logical.Project, need requirements) planned {
 
 // columnsOf plans an input so that column i of the result is items[i].
 func (p *planner) columnsOf(input logical.Plan, items []expr.Expr, need requirements) planned {
-	need.columns = expr.References(items...)
-	return p.compute(p.plan(input, need), items, nil)
+	return p.compute(p.plan(input, need.readingOnly(items...)), items, nil)
 }
 
 // compute puts a projection over an input, unless it emits just the items already.
@@ -45,30 +44,59 @@ func (p *planner) compute(input planned, items []expr.Expr, narrow []bool) plann
 // withColumns plans an input so that it emits the columns that are required and
 // also the extra expressions, whose places it returns.
 func (p *planner) withColumns(input logical.Plan, extra []expr.Expr, need requirements) (planned, []int) {
-	below, bare := p.plan(input, need.reading(extra...)), expr.IDSet{}
-	for _, e := range extra {
-		if column, ok := e.(*expr.Attribute); ok {
-			bare[column.ID] = true
-		}
-	}
+	below := p.plan(input, need.reading(extra...))
 	// Keeping the input's order often saves the projection.
-	var items expr.Index
+	items := selectList{items: make([]expr.Expr, 0, len(below.columns)+len(extra))}
 	for _, column := range below.columns {
-		if need.columns[column.ID] || bare[column.ID] {
-			items.Add(column)
+		if need.columns.has(column) || slices.ContainsFunc(extra, isColumn(column)) {
+			items.items = append(items.items, column)
 		}
 	}
-	positions := make([]int, len(extra))
-	for i, e := range extra {
-		positions[i] = items.Add(e)
+	positions := items.addAll(extra...)
+	return p.compute(below, items.items, nil), positions
+}
+
+func isColumn(column *expr.Attribute) func(expr.Expr) bool {
+	return func(e expr.Expr) bool {
+		other, ok := e.(*expr.Attribute)
+		return ok && other.ID == column.ID
 	}
-	return p.compute(below, items.Items, nil), positions
+}
+
+// A selectList is the distinct expressions that an operator wants of its input. The columns that it only passes on, which
+// may be thousands in each of a chain of operators, are appended to items as they are.
+type selectList struct {
+	items []expr.Expr
+	// computed are the items that are not columns, and places where they are.
+	computed expr.Index
+	places   []int
+}
+
+// add returns the place of e, adding it if it is new.
+func (l *selectList) add(e expr.Expr) int {
+	if column, ok := e.(*expr.Attribute); ok {
+		if place := slices.IndexFunc(l.items, isColumn(column)); place >= 0 {
+			return place
+		}
+	} else if i := l.computed.Add(e); i < len(l.places) {
+		return l.places[i]
+	} else {
+		l.places = append(l.places, len(l.items))
+	}
+	l.items = append(l.items, e)
+	return len(l.items) - 1
+}
+
+func (l *selectList) addAll(list ...expr.Expr) []int {
+	places := make([]int, len(list))
+	for i, e := range list {
+		places[i] = l.add(e)
+	}
+	return places
 }
 
 func (p *planner) expand(plan *logical.Expand, need requirements) planned {
-	below := need.into(plan, 0)
-	below.columns = expr.References(slices.Concat(plan.Projections...)...)
-	input := p.plan(plan.Input, below)
+	input := p.plan(plan.Input, need.into(plan, 0).readingOnly(slices.Concat(plan.Projections...)...))
 	node := &stream.Project{Unary: exec.Unary{Input: input.node}, Columns: expr.Types(plan.Columns), Label: plan.String}
 	for _, items := range plan.Projections {
 		program, err := eval.Compile(items, input.columns)

@@ -11,38 +11,26 @@ import (
 func (p *planner) window(plan *logical.Window, need requirements) planned {
 	over := expr.Unaliased(plan.Items[0]).(*expr.Windowed).Over
 	// The input is the columns that are required, then whatever else the window reads.
-	var items expr.Index
 	kept, _ := need.requiredOf(plan.Input.Output())
-	for _, column := range kept {
-		items.Add(column)
-	}
+	items := selectList{items: expr.List(kept)}
 	node := &window.Window{
-		PartitionBy: addAll(&items, over.PartitionBy...), OrderBy: ordering(over.OrderBy, addAll(&items, keyInputs(over.OrderBy)...)),
+		PartitionBy: items.addAll(over.PartitionBy...), OrderBy: ordering(over.OrderBy, items.addAll(keyInputs(over.OrderBy)...)),
 		Passed: len(kept), Top: plan.Top,
 	}
 	for _, item := range plan.Items {
 		node.Calls = append(node.Calls, windowCall(expr.Unaliased(item).(*expr.Windowed), &items))
 	}
-	node.Input = p.columnsOf(plan.Input, items.Items, need.into(plan, 0)).node
+	node.Input = p.columnsOf(plan.Input, items.items, need.into(plan, 0)).node
 	return planned{node, slices.Concat(kept, expr.Outputs(plan.Items))}
 }
 
-// addAll returns the places of expressions among items, adding those that are new.
-func addAll(items *expr.Index, list ...expr.Expr) []int {
-	places := make([]int, len(list))
-	for i, e := range list {
-		places[i] = items.Add(e)
-	}
-	return places
-}
-
-func windowCall(e *expr.Windowed, items *expr.Index) window.Call {
+func windowCall(e *expr.Windowed, items *selectList) window.Call {
 	call := window.Call{Type: e.Type()}
 	switch f := e.Func.(type) {
 	case *expr.Aggregate:
-		call.Name, call.Aggregate, call.Args = f.Name, f.Kernel, addAll(items, f.Args...)
+		call.Name, call.Aggregate, call.Args = f.Name, f.Kernel, items.addAll(f.Args...)
 		if f.Filter != nil {
-			call.Filter = addAll(items, f.Filter)
+			call.Filter = items.addAll(f.Filter)
 		}
 	case *expr.WindowFunc:
 		call.Name, call.IgnoreNulls = f.Name, f.IgnoreNulls
@@ -52,7 +40,7 @@ func windowCall(e *expr.Windowed, items *expr.Index) window.Call {
 			case i == min(1, len(f.Args)-1):
 				call.N = literal.Value.Int64(0)
 			case i == 0 || !isLiteral || !literal.Value.IsNull(0):
-				call.Args = append(call.Args, items.Add(arg))
+				call.Args = append(call.Args, items.add(arg))
 			}
 		}
 	}
@@ -62,7 +50,7 @@ func windowCall(e *expr.Windowed, items *expr.Index) window.Call {
 			case b.Offset == nil:
 				return window.Bound{Kind: b.Kind}
 			case frame.Range:
-				return window.Bound{Kind: b.Kind, Column: items.Add(b.Offset)}
+				return window.Bound{Kind: b.Kind, Column: items.add(b.Offset)}
 			default:
 				return window.Bound{Kind: b.Kind, Rows: b.Offset.(*expr.Literal).Value.Int64(0)}
 			}

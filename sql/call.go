@@ -11,7 +11,7 @@ import (
 
 // functionCall reads the arguments after a function's name, and the clauses after those.
 func (p *parser) functionCall(at lex.Token, name string) expr.Expr {
-	call := p.call(at, strings.ToLower(name))
+	call := p.namedCall(at, strings.ToLower(name))
 	p.Expect("(")
 	if !p.Is(")") {
 		call.Distinct = p.quantifier()
@@ -110,9 +110,9 @@ var trimSides = map[string]string{"BOTH": "trim", "LEADING": "ltrim", "TRAILING"
 
 // trimArguments reads: [BOTH | LEADING | TRAILING] [characters] FROM text
 func (p *parser) trimArguments(at lex.Token) expr.Expr {
-	call := p.call(at, "trim")
+	call := p.namedCall(at, "trim")
 	if side := trimSides[p.Token().Key]; side != "" && p.Peek(1).Key != ")" {
-		call.Name = side
+		call.Name, call.Builtin = side, true
 		p.Next()
 	}
 	if !p.Is("FROM") || p.Peek(1).Key == ")" {
@@ -125,7 +125,7 @@ func (p *parser) trimArguments(at lex.Token) expr.Expr {
 }
 
 func (p *parser) positionArguments(at lex.Token) expr.Expr {
-	call := p.call(at, "position", list(p, p.value)...)
+	call := p.namedCall(at, "position", list(p, p.value)...)
 	if len(call.Args) == 1 && p.Accept("IN") {
 		call.Args = append(call.Args, p.value())
 	}
@@ -143,7 +143,7 @@ func (p *parser) unitArguments(at lex.Token) expr.Expr {
 	p.Expect(",")
 	args := list(p, p.expression)
 	if len(args) == 1 { // datediff(day, x) has a column named day
-		return p.call(at, strings.ToLower(at.Key), &expr.Name{Parts: []string{unit.Text}, Origin: p.Origin(unit)}, args[0])
+		return p.namedCall(at, strings.ToLower(at.Key), &expr.Name{Parts: []string{unit.Text}, Origin: p.Origin(unit)}, args[0])
 	}
 	return p.call(at, unitFunctions[at.Key], append([]expr.Expr{expr.StringLiteral(unit.Text)}, args...)...)
 }

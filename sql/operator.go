@@ -26,8 +26,24 @@ func (p *parser) junction(keyword, function string, term func() expr.Expr) expr.
 	return call
 }
 
+// call returns the call of the built-in function that some syntax stands for.
 func (p *parser) call(at lex.Token, name string, args ...expr.Expr) *expr.Invoke {
+	return &expr.Invoke{Name: name, Args: args, Builtin: true, Origin: p.Origin(at)}
+}
+
+// namedCall returns the call of whatever function has a name.
+func (p *parser) namedCall(at lex.Token, name string, args ...expr.Expr) *expr.Invoke {
 	return &expr.Invoke{Name: name, Args: args, Origin: p.Origin(at)}
+}
+
+// repeating builds an expression that uses a value several times, without copying the value.
+func repeating(value expr.Expr, build func(value expr.Expr) expr.Expr) expr.Expr {
+	switch value.(type) {
+	case nil, *expr.Name, *expr.Literal:
+		return build(value)
+	default:
+		return &expr.With{Value: value, Body: build(&expr.Subject{})}
+	}
 }
 
 func (p *parser) negation() expr.Expr {
@@ -62,7 +78,7 @@ func (p *parser) predicate(x expr.Expr) expr.Expr {
 	case name == "in":
 		return p.negatedIf(negated, at, p.in(at, x))
 	case name != "rlike" && p.IsAny("ANY", "SOME", "ALL") && p.Peek(1).Key == "(":
-		return p.likeSeveral(at, name, x, negated)
+		return repeating(x, func(x expr.Expr) expr.Expr { return p.likeSeveral(at, name, x, negated) })
 	}
 	like := p.call(at, name, x, p.value())
 	if name != "rlike" && p.Peek(1).Kind == lex.String && p.Accept("ESCAPE") {

@@ -118,6 +118,11 @@ func (p *parser) caseExpression() expr.Expr {
 	if !p.Is("WHEN") {
 		subject = p.expression()
 	}
+	return repeating(subject, func(subject expr.Expr) expr.Expr { return p.caseBranches(call, subject) })
+}
+
+// caseBranches reads from the first WHEN to END. The subject is nil if there is none.
+func (p *parser) caseBranches(call *expr.Invoke, subject expr.Expr) expr.Expr {
 	for more := true; more; more = p.Is("WHEN") {
 		at := p.Token()
 		p.Expect("WHEN")

@@ -120,10 +120,8 @@ func TestNestingIsLimited(t *testing.T) {
 		}
 	}
 	for name, query := range map[string]string{
-		"a long sum":          "SELECT 1" + strings.Repeat(" + 1", 20_000),
-		"a long union":        "SELECT 1" + strings.Repeat(" UNION ALL SELECT 1", 20_000),
-		"a doubling CASE":     "SELECT " + nested("CASE ", "id", " WHEN 1 THEN 1 WHEN 2 THEN 2 END", 40) + " FROM emp",
-		"a doubling function": "SELECT " + nested("nullif(", "id", ", 0)", 40) + " FROM emp",
+		"a long sum":   "SELECT 1" + strings.Repeat(" + 1", 20_000),
+		"a long union": "SELECT 1" + strings.Repeat(" UNION ALL SELECT 1", 20_000),
 	} {
 		if _, err := s.rows(query); !errors.Is(err, sqlerr.Condition("QUERY_TOO_COMPLEX")) {
 			t.Errorf("%s: %.200v", name, err)
@@ -156,6 +154,19 @@ func FuzzParse(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestRewritesDoNotCopyTheirArguments(t *testing.T) {
+	s := newSession(t)
+	for _, form := range [][2]string{
+		{"CASE ", " WHEN 1 THEN 1 WHEN 2 THEN 2 END"}, {"nullif(", ", 0)"}, {"nullifzero(", ")"}, {"int(nanvl(", ", 0))"},
+		{"if(", " BETWEEN 1 AND 2, 2, 0)"}, {"if(", " IN (id, -id), 2, 0)"}, {"if(string(", ") LIKE ANY ('1', '2'), 2, 0)"},
+	} {
+		query := "SELECT " + strings.Repeat(form[0], 40) + "id" + strings.Repeat(form[1], 40) + " FROM emp WHERE id = 2"
+		if got, err := s.rows(query); err != nil || !slices.Equal(got, []string{"2"}) {
+			t.Errorf("%sx%s: got %q, %.200v", form[0], form[1], got, err)
+		}
+	}
 }
 
 func numbered(format string, n int, separator string) string {
@@ -195,5 +206,49 @@ func BenchmarkPlanning(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+// BenchmarkPlanningGrowth runs each shape, on no rows, at two sizes. Ten times the size should cost at most twenty times as much.
+func BenchmarkPlanningGrowth(b *testing.B) {
+	for name, query := range map[string]func(n int) string{
+		"scalar subqueries": func(n int) string {
+			return "SELECT " + numbered("(SELECT max(id) FROM no_rows WHERE id > #)", n, ", ") + " FROM no_rows"
+		},
+		"scalar subqueries of different tables": func(n int) string {
+			return "SELECT " + numbered("(SELECT max(id) FROM range(#, 0))", n, ", ") + " FROM no_rows"
+		},
+		"correlated subqueries": func(n int) string {
+			return "SELECT " + numbered("(SELECT max(id + #) FROM no_rows WHERE id = t.id)", n, ", ") + " FROM no_rows t"
+		},
+		"left joins": func(n int) string {
+			return "SELECT * FROM no_rows t0 " + numbered("LEFT JOIN no_rows t# ON t#.id = t0.id", n, " ")
+		},
+		"windows": func(n int) string {
+			return "SELECT " + numbered("sum(id) OVER (PARTITION BY id % #)", n, ", ") + " FROM no_rows"
+		},
+		"columns of one window": func(n int) string {
+			return "SELECT " + numbered("sum(id + #) OVER (ORDER BY id)", n, ", ") + " FROM no_rows"
+		},
+		"nested CASE": func(n int) string {
+			return "SELECT " + strings.Repeat("CASE ", n) + "id" + strings.Repeat(" WHEN 1 THEN 1 WHEN 2 THEN 2 END", n) + " AS c FROM no_rows"
+		},
+		"nested nullif": func(n int) string {
+			return "SELECT " + strings.Repeat("nullif(", n) + "id" + strings.Repeat(", 0)", n) + " AS c FROM no_rows"
+		},
+	} {
+		for _, n := range []int{50, 500} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				s, text := newSession(b), query(n)
+				if _, err := s.rows("CREATE TEMP VIEW no_rows AS SELECT * FROM range(0); CACHE TABLE no_rows"); err != nil {
+					b.Fatal(err)
+				}
+				for b.Loop() {
+					if _, err := s.rows(text); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
 	}
 }

@@ -57,19 +57,26 @@ type LambdaResolver func(lambda *expr.Lambda, params []*columnar.Type) (*expr.La
 
 // Bind resolves an invocation whose children, lambdas aside, are resolved.
 func (b *Binder) Bind(call *expr.Invoke, lambdas LambdaResolver) (expr.Expr, error) {
+	f, err := b.Registry.Resolve(call)
+	if err != nil {
+		return expr.Null(columnar.Void), sqlerr.At(call.Origin, err)
+	}
 	outcome := &outcome{}
 	root := &Site{Binder: b, Invocation: call, lambdas: lambdas, outcome: outcome}
-	bound := root.Call(call.Name, call.Args...)
+	bound := root.bind(f, call.Args)
 	root.checkModifiers()
 	if b.Depends != nil && outcome.err == nil && expr.IsVolatile(bound) {
 		b.Depends.Chance = true
 	}
-	return bound, sqlerr.At(call.Origin, outcome.err)
+	if outcome.err != nil {
+		return bound, sqlerr.At(call.Origin, outcome.err)
+	}
+	return Once(bound, call.Args...), nil
 }
 
-// Call binds a function or operator to resolved arguments.
+// Call binds a function or operator to resolved arguments, as Site.Call does.
 func (b *Binder) Call(name string, args ...expr.Expr) (expr.Expr, error) {
-	return b.Bind(&expr.Invoke{Name: name, Args: args}, nil)
+	return b.Bind(&expr.Invoke{Name: name, Args: args, Builtin: true}, nil)
 }
 
 // Cast converts a resolved expression to a type, unless it has it already.

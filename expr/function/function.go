@@ -76,7 +76,11 @@ type Family struct {
 }
 
 // A Registry finds functions by name. It is immutable.
-type Registry struct{ byName map[string]*Func }
+type Registry struct {
+	byName map[string]*Func
+	// builtins are the functions of the first registry that this one was made from.
+	builtins map[string]*Func
+}
 
 // With returns a registry that also has funcs, which replace any of the same
 // name. The receiver may be nil.
@@ -91,7 +95,10 @@ func (r *Registry) With(funcs ...*Func) *Registry {
 			byName[alias] = f
 		}
 	}
-	return &Registry{byName}
+	if r == nil || r.builtins == nil {
+		return &Registry{byName, byName}
+	}
+	return &Registry{byName, r.builtins}
 }
 
 // Lookup returns the function with a name in any letter case, or nil.
@@ -103,6 +110,22 @@ func (r *Registry) Find(name string) (*Func, error) {
 		return f, nil
 	}
 	return nil, sqlerr.New(sqlerr.UnresolvedRoutine, "There is no function named `%s`.%s", name, sqlerr.Suggest(name, r.Names()))
+}
+
+// findBuiltin is Find, except that no later function replaces a built-in one.
+func (r *Registry) findBuiltin(name string) (*Func, error) {
+	if f := r.builtins[strings.ToLower(name)]; f != nil {
+		return f, nil
+	}
+	return r.Find(name)
+}
+
+// Resolve returns the function that a call means.
+func (r *Registry) Resolve(call *expr.Invoke) (*Func, error) {
+	if call.Builtin {
+		return r.findBuiltin(call.Name)
+	}
+	return r.Find(call.Name)
 }
 
 // Names returns the sorted names and aliases of the documented functions.

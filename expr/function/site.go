@@ -47,14 +47,19 @@ func (s *Site) Mismatch(format string, args ...any) expr.Expr {
 	return s.Fail(sqlerr.DatatypeMismatch, "Cannot resolve %s: "+format+".", append([]any{s.Invocation}, args...)...)
 }
 
-// Call binds another function. An aggregate takes up the invocation's DISTINCT,
-// FILTER and OVER.
+// Call binds another function: the built-in one of that name, even if the program has replaced it. An aggregate takes
+// up the invocation's DISTINCT, FILTER and OVER.
 func (s *Site) Call(name string, args ...expr.Expr) expr.Expr {
-	site := *s
-	var err error
-	if site.Func, err = s.Registry.Find(name); err != nil {
+	f, err := s.Registry.findBuiltin(name)
+	if err != nil {
 		return s.Refuse(err)
 	}
+	return s.bind(f, args)
+}
+
+func (s *Site) bind(f *Func, args []expr.Expr) expr.Expr {
+	site := *s
+	site.Func = f
 	if site.Args = site.convert(args); s.Failed() {
 		return expr.Null(columnar.Void)
 	}

@@ -61,9 +61,6 @@ type Call struct {
 	Len     int
 	// Type is the type of the result.
 	Type *columnar.Type
-	// Partition numbers the run of input that the rows are from. A worker sees all
-	// of a partition, in order, before the next, whatever the number of threads.
-	Partition int
 	// Try is set when failures become nulls.
 	Try bool
 	// Valid is off for the rows whose result is null whatever the kernel writes.

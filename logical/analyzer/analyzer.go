@@ -40,7 +40,7 @@ type Env struct {
 	DefiningStored *catalog.Table
 	// Cached, unless nil, returns the kept rows of an unresolved plan, or nil.
 	Cached func(logical.Plan) *Cached
-	// Inputs, unless nil, is told what the plan reads.
+	// Inputs, unless nil, is told what the plan reads. The plan's rows are then to be cached, and it may get more columns.
 	Inputs *Inputs
 	// Before are rules for each unresolved node, and After for the whole resolved plan.
 	Before, After []logical.Rule
@@ -82,6 +82,8 @@ type analyzer struct {
 	sizes       map[expr.Expr]int
 	metadata    map[metadataKey]*expr.Attribute
 	declared    map[expr.ID]declaration
+	// keptIdentities are those of the scans of cached plans.
+	keptIdentities map[*logical.Scan]*keptIdentity
 	// unnamed are the columns of a stored view's query whose names were made up.
 	unnamed expr.IDSet
 	// caseTwins are stored columns whose names differ only in letter case.
@@ -93,14 +95,15 @@ type analyzer struct {
 func newAnalyzer(ctx context.Context, env Env) *analyzer {
 	return &analyzer{
 		Env: env, ctx: ctx,
-		tables:      map[tableKey]io.Table{},
-		occurrences: map[logical.Plan][]*relation{},
-		spellings:   spellings{},
-		sizes:       map[expr.Expr]int{},
-		metadata:    map[metadataKey]*expr.Attribute{},
-		declared:    map[expr.ID]declaration{},
-		unnamed:     expr.IDSet{},
-		caseTwins:   expr.IDSet{},
+		tables:         map[tableKey]io.Table{},
+		occurrences:    map[logical.Plan][]*relation{},
+		spellings:      spellings{},
+		sizes:          map[expr.Expr]int{},
+		metadata:       map[metadataKey]*expr.Attribute{},
+		declared:       map[expr.ID]declaration{},
+		keptIdentities: map[*logical.Scan]*keptIdentity{},
+		unnamed:        expr.IDSet{},
+		caseTwins:      expr.IDSet{},
 	}
 }
 
@@ -122,9 +125,13 @@ func (a *analyzer) resolve(p logical.Plan) (_ logical.Plan, err error) {
 		root.views = []*catalog.View{a.Defining}
 	}
 	if a.DefiningStored != nil {
-		return a.withShared(root.definition(p).exact()), nil
+		return a.withPositions(a.withShared(root.definition(p).exact())), nil
 	}
-	return a.withShared(root.plan(p).exact()), nil
+	resolved := a.withShared(root.plan(p).exact())
+	if a.Inputs != nil {
+		return a.forKeeping(resolved), nil
+	}
+	return a.withPositions(resolved), nil
 }
 
 // withShared puts above p the common tables that depend on nothing around them.

@@ -5,7 +5,10 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/memtable"
+	"github.com/glintdf/glint/io/sequence"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/catalog"
 )
@@ -15,6 +18,8 @@ type Inputs struct {
 	Sources []Source
 	Views   []*catalog.View
 	Tables  []*catalog.Table
+
+	kept *keptIdentity
 }
 
 // A Source is a table and the Read that opened it.
@@ -45,7 +50,8 @@ func (s scope) cachedOrNode(p logical.Plan) *relation {
 	shared := len(s.shared)
 	r := s.replacedOrNode(p)
 	s.shared = s.shared[:shared]
-	if !slices.EqualFunc(r.types(), cached.Table.Schema().Types(), (*columnar.Type).Equal) {
+	kept := cached.Inputs.kept
+	if !slices.EqualFunc(r.types(), cached.Table.Schema().Types()[:kept.columns], (*columnar.Type).Equal) {
 		s.stale()
 	}
 	scan, seen := &logical.Scan{Table: cached.Table, Name: "cached " + cached.Name}, expr.IDSet{}
@@ -55,6 +61,7 @@ func (s scope) cachedOrNode(p logical.Plan) *relation {
 			scan.Columns, scan.Positions = append(scan.Columns, c.attr), append(scan.Positions, i)
 		}
 	}
+	s.keptIdentities[scan] = kept
 	return &relation{plan: scan, columns: r.columns, hint: r.hint}
 }
 
@@ -79,3 +86,43 @@ func replayed[T any](s scope, inputs *[]T) T {
 
 // stale abandons a resolution that the caller should repeat without Cached.
 func (s scope) stale() { s.fail("STALE_CACHE", "A cached plan has changed its meaning.") }
+
+// A keptIdentity lets cached rows be sampled and numbered just as their plan's would be.
+type keptIdentity struct {
+	// columns counts the plan's own. Those of the identity that are not among them come after.
+	columns  int
+	identity rowIdentity
+	// places locate the identity's columns. They are nil if it was not kept.
+	places  []int
+	history drawHistory
+}
+
+// forKeeping is withPositions for a plan whose rows are to be cached. It adds their identity, where that is cheap.
+func (a *analyzer) forKeeping(p logical.Plan) logical.Plan {
+	kept := &keptIdentity{columns: len(p.Output())}
+	a.Inputs.kept = kept
+	isCheap := !tree.Exists(p, a.hasCostlyIdentity)
+	positioner := a.newPositioner()
+	p, kept.history = positioner.rewrite(p)
+	if isCheap {
+		p, kept.identity = positioner.identifyAfter(p)
+		kept.places = kept.identity.placesIn(p)
+	}
+	return p
+}
+
+// hasCostlyIdentity reports whether the rows of a node would have to be counted.
+func (a *analyzer) hasCostlyIdentity(p logical.Plan) bool {
+	scan, ok := p.(*logical.Scan)
+	if !ok {
+		_, isRecursion := p.(*logical.Recursion)
+		return isRecursion
+	}
+	switch scan.Table.(type) {
+	case io.FileBacked, *sequence.Table, *memtable.Table:
+		return false
+	default:
+		kept := a.keptIdentities[scan]
+		return kept == nil || kept.places == nil
+	}
+}

@@ -9,52 +9,6 @@ import (
 	"github.com/glintdf/glint/logical"
 )
 
-// withColumns replaces or appends columns. It passes the others on untouched, so
-// that a long chain of calls stays cheap.
-func (s scope) withColumns(input *relation, aliases []expr.Expr) *relation {
-	b := &selection{scope: s, plan: input.plan, byID: map[expr.ID]*item{}}
-	r := s.resolver(input)
-	for _, alias := range aliases {
-		b.add(r, alias)
-	}
-	for _, it := range b.items {
-		if aggregates(it.value) {
-			s.enter(exprOrigin(it.source))
-			s.requireScalar(it.value, "MISSING_GROUP_BY", "A new column without GroupBy or Over")
-		}
-	}
-	project, added := b.finish()
-	columns := slices.Grow(slices.Clone(input.columns), len(added))
-	for _, c := range added {
-		replaced := false
-		for i, old := range columns {
-			if strings.EqualFold(old.name, c.name) {
-				columns[i], replaced = c, true
-			}
-		}
-		if !replaced {
-			columns = append(columns, c)
-		}
-	}
-	project.Items = append(visible(input, columns, added), project.Items...)
-	if len(columns) < len(input.columns)+len(added) {
-		return input.showing(project, columns)
-	}
-	return &relation{plan: project, columns: columns, beneath: input.beneath, grouping: input.grouping, hint: input.hint}
-}
-
-// visible returns, once each, the columns that are not new.
-func visible(input *relation, columns, added []*column) []expr.Expr {
-	items := make([]expr.Expr, 0, len(columns))
-	seen := make(expr.IDSet, len(columns))
-	for _, c := range columns[:len(input.columns)] {
-		if !seen[c.attr.ID] && !slices.Contains(added, c) {
-			items, seen[c.attr.ID] = append(items, c.attr), true
-		}
-	}
-	return items
-}
-
 func (s scope) rename(n *logical.Rename) *relation {
 	input := s.plan(n.Input)
 	return s.edited(input, func(c *column) (string, expr.Expr) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -19,6 +20,7 @@ type resolver struct {
 	// grouping is set for the clauses that follow an aggregation.
 	grouping *grouping
 	params   []*expr.Attribute // of the lambdas around the expression
+	subject  expr.Expr         // the value of the With around it
 }
 
 func (s scope) resolver(input *relation) *resolver {
@@ -57,6 +59,8 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 	switch e := e.(type) {
 	case *expr.Literal, *expr.Attribute:
 		return e
+	case *expr.Subject:
+		return r.subject
 	case ready:
 		return e.Expr
 	case *expr.Alias:
@@ -67,9 +71,9 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 	case *expr.Name:
 		return r.name(r.settleDots(e))
 	case *expr.Invoke:
-		return r.invoke(e)
+		return derived(r.invoke(e))
 	case *expr.Cast:
-		return r.explicitCast(e)
+		return derived(r.explicitCast(e))
 	case *expr.Subscript:
 		input := r.value(e.Input)
 		if _, isField := fieldsOf(input.Type()); isField && e.Key.Type() == columnar.String {
@@ -80,6 +84,10 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 		return r.expand(e)
 	case *expr.Subquery:
 		return r.subquery(e)
+	case *expr.With:
+		inner := *r
+		inner.subject = r.value(e.Value)
+		return function.Once(inner.value(e.Body), inner.subject)
 	case *expr.Star:
 		r.fail("INVALID_USAGE_OF_STAR_OR_REGEX", "`%s` cannot be used here.", e)
 	case *expr.Lambda:
@@ -90,6 +98,14 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 		r.fail("UNSUPPORTED_EXPR_FOR_OPERATOR", "A sort order can only be used to sort.")
 	}
 	return tree.MapChildren(e, r.value)
+}
+
+// derived marks a literal that a call has come to, since one that was written so has the narrowest type beside a decimal.
+func derived(e expr.Expr) expr.Expr {
+	if literal, ok := e.(*expr.Literal); ok {
+		return &expr.Literal{Value: literal.Value, Derived: true}
+	}
+	return e
 }
 
 func (r *resolver) explicitCast(c *expr.Cast) expr.Expr {
@@ -155,7 +171,7 @@ func (a *analyzer) fieldIndex(fields columnar.Schema, name string) int {
 
 // call binds a function to resolved arguments.
 func (a *analyzer) call(name string, args ...expr.Expr) expr.Expr {
-	bound, err := a.Binder.Bind(&expr.Invoke{Name: name, Args: args, Origin: a.at}, nil)
+	bound, err := a.Binder.Bind(&expr.Invoke{Name: name, Args: args, Builtin: true, Origin: a.at}, nil)
 	a.refuse(err)
 	return bound
 }

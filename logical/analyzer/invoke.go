@@ -12,7 +12,7 @@ import (
 
 // invoke resolves a call's parts, and has the function's declaration bind them.
 func (r *resolver) invoke(call *expr.Invoke) expr.Expr {
-	declared, err := r.Binder.Registry.Find(call.Name)
+	declared, err := r.Binder.Registry.Resolve(call)
 	r.refuse(err)
 	isAggregate := declared.IsAggregate && call.Over == nil
 	inner, firstUse := r, len(r.outerUses)
@@ -43,7 +43,6 @@ func (r *resolver) invoke(call *expr.Invoke) expr.Expr {
 }
 
 // measure returns the size of a bound call, and refuses one that is too large.
-// Functions such as nullif repeat an argument, so nesting them doubles it.
 func (a *analyzer) measure(e expr.Expr) int {
 	children := e.Children()
 	if len(children) == 0 {

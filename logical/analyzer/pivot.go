@@ -106,7 +106,7 @@ func (s scope) distinctValues(n *logical.Pivot) []expr.Expr {
 		Keys:  []*expr.SortKey{expr.Ascending(&expr.Ordinal{Position: 1})},
 		Input: &logical.Distinct{Input: &logical.Project{Items: []expr.Expr{n.Column}, Input: n.Input}},
 	}}
-	rows, err := s.Collect(s.ctx, s.withShared(s.plan(query).exact()))
+	rows, err := s.Collect(s.ctx, s.withPositions(s.withShared(s.plan(query).exact())))
 	s.refuse(err)
 	if rows.Len > maxPivotValues {
 		s.fail("PIVOT_TOO_MANY_VALUES", "The pivot's column has more than %d values. List those that you want.", maxPivotValues)

@@ -28,6 +28,8 @@ type relation struct {
 	beneath  *relation
 	grouping *grouping
 	hint     logical.JoinStrategy
+	// layer, unless nil, is the projection of the last WithColumn calls.
+	layer *columnLayer
 	// joined is set once the relation is an operand of a join.
 	joined bool
 

@@ -73,11 +73,28 @@ func (a *analyzer) spell(e expr.Expr) string {
 		return "lambdafunction(" + a.spellLambda(e) + strings.Repeat(", "+lambdaVariable, len(e.Params)) + ")"
 	case *expr.Subquery:
 		return a.spellSubquery(e)
+	case *expr.With:
+		return a.spellWith(e)
+	case *expr.Subject:
+		return cmp.Or(a.spellings[e], e.String())
 	case *expr.Invoke:
 		return a.spellCall(e) + a.spellClauses(e)
 	default:
 		return e.String()
 	}
+}
+
+// spellWith writes the value out at each use, as Spark does, unless nesting has made it long.
+func (a *analyzer) spellWith(with *expr.With) string {
+	const longestRepeated = 1000
+	value := a.spell(with.Value)
+	if len(value) > longestRepeated {
+		return "with(" + value + ", " + a.spell(with.Body) + ")"
+	}
+	for _, subject := range tree.Collect[*expr.Subject](with.Body) {
+		a.spellings[subject] = value
+	}
+	return a.spell(with.Body)
 }
 
 func isOperator(call *expr.Invoke) bool { return !strings.ContainsFunc(call.Name, unicode.IsLetter) }

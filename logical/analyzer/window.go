@@ -137,9 +137,8 @@ func (r *resolver) rangeBounds(key *expr.SortKey, bounds []*expr.Bound) {
 }
 
 // extractWindows moves window functions into Window nodes on top of p, one for
-// each way of partitioning and ordering.
+// each way of partitioning and ordering. Those that p already ends in take functions too.
 func extractWindows(p logical.Plan, list []expr.Expr) (logical.Plan, []expr.Expr) {
-	var nodes []*logical.Window
 	var calls expr.Index
 	var results []*expr.Attribute
 	extract := func(e expr.Expr) expr.Expr {
@@ -151,12 +150,13 @@ func extractWindows(p logical.Plan, list []expr.Expr) (logical.Plan, []expr.Expr
 			return results[i]
 		}
 		alias := expr.NewAlias(call, "window")
-		i := windowFor(nodes, call)
-		if i < 0 {
-			i, nodes = len(nodes), append(nodes, &logical.Window{Input: p})
-			p = nodes[i]
+		node := windowFor(p, call)
+		if node == nil {
+			node = &logical.Window{Input: p}
+			p = node
 		}
-		nodes[i].Items, results = append(nodes[i].Items, alias), append(results, expr.Output(alias))
+		node.Items = append(node.Items, alias)
+		results = append(results, expr.Output(alias))
 		return results[len(results)-1]
 	}
 	list, _ = tree.Map(list, func(e expr.Expr) expr.Expr { return expr.TransformUp(e, extract) })
@@ -165,17 +165,18 @@ func extractWindows(p logical.Plan, list []expr.Expr) (logical.Plan, []expr.Expr
 
 // windowFor finds a node that call can join: one with its partitions and order,
 // above any whose results it reads.
-func windowFor(nodes []*logical.Window, call *expr.Windowed) int {
-	reads := expr.References(call)
-	for i, node := range slices.Backward(nodes) {
-		if slices.ContainsFunc(node.Items, func(item expr.Expr) bool { return reads[item.(*expr.Alias).ID] }) {
-			break
-		}
+func windowFor(top logical.Plan, call *expr.Windowed) *logical.Window {
+	reads := tree.Collect[*expr.Attribute](expr.Expr(call))
+	isRead := func(item expr.Expr) bool {
+		id := item.(*expr.Alias).ID
+		return slices.ContainsFunc(reads, func(column *expr.Attribute) bool { return column.ID == id })
+	}
+	sameKey := func(a, b *expr.SortKey) bool { return expr.Equal(a, b) }
+	for node, ok := top.(*logical.Window); ok && !slices.ContainsFunc(node.Items, isRead); node, ok = node.Input.(*logical.Window) {
 		spec := expr.Unaliased(node.Items[0]).(*expr.Windowed).Over
-		if slices.EqualFunc(spec.PartitionBy, call.Over.PartitionBy, expr.Equal) &&
-			slices.EqualFunc(expr.List(spec.OrderBy), expr.List(call.Over.OrderBy), expr.Equal) {
-			return i
+		if slices.EqualFunc(spec.PartitionBy, call.Over.PartitionBy, expr.Equal) && slices.EqualFunc(spec.OrderBy, call.Over.OrderBy, sameKey) {
+			return node
 		}
 	}
-	return -1
+	return nil
 }

@@ -94,9 +94,8 @@ func (c *call) run(s *scope, args []*columnar.Vector, valid columnar.Bitmap) (*c
 	if state.run == nil {
 		c.start(state)
 	}
-	state.call = kernel.Call{Arena: s.arena, Args: args, Len: s.len(), Type: c.DataType, Try: c.Kernel.Try, Valid: valid, Partition: s.Partition}
+	state.call = kernel.Call{Arena: s.arena, Args: args, Len: s.len(), Type: c.DataType, Try: c.Kernel.Try, Valid: valid}
 	for i, l := range c.lambdas {
-		state.lambdas[i].Partition = s.Partition
 		state.call.Lambdas = append(state.call.Lambdas, l.bind(state.lambdas[i], s, &state.call))
 	}
 	v := state.run(&state.call)

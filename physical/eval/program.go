@@ -69,9 +69,6 @@ func Constant(e expr.Expr) (_ *columnar.Vector, err error) {
 
 // An Evaluator holds one worker's kernels and caches for a program.
 type Evaluator struct {
-	// Partition is handed on to kernels; see kernel.Call.
-	Partition int
-
 	program      *Program
 	calls        []callState
 	dictionaries []dictionaryCache

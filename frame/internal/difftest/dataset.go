@@ -16,6 +16,8 @@ type dataset struct {
 	tables []table
 	// extreme says whether tables and literals have extreme values.
 	extreme bool
+	// whole says that each table is one small file, so that its rows have the same positions in every format.
+	whole bool
 }
 
 // A table has a column for each domain. Its column id is a key.
@@ -44,6 +46,7 @@ func newDataset(seed uint64, mostRows, copies int) *dataset {
 	case seed%8 == 3:
 		sizes[0], sizes[1] = 70+r.IntN(300), 10+r.IntN(70)
 	}
+	d.whole = seed%2 == 0 && copies <= 1
 	stride := []int{1, 1, 1, 1, 1, 1, 2, 100_003}[r.IntN(8)]
 	for i, name := range []string{"big", "mid", "few"} {
 		t := table{name: name, size: min(sizes[i], mostRows)}

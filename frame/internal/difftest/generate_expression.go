@@ -15,6 +15,8 @@ type scope struct {
 	aggregate, window func(c class) *node
 	// subqueries is how deep they may nest, and rows how often each may be run.
 	subqueries, rows int
+	// volatile allows volatile calls, and positioned also those that follow from the rows' positions.
+	volatile, positioned bool
 	// leaf, unless nil, makes every argument.
 	leaf func(c class) *node
 }
@@ -60,6 +62,8 @@ func (g *generator) value(s scope, c class, depth int) (n *node) {
 			n = s.aggregate(c)
 		case form >= 48 && form < 52 && s.subqueries > 0 && c != "approx":
 			n = g.scalarSubquery(s, c)
+		case form >= 42 && form < 48 && s.volatile:
+			n = g.volatile(s, c)
 		case c == "approx", depth > 0 && (form >= 35 || form > 0 && len(columns) == 0):
 			n = g.applied(s, "scalar", c, depth-1, func(*rule) bool { return true })
 		}
@@ -72,6 +76,11 @@ func (g *generator) value(s scope, c class, depth int) (n *node) {
 		}
 	})
 	return n
+}
+
+// volatile makes a call of a random function or one of its kin, or returns nil.
+func (g *generator) volatile(s scope, c class) *node {
+	return g.applied(scope{columns: s.columns}, "volatile", c, 0, func(r *rule) bool { return s.positioned || !r.ordered })
 }
 
 func (g *generator) domain(c class) *domain {
@@ -172,6 +181,8 @@ func (g *generator) condition(s scope, depth int) (n *node) {
 			n = call(pick(g.chooser, "or", "or", "and"), "bool", g.condition(s, depth-1), g.condition(s, depth-1))
 		case form < 14 && depth > 0:
 			n = call("not", "bool", g.condition(s, depth-1))
+		case form == 19 && s.volatile:
+			n = g.volatile(s, "bool")
 		case form < 16 && s.subqueries > 0:
 			n = g.testSubquery(s, !g.portable)
 		default:

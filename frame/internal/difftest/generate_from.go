@@ -42,6 +42,8 @@ func (g *generator) source(w wish, rows int) (s *source) {
 				inner.outer = w.outer
 			}
 			s.query = g.query(inner)
+		case form == 10:
+			s.query = g.alwaysMatched(g.table(rows))
 		default:
 			s.readTable(g.table(rows))
 			return
@@ -49,6 +51,31 @@ func (g *generator) source(w wish, rows int) (s *source) {
 		s.readQuery()
 	})
 	return s
+}
+
+// alwaysMatched makes an outer join in which every row has its match, and above it a division that fails on a row
+// without one. A plan that filters one side too early is found out by that error.
+func (g *generator) alwaysMatched(t table) *query {
+	kept, padded := &source{alias: g.name("t")}, &source{alias: g.name("t")}
+	kept.readTable(t)
+	padded.readTable(t)
+	q := &query{from: []*source{kept, padded}, limit: -1, rows: t.size}
+	kind := pick(g.chooser, "LEFT", "LEFT", "RIGHT", "FULL")
+	if kind == "RIGHT" {
+		slices.Reverse(q.from)
+	}
+	key := kept.key[0]
+	q.from[1].join, q.from[1].on = kind, call("=", "bool", key, padded.key[0])
+	matches := call("when", "small", call("isnull", "bool", padded.key[0]), literal("0", "small"), literal("1", "small"))
+	if g.chance(50) {
+		q.grouping = "GROUP BY"
+		key = g.computed(&q.keys, key)
+		matches = g.computed(&q.aggregates, call("count", "int64", padded.key[0]))
+	}
+	quotient := call("div", "int64", literal("7", "small"), matches)
+	q.items = []item{{quotient, g.name("c")}, {key, g.name("c")}}
+	q.key = q.items[1:]
+	return q
 }
 
 func (g *generator) table(rows int) table {

@@ -16,7 +16,7 @@ type prober struct {
 func (g *generator) probe() *query {
 	alone := g.chance(25) // Only probes try these rules, some of which have many forms.
 	r := pick(g.chooser, slices.DeleteFunc(slices.Clone(language.rules), func(r *rule) bool {
-		return r.kind == "window" || r.departs && g.portable || r.needsKey() || alone && !r.alone
+		return r.kind == "window" || r.kind == "volatile" || r.departs && g.portable || r.needsKey() || alone && !r.alone
 	})...)
 	p := &prober{generator: g, from: &source{alias: "t"}, mistyped: g.chance(25) && !r.call.contains(isParticular)}
 	percent := pick(g.chooser, 80, 50, 0)

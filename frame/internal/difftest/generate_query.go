@@ -85,7 +85,11 @@ func (g *generator) selection(w wish) *query {
 	var rows scope
 	g.part("from", func() { rows = g.from(q, w) })
 	rows.subqueries, q.rows = w.depth, rows.rows
-	g.where(q, w, rows)
+	// Spark refuses volatile calls in many places, and cuts tables into other partitions.
+	volatile := g.chance(30) && !g.portable
+	filtered := rows
+	filtered.volatile, filtered.positioned = volatile, g.whole && !slices.ContainsFunc(q.from, (*source).hasLimit)
+	g.where(q, w, filtered)
 
 	// A single row comes of a limit, or else of aggregating without keys.
 	limited := g.chance(25) && w.single && sortable(w.classes[0])
@@ -104,6 +108,7 @@ func (g *generator) selection(w wish) *query {
 	if g.chance(10) && !g.portable && !grouped {
 		output = output.with(w.outer...)
 	}
+	output.volatile, output.positioned = volatile, filtered.positioned
 	g.items(q, w, output)
 	if grouped && len(q.keys) == 0 && !q.selectsAggregate() {
 		q.having = and(q.having, g.countIs(q, ">="))

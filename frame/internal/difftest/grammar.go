@@ -23,7 +23,7 @@ type grammar struct {
 
 // A rule is one way to compute a value. Its call is a tree whose columns are holes, each named after its class.
 type rule struct {
-	// kind is scalar, aggregate or window.
+	// kind is scalar, aggregate, window or volatile.
 	kind   string
 	result class
 	call   *node

@@ -32,7 +32,7 @@ type mode struct {
 
 // plain is the mode that does the least, and that the others are compared with.
 var plain = mode{name: "plain", storage: "memory", noAssembly: true, settings: func(int) []any {
-	return []any{"glint.optimizer.enabled", false, "glint.threads", 1}
+	return []any{"glint.optimizer.enabled", false, "glint.optimizer.runtimeFilters", false, "glint.threads", 1}
 }}
 
 var modes = []mode{
@@ -42,6 +42,12 @@ var modes = []mode{
 	}},
 	{name: "spilling", storage: "json", hinted: true, settings: func(rows int) []any {
 		return []any{"glint.spill.threshold", 1 + rows*min(rows/400, 16), "spark.sql.autoBroadcastJoinThreshold", -1, "spark.sql.shuffle.partitions", 2}
+	}},
+	{name: "without runtime filters", storage: "parquet", settings: func(int) []any {
+		return []any{"glint.optimizer.runtimeFilters", false}
+	}},
+	{name: "on 64 threads", storage: "memory", settings: func(rows int) []any {
+		return []any{"glint.batch.rows", 3 + rows/64, "glint.threads", 64}
 	}},
 	{name: "misled by statistics", storage: "boasting", hinted: true, settings: func(rows int) []any {
 		return []any{"glint.threads", 1, "glint.aggregate.hash", rows%4 != 0}
@@ -118,7 +124,11 @@ func (r *runner) store(t *table, random *rand.Rand) *frame.DataFrame {
 		t.batch = rows.Finish()
 	}
 	var parts []*columnar.Batch
-	for i, n := 0, 1+random.IntN(3); i < n; i++ {
+	n := 1 + random.IntN(3)
+	if r.loaded.whole {
+		n = 1
+	}
+	for i := range n {
 		parts = append(parts, t.batch.Slice(nil, i*t.batch.Len/n, (i+1)*t.batch.Len/n).Clone())
 	}
 	table := memtable.New(t.schema, parts...)

@@ -123,3 +123,14 @@ func (q *query) hasGroups() bool { return len(q.keys)+len(q.aggregates) > 0 }
 
 // isProbe reports whether generator.probe made the query.
 func (q *query) isProbe() bool { return len(q.from) == 1 && q.from[0].values != nil }
+
+// hasLimit reports whether a limit chooses among the source's rows. Of rows with equal values it may take any, so their
+// positions are not fixed.
+func (s *source) hasLimit() bool { return s.query != nil && s.query.hasLimit() }
+
+func (q *query) hasLimit() bool {
+	if q.setOperation != "" && (q.left.hasLimit() || q.right.hasLimit()) {
+		return true
+	}
+	return q.limit >= 0 || slices.ContainsFunc(q.from, (*source).hasLimit)
+}

@@ -28,15 +28,16 @@ type lifter struct {
 
 func (o *outer) newLifter(subquery logical.Plan) *lifter {
 	l := &lifter{outer: o, ids: expr.IDSet{}}
-	read := expr.IDSet{}
+	if o.visible == nil {
+		o.visible = expr.IDs(o.plan.Output())
+	}
 	for node := range tree.All(subquery) {
 		for _, e := range logical.Exprs(node) {
-			read.AddReferences(e)
-		}
-	}
-	for _, column := range o.plan.Output() {
-		if read[column.ID] && !l.ids[column.ID] {
-			l.columns, l.ids[column.ID] = append(l.columns, column), true
+			for _, column := range tree.Collect[*expr.Attribute](e) {
+				if o.visible[column.ID] && !l.ids[column.ID] {
+					l.columns, l.ids[column.ID] = append(l.columns, column), true
+				}
+			}
 		}
 	}
 	return l

@@ -12,6 +12,8 @@ import (
 type outer struct {
 	*rewrite.Builder
 	plan logical.Plan
+	// visible, once a subquery has asked, are the columns that subqueries may read: those of plan before any was joined.
+	visible expr.IDSet
 	// lets are definitions that plan refers to, earliest first, still without bodies.
 	lets []*logical.Let
 	// source, once a domain has been needed, is the Let that holds the outer rows,

@@ -10,6 +10,7 @@ import (
 
 // A side is one input of a join, with the terms on their way into it.
 type side struct {
+	// columns are those of its own that the join's condition and the terms above it read.
 	columns expr.IDSet
 	// takesFilter says that a term above the join may be tested on this side
 	// instead, and takesCondition the same of a term of its condition.
@@ -17,21 +18,22 @@ type side struct {
 	terms                       []expr.Expr
 }
 
-func sidesOf(j *logical.Join) [2]*side {
+func sidesOf(j *logical.Join, above ...expr.Expr) [2]*side {
+	left, right := j.SplitColumns(append(slices.Clip(above), j.Condition)...)
 	var sides [2]*side
-	for i, input := range j.Children() {
-		sides[i] = &side{columns: expr.IDs(input.Output()), takesFilter: j.Type.Unpadded()[i], takesCondition: j.Type.NeedsMatch()[i]}
+	for i, columns := range []expr.IDSet{left, right} {
+		sides[i] = &side{columns: columns, takesFilter: j.Type.Unpadded()[i], takesCondition: j.Type.NeedsMatch()[i]}
 	}
 	return sides
 }
 
 func (f *pusher) throughJoin(n *logical.Join, above []expr.Expr) logical.Plan {
+	sides := sidesOf(n, above...)
 	written := expr.Conjuncts(n.Condition)
 	condition := rewrite.Where(written, func(term expr.Expr) bool { return !rewrite.IsBool(term, true) })
 	if n.Type == logical.InnerJoin && !slices.ContainsFunc(condition, expr.IsVolatile) {
 		condition, above = slices.Concat(condition, above), nil
 	}
-	sides := sidesOf(n)
 	condition = f.distribute(condition, sides, func(s *side) bool { return s.takesCondition }, false)
 	dropsRows := n.Type == logical.InnerJoin || n.Type == logical.SemiJoin || n.Type == logical.AntiJoin
 	above = f.distribute(above, sides, func(s *side) bool { return s.takesFilter }, dropsRows)

@@ -6,10 +6,10 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/tree"
+	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/optimizer/internal/cost"
 	"github.com/glintdf/glint/optimizer/internal/rewrite"
-	"github.com/zeebo/xxh3"
 )
 
 // Repeats computes once the aggregates that a plan has several times, and the small
@@ -38,15 +38,20 @@ type candidate struct {
 
 // shareOne shares one set of repeats, the largest first.
 func shareOne(model *cost.Model, root logical.Plan) logical.Plan {
-	var candidates []candidate
-	gather(root, &candidates)
-	for len(candidates) > 1 {
-		last := len(candidates) - 1
-		first, group := candidates[last], []logical.Plan{candidates[last].plan}
-		candidates = candidates[:last]
-		for _, other := range slices.Backward(candidates) {
-			if other.shape == first.shape && fuseWhole([]logical.Plan{first.plan, other.plan}) != nil {
-				group = append(group, other.plan)
+	// Past so many that look alike but cannot be fused, more tries would make planning quadratic.
+	const maxMisses = 16
+	search := &search{tables: map[io.Table]uint64{}, byShape: map[uint64][]logical.Plan{}}
+	search.gather(root)
+	for _, first := range slices.Backward(search.candidates) {
+		alike := search.byShape[first.shape]
+		alike = alike[:len(alike)-1] // the last is first.plan
+		search.byShape[first.shape] = alike
+		group, misses := []logical.Plan{first.plan}, 0
+		for _, other := range slices.Backward(alike) {
+			if fuseWhole([]logical.Plan{first.plan, other}) != nil {
+				group = append(group, other)
+			} else if misses++; misses >= maxMisses*len(group) {
+				break
 			}
 		}
 		if len(group) > 1 && pays(model, first.plan) {
@@ -58,15 +63,38 @@ func shareOne(model *cost.Model, root logical.Plan) logical.Plan {
 	return root
 }
 
+// A search finds the candidates of a plan.
+type search struct {
+	candidates []candidate
+	byShape    map[uint64][]logical.Plan
+	// tables numbers those that can be compared.
+	tables map[io.Table]uint64
+}
+
+func (s *search) add(p logical.Plan, shape uint64) {
+	s.candidates = append(s.candidates, candidate{p, shape})
+	s.byShape[shape] = append(s.byShape[shape], p)
+}
+
+func (s *search) shapeOf(table io.Table) uint64 {
+	if isComparable := rewrite.SameTable(table, table); !isComparable {
+		return 0
+	}
+	if s.tables[table] == 0 {
+		s.tables[table] = columnar.HashWord(uint64(len(s.tables)))
+	}
+	return s.tables[table]
+}
+
 // gather adds the candidates in p, children first, and returns the shape of p.
-func gather(p logical.Plan, candidates *[]candidate) uint64 {
+func (s *search) gather(p logical.Plan) uint64 {
 	var shape uint64
 	for _, child := range p.Children() {
-		shape = columnar.HashWord(shape) + gather(child, candidates)
+		shape = columnar.HashWord(shape) + s.gather(child)
 	}
 	switch n := p.(type) {
 	case *logical.Scan:
-		return xxh3.HashString(n.Name)
+		return s.shapeOf(n.Table)
 	case *logical.Ref:
 		return uint64(n.ID)
 	case *logical.Join:
@@ -75,10 +103,10 @@ func gather(p logical.Plan, candidates *[]candidate) uint64 {
 		}
 	case *logical.Aggregate:
 		if isJoin(n.Input) {
-			*candidates = append(*candidates, candidate{n.Input, shape})
+			s.add(n.Input, shape)
 		}
 		shape = columnar.HashWord(shape + uint64(len(n.Keys)))
-		*candidates = append(*candidates, candidate{p, shape})
+		s.add(p, shape)
 	}
 	return shape
 }
@@ -110,29 +138,46 @@ func pays(model *cost.Model, p logical.Plan) bool {
 // install puts a Let of the fused plan above the originals, and Refs in their place.
 func (f *fusion) install(root logical.Plan, originals []logical.Plan) logical.Plan {
 	let := rewrite.NewLet("shared", f.plan)
-	ancestor := commonAncestor(root, originals)
+	isOriginal := make(map[logical.Plan]bool, len(originals))
+	for _, p := range originals {
+		isOriginal[p] = true
+	}
+	ancestor, _ := commonAncestor(root, isOriginal)
+	positions := map[expr.ID]int{}
+	for i, column := range f.plan.Output() {
+		positions[column.ID] = i
+	}
 	let.Body = logical.TransformDown(ancestor, func(p logical.Plan) logical.Plan {
-		if !slices.Contains(originals, p) {
+		if !isOriginal[p] {
 			return p
 		}
-		ref := rewrite.NewRef(let)
-		items := rewrite.Pairing(f.plan.Output(), ref.Columns).All(f.sources.Items(expr.List(p.Output())))
-		return &logical.Project{Items: items, Input: ref}
+		items := f.sources.Items(expr.List(p.Output()))
+		ref, sources := &logical.Ref{ID: let.ID, Name: let.Name}, rewrite.Substitution{}
+		for _, column := range tree.Collect[*expr.Attribute](rewrite.Together(items)) {
+			if position, isFused := positions[column.ID]; isFused && sources[column.ID] == nil {
+				read := expr.NewAttribute(column.Name, column.DataType)
+				ref.Columns, ref.Positions = append(ref.Columns, read), append(ref.Positions, position)
+				sources[column.ID] = read
+			}
+		}
+		return &logical.Project{Items: sources.All(items), Input: ref}
 	})
 	return rewrite.Replace(root, ancestor, let)
 }
 
-// commonAncestor returns the lowest node with all the others beneath it. Whatever
-// they all refer to is in scope there.
-func commonAncestor(p logical.Plan, nodes []logical.Plan) logical.Plan {
+// commonAncestor returns the lowest node of p with all the others beneath it, where whatever they all refer to is in
+// scope. If p lacks some, it returns nil and how many it has.
+func commonAncestor(p logical.Plan, nodes map[logical.Plan]bool) (ancestor logical.Plan, found int) {
+	found = columnar.Bit(nodes[p])
 	for _, child := range p.Children() {
-		missing := len(nodes)
-		for node := range tree.All(child) {
-			missing -= columnar.Bit(slices.Contains(nodes, node))
+		ancestor, beneath := commonAncestor(child, nodes)
+		if ancestor != nil {
+			return ancestor, beneath
 		}
-		if missing == 0 {
-			return commonAncestor(child, nodes)
-		}
+		found += beneath
 	}
-	return p
+	if found == len(nodes) {
+		return p, found
+	}
+	return nil, found
 }

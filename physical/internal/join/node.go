@@ -15,6 +15,7 @@ package join
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
@@ -67,6 +68,10 @@ type Node struct {
 	// Condition and Writer, the name of the shuffle's writer, serve String.
 	Condition expr.Expr
 	Writer    string
+
+	// types are worked out once, or each join of a chain would ask all those beneath it.
+	types     []*columnar.Type
+	typesOnce sync.Once
 }
 
 // Children returns the left and right inputs.
@@ -78,11 +83,13 @@ func (n *Node) allTypes() []*columnar.Type {
 
 // Types returns the types of Output.
 func (n *Node) Types() []*columnar.Type {
-	all, types := n.allTypes(), make([]*columnar.Type, len(n.Output))
-	for i, column := range n.Output {
-		types[i] = all[column]
-	}
-	return types
+	n.typesOnce.Do(func() {
+		all := n.allTypes()
+		for _, column := range n.Output {
+			n.types = append(n.types, all[column])
+		}
+	})
+	return slices.Clip(n.types)
 }
 
 func (n *Node) String() string {

@@ -20,7 +20,7 @@ func AsPredicate(term expr.Expr, columns []*expr.Attribute) (io.Predicate, bool)
 	var p io.Predicate
 	if test, ok := eval.AsComparison(term); ok {
 		subject, p.Op, p.Values = test.Subject, ops[test.Op], test.Value
-	} else if call, ok := term.(*expr.Call); ok {
+	} else if call, ok := term.(*expr.Call); ok && call.Variant == "" { // A program's own function has a variant.
 		switch call.Name {
 		case "isnull", "isnotnull":
 			subject, p.Op = call.Args[0], ops[call.Name]

@@ -25,10 +25,9 @@ func (p *Project) Run(t *exec.Task, sink exec.Sink) error {
 	for i, program := range p.Programs {
 		evaluators[i] = exec.NewLocals(t, program.NewEvaluator)
 	}
-	return t.Input(p.Input, func(w *exec.Worker, batch *columnar.Batch) error {
+	return t.Relay(p.Input, func(w *exec.Worker, batch *columnar.Batch) error {
 		for _, locals := range evaluators {
 			evaluator := locals.Get(w)
-			evaluator.Partition = w.Partition
 			err := evaluator.Each(w.Arena, batch, func(results *columnar.Batch) error { return sink(w, results) })
 			if err != nil {
 				return err
@@ -48,9 +47,8 @@ type Filter struct {
 // Run filters the input.
 func (f *Filter) Run(t *exec.Task, sink exec.Sink) error {
 	evaluators := exec.NewLocals(t, f.Condition.NewEvaluator)
-	return t.Input(f.Input, func(w *exec.Worker, batch *columnar.Batch) error {
+	return t.Relay(f.Input, func(w *exec.Worker, batch *columnar.Batch) error {
 		evaluator := evaluators.Get(w)
-		evaluator.Partition = w.Partition
 		rows, err := evaluator.Select(w.Arena, batch)
 		if err != nil {
 			return err

@@ -15,6 +15,8 @@ type scope struct {
 	*Translator
 	node     logical.Plan
 	inLambda bool
+	// subject is the SQL of the value of the With around the expression.
+	subject string
 }
 
 // expression translates to SQL, except on the way down to a column of a given frame, for which SQL has no words.
@@ -125,6 +127,11 @@ func (s scope) sql(e expr.Expr) string {
 		return when(len(e.Params) > 1, "(") + names + when(len(e.Params) > 1, ")") + " -> " + s.sql(e.Body)
 	case *expr.Invoke:
 		return s.call(e)
+	case *expr.With:
+		s.subject = s.sql(e.Value)
+		return s.sql(e.Body)
+	case *expr.Subject:
+		return s.subject
 	case *verbatim:
 		return "(" + s.verbatim(e) + ")"
 	}

@@ -131,7 +131,7 @@ func asDecimal(s *function.Site, e expr.Expr, forNull *columnar.Type) expr.Expr 
 	if t.Kind == columnar.KindVoid {
 		return s.Cast(e, forNull)
 	}
-	if literal, ok := e.(*expr.Literal); ok && t.IsInteger() && t.Kind != columnar.KindTinyInt && !literal.IsNull() {
+	if literal, ok := e.(*expr.Literal); ok && !literal.Derived && t.IsInteger() && t.Kind != columnar.KindTinyInt && !literal.IsNull() {
 		return s.Cast(e, columnar.Decimal(loop.Int128At(literal.Value, 0).Digits(), 0))
 	}
 	return s.Cast(e, coerce.AsDecimal(t))

@@ -3,15 +3,11 @@ package misc
 
 import (
 	"cmp"
-	"encoding/binary"
-	"encoding/hex"
-	"math/rand/v2"
 	"os"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
-	"github.com/glintdf/glint/expr/function/internal/random"
 	"github.com/glintdf/glint/expr/kernel"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -69,18 +65,9 @@ var Family = function.Family{Name: "misc", Funcs: []*function.Func{
 			return c.TextResult().Vector()
 		}}),
 	},
-	{
-		Name:    "monotonically_increasing_id",
-		Doc:     "A bigint that is unique and grows with the order of the rows, but not always by one.",
-		Example: function.Example{SQL: "monotonically_increasing_id()", Want: "0"},
-		Bind:    function.Returns(columnar.BigInt, &kernel.Scalar{Volatile: true, Infallible: true, New: newRowIDs}),
-	},
-	{
-		Name: "uuid", Params: []function.Param{function.BigInt("seed").Optional()},
-		Doc:     "A random UUID, as 36 characters.",
-		Example: function.Example{SQL: "length(uuid())", Want: "36"},
-		Bind:    bindUUID,
-	},
+	monotonicallyIncreasingID,
+	sparkPartitionID,
+	uuid,
 	{
 		Name: "raise_error", Params: []function.Param{function.String("message")},
 		Doc:     "Fails the query with a message.",
@@ -100,53 +87,6 @@ var Family = function.Family{Name: "misc", Funcs: []*function.Func{
 
 func text(of func(*function.Site) string) func(*function.Site) expr.Expr {
 	return func(s *function.Site) expr.Expr { return expr.StringLiteral(of(s)) }
-}
-
-// newRowIDs numbers rows as Spark does, with the partition above the low 33 bits.
-func newRowIDs() kernel.Func {
-	next, partition := int64(0), 0
-	return func(c *kernel.Call) *columnar.Vector {
-		if partition != c.Partition {
-			next, partition = int64(c.Partition)<<33, c.Partition
-		}
-		result, out := kernel.Result[int64](c)
-		for row := range out {
-			out[row] = next + int64(row)
-		}
-		next += int64(c.Len)
-		return result
-	}
-}
-
-func bindUUID(s *function.Site) expr.Expr {
-	seeded := len(s.Args) > 0
-	return s.Apply(columnar.String, random.Kernel(random.Seed(s, 0), func(c *kernel.Call, source *random.Source) *columnar.Vector {
-		out := c.TextResult()
-		for row := range c.Len {
-			high, low := rand.Uint64(), rand.Uint64() // a Source has only 64 bits of state, too few against collisions
-			if seeded {
-				high, low = source.Bits(64), source.Bits(64)
-			}
-			text := formatUUID(high, low)
-			out.SetBytes(row, text[:])
-		}
-		return out.Vector()
-	}))
-}
-
-// formatUUID marks random bits as version 4 and spells them.
-func formatUUID(high, low uint64) (text [36]byte) {
-	var id [16]byte
-	binary.BigEndian.PutUint64(id[:], high&^0xf000|0x4000)
-	binary.BigEndian.PutUint64(id[8:], low>>2|1<<63)
-	dst, rest := text[:0], id[:]
-	for i, size := range [...]int{4, 2, 2, 2, 6} {
-		if i > 0 {
-			dst = append(dst, '-')
-		}
-		dst, rest = hex.AppendEncode(dst, rest[:size]), rest[size:]
-	}
-	return text
 }
 
 func raise(c *kernel.Call) *columnar.Vector {

@@ -83,7 +83,9 @@ func setNullsAside(elements []int32, valid columnar.Bitmap, first bool) []int32 
 var arrayReverse = &function.Func{
 	Name:   "array_reverse",
 	Params: oneArray,
-	Bind:   keepsType(total(func(c *kernel.Call) *columnar.Vector { return permute(c, slices.Reverse) })),
+	Bind: keepsType(total(func(c *kernel.Call) *columnar.Vector {
+		return permute(c, func(_ int, elements []int32) { slices.Reverse(elements) })
+	})),
 }
 
 var shuffle = &function.Func{
@@ -92,23 +94,25 @@ var shuffle = &function.Func{
 	Doc:     "The elements in a random order.",
 	Example: function.Example{SQL: "shuffle(array(1, 2, 3))"},
 	Bind: func(s *function.Site) expr.Expr {
-		return s.Apply(s.Args[0].Type(), random.Kernel(random.Seed(s, 1), func(c *kernel.Call, source *random.Source) *columnar.Vector {
-			return permute(c, func(elements []int32) {
+		draw := random.Draw{Type: s.Args[0].Type(), Run: func(c *kernel.Call, rows *random.Rows) *columnar.Vector {
+			return permute(c, func(row int, elements []int32) {
+				source := rows.At(row)
 				for i := range elements {
 					j := int(source.Uniform() * float64(i+1))
 					elements[i], elements[j] = elements[j], elements[i]
 				}
 			})
-		}), s.Args[0])
+		}}
+		return draw.Bind(s, 1, s.Args[0])
 	},
 }
 
-func permute(c *kernel.Call, rearrange func(elements []int32)) *columnar.Vector {
+func permute(c *kernel.Call, rearrange func(row int, elements []int32)) *columnar.Vector {
 	l := listArg(c, 0)
 	order := c.Arena.Sequence(0, l.elements.Len)
 	for row := range c.Len {
 		from, to := l.bounds(row)
-		rearrange(order[from:to])
+		rearrange(row, order[from:to])
 	}
 	return l.with(c, l.elements.Take(c.Arena, order))
 }

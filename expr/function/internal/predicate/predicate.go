@@ -106,7 +106,7 @@ func unify(s *function.Site, values []expr.Expr) []expr.Expr {
 		literal, isLiteral := value.(*expr.Literal)
 		if common == nil {
 			types[i] = coerce.WithNamesOf(types[0], types[i])
-		} else if common.Kind == columnar.KindDecimal && isLiteral && types[i].IsInteger() && !literal.IsNull() {
+		} else if common.Kind == columnar.KindDecimal && isLiteral && !literal.Derived && types[i].IsInteger() && !literal.IsNull() {
 			types[i] = columnar.Decimal(loop.Int128At(literal.Value, 0).Digits(), 0)
 		}
 	}

@@ -4,13 +4,8 @@ package random
 import (
 	"math"
 	"math/bits"
-	"math/rand/v2"
 
-	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/internal/murmur"
-	"github.com/glintdf/glint/expr/kernel"
 )
 
 // A Source is an XORShift generator.
@@ -20,33 +15,6 @@ type Source struct {
 	haveSpare bool
 }
 
-// Kernel makes a kernel that draws from one Source for each partition of the input.
-func Kernel(seed int64, draw func(c *kernel.Call, source *Source) *columnar.Vector) *kernel.Scalar {
-	return &kernel.Scalar{Volatile: true, Infallible: true, New: func() kernel.Func {
-		source, partition := Source{}, -1
-		return func(c *kernel.Call) *columnar.Vector {
-			if partition != c.Partition {
-				source, partition = Source{state: scramble(seed + int64(c.Partition))}, c.Partition
-			}
-			return draw(c, &source)
-		}
-	}}
-}
-
-// Seed returns the constant argument i, which is 0 if null, or a random seed if the call has no such argument.
-func Seed(s *function.Site, i int) int64 {
-	if i >= len(s.Args) {
-		return rand.Int64()
-	}
-	if !expr.IsFoldable(s.Args[i]) {
-		s.Fail("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed of %s must be a constant.", s.Invocation)
-	}
-	if seed := s.Constant(s.Args[i]); !seed.IsNull(0) {
-		return seed.Int64(0)
-	}
-	return 0
-}
-
 func scramble(seed int64) uint64 {
 	const scalaArraySeed = 0x3c074a61
 	bigEndian := bits.ReverseBytes64(uint64(seed))
@@ -54,13 +22,20 @@ func scramble(seed int64) uint64 {
 	return murmur.Long(low, bigEndian)<<32 | low
 }
 
+func step(state uint64) uint64 {
+	state ^= state << 21
+	state ^= state >> 35
+	return state ^ state<<4
+}
+
 // Bits returns n random bits.
 func (s *Source) Bits(n uint) uint64 {
-	s.state ^= s.state << 21
-	s.state ^= s.state >> 35
-	s.state ^= s.state << 4
+	s.state = step(s.state)
 	return s.state & (1<<n - 1)
 }
+
+// UniformSteps is how many times Uniform calls Bits.
+const UniformSteps = 2
 
 // Uniform returns a number from 0 up to, but not including, 1.
 func (s *Source) Uniform() float64 { return float64(int64(s.Bits(26)<<27+s.Bits(27))) / (1 << 53) }

@@ -18,15 +18,17 @@ var randstr = &function.Func{
 		if n < 0 {
 			return s.Fail("INVALID_PARAMETER_VALUE.LENGTH", "The length of randstr cannot be %d.", n)
 		}
-		return s.Apply(columnar.String, random.Kernel(random.Seed(s, 1), func(c *kernel.Call, source *random.Source) *columnar.Vector {
+		draw := random.Draw{Type: columnar.String, Steps: uint64(n), Run: func(c *kernel.Call, rows *random.Rows) *columnar.Vector {
 			const alphabet = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-			return writeSized(c, func(int) int { return n }, func(dst []byte, _ int) []byte {
+			return writeSized(c, func(int) int { return n }, func(dst []byte, row int) []byte {
+				source := rows.At(row)
 				for range n {
 					i := int(int32(source.Bits(32))) % len(alphabet)
 					dst = append(dst, alphabet[max(i, -i)])
 				}
 				return dst
 			})
-		}))
+		}}
+		return draw.Bind(s, 1, s.Args[0])
 	},
 }
