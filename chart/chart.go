@@ -1,4 +1,4 @@
-// Package chart draws data frames as bar, line, scatter and histogram charts, in SVG.
+// Package chart draws data frames as bar, line and scatter charts, histograms, box plots and heat maps, in SVG or PNG.
 //
 //	err := chart.Bar(totals, "city", "units").Title("Units by city").Save(ctx, "units.svg")
 //
@@ -7,34 +7,23 @@
 package chart
 
 import (
-	"bytes"
-	"context"
-	"os"
-	"path/filepath"
-	"strings"
-
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/internal/texttable"
 	"github.com/glintdf/glint/sqlerr"
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
-
-const width, height = 520, 320 // points
 
 // A Chart is a query and a way to draw its rows.
 type Chart struct {
-	title  string
 	df     *frame.DataFrame
 	fill   func(drawing) error
 	origin *sqlerr.Origin
+
+	title, xLabel, yLabel string
+	width, height         int // pixels
+	by                    string
 }
 
 func newChart(df *frame.DataFrame, fill func(drawing) error) *Chart {
-	return &Chart{df: df, fill: fill, origin: sqlerr.Caller(2)}
+	return &Chart{df: df, fill: fill, origin: sqlerr.Caller(2), width: 700, height: 420}
 }
 
 // Bar draws a group of bars for each row, in the frame's order: one bar for each value column, above the row's label.
@@ -58,60 +47,40 @@ func Histogram(df *frame.DataFrame, column string, bins int) *Chart {
 	return newChart(df, func(d drawing) error { return d.histogram(column, bins) })
 }
 
+// Box draws a box for each column, from its first quartile to its third, with a line at the median. Whiskers reach the
+// furthest values within one and a half boxes of it, and a dot marks the least or the greatest if that lies beyond. The
+// frame may be of any size.
+func Box(df *frame.DataFrame, columns ...string) *Chart {
+	return newChart(df, func(d drawing) error { return d.boxes(columns) })
+}
+
+// Heatmap draws a grid with a row for each of the frame's and a column for each value column, darker where the value is
+// greater. It suits the results of Crosstab, CorrMatrix and Pivot. Without values, it takes every column but the label.
+func Heatmap(df *frame.DataFrame, label string, values ...string) *Chart {
+	return newChart(df, func(d drawing) error { return d.heatmap(label, values) })
+}
+
+func (c *Chart) with(change func(*Chart)) *Chart {
+	changed := *c
+	change(&changed)
+	return &changed
+}
+
 // Title returns the chart with a heading.
-func (c *Chart) Title(title string) *Chart {
-	titled := *c
-	titled.title = title
-	return &titled
+func (c *Chart) Title(title string) *Chart { return c.with(func(c *Chart) { c.title = title }) }
+
+// XLabel names the horizontal axis, in place of its column.
+func (c *Chart) XLabel(label string) *Chart { return c.with(func(c *Chart) { c.xLabel = label }) }
+
+// YLabel names the vertical axis.
+func (c *Chart) YLabel(label string) *Chart { return c.with(func(c *Chart) { c.yLabel = label }) }
+
+// Size gives the chart's width and height in pixels, each from 100 to 5,000.
+func (c *Chart) Size(width, height int) *Chart {
+	return c.with(func(c *Chart) { c.width, c.height = width, height })
 }
 
-// Draw runs the query and returns the chart as an SVG document.
-func (c *Chart) Draw(ctx context.Context) (svg string, err error) {
-	defer sqlerr.Recover(&err)
-	p := plot.New()
-	p.Title.Text = texttable.Label(c.title, 80)
-	p.Legend.Top, p.Legend.Padding = true, 3
-	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(numberTicks), plot.TickerFunc(numberTicks)
-	sans := font.Font{Typeface: "Liberation", Variant: "Sans"}
-	for style, size := range map[*draw.TextStyle]vg.Length{
-		&p.Title.TextStyle: 13, &p.Legend.TextStyle: 10,
-		&p.X.Label.TextStyle: 11, &p.Y.Label.TextStyle: 11, &p.X.Tick.Label: 9, &p.Y.Tick.Label: 9,
-	} {
-		style.Font = font.From(sans, size)
-	}
-	if err := c.fill(drawing{p, ctx, c.df, c.origin}); err != nil {
-		return "", sqlerr.At(c.origin, err)
-	}
-	const margin = 8
-	canvas := vgsvg.New(width, height)
-	p.Draw(draw.Crop(draw.New(canvas), margin, -margin, margin, -margin))
-	var document bytes.Buffer
-	_, err = canvas.WriteTo(&document)
-	// Most readers lack the font that the text was measured in, and Arial has the same widths.
-	const family = `style="font-family:Liberation Sans`
-	return strings.ReplaceAll(document.String(), family, family+",Arial,sans-serif"), err
-}
-
-// Save draws the chart into a file whose name ends in .svg, replacing any that is there.
-func (c *Chart) Save(ctx context.Context, path string) error {
-	if !strings.EqualFold(filepath.Ext(path), ".svg") {
-		return sqlerr.At(sqlerr.Caller(1), sqlerr.New(sqlerr.InvalidParameter, "A chart is saved as SVG, so %q must end in .svg.", path))
-	}
-	svg, err := c.Draw(ctx)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(path, []byte(svg), 0o666); err != nil {
-		return sqlerr.New(sqlerr.WriteFailed, "Cannot save the chart: %w.", err)
-	}
-	return nil
-}
-
-// SimpleRender is how a gophernotes notebook shows a chart that ends a cell: as an image, or else its error.
-func (c *Chart) SimpleRender() map[string]any {
-	svg, err := c.Draw(context.Background())
-	if err != nil {
-		return map[string]any{"text/plain": err.Error()}
-	}
-	return map[string]any{"text/plain": strings.TrimSpace("chart " + c.title), "image/svg+xml": svg}
-}
+// By draws a chart's one value column as a series, or a box, for each value of another column:
+//
+//	chart.Line(readings, "time", "celsius").By("station")
+func (c *Chart) By(column string) *Chart { return c.with(func(c *Chart) { c.by = column }) }

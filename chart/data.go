@@ -3,23 +3,22 @@ package chart
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/sqlerr"
 	"gonum.org/v1/plot"
 )
 
 // More marks than these cannot be told apart, and make a page slow.
-const maxBars, maxPoints, maxBins = 200, 50_000, 1000
+const maxLabels, maxPoints, maxBins = 200, 50_000, 1000
 
 // A drawing is one run of a chart's query into a plot.
 type drawing struct {
 	*plot.Plot
-	ctx    context.Context
-	df     *frame.DataFrame
-	origin *sqlerr.Origin
+	*Chart
+	ctx context.Context
 }
 
 // column has errors about a name point to the program's call.
@@ -46,24 +45,113 @@ func (d drawing) types(names []string, firstNumeric int) ([]*columnar.Type, erro
 	return schema.Types(), nil
 }
 
-// A row is what goes along the x axis, and a value for each series, NaN where there is none.
-type row[X any] struct {
-	X X
-	Y []float64
+// A table is the values of some series along an axis.
+type table[X any] struct {
+	series []string
+	rows   []row[X]
 }
 
-func collect[X any](d drawing, x expr.Column, series []string, most int) (rows []row[X], err error) {
-	values := make([]any, len(series))
-	for i, name := range series {
+// A row is what goes along the axis, and a value for each series, NaN where there is none.
+type row[X any] struct {
+	X     X
+	Y     []float64
+	Group string
+}
+
+// collect returns a series for each column or, under By, for each group. Every row then has a value in only one.
+func collect[X any](d drawing, x expr.Column, columns []string, mostRows, mostGroups int) (t table[X], err error) {
+	if t.series, err = d.seriesNames(columns, mostGroups); err != nil {
+		return t, err
+	}
+	values := make([]expr.Column, len(columns))
+	for i, name := range columns {
 		values[i] = number(d.column(name))
 	}
-	if err := d.df.Select(x.As("x"), expr.Array(values...).As("y")).Limit(most+1).Collect(d.ctx, &rows); err != nil {
+	selected := d.df.Select(x.As("x"), expr.Array(values).As("y"), d.group().As("group"))
+	if err := selected.Limit(mostRows+1).Collect(d.ctx, &t.rows); err != nil {
+		return t, err
+	}
+	if len(t.rows) > mostRows {
+		return t, tooMany(mostRows, "rows")
+	}
+	for i, r := range t.rows {
+		if d.by == "" {
+			break
+		}
+		t.rows[i].Y = slices.Repeat([]float64{math.NaN()}, len(t.series))
+		if s := slices.Index(t.series, r.Group); s >= 0 {
+			t.rows[i].Y[s] = r.Y[0]
+		}
+	}
+	return t, nil
+}
+
+func tooMany(most int, what string) error {
+	return sqlerr.New(sqlerr.InvalidParameter, "This chart shows at most %d %s. Aggregate, Sample or Limit the frame first.", most, what)
+}
+
+// group is the label of a row's series under By.
+func (d drawing) group() expr.Column {
+	if d.by == "" {
+		return expr.Lit("")
+	}
+	return label(d.column(d.by))
+}
+
+func label(c expr.Column) expr.Column {
+	return expr.Coalesce(c.Cast(columnar.String), expr.Lit("NULL"))
+}
+
+// seriesNames returns the columns or, under By, the groups in the order of their values.
+func (d drawing) seriesNames(columns []string, mostGroups int) (names []string, err error) {
+	if d.by == "" {
+		return columns, nil
+	}
+	if len(columns) != 1 {
+		return nil, sqlerr.New(sqlerr.InvalidParameter, "By splits one column of values, not %d.", len(columns))
+	}
+	groups := d.df.Select(d.column(d.by).As("key")).Distinct().OrderBy("key").Limit(mostGroups + 1)
+	if err := groups.Select(label(expr.Col("key"))).Collect(d.ctx, &names); err != nil {
 		return nil, err
 	}
-	if len(rows) > most {
-		return nil, sqlerr.New(sqlerr.InvalidParameter, "This chart shows at most %d rows. Aggregate, Sample or Limit the frame first.", most)
+	if len(names) > mostGroups {
+		return nil, tooMany(mostGroups, "values of `"+d.by+"`")
 	}
-	return rows, nil
+	return names, nil
+}
+
+// labelled is collect for an axis of labels. Under By, the rows that share one are merged.
+func (d drawing) labelled(name string, columns []string, mostGroups int) (table[string], error) {
+	if _, err := d.types(append([]string{name}, columns...), 1); err != nil {
+		return table[string]{}, err
+	}
+	if d.by == "" {
+		return collect[string](d, label(d.column(name)), columns, maxLabels, mostGroups)
+	}
+	t, err := collect[string](d, label(d.column(name)), columns, maxLabels*mostGroups, mostGroups)
+	if err != nil {
+		return t, err
+	}
+	var merged []row[string]
+	places, taken := map[string]int{}, map[[2]string]bool{}
+	for _, r := range t.rows {
+		cell := [2]string{r.X, r.Group}
+		if taken[cell] {
+			return t, sqlerr.New(sqlerr.InvalidParameter, "There are two rows for %q and %q. Aggregate the frame first.", r.X, r.Group)
+		}
+		taken[cell] = true
+		place, known := places[r.X]
+		if !known {
+			places[r.X] = len(merged)
+			merged = append(merged, r)
+		} else if s := slices.Index(t.series, r.Group); s >= 0 {
+			merged[place].Y[s] = r.Y[s]
+		}
+	}
+	if t.rows = merged; len(merged) > maxLabels {
+		return t, tooMany(maxLabels, "labels")
+	}
+	return t, nil
 }
 
 func number(c expr.Column) expr.Column { return expr.Coalesce(c.Cast(columnar.Double), math.NaN()) }

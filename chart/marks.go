@@ -21,6 +21,7 @@ const labelCells = 24
 // palette is Okabe and Ito's, which readers with color blindness can tell apart.
 var palette = []color.RGBA{
 	{0, 114, 178, 255}, {230, 159, 0, 255}, {0, 158, 115, 255}, {213, 94, 0, 255}, {86, 180, 233, 255}, {204, 121, 167, 255},
+	{240, 228, 66, 255}, {0, 0, 0, 255},
 }
 
 // axes names the axes and rules the background.
@@ -35,7 +36,7 @@ func (d drawing) axes(x string, series ...string) {
 // legend names several series, in room that it adds above the marks.
 func (d drawing) legend(series []string, marks []plot.Thumbnailer) {
 	const shareOfEntry = 0.06
-	if len(series) == 1 {
+	if len(series) == 1 && d.by == "" {
 		return
 	}
 	for i, name := range series {
@@ -46,16 +47,29 @@ func (d drawing) legend(series []string, marks []plot.Thumbnailer) {
 	}
 }
 
-func (d drawing) bars(label string, series []string) error {
-	if _, err := d.types(append([]string{label}, series...), 1); err != nil {
+// slot is about how wide each of n labels along the horizontal axis can be.
+func (d drawing) slot(n int) vg.Length { return vg.Length(d.width) * pixel * 0.8 / vg.Length(n) }
+
+// labelX puts labels at 0, 1 and so on along the horizontal axis, upright if they would overlap.
+func (d drawing) labelX(names []string) {
+	labels := make([]string, len(names))
+	for i, name := range names {
+		labels[i] = texttable.Label(name, labelCells)
+		if style := &d.X.Tick.Label; style.Width(labels[i]) > d.slot(len(names)) {
+			style.Rotation, style.XAlign, style.YAlign = math.Pi/2, draw.XRight, draw.YCenter
+		}
+	}
+	d.NominalX(labels...)
+	d.X.Min, d.X.Max = -0.5, float64(len(names))-0.5
+}
+
+func (d drawing) bars(label string, columns []string) error {
+	t, err := d.labelled(label, columns, len(palette))
+	rows, series := t.rows, t.series
+	if d.axes(label, columns...); err != nil || len(rows) == 0 {
 		return err
 	}
-	rows, err := collect[string](d, expr.Coalesce(d.column(label).Cast(columnar.String), expr.Lit("NULL")), series, maxBars)
-	if d.axes(label, series...); err != nil || len(rows) == 0 {
-		return err
-	}
-	slot := vg.Length(width) * 0.8 / vg.Length(len(rows))
-	thickness := min(slot*0.8/vg.Length(len(series)), 60)
+	thickness := min(d.slot(len(rows))*0.8/vg.Length(len(series)), 60)
 	var marks []plot.Thumbnailer
 	for s := range series {
 		heights := make(plotter.Values, len(rows))
@@ -75,13 +89,9 @@ func (d drawing) bars(label string, series []string) error {
 	}
 	labels := make([]string, len(rows))
 	for i, r := range rows {
-		labels[i] = texttable.Label(r.X, labelCells)
-		if style := &d.X.Tick.Label; style.Width(labels[i]) > slot {
-			style.Rotation, style.XAlign, style.YAlign = math.Pi/2, draw.XRight, draw.YCenter
-		}
+		labels[i] = r.X
 	}
-	d.NominalX(labels...)
-	d.X.Min, d.X.Max = -0.5, float64(len(rows))-0.5
+	d.labelX(labels)
 	d.legend(series, marks)
 	return nil
 }
@@ -102,8 +112,8 @@ func addDots(p *plot.Plot, points plotter.XYs, c color.Color) plot.Thumbnailer {
 	return dots
 }
 
-func (d drawing) points(x string, series []string, mark marker) error {
-	types, err := d.types(append([]string{x}, series...), 1)
+func (d drawing) points(x string, columns []string, mark marker) error {
+	types, err := d.types(append([]string{x}, columns...), 1)
 	if err != nil {
 		return err
 	}
@@ -116,11 +126,12 @@ func (d drawing) points(x string, series []string, mark marker) error {
 	case !types[0].IsNumeric():
 		return sqlerr.New(sqlerr.DatatypeMismatch, "The x axis takes numbers, dates or timestamps, but `%s` is a %s.", x, types[0])
 	}
-	rows, err := collect[float64](d, number(position), series, maxPoints)
+	t, err := collect[float64](d, number(position), columns, maxPoints, len(palette))
 	if err != nil {
 		return err
 	}
-	d.axes(x, series...)
+	rows, series := t.rows, t.series
+	d.axes(x, columns...)
 	var marks []plot.Thumbnailer
 	for s := range series {
 		var points plotter.XYs
@@ -138,6 +149,9 @@ func (d drawing) points(x string, series []string, mark marker) error {
 func (d drawing) histogram(column string, bins int) error {
 	if bins < 1 || bins > maxBins {
 		return sqlerr.New(sqlerr.InvalidParameter, "A histogram has 1 to %d bins, not %d.", maxBins, bins)
+	}
+	if d.by != "" {
+		return sqlerr.New(sqlerr.InvalidParameter, "A histogram has one series, so it takes no By. Box compares groups.")
 	}
 	if _, err := d.types([]string{column}, 0); err != nil {
 		return err
