@@ -17,7 +17,7 @@ const apiFile = "testdata/api.txt"
 
 // stable lists the packages that keep their API, each with a pattern for the lines of it that count.
 var stable = map[string]string{
-	"chart": "", "frame": "", "frame/sqldriver": "", "io/sqldb": "", "monitor": "", "sqlerr": "",
+	"chart": "", "frame": "", "frame/frametest": "", "frame/sqldriver": "", "io/sqldb": "", "monitor": "", "sqlerr": "",
 	"expr":             `^expr\.(Column|Window\b|Unbounded\b)|\) expr\.(Column|Window)$`,
 	"columnar":         `^columnar\.(Schema|Field|Kind\w*)\b|^columnar\.Type(\.String|\.Equal|\.Kind|\.Fields)? |^columnar\.\w+ .*\*columnar\.Type$`,
 	"columnar/decimal": `^decimal\.(Parse)?Number\b`,

@@ -60,15 +60,15 @@ func prose(page string) string { return regexp.MustCompile("(?s)```.*?```").Repl
 
 // manualPackages are those that the manual's code uses without importing them.
 var manualPackages = []string{
-	"context", "database/sql", "errors", "fmt", "log", "math", "os", "strings", "time",
-	module + "chart", module + "columnar", module + "columnar/decimal", module + "expr", module + "frame", module + "frame/sqldriver",
+	"context", "database/sql", "errors", "fmt", "log", "math", "os", "strings", "testing", "time",
+	module + "chart", module + "columnar", module + "columnar/decimal", module + "expr", module + "frame", module + "frame/frametest", module + "frame/sqldriver",
 	module + "io", module + "io/sqldb", module + "logical", module + "monitor", module + "remote", module + "sqlerr",
 }
 
 // snippet surrounds a block of Go with the variables that the manual takes for granted.
 const snippet = `package manual
 %s
-func _(ctx context.Context, session *frame.Session, df, orders, users, staff, totals *frame.DataFrame, city, url string, err error) error {
+func _(ctx context.Context, session *frame.Session, df, orders, users, staff, totals, trees, byPark *frame.DataFrame, city, folder, url string, err error) error {
 	{
 %s
 	}
@@ -124,6 +124,20 @@ func TestGoInTheManualCompiles(t *testing.T) {
 	for name, page := range pages(t) {
 		for _, block := range blocks("go", page) {
 			compile(t, compiled, name, block)
+		}
+	}
+}
+
+// The guide's steps are an example that runs, so what the page says they print is true.
+func TestTheGuideShowsWhatItsStepsPrint(t *testing.T) {
+	example := strings.NewReplacer("\n\tcheck(err)", "", "\n\t// ", "\n", "\n\t", "\n").Replace(read(t, "examples/cookbook/guide_test.go"))
+	steps := regexp.MustCompile("```go\n([^`]*)```\n\n```output\n([^`]*)```").FindAllStringSubmatch(read(t, "docs/guide.md"), -1)
+	if len(steps) == 0 {
+		t.Fatal("the guide has no steps")
+	}
+	for _, step := range steps {
+		if !strings.Contains(example, step[1]) || !strings.Contains(example, step[2]) {
+			t.Errorf("the example lacks this step or its output:\n%s", step[0])
 		}
 	}
 }

@@ -1,6 +1,13 @@
 // Package columnar holds Spark's types and the vectors that carry their values,
 // laid out as in Apache Arrow.
 //
+// Programs need only the types. A [Schema] lists a frame's columns, each a [Field] with a [Type] such as [BigInt],
+// [Decimal] or [Array]:
+//
+//	schema := columnar.Schema{{Name: "id", Type: columnar.BigInt}, {Name: "tags", Type: columnar.Array(columnar.String)}}
+//
+// The rest of the package is for those who write sources and operators.
+//
 // # Forms
 //
 // A [Vector] is flat, constant or dictionary-encoded. Code that wants slices

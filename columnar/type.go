@@ -207,6 +207,15 @@ func (s Schema) Index(name string) int {
 	return slices.IndexFunc(s, func(f Field) bool { return f.Name == name })
 }
 
+// Names returns the names of the columns.
+func (s Schema) Names() []string {
+	names := make([]string, len(s))
+	for i, f := range s {
+		names[i] = f.Name
+	}
+	return names
+}
+
 // Types returns the fields' types.
 func (s Schema) Types() []*Type {
 	types := make([]*Type, len(s))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/internal/govalue"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -62,7 +63,7 @@ func (c Column) String() string { return c.Expr().String() }
 // As names the column.
 func (c Column) As(name string) Column { return Column{&Alias{Input: Unaliased(c.Expr()), Name: name}} }
 
-// Cast converts the column to a type, given as a *columnar.Type or in SQL, such as "decimal(10,2)". A value that
+// Cast converts the column to a type, given as a *columnar.Type, a columnar.Schema or in SQL, such as "decimal(10,2)". A value that
 // does not convert is an error.
 func (c Column) Cast(to any) Column { return c.cast(to, false, sqlerr.Caller(1)) }
 
@@ -71,12 +72,13 @@ func (c Column) TryCast(to any) Column { return c.cast(to, true, sqlerr.Caller(1
 
 func (c Column) cast(to any, try bool, origin *sqlerr.Origin) Column {
 	input := Unaliased(c.Expr())
-	if t, ok := to.(*columnar.Type); ok && t != nil {
+	text, isSQL := to.(string)
+	if !isSQL {
+		t, err := toType(to)
+		if err != nil {
+			return Column{invalid(origin, err)}
+		}
 		return Column{&Cast{Input: input, To: t, Try: try, Origin: origin}}
-	}
-	text, ok := to.(string)
-	if !ok {
-		return Column{invalid(origin, sqlerr.New(sqlerr.InvalidParameter, "A type is a *columnar.Type or a string, not %v.", to))}
 	}
 	return Column{&Deferred{
 		Text: fmt.Sprintf("CAST(%%s AS %s)", strings.ToUpper(text)), Args: []Expr{input},
@@ -162,6 +164,12 @@ func ToValue(arg ColumnOrValue, origin *sqlerr.Origin) Expr {
 	switch arg := arg.(type) {
 	case Column:
 		return arg.Expr()
+	case columnar.Schema, *columnar.Type: // as functions such as FromJSON take one
+		t, err := toType(arg)
+		if err != nil {
+			return invalid(origin, err)
+		}
+		return StringLiteral(ddl.Spell(t))
 	case func(Column) Column:
 		return lambda(origin, 1, func(x []Column) Column { return arg(x[0]) })
 	case func(Column, Column) Column:

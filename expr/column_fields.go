@@ -107,10 +107,9 @@ func (e structEditor) rebuild(value Expr, t *columnar.Type, path []string) (_ Ex
 
 func (e structEditor) editedFields(record Expr, schema columnar.Schema, path []string) (_ []field, err error) {
 	fields := make([]field, len(schema))
-	names := make([]string, len(schema))
+	names := schema.Names()
 	for i, f := range schema {
 		fields[i] = field{name: f.Name, value: &Subscript{Input: record, Key: StringLiteral(f.Name), Origin: e.origin}}
-		names[i] = f.Name
 	}
 	// As for columns, dots are part of a name if a field is spelled so.
 	whole := strings.Join(path, ".")

@@ -76,15 +76,30 @@ func (c Column) Ge(other ColumnOrValue) Column { return operator(">=", c, other)
 // Between is low <= c AND c <= high.
 func (c Column) Between(low, high ColumnOrValue) Column { return operator("between", c, low, high) }
 
-// In is whether c equals one of the values. A lone slice stands for its elements.
+// In is whether c equals one of the values. A lone slice stands for its elements, and a lone data frame of one
+// column for its rows.
 func (c Column) In(values ...ColumnOrValue) Column {
 	if len(values) == 1 {
+		if frame, ok := values[0].(interface{ Scalar() Column }); ok {
+			return c.inRows(frame.Scalar(), sqlerr.Caller(1))
+		}
 		values = elementsOf(values[0])
 	}
 	if len(values) == 0 {
 		return Column{BoolLiteral(false)}
 	}
 	return operator("in", slices.Concat([]any{c}, values)...)
+}
+
+// inRows turns a frame's scalar subquery into the right side of IN.
+func (c Column) inRows(scalar Column, origin *sqlerr.Origin) Column {
+	return Column{&Deferred{Text: "insubquery(%s)", Args: []Expr{Unaliased(c.Expr()), scalar.Expr()}, Build: func(_ Parser, args []Expr) (Expr, error) {
+		rows, ok := args[1].(*Subquery)
+		if !ok {
+			return nil, sqlerr.At(origin, sqlerr.New(sqlerr.InvalidParameter, "In needs values or a data frame."))
+		}
+		return &Subquery{Kind: InSubquery, Plan: rows.Plan, Values: args[:1], Origin: origin}, nil
+	}}}
 }
 
 // elementsOf returns the elements of a slice, and any other value alone.

@@ -38,6 +38,8 @@ func (d *Deferred) String() string {
 	return strings.Replace(d.Text, "%s", Format(d.Args), 1)
 }
 
+const invalidText = "<invalid>"
+
 func invalid(origin *sqlerr.Origin, err error) Expr {
-	return &Deferred{Text: "<invalid>", Build: func(Parser, []Expr) (Expr, error) { return nil, sqlerr.At(origin, err) }}
+	return &Deferred{Text: invalidText, Build: func(Parser, []Expr) (Expr, error) { return nil, sqlerr.At(origin, err) }}
 }

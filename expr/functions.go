@@ -1679,6 +1679,12 @@ func Kurtosis(col ColumnOrName) Column {
 	return builtin("kurtosis", "n", col)
 }
 
+// EWMMean is SQL's ewm_mean(x, alpha). The exponentially weighted mean over an ordered window: each value weighs 1 -
+// alpha times as much as the next that is not null. Spark has no such function.
+func EWMMean(x ColumnOrName, alpha ColumnOrName) Column {
+	return builtin("ewm_mean", "nn", x, alpha)
+}
+
 // Corr is SQL's corr(y, x). Pearson's coefficient of correlation, over the rows where neither column is null.
 func Corr(y ColumnOrName, x ColumnOrName) Column {
 	return builtin("corr", "nn", y, x)

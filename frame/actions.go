@@ -31,6 +31,12 @@ func (df *DataFrame) Schema(ctx context.Context) (columnar.Schema, error) {
 	return q.Schema(), nil
 }
 
+// Columns returns the names of the columns, as Schema finds them.
+func (df *DataFrame) Columns(ctx context.Context) ([]string, error) {
+	schema, err := df.Schema(ctx)
+	return schema.Names(), err
+}
+
 // Count returns the number of rows.
 func (df *DataFrame) Count(ctx context.Context) (int64, error) {
 	var counts []int64

@@ -13,7 +13,9 @@ import (
 // expression over this frame's columns, such as "price * 2 AS doubled".
 func (df *DataFrame) Select(columns ...expr.ColumnOrName) *DataFrame {
 	s := df.step()
-	return s.frame(&logical.Project{Items: expr.ToList(columns, s.selected), Input: df.plan})
+	return s.expanding("Select", df.plan, expr.ToList(columns, s.selected), func(input logical.Plan, items []expr.Expr) logical.Plan {
+		return &logical.Project{Items: items, Input: input}
+	})
 }
 
 // WithColumn adds a column, or replaces the one with that name. A name such as "user.email", where user is a struct,
@@ -21,6 +23,21 @@ func (df *DataFrame) Select(columns ...expr.ColumnOrName) *DataFrame {
 func (df *DataFrame) WithColumn(name string, value expr.ColumnOrValue) *DataFrame {
 	s := df.step()
 	return s.assignTo(df, "WithColumn", name, expr.Unaliased(s.value(value)))
+}
+
+// WithColumns is WithColumn for several at once, all computed from this frame's columns. Each is named by As, Prefix or
+// Suffix, or else replaces the first column that it reads.
+func (df *DataFrame) WithColumns(columns ...expr.Column) *DataFrame {
+	s := df.step()
+	items := s.columns([]any{columns})
+	s.takeSelectors()
+	return s.macro("WithColumns", df.plan, items, func(call logical.MacroCall) (logical.Plan, error) {
+		items, err := expandSelectors(call.Args, call.Schema)
+		if err != nil {
+			return nil, err
+		}
+		return s.assignAll(call, items)
+	})
 }
 
 // WithColumnRenamed renames a column, or a field such as "user.email" within its struct. As in Spark, it does nothing
@@ -59,28 +76,39 @@ func (df *DataFrame) Drop(columns ...expr.ColumnOrName) *DataFrame {
 		}
 		return s.column(arg)
 	})
-	if slices.ContainsFunc(names, func(e expr.Expr) bool { _, ok := e.(*expr.Name); return !ok }) {
-		s.refuse("Drop takes columns, not expressions.")
-		return s.frame(df.plan)
+	needsSchema := s.takeSelectors()
+	for _, e := range names {
+		switch e := e.(type) {
+		case *expr.Name:
+			needsSchema = needsSchema || e.Whole != ""
+		case *expr.Selector:
+		default:
+			s.refuse("Drop takes columns, not expressions.")
+		}
 	}
-	if !slices.ContainsFunc(names, func(e expr.Expr) bool { return e.(*expr.Name).Whole != "" }) {
-		return s.frame(&logical.Drop{Columns: names, Input: df.plan})
+	if needsSchema {
+		return s.macro("Drop", df.plan, names, s.dropPlaces)
 	}
-	return s.macro("Drop", df.plan, names, s.dropPlaces)
+	return s.frame(&logical.Drop{Columns: names, Input: df.plan})
 }
 
 func (s *step) dropPlaces(call logical.MacroCall) (logical.Plan, error) {
+	names, err := expandSelectors(call.Args, call.Schema)
+	if err != nil {
+		return nil, err
+	}
 	plan := call.Input
 	var whole []expr.Expr
-	for _, name := range call.Args {
-		at, err := locate(call, name.(*expr.Name))
+	for _, e := range names {
+		name := e.(*expr.Name)
+		at, err := locate(call, name)
 		switch {
 		case err != nil:
 			return nil, err
 		case at.path != "":
 			plan = s.editColumn(plan, at, func(c expr.Column) expr.Column { return c.DropFields(at.path) })
-		case at.column == name.(*expr.Name).Whole:
-			whole = append(whole, &expr.Name{Parts: []string{at.column}, Of: name.(*expr.Name).Of, Origin: s.origin})
+		case at.column == name.Whole:
+			whole = append(whole, &expr.Name{Parts: []string{at.column}, Of: name.Of, Origin: s.origin})
 		default:
 			whole = append(whole, name)
 		}

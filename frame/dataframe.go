@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"strings"
+
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"
@@ -16,6 +18,14 @@ type DataFrame struct {
 
 // Plan returns the frame's unresolved plan, or the mistake that a chained call made.
 func (df *DataFrame) Plan() (logical.Plan, error) { return df.plan, df.err }
+
+// String describes the frame by the steps that make it, the last first. It runs nothing: Show prints the rows.
+func (df *DataFrame) String() string {
+	if df.err != nil {
+		return "DataFrame with a mistake: " + df.err.Error()
+	}
+	return "DataFrame (Show prints its rows):\n" + strings.TrimSuffix(logical.Format(df.plan), "\n")
+}
 
 // FromPlan is Session.FromPlan in the default session.
 func FromPlan(plan logical.Plan) *DataFrame { return Default().step().fromPlan(plan) }

@@ -12,6 +12,12 @@
 // a context, runs it. Its error names the file and line of the chained call at fault, and matches the conditions of
 // package sqlerr under errors.Is.
 //
-// The functions of this package use a default [Session]. [NewSession] makes one with its own memory limit, settings,
-// views and functions.
+// # Where to start
+//
+//   - Get a frame: [ReadParquet], [ReadCSV], [ReadJSON], [FromStructs], [SQL], [Table]
+//   - Change it: [DataFrame.Filter], [DataFrame.Select], [DataFrame.WithColumn], [DataFrame.GroupBy], [DataFrame.Join]
+//   - Run it: [DataFrame.Show], [DataFrame.Collect], [Rows], [DataFrame.Write]
+//
+// The functions of this package use a default [Session]. [NewSession] makes one with its own settings, views and functions.
+// docs/guide.md walks through a first analysis.
 package frame

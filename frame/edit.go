@@ -1,41 +1,15 @@
 package frame
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"
 )
-
-// macro returns the frame of a call whose plan depends on its input's columns.
-func (s *step) macro(name string, input logical.Plan, args []expr.Expr, expand func(logical.MacroCall) (logical.Plan, error)) *DataFrame {
-	return s.frame(&logical.Macro{Name: name, Args: args, Expand: expand, Input: input, Origin: s.origin})
-}
-
-// call is an unresolved call of a function, which blames the step's line.
-func (s *step) call(function string, args ...expr.Expr) expr.Expr {
-	return &expr.Invoke{Name: function, Args: args, Origin: s.origin}
-}
-
-// exactly refers to the column that is spelled so, dots and all.
-func (s *step) exactly(name string) *expr.Name {
-	return &expr.Name{Parts: []string{name}, Origin: s.origin}
-}
-
-// scratchName returns a name that no column has, for one that a call adds and drops again.
-func scratchName() string { return fmt.Sprint("_scratch_", expr.NewID()) }
-
-func withColumn(input logical.Plan, name string, value expr.Expr) logical.Plan {
-	return &logical.WithColumns{Items: []expr.Expr{&expr.Alias{Input: value, Name: name}}, Input: input}
-}
-
-func (s *step) without(input logical.Plan, name string) logical.Plan {
-	return &logical.Drop{Columns: []expr.Expr{s.exactly(name)}, Input: input}
-}
 
 // A place is what a name refers to, or would once it is added: a column, or a field within one.
 type place struct {
@@ -91,7 +65,7 @@ func quotePath(parts []string) string {
 	for i, part := range parts {
 		quoted[i] = part
 		if strings.ContainsAny(part, ".`") {
-			quoted[i] = "`" + strings.ReplaceAll(part, "`", "``") + "`"
+			quoted[i] = ddl.Quote(part)
 		}
 	}
 	return strings.Join(quoted, ".")
@@ -106,17 +80,58 @@ func (s *step) editColumn(input logical.Plan, at place, edit func(expr.Column) e
 	return withColumn(input, at.column, edited)
 }
 
-// assign gives a place a value.
-func (s *step) assign(input logical.Plan, at place, value expr.Expr) logical.Plan {
-	if at.path == "" {
-		return withColumn(input, at.column, value)
+// An assignment gives a place a value.
+type assignment struct {
+	to    place
+	value expr.Expr
+}
+
+// assign computes all the values from the input's columns, and puts each in its place.
+func (s *step) assign(input logical.Plan, assignments ...assignment) logical.Plan {
+	if len(assignments) == 0 {
+		return input
 	}
-	// A value that makes rows, such as explode's, can only be a whole column.
-	scratch := scratchName()
-	edited := s.editColumn(withColumn(input, scratch, value), at, func(c expr.Column) expr.Column {
-		return c.WithField(at.path, expr.Wrap(s.exactly(scratch)))
-	})
-	return s.without(edited, scratch)
+	// A field's value is first a column of its own, since one that makes rows, such as explode's, can be nothing else.
+	computed := &logical.WithColumns{Input: input}
+	plan := logical.Plan(computed)
+	for _, a := range assignments {
+		item := &expr.Alias{Input: a.value, Name: a.to.column}
+		computed.Items = append(computed.Items, item)
+		if a.to.path == "" {
+			continue
+		}
+		item.Name = scratchName()
+		plan = s.editColumn(plan, a.to, func(c expr.Column) expr.Column { return c.WithField(a.to.path, expr.Wrap(s.exactly(item.Name))) })
+		plan = s.without(plan, item.Name)
+	}
+	return plan
+}
+
+// assignAll puts each item in the place that it is named after.
+func (s *step) assignAll(call logical.MacroCall, items []expr.Expr) (logical.Plan, error) {
+	var assignments []assignment
+	seen := map[string]bool{}
+	for _, item := range items {
+		named, err := namedAfterSource(item)
+		if err != nil {
+			return nil, err
+		}
+		alias, ok := named.(*expr.Alias)
+		if !ok { // a column, in its own place
+			alias = &expr.Alias{Input: named, Name: named.String()}
+		}
+		key := strings.ToLower(alias.Name)
+		if seen[key] {
+			return nil, sqlerr.New("COLUMN_ALREADY_EXISTS", "Two of the results are named `%s`. Name them with As, Prefix or Suffix.", alias.Name)
+		}
+		seen[key] = true
+		to, err := locateOne(call, s.name(alias.Name))
+		if err != nil {
+			return nil, err
+		}
+		assignments = append(assignments, assignment{to, alias.Input})
+	}
+	return s.assign(call.Input, assignments...), nil
 }
 
 // assignTo is the frame in which a column or a field, which need not exist yet, has a value.
@@ -127,7 +142,7 @@ func (s *step) assignTo(df *DataFrame, method, name string, value expr.Expr) *Da
 	}
 	return s.macro(method, df.plan, []expr.Expr{target, value}, func(call logical.MacroCall) (logical.Plan, error) {
 		at, err := locateOne(call, target)
-		return s.assign(call.Input, at, call.Args[1]), err
+		return s.assign(call.Input, assignment{at, call.Args[1]}), err
 	})
 }
 
@@ -145,7 +160,7 @@ type rewrite func(old expr.Expr, t *columnar.Type) (expr.Expr, error)
 
 // rewriteEach replaces the values that the names refer to.
 func (s *step) rewriteEach(call logical.MacroCall, names []expr.Expr, change rewrite) (logical.Plan, error) {
-	plan := call.Input
+	var assignments []assignment
 	for _, e := range names {
 		name := e.(*expr.Name)
 		t, err := call.TypeOf(name)
@@ -163,9 +178,11 @@ func (s *step) rewriteEach(call logical.MacroCall, names []expr.Expr, change rew
 		if err != nil {
 			return nil, err
 		}
-		plan = s.assign(plan, at, value)
+		if !slices.ContainsFunc(assignments, func(a assignment) bool { return a.to == at }) {
+			assignments = append(assignments, assignment{at, value})
+		}
 	}
-	return plan, nil
+	return s.assign(call.Input, assignments...), nil
 }
 
 // crossesArray reports whether a field is that of an array's structs, so that its name stands for all their values at once.

@@ -1,10 +1,9 @@
 package frame
 
 import (
-	"maps"
+	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,28 +27,14 @@ func (df *DataFrame) FillNull(value expr.ColumnOrValue, columns ...string) *Data
 	if len(columns) > 0 {
 		return s.fillNamed(df.plan, s.value(value), columns)
 	}
-	byColumn, isMap := stringMap(value)
-	if !isMap {
+	if t := reflect.TypeOf(value); t == nil || t.Kind() != reflect.Map || t.Key().Kind() != reflect.String {
 		return s.fillSuitable(df.plan, s.value(value))
 	}
 	filled := s.frame(df.plan)
-	for _, column := range slices.Sorted(maps.Keys(byColumn)) {
-		filled = s.fillNamed(filled.plan, s.value(byColumn[column]), []string{column})
+	for _, entry := range s.entries("FillNull", value) {
+		filled = s.fillNamed(filled.plan, s.value(entry.value), []string{fmt.Sprint(entry.key)})
 	}
 	return filled
-}
-
-// stringMap returns the entries of any map whose keys are strings.
-func stringMap(value any) (entries map[string]any, ok bool) {
-	m := reflect.ValueOf(value)
-	if m.Kind() != reflect.Map || m.Type().Key().Kind() != reflect.String {
-		return nil, false
-	}
-	entries = map[string]any{}
-	for key, value := range m.Seq2() {
-		entries[key.String()] = value.Interface()
-	}
-	return entries, true
 }
 
 func (s *step) fillNamed(input logical.Plan, value expr.Expr, columns []string) *DataFrame {
@@ -92,7 +77,7 @@ func (s *step) isPresent(value expr.Expr, t *columnar.Type) expr.Expr {
 
 // checkFits refuses a number that a cast to a column's type would round.
 func checkFits(value expr.Expr, from *columnar.Type, column string, to *columnar.Type) error {
-	if !from.IsNumeric() || !to.IsNumeric() || to.IsFloating() || fractionDigits(value, from) <= int(to.Scale) {
+	if !from.IsNumeric() || !to.IsNumeric() || to.IsFloating() || fractionDigits(value, from) <= to.Scale {
 		return nil
 	}
 	return sqlerr.New(sqlerr.DatatypeMismatch, "The value %s would lose digits in the column `%s`, whose type is %s. Cast one of them, or name other columns.", value, column, to)
@@ -107,7 +92,7 @@ func fractionDigits(value expr.Expr, t *columnar.Type) int {
 	case !isConstant && t.IsFloating():
 		return math.MaxInt
 	case !isConstant:
-		return int(t.Scale)
+		return t.Scale
 	}
 	text := display.Cast.Text(constant.Value, 0, temporal.UTC)
 	if number, err := strconv.ParseFloat(text, 64); err == nil && t.IsFloating() {

@@ -9,10 +9,15 @@ import (
 
 // GroupedData is a frame's rows in groups, waiting for Agg.
 type GroupedData struct {
-	input *DataFrame
-	keys  []expr.Expr
-	sets  [][]int
-	pivot *logical.Pivot // all but its aggregates
+	input        *DataFrame
+	keys         []expr.Expr
+	hasSelectors bool
+
+	// At most one of these is set.
+	sets       func(keys int) [][]int
+	pivot      *logical.Pivot // with only its column and values
+	resampling *resampling
+	inOrder    bool
 }
 
 // GroupBy groups the rows that have equal keys.
@@ -32,12 +37,38 @@ func (df *DataFrame) Cube(keys ...expr.ColumnOrName) *GroupedData {
 }
 
 func (s *step) group(df *DataFrame, keys []expr.ColumnOrName, sets func(n int) [][]int) *GroupedData {
-	g := &GroupedData{keys: s.columns(keys)}
-	if sets != nil {
-		g.sets = sets(len(g.keys))
-	}
+	g := &GroupedData{keys: s.columns(keys), sets: sets}
+	g.hasSelectors = s.takeSelectors()
 	g.input = s.frame(df.plan)
 	return g
+}
+
+// requirePlain refuses a method that cannot follow Rollup, Pivot and their like.
+func (s *step) requirePlain(g *GroupedData, method string) {
+	if g.sets != nil || g.pivot != nil || g.resampling != nil || g.inOrder {
+		s.refuse("%s must directly follow GroupBy.", method)
+	}
+}
+
+// Pivot has Agg compute its aggregates once for each of the given values of a column, side by side. Without values,
+// each action first runs a query to find them.
+func (g *GroupedData) Pivot(column expr.ColumnOrName, values ...expr.ColumnOrValue) *GroupedData {
+	s := g.input.step()
+	s.requirePlain(g, "Pivot")
+	pivoted := *g
+	pivoted.pivot = &logical.Pivot{Column: s.column(column), Values: expr.ToList(values, s.value), Origin: s.origin}
+	pivoted.input = s.frame(g.input.plan)
+	return &pivoted
+}
+
+// InOrder has Agg give the groups in the order in which their first rows came.
+func (g *GroupedData) InOrder() *GroupedData {
+	s := g.input.step()
+	s.requirePlain(g, "InOrder")
+	ordered := *g
+	ordered.inOrder = true
+	ordered.input = s.frame(g.input.plan)
+	return &ordered
 }
 
 // Agg computes aggregates over all the rows, giving one row.
@@ -45,7 +76,7 @@ func (df *DataFrame) Agg(aggregates ...expr.Column) *DataFrame {
 	return df.step().aggregate(&GroupedData{input: df}, aggregates)
 }
 
-// Agg gives a row for each group, with its keys and then the aggregates.
+// Agg gives a row for each group, with its keys and then the aggregates. Their selectors pass over the keys.
 func (g *GroupedData) Agg(aggregates ...expr.Column) *DataFrame {
 	return g.input.step().aggregate(g, aggregates)
 }
@@ -57,34 +88,63 @@ func (g *GroupedData) Count() *DataFrame {
 
 func countRows() expr.Column { return expr.Func("count", 1).As("count") }
 
-// Pivot has Agg compute its aggregates once for each of the given values of a column, side by side. Without values,
-// each action first runs a query to find them.
-func (g *GroupedData) Pivot(column expr.ColumnOrName, values ...expr.ColumnOrValue) *GroupedData {
-	s := g.input.step()
-	if g.sets != nil || g.pivot != nil {
-		s.refuse("Pivot must directly follow GroupBy.")
+func (s *step) aggregate(g *GroupedData, columns []expr.Column) *DataFrame {
+	aggregates := s.columns([]any{columns})
+	if !s.takeSelectors() && !g.hasSelectors && g.resampling == nil && !g.inOrder {
+		return s.frame(g.node(g.input.plan, g.keys, aggregates))
 	}
-	pivot := &logical.Pivot{Keys: g.keys, Column: s.column(column), Values: expr.ToList(values, s.value), Input: g.input.plan, Origin: s.origin}
-	return &GroupedData{input: s.frame(g.input.plan), pivot: pivot}
+	return s.macro("Agg", g.input.plan, slices.Concat(g.keys, aggregates), func(call logical.MacroCall) (logical.Plan, error) {
+		keys, err := expandSelectors(call.Args[:len(g.keys)], call.Schema)
+		if err != nil {
+			return nil, err
+		}
+		others := withoutKeys(call.Schema, slices.Concat(keys, g.otherKeys()))
+		aggregates, err := expandSelectors(call.Args[len(g.keys):], others)
+		switch {
+		case err != nil:
+			return nil, err
+		case g.resampling != nil:
+			return s.resample(call, g.resampling, keys, aggregates)
+		case g.inOrder:
+			return s.groupInOrder(call.Input, keys, aggregates), nil
+		default:
+			return g.node(call.Input, keys, aggregates), nil
+		}
+	})
 }
 
-func (s *step) aggregate(g *GroupedData, aggregates []expr.Column) *DataFrame {
-	items := s.columns([]any{aggregates})
+// otherKeys returns what parts the rows besides the keys themselves.
+func (g *GroupedData) otherKeys() []expr.Expr {
+	switch {
+	case g.pivot != nil:
+		return []expr.Expr{g.pivot.Column}
+	case g.resampling != nil:
+		return []expr.Expr{g.resampling.time}
+	default:
+		return nil
+	}
+}
+
+func (g *GroupedData) node(input logical.Plan, keys, aggregates []expr.Expr) logical.Plan {
 	if g.pivot != nil {
 		pivot := *g.pivot
-		pivot.Aggregates = items
-		return s.frame(&pivot)
+		pivot.Keys, pivot.Aggregates, pivot.Input = keys, aggregates, input
+		return &pivot
 	}
-	group := &logical.Group{Sets: g.sets, Items: slices.Concat(g.keys, items), Input: g.input.plan}
-	for _, key := range g.keys {
-		group.Keys = append(group.Keys, expr.Unaliased(key))
+	var sets [][]int
+	if g.sets != nil {
+		sets = g.sets(len(keys))
 	}
-	return s.frame(group)
+	return groupNode(input, keys, sets, aggregates)
 }
 
-// Describe gives the count, mean, standard deviation, minimum and maximum of the named columns, or of all that hold
-// numbers or strings.
-func (df *DataFrame) Describe(columns ...string) *DataFrame {
-	s := df.step()
-	return s.frame(&logical.Describe{Columns: s.names(columns), Input: df.plan})
+func groupNode(input logical.Plan, keys []expr.Expr, sets [][]int, aggregates []expr.Expr) logical.Plan {
+	return &logical.Group{Keys: unaliased(keys), Sets: sets, Items: slices.Concat(keys, aggregates), Input: input}
+}
+
+func unaliased(items []expr.Expr) (values []expr.Expr) {
+	for _, item := range items {
+		values = append(values, expr.Unaliased(item))
+	}
+	return values
 }

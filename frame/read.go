@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
@@ -122,20 +120,8 @@ func (r Reader) load(s *step, format string, paths []string) *DataFrame {
 }
 
 func (r Reader) describe(s *step, format string, paths []string) *logical.Read {
-	read := &logical.Read{Format: format, Paths: paths, Options: r.options, Origin: s.origin}
 	s.check(r.err)
-	switch schema := r.schema.(type) {
-	case nil:
-	case columnar.Schema:
-		read.Schema = slices.Clone(schema)
-	case string:
-		var err error
-		read.Schema, err = ddl.ParseSchema(schema)
-		s.check(err)
-	default:
-		s.refuse("A schema is a columnar.Schema or a string, not a %T.", schema)
-	}
-	return read
+	return &logical.Read{Format: format, Paths: paths, Options: r.options, Schema: s.schema(r.schema), Origin: s.origin}
 }
 
 // from has a read take its files from a source that paths cannot describe.

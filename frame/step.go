@@ -19,15 +19,24 @@ type step struct {
 	session *Session
 	origin  *sqlerr.Origin
 	err     error
+	// hasSelectors is set while an argument has a selector that nothing is yet going to expand.
+	hasSelectors bool
 }
 
 // step must be called by the exported method itself, to learn where the program called that.
-func (df *DataFrame) step() *step { return &step{df.session, sqlerr.Caller(2), df.err} }
+func (df *DataFrame) step() *step {
+	return &step{session: df.session, origin: sqlerr.Caller(2), err: df.err}
+}
 
 // step is DataFrame.step for the start of a chain.
 func (s *Session) step() *step { return &step{session: s, origin: sqlerr.Caller(2)} }
 
-func (s *step) frame(plan logical.Plan) *DataFrame { return &DataFrame{s.session, plan, s.err} }
+func (s *step) frame(plan logical.Plan) *DataFrame {
+	if s.takeSelectors() {
+		s.refuse("This call takes no selector, prefix or suffix. Select, WithColumns, Drop, OrderBy, GroupBy and Agg do.")
+	}
+	return &DataFrame{s.session, plan, s.err}
+}
 
 func (s *step) check(err error) { s.err = cmp.Or(s.err, sqlerr.At(s.origin, err)) }
 
@@ -51,8 +60,11 @@ func (s *step) input(other *DataFrame) logical.Plan {
 // finish builds the parts of e that were waiting for a session.
 func (s *step) finish(e expr.Expr) expr.Expr {
 	e, err := tree.Try(tree.TransformUp, e, func(e expr.Expr) (expr.Expr, error) {
-		if deferred, ok := e.(*expr.Deferred); ok {
-			return deferred.Build(s.session.backend, deferred.Args)
+		switch e := e.(type) {
+		case *expr.Deferred:
+			return e.Build(s.session.backend, e.Args)
+		case *expr.Selector, *expr.Affix:
+			s.hasSelectors = true
 		}
 		return e, nil
 	})
@@ -115,14 +127,19 @@ func (s *step) names(names []string) (list []expr.Expr) {
 	return list
 }
 
-func (s *step) sortKeys(args []expr.ColumnOrName) (keys []*expr.SortKey) {
-	for _, e := range s.columns(args) {
-		keys = append(keys, expr.ToSortKey(e))
-	}
-	if len(keys) == 0 {
+// sorting returns the frame of the node that build makes of a call's sort keys.
+func (s *step) sorting(method string, input logical.Plan, keys []expr.ColumnOrName, build func(logical.Plan, []*expr.SortKey) logical.Plan) *DataFrame {
+	items := s.columns(keys)
+	if len(items) == 0 {
 		s.refuse("At least one column must give the order.")
 	}
-	return keys
+	return s.expanding(method, input, items, func(input logical.Plan, items []expr.Expr) logical.Plan {
+		order := make([]*expr.SortKey, len(items))
+		for i, item := range items {
+			order[i] = expr.ToSortKey(item)
+		}
+		return build(input, order)
+	})
 }
 
 func (s *step) count(what string, n int) int64 {

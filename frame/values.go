@@ -29,7 +29,7 @@ func FromTable(name string, table io.Table) *DataFrame {
 }
 
 // FromStructs copies a slice of structs, or of pointers to them. Each exported field is a column, named by its `glint`
-// tag, else its `json` tag, else its own name. A nil pointer, slice or map is a null. docs/types.md lists the types.
+// tag, else its `json` or `parquet` tag, else its own name. A nil pointer, slice or map is a null. docs/types.md lists the types.
 func (s *Session) FromStructs(rows any) *DataFrame { return s.step().fromStructs(rows) }
 
 // FromColumns copies slices of equal length, each after its column's name:
@@ -69,6 +69,11 @@ func (s *step) fromStructs(rows any) *DataFrame {
 	if s.err != nil {
 		return s.frame(nil)
 	}
+	return s.frame(scanOfStructs("structs", typ, vectors))
+}
+
+// scanOfStructs reads the fields of structs as columns. Each vector is a morsel.
+func scanOfStructs(name string, typ *columnar.Type, vectors []*columnar.Vector) logical.Plan {
 	batches := make([]*columnar.Batch, len(vectors))
 	for i, v := range vectors {
 		batches[i] = &columnar.Batch{Len: v.Len}
@@ -76,7 +81,7 @@ func (s *step) fromStructs(rows any) *DataFrame {
 			batches[i].Columns = append(batches[i].Columns, v.Field(nil, field))
 		}
 	}
-	return s.frame(logical.NewScan("structs", memtable.New(typ.Fields, batches...)))
+	return logical.NewScan(name, memtable.New(typ.Fields, batches...))
 }
 
 func (s *step) fromColumns(args []any) *DataFrame {

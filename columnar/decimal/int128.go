@@ -1,7 +1,9 @@
 // Package decimal computes with the unscaled values of decimals of up to 38 digits.
 //
-// A decimal's precision and scale belong to its type, so they are arguments here and never part of a value.
-// Nothing in the package allocates.
+// Programs need only [Number], which is a decimal column's value in Go, and [ParseNumber].
+//
+// The rest serves the engine. A decimal's precision and scale belong to its type, so they are
+// arguments here, and none of those functions allocates.
 package decimal
 
 import (

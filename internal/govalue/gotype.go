@@ -72,7 +72,7 @@ func omittedField(t reflect.Type, seen map[reflect.Type]bool) (name string) {
 		return omittedField(t.Elem(), seen)
 	case IsRecord(t) || isNullable(t):
 		for f := range t.Fields() {
-			if !f.IsExported() || cmp.Or(f.Tag.Get("glint"), f.Tag.Get("json")) == "-" {
+			if tag, _ := tagOf(f); !f.IsExported() || tag == "-" {
 				return f.Name
 			}
 			name = cmp.Or(name, omittedField(f.Type, seen))
@@ -102,14 +102,19 @@ type field struct {
 	depth  int
 }
 
-// fieldsOf lists a struct's columns. A `glint` tag names one, or else a `json` tag; "-" leaves it out.
+// tagOf returns the tag that names a field's column, and whether it is Glint's own.
+func tagOf(f reflect.StructField) (tag string, own bool) {
+	if tag, own = f.Tag.Lookup("glint"); own {
+		return tag, true
+	}
+	return cmp.Or(f.Tag.Get("json"), f.Tag.Get("parquet")), false
+}
+
+// fieldsOf lists a struct's columns. A tag of "-" leaves one out.
 func fieldsOf(t reflect.Type) []field {
 	var fields []field
 	for f := range t.Fields() {
-		tag, own := f.Tag.Lookup("glint")
-		if !own {
-			tag = f.Tag.Get("json")
-		}
+		tag, own := tagOf(f)
 		name, option, _ := strings.Cut(tag, ",")
 		if !own {
 			option = ""
@@ -146,11 +151,7 @@ func (f field) find(schema columnar.Schema) (int, error) {
 			return i, nil
 		}
 	}
-	names := make([]string, len(schema))
-	for i, c := range schema {
-		names[i] = c.Name
-	}
-	return 0, sqlerr.New(sqlerr.UnresolvedColumn, "There is no column for the field `%s`.%s", f.name, sqlerr.Suggest(f.name, names))
+	return 0, sqlerr.New(sqlerr.UnresolvedColumn, "There is no column for the field `%s`.%s", f.name, sqlerr.Suggest(f.name, schema.Names()))
 }
 
 var separators = strings.NewReplacer("_", "", " ", "", "-", "")

@@ -82,6 +82,8 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 		return r.subscript(input, r.value(e.Key))
 	case *expr.Macro:
 		return r.expand(e)
+	case *function.Anonymous:
+		return r.anonymous(e)
 	case *expr.Subquery:
 		return r.subquery(e)
 	case *expr.With:

@@ -11,7 +11,7 @@ import (
 var Family = function.Family{Name: "agg", Funcs: function.Aggregates(
 	count, countIf, countNulls, sum, trySum, avg, tryAvg, averageOf,
 	minimum, maximum, boolAnd, boolOr, first, last, anyValue, maxBy, minBy, bitAnd, bitOr, bitXor,
-	varSamp, varPop, stddevSamp, stddevPop, skewness, kurtosis,
+	varSamp, varPop, stddevSamp, stddevPop, skewness, kurtosis, ewmMean,
 	corr, covarSamp, covarPop, regrSlope, regrIntercept, regrR2, regrSxx, regrSyy, regrSxy, regrCount, regrAvgX, regrAvgY,
 	median, percentile, percentileCont, percentileDisc, approxPercentile, approxCountDistinct,
 	collectList, collectSet, listagg, mode, grouping, groupingID,
