@@ -26,13 +26,13 @@ func TestSkippingFamiliarValuesChangesNoEvidence(t *testing.T) {
 		}).Draw(t, "pattern")
 		values := rapid.SliceOfN(rapid.StringMatching(pattern), 1, 30).Draw(t, "values")
 		in := NewInferrer(Layout{Options: options, Width: 1, Required: 1})
-		in.Observe([]byte(strings.Join(values, "\n")), false)
+		in.Observe([]byte(strings.Join(values, "\n")), 0, false)
 		want := make([]Evidence, 1)
 		for _, value := range values {
 			want[0].add(slices.Grow([]byte(value), textcodec.Padding), &options)
 		}
-		SettleNumbers(in.Columns, &options)
-		SettleNumbers(want, &options)
+		in.layout.Settle(in.Columns)
+		in.layout.Settle(want)
 		if got := in.Columns[0]; !got.Type().Equal(want[0].Type()) || got.notation != want[0].notation {
 			t.Fatalf("got %+v, want %+v", got, want[0])
 		}

@@ -2,6 +2,7 @@ package csvcodec
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
@@ -14,8 +15,8 @@ type Column struct {
 	columnar.Field
 	// Index is its place in each record, or -1 if it is null throughout.
 	Index int
-	// InFile and InTable are the settled evidence about it, which tells how numbers and dates are written.
-	InFile, InTable Evidence
+	// Evidence is this file's, settled. It tells how numbers and dates are written.
+	Evidence Evidence
 }
 
 // A Decoder reads records into columns, a batch at a time.
@@ -60,43 +61,72 @@ func (d *Decoder) Column(a *columnar.Arena, i int, rows []int32) (*columnar.Vect
 	}
 	cells := d.column(a, column.Index, rows)
 	d.settle(column.Index, cells)
-	d.converter.Formats, d.converter.Order = d.layout.Formats, column.InTable.order()
-	if possible := column.InTable.possible(); possible != 0 && possible&asPattern == 0 && column.Type.Equal(column.InTable.Type()) {
+	d.converter.Formats, d.converter.Order = d.layout.Formats, column.Evidence.order
+	if column.Evidence.typed() && column.Evidence.possible()&^asEitherOrder == 0 {
 		d.converter.Date, d.converter.Timestamp = nil, nil // the patterns are for other columns
 	}
 	var faults []textcodec.Fault
-	if column.Type.IsNumeric() && column.InFile.notation != plain {
-		faults = d.toPlain(column, cells)
+	if notation := d.notationOf(column); notation != plain {
+		faults = d.toPlain(column, notation, cells)
 	}
 	v, rejected := d.converter.Convert(a, column.Type, &d.text, cells)
 	if len(rejected) > 0 && d.trim(column.Type, cells, rejected) {
 		v, rejected = d.converter.Convert(a, column.Type, &d.text, cells)
 	}
 	for _, row := range rejected {
-		if !d.setSpecial(v, int(row), cells[row]) {
+		if !d.isNullMarker(cells[row]) && !d.setSpecial(v, int(row), cells[row]) {
 			faults = append(faults, d.mismatch(column, int(row), cells[row]))
 		}
 	}
 	return v, faults
 }
 
-func (d *Decoder) mismatch(column *Column, row int, cell textcodec.Cell) textcodec.Fault {
-	cause := textcodec.NotA(column.Name, cell.In(d.text.Bytes), column.Type)
-	switch {
-	case column.Type.IsDatetime():
-		cause += "; see the options dateFormat and timestampFormat"
-	case column.Type.IsNumeric():
-		cause += "; see the options nullValue and decimalSeparator"
-	}
-	return textcodec.Fault{Row: row, At: cell.Start(), Cause: cause}
+func (d *Decoder) isNullMarker(cell textcodec.Cell) bool {
+	return d.layout.isNullMarker(cell.In(d.text.Bytes))
 }
 
-func (d *Decoder) toPlain(column *Column, cells []textcodec.Cell) (faults []textcodec.Fault) {
+func (d *Decoder) mismatch(column *Column, row int, cell textcodec.Cell) textcodec.Fault {
+	fault := textcodec.Fault{Row: row, At: cell.Start(), Cause: textcodec.NotA(column.Name, cell.In(d.text.Bytes), column.Type)}
+	switch {
+	case column.Type.IsDatetime():
+		fault.Cause += "; see the options dateFormat and timestampFormat"
+		fault.Kind = textcodec.Misread
+	case column.Type.IsNumeric():
+		fault.Cause += "; see the options nullValue and decimalSeparator"
+		fault.Kind = textcodec.Misread
+	}
+	return fault
+}
+
+// notationOf returns how a column's numbers are written. A stated type settles what the file leaves in doubt.
+func (d *Decoder) notationOf(column *Column) notation {
+	switch notation := column.Evidence.notation; {
+	case !column.Type.IsNumeric():
+		return plain
+	case d.layout.DecimalSeparator == ',':
+		return decimalComma
+	case notation != pointInDoubt || !d.layout.stated:
+		return notation
+	case column.Type.IsInteger():
+		return decimalComma
+	}
+	return plain
+}
+
+// toPlain rewrites numbers as the converter takes them.
+func (d *Decoder) toPlain(column *Column, from notation, cells []textcodec.Cell) (faults []textcodec.Fault) {
 	for row, cell := range cells {
 		cell = d.trimmed(cell)
-		text, ok := column.InFile.notation.toPlain(cell.In(d.text.Bytes))
-		if _, special := d.layout.special(text); !ok && !special {
-			faults, cell = append(faults, d.mismatch(column, row, cell)), 0
+		text := cell.In(d.text.Bytes)
+		if from == pointInDoubt && bytes.IndexByte(text, '.') >= 0 {
+			cause := fmt.Sprintf("in the value %q of `%s` the point is either a decimal point or marks thousands; "+
+				"set the option decimalSeparator to . or to ,", text, column.Name)
+			return []textcodec.Fault{{Row: row, At: cell.Start(), Cause: cause, Kind: textcodec.Ambiguous}}
+		}
+		text, ok := from.toPlain(text)
+		if _, special := d.layout.special(text); !ok && !special && !d.isNullMarker(cell) {
+			faults = append(faults, d.mismatch(column, row, cell))
+			cell = 0
 		}
 		cells[row] = textcodec.Unquoted(cell.Start(), cell.Start()+min(len(text), cell.End()-cell.Start()))
 	}
@@ -151,10 +181,8 @@ func NewTextDecoder(t *columnar.Type, options Options, tolerance textcodec.Toler
 			columns[i].Index = layout.Width
 			layout.Width++
 		}
-		if options.DecimalSeparator == ',' {
-			columns[i].InFile.notation = decimalComma
-		} else if field.Type.Kind == columnar.KindDecimal {
-			columns[i].InFile.notation = groupedPoint
+		if field.Type.Kind == columnar.KindDecimal {
+			columns[i].Evidence.notation = groupedPoint
 		}
 	}
 	layout.Required = layout.Width

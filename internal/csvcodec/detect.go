@@ -6,321 +6,290 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/fieldnames"
 	"github.com/glintdf/glint/internal/textcodec"
 )
 
 // MaxColumns is the most fields that a record may have.
 const MaxColumns = 100_000
 
-const (
-	sampledRecords = 200
-	mostTitleRows  = 20
-)
-
-// separators are those that are detected. Of two that fit equally well the first
-// wins, since commas also occur inside numbers and text.
-var separators = []string{"\t", ";", ",", "|"}
-
-// Hints are what the user has said about a file's head.
+// Hints are what the user has said about a file. A nil field is to be detected.
 type Hints struct {
-	// Header is nil if it is to be detected.
-	Header *bool
-	// Schema is nil if it is to be inferred.
 	Schema columnar.Schema
-	// DetectEscape allows the backslash before quotes that Spark writes.
-	DetectEscape bool
-	// DetectSpacing allows a space after every separator.
-	DetectSpacing bool
-	// SkipRows is the number of lines to pass over first.
-	SkipRows int
+	Header *bool
+	// SkipRows and SkipFooter count the lines to pass over at the start and at the end.
+	SkipRows, SkipFooter *int
+	SkipEmptyRows        *bool
+	SkipRepeatedHeaders  *bool
+	// These say whether the options escape, quote and ignoreLeadingWhiteSpace were given.
+	EscapeGiven, QuoteGiven, SpacingGiven bool
+	// ByteOrderMark means that the file starts with one.
+	ByteOrderMark bool
 }
 
-// ReadHints reads the options that say what a file's head is like.
+// ReadHints reads the options that, unless they are given, are detected.
 func ReadHints(s textcodec.GivenOptions) Hints {
-	lacks := func(name string) bool {
-		_, given := s.Lookup(name)
-		return !given
+	given := func(name string) bool {
+		_, ok := s.Lookup(name)
+		return ok
 	}
-	hints := Hints{SkipRows: s.Int("skipRows", 0, 0, math.MaxInt32), DetectEscape: lacks("escape"), DetectSpacing: lacks("ignoreLeadingWhiteSpace")}
-	if !lacks("header") {
-		hints.Header = new(s.Bool("header", false))
+	return Hints{
+		Header:              ReadChoice(s, "header"),
+		SkipRows:            ReadCount(s, "skipRows"),
+		SkipFooter:          ReadCount(s, "skipFooter"),
+		SkipEmptyRows:       ReadChoice(s, "skipEmptyRows"),
+		SkipRepeatedHeaders: ReadChoice(s, "skipRepeatedHeaders"),
+		EscapeGiven:         given("escape"),
+		QuoteGiven:          given("quote"),
+		SpacingGiven:        given("ignoreLeadingWhiteSpace"),
 	}
-	return hints
+}
+
+// ReadChoice returns an option that is true or false, or nil if it is not given.
+func ReadChoice(s textcodec.GivenOptions, name string) *bool {
+	if _, given := s.Lookup(name); !given {
+		return nil
+	}
+	return new(s.Bool(name, false))
+}
+
+// ReadCount returns an option that counts lines, or nil if it is not given.
+func ReadCount(s textcodec.GivenOptions, name string) *int {
+	if _, given := s.Lookup(name); !given {
+		return nil
+	}
+	return new(s.Int(name, 0, 0, math.MaxInt32))
 }
 
 // A Head is what the start of a file shows.
 type Head struct {
 	Layout
-	// Names are the header's, or nil if there is none. Some may be empty or the same.
-	Names []string
+	Header
 	// Start is the offset of the first record.
 	Start int
-	// SpacedOut means that a row above the header is empty or padded with separators, so that the
-	// file is a sheet laid out for reading, whose empty rows are not data.
-	SpacedOut bool
 	// Evidence is that of the first records, settled.
 	Evidence []Evidence
+	// Decisions say what was settled, and why.
+	Decisions textcodec.Decisions
+	// Fault, unless nil, is why the file cannot be read without a further option.
+	Fault *textcodec.Fault
 }
 
-// A sample is the first records of a file, as one dialect splits them.
-type sample struct {
-	splitter
-	options *Options
-	rows    []sampleRow
-	broken  int // records that are badly quoted
-	// width is the most common number of fields, which matches rows have.
-	width, matches int
-}
-
-type sampleRow struct {
-	cells      []textcodec.Cell
-	start, end int
-}
-
-// Detect works out the separator, if options has none, and where the header and the records
-// are. Unless the text is whole, its last record may be cut off. It reports whether there was enough to go by.
+// Detect decides how to read a file, from its start. Unless the text is whole, its last
+// record may be cut off. It reports whether there was enough to go by.
+//
+// Each step takes an option if there is one, else what this file shows. If the file shows
+// two readings with different rows, the step sets Fault, which names the option.
 func Detect(text []byte, whole bool, options Options, hints Hints) (head Head, enough bool) {
-	start := 0
-	for range hints.SkipRows {
-		line, _, found := bytes.Cut(text[start:], []byte("\n"))
-		if start += len(line) + columnar.Bit(found); !found {
-			break
-		}
-	}
-	if line, _, found := bytes.Cut(text[start:], []byte("\n")); found && isSeparatorHint(line, options.Quote) {
-		options.Separator, start = cmp.Or(options.Separator, string(line[len("sep=")])), start+len(line)+1
-	}
-	s := bestSample(text[start:], whole, options, hints)
-	options.Dialect = s.Dialect
-	head = Head{Layout: Layout{Options: options, Width: len(hints.Schema), Required: len(hints.Schema)}, Start: start}
+	h := &head
+	h.Options = options
+	h.Width, h.Required = len(hints.Schema), len(hints.Schema)
+	h.skipLines(text, hints)
+	hinted := h.readSeparatorHint(text)
+
+	s := h.chooseDialect(text[h.Start:], whole, hints, hinted)
 	if len(s.rows) == 0 {
+		h.decideEmptyRows(s, hints, hinted)
 		return head, whole
 	}
-	first := s.titleRows(hints)
-	rows := s.rows[first:]
-	if first > 0 {
-		head.Start += rows[0].start
-	}
-	head.TrimLeading = head.TrimLeading || hints.DetectSpacing && s.width > 1 && len(rows) > 1 && s.everyField(rows[:1], s.isSpaced) && s.everyField(rows, s.isSpacedOrQuoted)
-	head.QuotedEmptyIsNull = options.Null == "" && len(rows) > 1 && s.everyField(rows, s.isQuoted)
-	if hints.Header != nil && *hints.Header || hints.Header == nil && s.isHeader(rows, hints.Schema) {
-		head.SpacedOut = hasSpacing(text[start:start+rows[0].start], options.Separator)
-		head.Names, head.Start, rows = s.texts(rows[0]), start+rows[0].end, rows[1:]
-		head.Width, head.Required = len(head.Names), len(head.Names)
-		for head.Required > 1 && head.Names[head.Required-1] == "" {
-			head.Required--
-		}
-	} else if hints.Schema == nil {
-		head.Width, head.Required = len(rows[0].cells), len(rows[0].cells)
-	}
-	head.Evidence = s.evidence(rows, head.Width)
-	SettleNumbers(head.Evidence, &options)
+	rows := h.decideHeader(s, hints)
+	h.decideWidth(s, rows, hints)
+	h.decideEmptyRows(s, hints, hinted)
+	h.decideOddRows(s, rows, hints)
+	h.Settle(h.Evidence)
 	return head, whole || len(s.rows) > 2
+}
+
+func (h *Head) doubt(at int, cause string) {
+	if h.Fault == nil {
+		h.Fault = &textcodec.Fault{At: at, Cause: cause, Kind: textcodec.Ambiguous}
+	}
+}
+
+// skipLines applies the options that pass over lines at either end.
+func (h *Head) skipLines(text []byte, hints Hints) {
+	if hints.SkipFooter != nil {
+		h.footerLines, h.footerGiven = *hints.SkipFooter, true
+		h.Decisions.Add("skipFooter", h.footerLines, textcodec.ByOption)
+	}
+	if hints.SkipRows == nil {
+		return
+	}
+	h.Decisions.Add("skipRows", *hints.SkipRows, textcodec.ByOption)
+	for range *hints.SkipRows {
+		end := bytes.IndexAny(text[h.Start:], "\r\n")
+		if end < 0 {
+			h.Start = len(text)
+			return
+		}
+		h.Start += end + 1 + columnar.Bit(bytes.HasPrefix(text[h.Start+end:], []byte("\r\n")))
+	}
+}
+
+// readSeparatorHint passes over a line that names the separator, as Excel allows: sep=;
+func (h *Head) readSeparatorHint(text []byte) (found bool) {
+	line, _, ended := bytes.Cut(text[h.Start:], []byte("\n"))
+	separator, prefixed := bytes.CutPrefix(bytes.TrimSuffix(line, []byte("\r")), []byte("sep="))
+	if !ended || !prefixed || len(separator) != 1 || separator[0] != '\t' && int8(separator[0]) < ' ' || separator[0] == h.Quote {
+		return false
+	}
+	h.Separator = cmp.Or(h.Separator, string(separator))
+	h.Start += len(line) + 1
+	return true
+}
+
+// decideHeader passes over the titles and the header, and returns the sampled records.
+func (h *Head) decideHeader(s *sample, hints Hints) []Row {
+	start := h.Start
+	h.quoting = s.quoting(s.rows[countTitles(s.rows, &h.Options, hints).rows:])
+	s.markLiterals(h.quoting)
+	h.Header = FindHeader(s.rows, &h.Options, hints, &h.Decisions)
+	rows := s.rows[h.Titles:]
+	if fault := rows[0].notText; fault != nil && h.Names != nil {
+		h.doubt(start+fault.At, fault.Cause)
+	}
+	if h.Doubt != "" {
+		h.doubt(start+rows[0].start, h.Doubt)
+	}
+	if rows[0].fault != nil && (hints.Header == nil || *hints.Header) {
+		h.doubt(start+rows[0].fault.At, rows[0].fault.Cause)
+	}
+	if !hints.SpacingGiven && s.isSpacedOut(rows) {
+		h.TrimLeading = true
+		h.Decisions.Add("ignoreLeadingWhiteSpace", true, "a space follows every separator")
+	}
+	if h.quoting == quotesAll {
+		h.Decisions.Add("quoted nulls", true, "every field is in quotes, so nulls are too")
+	}
+	if h.Titles > 0 {
+		h.Start = start + rows[0].start
+	}
+	if h.Names == nil {
+		return rows
+	}
+	h.Start = start + rows[0].end
+	return rows[1:]
+}
+
+// decideWidth settles how many fields a record has, and gathers the evidence of the sampled ones.
+func (h *Head) decideWidth(s *sample, records []Row, hints Hints) {
+	switch {
+	case h.Names != nil:
+		if hasRowNames(s.rows[h.Titles], records) {
+			h.Names = slices.Insert(h.Names, 0, "")
+			h.Decisions.Add("row names", true, "each record starts with a quoted field that the quoted header does not name, as R writes")
+		}
+		h.Width, h.Required = len(h.Names), len(h.Names)
+		for h.Required > 1 && h.Names[h.Required-1] == "" {
+			h.Required--
+		}
+	case hints.Schema == nil:
+		h.Width, _ = usualLength(records)
+		h.Width = max(h.Width, len(records[0].Fields))
+		h.Required = h.Width
+	}
+	h.Evidence = evidenceOf(records, h.Width, &h.Options)
+}
+
+func hasRowNames(header Row, records []Row) bool {
+	isBare := func(f Field) bool { return !f.quoted }
+	lacksName := func(r Row) bool { return len(r.Fields) != len(header.Fields)+1 || isBare(r.Fields[0]) }
+	endsInValue := func(r Row) bool { return r.reach() == len(r.Fields) }
+	return !slices.ContainsFunc(header.Fields, isBare) && !slices.ContainsFunc(records, lacksName) && slices.ContainsFunc(records, endsInValue)
+}
+
+// decideEmptyRows settles whether a row with no values is a gap, as a spreadsheet saves it, or a row of nulls, as an engine writes it.
+func (h *Head) decideEmptyRows(s *sample, hints Hints, hinted bool) {
+	const subject = "skipEmptyRows"
+	if hints.SkipEmptyRows != nil {
+		h.SkipEmptyRows, h.gapsAtEnd = *hints.SkipEmptyRows, *hints.SkipEmptyRows
+		h.Decisions.Add(subject, h.SkipEmptyRows, textcodec.ByOption)
+		return
+	}
+	var sign string
+	laidOut := h.Names != nil && hasSpacing(s.original[:s.rows[h.Titles].start], h.Separator)
+	switch {
+	case laidOut:
+		sign = "a row above the header is empty or padded"
+	case hinted:
+		sign = "it has a sep= line"
+	case hints.ByteOrderMark:
+		sign = "it has a byte order mark"
+	case len(s.rows) > 0 && bytes.HasSuffix(s.original[:s.rows[0].end], []byte("\r\n")):
+		sign = `its lines end in \r\n`
+	}
+	// Tables are stored with a schema, and must keep the rows of nulls that were put in them.
+	h.SkipEmptyRows = laidOut || sign != "" && hints.Schema == nil
+	h.gapsAtEnd = sign != "" || hints.Schema == nil || h.footerLines > 0
+	switch {
+	case h.SkipEmptyRows:
+		h.Decisions.Add(subject, true, "the file is a spreadsheet's: "+sign)
+	case h.gapsAtEnd:
+		h.Decisions.Add(subject, "at the end", "elsewhere an empty row is a row of nulls, as engines write it")
+	default:
+		h.Decisions.Add(subject, false, "with a stated schema an empty row is a row of nulls")
+	}
 }
 
 func hasSpacing(above []byte, separator string) bool {
 	for line := range bytes.Lines(above) {
-		if line = bytes.TrimRight(line, " \r\n"); len(line) == 0 || bytes.HasSuffix(line, []byte(separator)) {
+		line = bytes.TrimRight(line, " \r\n")
+		if len(line) == 0 || bytes.HasSuffix(line, []byte(separator)) {
 			return true
 		}
 	}
 	return false
 }
 
-// isSeparatorHint reports whether a line names the separator, as Excel allows: sep=;
-func isSeparatorHint(line []byte, quote byte) bool {
-	separator, found := bytes.CutPrefix(bytes.TrimSuffix(line, []byte("\r")), []byte("sep="))
-	return found && len(separator) == 1 && (separator[0] == '\t' || int8(separator[0]) >= ' ') && separator[0] != quote
-}
-
-func bestSample(text []byte, whole bool, options Options, hints Hints) (best *sample) {
-	candidates := separators
-	if options.Separator != "" {
-		candidates = []string{options.Separator}
-	}
-	for _, separator := range candidates {
-		if len(candidates) > 1 && separator != "," && (!bytes.Contains(text, []byte(separator)) || len(hints.Schema) == 1) {
-			continue
-		}
-		d := options.Dialect
-		d.Separator = separator
-		s := newSample(text, whole, d, &options)
-		if s.broken > 0 && hints.DetectEscape {
-			d.Escape = '\\'
-			if escaped := newSample(text, whole, d, &options); escaped.broken < s.broken {
-				s = escaped
-			}
-		}
-		if best == nil || s.score() > best.score() {
-			best = s
+// decideOddRows settles what becomes of short rows, of copies of the header, and of quotes that span lines.
+func (h *Head) decideOddRows(s *sample, records []Row, hints Hints) {
+	h.expected = make([]readings, h.Width)
+	for i := range h.Evidence {
+		if h.Evidence[i].typed() {
+			h.expected[i] = h.Evidence[i].possible()
 		}
 	}
-	return best
-}
+	h.distrustsQuotes = !hints.QuoteGiven && h.Quote != 0
+	h.stated = hints.Schema != nil
 
-func newSample(text []byte, whole bool, d Dialect, options *Options) *sample {
-	s := &sample{splitter: newSplitter(d), options: options}
-	s.Reset(append(make([]byte, 0, len(text)+textcodec.Padding), text...))
-	counts := map[int]int{}
-	for len(s.rows)+s.broken < sampledRecords && s.more(anyWidth) {
-		row := sampleRow{start: s.pos}
-		var ok bool
-		row.cells, ok = s.fields(nil)
-		if row.end = s.pos; !whole && (s.unclosed || s.pos == len(text)) {
-			break
+	isFull := func(r Row) bool { return len(r.Fields) >= h.Required }
+	isSplit := func(r Row) bool { return len(r.Fields) > 1 }
+	h.PadsShortRows = slices.ContainsFunc(records, isFull) || h.Names != nil && slices.ContainsFunc(records, isSplit)
+	for i := 1; i < len(records); i++ {
+		h.padsLoneText = h.padsLoneText || !isFull(records[i-1]) && records[i-1].fault == nil && isFull(records[i])
+	}
+	if h.padsLoneText {
+		h.Decisions.Add("short rows", "padded", "some records leave off their last fields")
+	}
+
+	if h.Names == nil {
+		return
+	}
+	header := s.rows[h.Titles]
+	isBare := func(f Field) bool { return !f.quoted }
+	switch choice := hints.SkipRepeatedHeaders; {
+	case choice != nil:
+		h.skipsHeaders = *choice
+		h.Decisions.Add("skipRepeatedHeaders", *choice, textcodec.ByOption)
+		if !*choice {
+			return
 		}
-		if !ok && s.notUTF8 < 0 {
-			s.broken++
-			continue
+	case h.OverTypedValues:
+		h.skipsHeaders = true
+		if slices.ContainsFunc(records, header.equal) {
+			h.Decisions.Add("skipRepeatedHeaders", true, "the header comes again, and does not fit its columns")
 		}
-		for i, cell := range row.cells {
-			row.cells[i] = s.unescape(cell)
-		}
-		s.rows = append(s.rows, row)
-		width := len(row.cells)
-		if counts[width]++; cmp.Or(counts[width]-s.matches, width-s.width) > 0 {
-			s.width, s.matches = width, counts[width]
-		}
+	case h.stated, h.quoting != quotesAll && !slices.ContainsFunc(header.Fields, isBare):
+		return // a writer has no other way to write a row of the names
 	}
-	return s
+	h.headerLine = bytes.Clone(bytes.TrimRight(s.original[header.start:header.end], "\r\n"))
 }
 
-// score is highest for the separator that splits the most records alike.
-func (s *sample) score() float64 {
-	if s.width <= 1 {
-		const preferred = 0.01
-		if len(s.rows) > 0 && len(s.rows[0].cells) > 1 {
-			return 2 * preferred // the error will at least count the right fields
-		}
-		return preferred * float64(columnar.Bit(s.Separator == ","))
-	}
-	return float64(s.matches) / float64(len(s.rows)+s.broken)
-}
-
-func (s *sample) everyField(rows []sampleRow, test func(i int, cell textcodec.Cell) bool) bool {
-	for _, row := range rows {
-		for i, cell := range row.cells {
-			if !test(i, cell) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func (s *sample) isQuoted(_ int, cell textcodec.Cell) bool { return s.quoted(cell) }
-
-func (s *sample) isSpacedOrQuoted(i int, cell textcodec.Cell) bool {
-	return s.isSpaced(i, cell) || s.quoted(cell)
-}
-
-// isSpaced reports whether a space follows the separator before a field, if there is one.
-func (s *sample) isSpaced(i int, cell textcodec.Cell) bool {
-	first := cell.Start()
-	if s.quoted(cell) {
-		first -= len(` "`)
-	}
-	return i == 0 || cell.Kind() == textcodec.Null || s.text.Bytes[first] == ' '
-}
-
-func (s *sample) texts(row sampleRow) []string {
-	texts := make([]string, len(row.cells))
-	for i, cell := range row.cells {
-		texts[i] = strings.TrimSpace(string(cell.In(s.text.Bytes)))
-	}
-	return texts
-}
-
-func (s *sample) evidence(rows []sampleRow, width int) []Evidence {
-	columns := make([]Evidence, width)
-	for _, row := range rows {
-		for i, cell := range row.cells[:min(width, len(row.cells))] {
-			if text := bytes.Trim(cell.In(s.text.Bytes), " \t"); (len(rows) == 1 || len(row.cells) >= min(width, s.width)) && string(text) != s.options.Null && columns[i].possible() != 0 {
-				columns[i].add(text, s.options)
-			}
-		}
-	}
-	return columns
-}
-
-// compareFirst reports whether the first row has a value that is not text, and whether it
-// stands out from the rows below: as text over numbers does, or as a run of years.
-func (s *sample) compareFirst(rows []sampleRow) (typed, standsOut bool) {
-	width := len(rows[0].cells)
-	top := s.evidence(rows[:1], width)
-	for i, below := range s.evidence(rows[1:], width) {
-		_, isNumeral := readNumeral(rows[0].cells[i].In(s.text.Bytes), '.')
-		typed = typed || isNumeral || top[i].possible() != 0 && !top[i].Empty()
-		differs := top[i].possible()&below.possible() == 0 && !isNumeral
-		standsOut = standsOut || differs && below.possible() != 0 && !below.Empty()
-	}
-	years := 0
-	for _, row := range rows {
-		years += columnar.Bit(s.hasSuccessiveYears(row))
-	}
-	return typed, standsOut || years == 1 && len(rows) > 1 && s.hasSuccessiveYears(rows[0])
-}
-
-func (s *sample) hasSuccessiveYears(row sampleRow) bool {
-	previous := int64(0)
-	for _, cell := range row.cells {
-		text := cell.In(s.text.Bytes)
-		year, ok := textcodec.ParseInt(text)
-		if !ok || len(text) != 4 || year < 1900 || year > 2100 {
-			year = 0
-		} else if year == previous+1 {
-			return true
-		}
-		previous = year
-	}
-	return false
-}
-
-func (s *sample) isHeader(rows []sampleRow, schema columnar.Schema) bool {
-	typed, standsOut := s.compareFirst(rows)
-	if schema == nil {
-		return standsOut || !typed
-	}
-	texts := s.texts(rows[0])
-	named := slices.ContainsFunc(fieldnames.Match(schema, texts), func(i int) bool { return i >= 0 })
-	hasType := slices.ContainsFunc(schema, func(f columnar.Field) bool { return f.Type.Kind != columnar.KindString })
-	return named || hasType && standsOut && !typed && !slices.Contains(texts, "")
-}
-
-// titleRows counts the rows above the header. A row is a title only if it is plainly
-// not one of the table's, and a header follows.
-func (s *sample) titleRows(hints Hints) int {
-	if hints.Header != nil && !*hints.Header || s.width < 2 {
-		return 0
-	}
-	filled := func(row sampleRow) int {
-		return len(slices.DeleteFunc(s.texts(row), func(text string) bool { return text == "" }))
-	}
-	full := func(row sampleRow) bool {
-		return len(row.cells) >= s.width && (filled(row) > max(1, s.width/2) || row.cells[s.width-1].Kind() != textcodec.Null)
-	}
-	n := slices.IndexFunc(s.rows[:min(len(s.rows), mostTitleRows+1)], full)
-	if n <= 0 {
-		return 0
-	}
-	typed, standsOut := s.compareFirst(s.rows[n:])
-	setApart := s.rows[n].start > s.rows[n-1].end // by an empty row, or by being a comment
-	setApart = setApart || s.text.Bytes[s.rows[n-1].start] == '#'
-	wordy := slices.ContainsFunc(s.rows[:n], func(row sampleRow) bool { return filled(row) > 1 })
-	if standsOut && (!typed || setApart) || !typed && (setApart || !wordy && n+1 < len(s.rows) && s.width > 2) {
-		return n
-	}
-	return 0
-}
-
-// ColumnNames returns distinct names, as Spark does: _c2 for a missing one, and a
+// ColumnNames returns distinct names for so many columns, as Spark does: _c2 for a missing one, and a
 // repeated one with its position added.
-func (h Head) ColumnNames() []string {
-	names, counts := make([]string, h.Width), map[string]int{}
+func (h *Header) ColumnNames(width int) []string {
+	names, counts := make([]string, width), map[string]int{}
 	copy(names, h.Names)
 	for _, name := range names {
 		counts[name]++
@@ -329,7 +298,8 @@ func (h Head) ColumnNames() []string {
 		if name != "" && counts[name] == 1 {
 			continue
 		}
-		for names[i] = cmp.Or(name, "_c") + strconv.Itoa(i); counts[names[i]] > 0; {
+		names[i] = cmp.Or(name, "_c") + strconv.Itoa(i)
+		for counts[names[i]] > 0 {
 			names[i] += "_"
 		}
 		counts[names[i]]++

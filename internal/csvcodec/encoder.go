@@ -2,6 +2,7 @@ package csvcodec
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
@@ -16,8 +17,12 @@ type Encoder struct {
 	columns []encodedColumn
 	// anchor is the column that is written as "" in a row of nulls, which would otherwise look
 	// like a spreadsheet's gap. It is -1 until some column has shown, by a value, that it is not of strings.
-	anchor  int
-	scratch []byte
+	anchor int
+	// allText means that no column is of numbers, dates or booleans, to show a reader where the header is.
+	allText bool
+	// disguised are the rows that a reader might take for several, unless all their values are in quotes.
+	disguised       []int32
+	scratch, padded []byte
 }
 
 type encodedColumn struct {
@@ -26,19 +31,26 @@ type encodedColumn struct {
 	views []columnar.View
 	// bare means that no value needs quotes.
 	bare bool
+
+	name  string
+	index int
+	care  care // for the batch
 }
 
 // NewEncoder returns an encoder of rows with the given columns. If exact is false the
 // text is that of Spark's to_csv; otherwise it reads back as the same values.
 func NewEncoder(schema columnar.Schema, options Options, exact bool) *Encoder {
-	e := &Encoder{Options: options, exact: exact, columns: make([]encodedColumn, len(schema)), anchor: -1}
+	e := &Encoder{Options: options, exact: exact, columns: make([]encodedColumn, len(schema)), anchor: -1, allText: true}
 	usual := !options.QuoteAll && options.Null == "" && options.DecimalSeparator != ',' && strings.Trim(options.Separator, ",;|\t") == "" &&
 		options.Date == nil && options.Timestamp == nil && options.TimestampNTZ == nil
 	for i, field := range schema {
 		e.columns[i] = encodedColumn{
 			Printer: textcodec.Printer{Formats: options.Formats, Exact: exact},
 			bare:    usual && isSpelledBare(field.Type),
+			name:    field.Name,
+			index:   i,
 		}
+		e.allText = e.allText && !isSpelledBare(field.Type)
 	}
 	return e
 }
@@ -53,7 +65,8 @@ func (e *Encoder) AppendHeader(dst []byte, schema columnar.Schema) []byte {
 		if i > 0 {
 			dst = append(dst, e.Separator...)
 		}
-		dst = e.appendText(dst, field.Name)
+		name := []byte(field.Name)
+		dst = e.appendText(dst, field.Name, !e.isSafeName(name) || e.allText && !e.isOrdinaryName(name))
 	}
 	return dst
 }
@@ -95,13 +108,17 @@ func (e *Encoder) appendValue(dst []byte, c *encodedColumn, row int) []byte {
 	switch {
 	case c.v.Valid != nil && !c.v.Valid.Get(row):
 		return append(dst, e.Null...)
-	case c.bare:
+	case c.bare && !e.QuoteAll:
 		return c.Append(dst, row)
 	case c.views != nil:
-		return e.appendText(dst, c.views[row].Text(c.v.Buffers))
+		text := c.views[row].Text(c.v.Buffers)
+		if e.exact && e.looksLikeRows(text, c.index) {
+			e.disguised = append(e.disguised, int32(row))
+		}
+		return e.appendText(dst, text, e.isMistakable(c, text))
 	}
 	e.scratch = e.appendOther(e.scratch[:0], c, row)
-	return e.appendField(dst, columnar.AsText(e.scratch))
+	return e.appendField(dst, columnar.AsText(e.scratch), false)
 }
 
 func (e *Encoder) appendOther(dst []byte, c *encodedColumn, row int) []byte {
@@ -156,8 +173,8 @@ func (e *Encoder) appendPretty(dst []byte, v *columnar.Vector, row int) []byte {
 	return display.Show.Append(dst, v, row, e.Zone)
 }
 
-// appendText appends a string as one field.
-func (e *Encoder) appendText(dst []byte, text string) []byte {
+// appendText appends a string as one field, in quotes if that is asked for or needed.
+func (e *Encoder) appendText(dst []byte, text string, quoted bool) []byte {
 	if e.TrimLeading {
 		text = strings.TrimLeft(text, " \t\r\n")
 	}
@@ -171,7 +188,7 @@ func (e *Encoder) appendText(dst []byte, text string) []byte {
 		e.scratch = append(append(e.scratch[:0], '\''), text...)
 		text = columnar.AsText(e.scratch)
 	}
-	return e.appendField(dst, text)
+	return e.appendField(dst, text, quoted)
 }
 
 func looksLikeFormula(text string) bool {
@@ -179,8 +196,8 @@ func looksLikeFormula(text string) bool {
 	return first != "" && strings.IndexByte("=+-@\t\r\n", first[0]) >= 0
 }
 
-func (e *Encoder) appendField(dst []byte, text string) []byte {
-	if e.Quote == 0 || !e.needsQuotes(text) {
+func (e *Encoder) appendField(dst []byte, text string, quoted bool) []byte {
+	if e.Quote == 0 || !quoted && !e.needsQuotes(text) {
 		return append(dst, text...)
 	}
 	if dst = append(dst, e.Quote); e.Escape == 0 && strings.IndexByte(text, e.Quote) < 0 {
@@ -204,7 +221,7 @@ func (e *Encoder) needsQuotes(text string) bool {
 	if e.QuoteAll || e.GuardFormulas && strings.ContainsAny(text, ",;\t") || text == "" {
 		return true
 	}
-	if first := text[0]; first == e.Comment || e.exact && (first <= ' ' || text == e.Null) {
+	if first := text[0]; first == e.Comment || e.exact && (first <= ' ' || strings.HasPrefix(text, byteOrderMark) || slices.Contains(e.Nulls, text)) {
 		return true
 	}
 	for rest := columnar.AsBytes(text); ; rest = rest[1:] {

@@ -19,6 +19,8 @@ type grid struct {
 	stride int
 	// quoted is the kind of a field in quotes, or Null if there is none.
 	quoted textcodec.Kind
+	// spansLines means that some field in quotes has a line break.
+	spansLines bool
 }
 
 // largestGrid is far above a chunk of ordinary records, and bounds the memory for positions.
@@ -60,6 +62,7 @@ func (g *grid) delimit(s *splitter) (all, lineEnds int, ok bool) {
 	default:
 		g.quoted = textcodec.Null
 	}
+	g.spansLines = q.lineBreak != 0
 	return all, lineEnds, q.inside == 0
 }
 
@@ -68,6 +71,7 @@ type quoting struct {
 	inside                       uint64 // all ones or none
 	afterDelimiter, afterClosing uint64 // the lowest bit
 	seen, doubled, stray         uint64 // not zero once there has been such a quote
+	lineBreak                    uint64 // not zero once there has been one inside quotes
 }
 
 func (q *quoting) delimit(out []uint64, classes []simd.Classes) (all, lineEnds int) {
@@ -80,6 +84,7 @@ func (q *quoting) delimit(out []uint64, classes []simd.Classes) (all, lineEnds i
 			opening, closing := c.Quotes&inside, c.Quotes&^inside
 			afterClosing := closing<<1 | q.afterClosing
 			delimiters &^= inside
+			q.lineBreak |= c.LineEnds & inside
 			q.stray |= opening&^(delimiters<<1|q.afterDelimiter|afterClosing) | afterClosing&^(delimiters|opening)
 			q.seen, q.doubled = q.seen|opening, q.doubled|opening&afterClosing
 			q.inside, q.afterClosing = uint64(int64(inside)>>63), closing>>63
@@ -138,6 +143,8 @@ func (g *grid) index(s *splitter, layout *Layout) (rows int, ok bool) {
 
 	// If each row ends as it should, no line end is left to be anywhere else.
 	t, start := s.text.View(), 0
+	const markWord = 0xbbef // the start of a byte order mark
+	headerWord, headerMask := firstBytes(layout.headerLine)
 	for last := g.stride; last < len(g.ends); last += g.stride {
 		end := int(g.ends[last])
 		if t.At(end) != '\n' || len(lineEnd) > 1 && t.At(end-1) != '\r' {
@@ -146,9 +153,29 @@ func (g *grid) index(s *splitter, layout *Layout) (rows int, ok bool) {
 		if s.pos = start; !s.plainStart(t.At(start)) && (!s.more(layout.leastFields()) || s.pos != start) {
 			return 0, false
 		}
+		if t.Word(start)&headerMask == headerWord || uint16(t.Word(start)) == markWord {
+			if layout.repeatsHeader(s.text.Bytes[start:]) {
+				return 0, false
+			}
+		}
+		if g.spansLines && layout.swallowsRows(s.text.Bytes[start:end]) {
+			return 0, false
+		}
 		start = end + 1
 	}
 	return rows, true
+}
+
+// firstBytes returns up to eight bytes as a word, with the mask that covers them.
+func firstBytes(text []byte) (word, mask uint64) {
+	if len(text) == 0 {
+		return 1, 0 // which nothing matches
+	}
+	for i, c := range text[:min(len(text), 8)] {
+		word |= uint64(c) << (8 * i)
+		mask |= 0xff << (8 * i)
+	}
+	return word, mask
 }
 
 // cells fills out with a field of the rows from first on, or of the selected ones.

@@ -2,7 +2,6 @@ package csvcodec
 
 import (
 	"bytes"
-	"math"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
@@ -14,8 +13,11 @@ type Inferrer struct {
 	Columns []Evidence
 	// Records counts them all, and Malformed those that were passed over.
 	Records, Malformed int64
+	// FirstRemark is where the file has the first row that was set aside, or -1. See [Evidence.CheckRemarks].
+	FirstRemark int64
 
-	iso textcodec.ISOReader
+	offset int64
+	iso    textcodec.ISOReader
 }
 
 // NewInferrer returns an inferrer that has seen nothing.
@@ -24,17 +26,20 @@ func NewInferrer(layout Layout) *Inferrer {
 	for i := range all {
 		all[i] = i
 	}
-	return &Inferrer{table: newTable(layout, all), Columns: make([]Evidence, layout.Width)}
+	return &Inferrer{table: newTable(layout, all), Columns: make([]Evidence, layout.Width), FirstRemark: -1}
 }
 
-// Observe takes in the records of data, which it changes. Unless it is tolerant, it
-// stops at a malformed record and returns its fault.
-func (in *Inferrer) Observe(data []byte, tolerant bool) *textcodec.Fault {
+// Observe takes in the records of data, which it changes, and which lies at an offset of its file. It stops
+// at a record that is ambiguous or, unless it is tolerant, malformed, and returns its fault.
+func (in *Inferrer) Observe(data []byte, offset int64, tolerant bool) *textcodec.Fault {
 	const rows = 256 // whose text and cells stay in the first-level cache
+	in.offset = offset
 	for in.Reset(data); ; {
 		n, faults := in.Next(rows)
-		if len(faults) > 0 && !tolerant {
-			return &faults[0]
+		for i, fault := range faults {
+			if !tolerant || fault.Kind == textcodec.Ambiguous {
+				return &faults[i]
+			}
 		}
 		if n == 0 {
 			return nil
@@ -47,7 +52,7 @@ func (in *Inferrer) Observe(data []byte, tolerant bool) *textcodec.Fault {
 					cells[fault.Row] = 0
 				}
 				in.settle(i, cells)
-				in.observe(&in.Columns[i], cells)
+				in.observe(i, cells)
 			}
 		}
 	}
@@ -56,20 +61,16 @@ func (in *Inferrer) Observe(data []byte, tolerant bool) *textcodec.Fault {
 // EndedInQuotes reports whether the last text stopped inside a quoted field.
 func (in *Inferrer) EndedInQuotes() bool { return in.unclosed }
 
-// SkippedEmptyRow returns where the last text has the first empty row that was passed over, if any.
-func (in *Inferrer) SkippedEmptyRow() (pos int, ok bool) {
-	return in.firstSkipped, in.firstSkipped >= 0
-}
-
 // observe takes in a column. Most values are like earlier ones, which a few word
 // operations show; only the others are examined.
-func (in *Inferrer) observe(e *Evidence, cells []textcodec.Cell) {
+func (in *Inferrer) observe(field int, cells []textcodec.Cell) {
+	e := &in.Columns[field]
 	var forms []textcodec.ISOForm
 	for i := 0; i < len(cells) && e.possible() != 0; i++ {
 		switch possible := e.possible(); {
 		case possible&^asNumber == 0:
 			i += e.familiarNumbers(&in.text, cells[i:])
-		case possible&^(asDayFirst|asMonthFirst) == 0:
+		case possible&^asEitherOrder == 0:
 			if forms == nil {
 				_, forms = in.iso.Read(in.text.View(), cells)
 			}
@@ -77,10 +78,48 @@ func (in *Inferrer) observe(e *Evidence, cells []textcodec.Cell) {
 		case possible == asBoolean:
 			i += familiarBooleans(in.text.Bytes, cells[i:])
 		}
-		if i < len(cells) && cells[i].Kind() != textcodec.Null {
-			e.add(bytes.Trim(cells[i].In(in.text.Bytes), " \t"), &in.layout.Options)
+		if i == len(cells) || cells[i].Kind() == textcodec.Null {
+			continue
+		}
+		if field == 0 && in.setAside(i, cells[i]) {
+			cells[i] = 0
+			continue
+		}
+		e.add(cells[i].In(in.text.Bytes), &in.layout.Options)
+	}
+	for i := 0; i < len(cells) && in.layout.quoting == quotesSparingly && !e.has(hasBareValue); i++ {
+		if hasText(cells[i]) {
+			e.addQuoting(cells[i].In(in.text.Bytes), in.quoted(cells[i]), &in.Dialect)
 		}
 	}
+}
+
+// setAside reports whether a row, which starts with the cell, is a remark such as a total. That is no evidence
+// about the first column, but is noted in case the column turns out to have a type that it does not fit.
+func (in *Inferrer) setAside(row int, first textcodec.Cell) bool {
+	if in.layout.footerGiven || in.layout.Width == 1 {
+		return false
+	}
+	text, record := first.In(in.text.Bytes), in.Record(row)
+	rest := in.text.Bytes[min(first.End(), record.End()):record.End()]
+	alone := len(bytes.Trim(rest, " "+in.Separator+string(rune(in.Quote)))) == 0
+	if !isRemark(text, alone) || in.layout.readingsOf(text) != 0 {
+		return false
+	}
+	if at := in.offset + int64(record.Start()); in.FirstRemark < 0 || at < in.FirstRemark {
+		in.FirstRemark = at
+	}
+	return true
+}
+
+// CheckRemarks settles the evidence of a first column that had remarks. It returns the cause of a fault if they cannot be its values.
+func (e *Evidence) CheckRemarks() (cause string) {
+	if e.typed() {
+		return "this row does not fit the first column, and looks like a footer or a comment; " +
+			"set the option skipFooter to the number of such lines at the end, or comment to their first character, or skipFooter to 0 if it is data"
+	}
+	e.excluded = anyReading
+	return ""
 }
 
 // familiarBooleans and its kin return how many of the first values would add nothing to the evidence.
@@ -95,7 +134,7 @@ func familiarBooleans(text []byte, cells []textcodec.Cell) int {
 
 func (e *Evidence) familiarTimes(forms []textcodec.ISOForm) int {
 	for i, form := range forms {
-		if form == textcodec.NotISO || form != textcodec.ISODate && !e.hasTime {
+		if form == textcodec.NotISO || form != textcodec.ISODate && !e.has(hasTime) {
 			return i
 		}
 	}
@@ -108,21 +147,18 @@ func (e *Evidence) familiarNumbers(text *textcodec.Text, cells []textcodec.Cell)
 	case asCommaNumber:
 		known, point = e.numbers[1], ','
 	case asNumber:
-		known.scale = 0
+		known.Scale = 0
 	}
-	limit := intDigits // of the digits that cannot take a value beyond any further type
+	limit := textcodec.IntDigits // of the digits that cannot take a value beyond any further type
 	switch {
-	case known.beyondDouble && known.beyondBigInt:
-		limit = known.whole
-	case known.beyondDouble:
-		limit = bigIntDigits
-	case known.beyondInt:
-		limit = doubleDigits
+	case known.BeyondDouble && known.BeyondBigInt:
+		limit = known.Whole
+	case known.BeyondDouble:
+		limit = textcodec.BigIntDigits
+	case known.BeyondInt:
+		limit = textcodec.DoubleDigits
 	}
-	limit, longest := min(limit, known.whole), printedDigits+len(".")
-	if known.long {
-		longest = math.MaxInt
-	}
+	limit = min(limit, known.Whole)
 	for i, cell := range cells {
 		start, end := cell.Start(), cell.End()
 		if start == end {
@@ -131,17 +167,35 @@ func (e *Evidence) familiarNumbers(text *textcodec.Text, cells []textcodec.Cell)
 		start += columnar.Bit(t.At(start) == '-')
 		pos := t.SkipDigits(start)
 		whole := pos - start
-		if uint(whole-1) >= uint(limit) && (whole > known.whole || !known.covers(cell.In(text.Bytes))) || t.At(start) == '0' && whole > 1 ||
-			pos != end && (t.At(pos) != point || uint(end-pos-2) >= uint(known.scale) || end-start > longest || t.SkipDigits(pos+1) != end) {
+		if uint(whole-1) >= uint(limit) && (whole > known.Whole || !coversInteger(known, cell.In(text.Bytes))) || t.At(start) == '0' && whole > 1 {
+			return i
+		}
+		if pos == end {
+			continue
+		}
+		if t.At(pos) != point || uint(end-pos-2) >= uint(known.Scale) || t.SkipDigits(pos+1) != end {
+			return i
+		}
+		if end-start > textcodec.DoubleDigits+len(".") && !coversFraction(known, cell.In(text.Bytes), point) {
 			return i
 		}
 	}
 	return len(cells)
 }
 
-// covers reports whether text is an integer that fits every type that the values so far do.
-func (t *numberTraits) covers(text []byte) bool {
+// coversInteger reports whether text is an integer that fits every type that the values so far do.
+func coversInteger(known textcodec.Digits, text []byte) bool {
 	x, ok := textcodec.ParseInt(text)
-	u := integerTraits(x, ok)
-	return ok && (t.beyondInt || !u.beyondInt) && (t.beyondDouble || !u.beyondDouble)
+	with := known
+	with.WeighInteger(x, ok)
+	return ok && with == known
+}
+
+func coversFraction(known textcodec.Digits, text []byte, point byte) bool {
+	if known.BeyondDouble {
+		return true
+	}
+	with := known
+	with.WeighFraction(text, point)
+	return with == known
 }

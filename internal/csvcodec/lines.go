@@ -21,14 +21,12 @@ func NewLineEncoder(schema columnar.Schema, options Options, lineEnd string) *Li
 	e := &LineEncoder{NewEncoder(schema, options, true), schema, textcodec.Sheet{
 		Suffix: lineEnd, Null: options.Null, Special: [2]byte{options.separatorMark(), options.Quote},
 	}}
-	stringsAsTheyAre := !e.QuoteAll && !e.GuardFormulas && !e.TrimLeading && !e.TrimTrailing && e.Null == "" && e.Comment == 0
-	for i, field := range schema {
+	for i := range schema {
 		c := &e.columns[i]
 		e.sheet.Columns = append(e.sheet.Columns, textcodec.SheetColumn{
 			Prefix:  e.Separator[:min(i, 1)*len(e.Separator)],
 			Printer: &c.Printer,
 			Append:  func(dst []byte, row int) []byte { return e.appendValue(dst, c, row) },
-			Usual:   c.bare || field.Type.Kind == columnar.KindString && stringsAsTheyAre,
 		})
 	}
 	return e
@@ -40,12 +38,44 @@ func (e *LineEncoder) AppendLines(dst []byte, a *columnar.Arena, batch *columnar
 	if err := e.checkBinary(); err != nil {
 		return dst, err
 	}
-	from := 0
-	for _, row := range e.anchoredRows(a, batch.Len) {
-		dst = append(e.Append(e.sheet.AppendRows(dst, from, int(row)), int(row)), e.sheet.Suffix...)
-		from = int(row) + 1
+	stringsAsTheyAre := !e.QuoteAll && !e.GuardFormulas && !e.TrimLeading && !e.TrimTrailing && len(e.Nulls) == 0 && e.Comment == 0
+	for i := range e.columns {
+		c := &e.columns[i]
+		c.care = e.careFor(i)
+		e.sheet.Columns[i].Usual = c.bare || c.v.Type.Kind == columnar.KindString && stringsAsTheyAre && c.care == careless
 	}
-	return e.sheet.AppendRows(dst, from, batch.Len), nil
+	start, anchored := len(dst), e.anchoredRows(a, batch.Len)
+	e.disguised = e.disguised[:0]
+	dst = e.appendRows(dst, batch.Len, anchored, nil)
+	if len(e.disguised) == 0 {
+		return dst, nil
+	}
+	disguised := slices.Compact(slices.Sorted(slices.Values(e.disguised)))
+	return e.appendRows(dst[:start], batch.Len, slices.Sorted(slices.Values(slices.Concat(anchored, disguised))), disguised), nil
+}
+
+// appendRows writes the special rows one by one, those among them that are quoted with all their values in quotes.
+func (e *LineEncoder) appendRows(dst []byte, n int, special, quoted []int32) []byte {
+	from, quoteAll := 0, e.QuoteAll
+	for _, row := range special {
+		dst = e.sheet.AppendRows(dst, from, int(row))
+		if _, found := slices.BinarySearch(quoted, row); found {
+			e.QuoteAll = true
+		}
+		dst = append(e.Append(dst, int(row)), e.sheet.Suffix...)
+		from, e.QuoteAll = int(row)+1, quoteAll
+	}
+	return e.sheet.AppendRows(dst, from, n)
+}
+
+// NullRow returns the line of a row of nulls that a reader would take for a gap at the end of a file, and the line
+// that stands for it there. Both are nil if there is no such line.
+func (o *Options) NullRow(width int, lineEnd string) (usual, last []byte) {
+	if o.Null != "" {
+		return nil, nil
+	}
+	last = o.lastNullRow(width)
+	return slices.Concat(last[len(`""`):], []byte(lineEnd)), last
 }
 
 // checkBinary refuses bytes that would make the file unreadable as text.

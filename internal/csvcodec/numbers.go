@@ -12,6 +12,7 @@ const (
 	plain        notation = iota // 1234.5
 	groupedPoint                 // 1,234.5 or 1 234.5 or 1'234.5
 	decimalComma                 // 1234,5 or 1.234,5 or 1 234,5
+	pointInDoubt                 // 12.500, which may be 12.5 or 12500
 )
 
 // A numeral is the make-up of a number's text.
@@ -33,16 +34,6 @@ func countDigits(text []byte) int {
 	n := 0
 	for n < len(text) && text[n]-'0' < 10 {
 		n++
-	}
-	return n
-}
-
-// significantDigits counts from the first digit that is not zero to the last.
-func significantDigits(text []byte) (n int) {
-	for _, c := range bytes.TrimFunc(text, func(r rune) bool { return r < '1' || r > '9' }) {
-		if c-'0' < 10 {
-			n++
-		}
 	}
 	return n
 }

@@ -4,9 +4,12 @@ package csvcodec
 
 import (
 	"cmp"
+	"encoding/json"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/textcodec"
 )
@@ -18,12 +21,25 @@ type Dialect struct {
 	// follows Escape.
 	Quote, Escape, Comment    byte
 	TrimLeading, TrimTrailing bool
+	// StrayQuotes says what a quote means that is inside quotes and not escaped.
+	StrayQuotes StrayQuotes
 	// SkipEmptyRows passes over rows that have only separators.
 	SkipEmptyRows bool
 	// Lenient reads text as from_csv does: a field that is badly quoted stands for
 	// itself, and nothing around a value is passed over.
 	Lenient bool
 }
+
+// StrayQuotes is a value of Spark's option unescapedQuoteHandling. The zero value raises an error.
+type StrayQuotes string
+
+const (
+	raiseError         StrayQuotes = "RAISE_ERROR"
+	stopAtClosingQuote StrayQuotes = "STOP_AT_CLOSING_QUOTE" // it is part of the value, which goes on to a quote that ends a field
+	stopAtDelimiter    StrayQuotes = "STOP_AT_DELIMITER"     // the value, with its quotes, goes on to the next separator
+	backToDelimiter    StrayQuotes = "BACK_TO_DELIMITER"     // the value, with its quotes, ends at its first separator
+	skipValue          StrayQuotes = "SKIP_VALUE"            // the value goes on to the next separator, and is null
+)
 
 // separatorMark returns the byte to mark in text so that every separator is marked.
 func (d *Dialect) separatorMark() byte {
@@ -39,8 +55,11 @@ type Options struct {
 	textcodec.Formats
 	// DecimalSeparator is 0 if it is to be detected.
 	DecimalSeparator byte
-	// Null stands for null, as an empty field does.
-	Null                          string
+	// Nulls stand for null, as an empty field does. Null is the first, which is written.
+	Nulls []string
+	Null  string
+	// markers are also null among numbers, dates or booleans, in quotes or not.
+	markers                       []string
 	NaN, PositiveInf, NegativeInf string
 
 	// For writing only.
@@ -68,12 +87,14 @@ func ReadOptions(s textcodec.GivenOptions, zone *temporal.Zone, defaults Dialect
 		Dialect:          defaults,
 		Formats:          textcodec.ReadFormats(s, zone),
 		DecimalSeparator: (s.OneOf("decimalSeparator", "", ".", ",") + "\x00")[0],
-		Null:             s.Text("nullValue", ""),
 		NaN:              s.Text("nanValue", "NaN"),
 		PositiveInf:      s.Text("positiveInf", "Inf"),
 		NegativeInf:      s.Text("negativeInf", "-Inf"),
 		QuoteAll:         s.Bool("quoteAll", false),
 	}
+	o.readNulls(s)
+	o.StrayQuotes = StrayQuotes(s.OneOf("unescapedQuoteHandling", string(o.StrayQuotes),
+		string(raiseError), string(stopAtClosingQuote), string(stopAtDelimiter), string(backToDelimiter), string(skipValue)))
 	o.Separator = strings.ReplaceAll(s.Text("sep", s.Text("delimiter", o.Separator)), `\t`, "\t")
 	o.Quote, o.Escape, o.Comment = character("quote", '"'), character("escape", o.Escape), character("comment", 0)
 	o.TrimLeading = s.Bool("ignoreLeadingWhiteSpace", o.TrimLeading)
@@ -93,8 +114,33 @@ func ReadOptions(s textcodec.GivenOptions, zone *temporal.Zone, defaults Dialect
 	return o
 }
 
+// usualNullMarkers are how R, spreadsheets and databases write a missing value.
+var usualNullMarkers = []string{"NA", "N/A", "n/a", "NULL", "null", `\N`, "#N/A"}
+
+// readNulls reads the option nullValue, which is one text or a JSON array of them. It replaces the usual markers.
+func (o *Options) readNulls(s textcodec.GivenOptions) {
+	text, given := s.Lookup("nullValue")
+	if !given {
+		if !o.Lenient {
+			o.markers = usualNullMarkers
+		}
+		return
+	}
+	var list []string
+	if !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &list) != nil || len(list) == 0 {
+		list = []string{text}
+	}
+	o.Null = list[0]
+	o.Nulls = slices.DeleteFunc(list, func(null string) bool { return null == "" })
+	o.markers = o.Nulls
+}
+
+func (o *Options) isNullMarker(text []byte) bool {
+	return slices.Contains(o.markers, columnar.AsText(text))
+}
+
 // FromCSV and ToCSV are the dialects of Spark's functions of those names.
 var (
-	FromCSV = Dialect{Separator: ",", Escape: '\\', Lenient: true}
+	FromCSV = Dialect{Separator: ",", Escape: '\\', Lenient: true, StrayQuotes: stopAtDelimiter}
 	ToCSV   = Dialect{Separator: ",", Escape: '\\', TrimLeading: true, TrimTrailing: true}
 )

@@ -2,7 +2,6 @@ package csvcodec
 
 import (
 	"bytes"
-	"fmt"
 	"math/bits"
 	"unicode/utf8"
 
@@ -19,7 +18,6 @@ type splitter struct {
 	separator, lineEnd int
 	escaped            []bool // which of the columns have an Escaped cell
 	unclosed           bool   // the text has ended inside quotes
-	firstSkipped       int    // where the text has its first empty row that was passed over, or -1
 	notUTF8            int    // where the record has an invalid byte, or -1
 
 	fault textcodec.Fault
@@ -53,7 +51,7 @@ func (s *splitter) Reset(data []byte) {
 // start prepares to split the text from its beginning.
 func (s *splitter) start() {
 	s.text.Mark(s.separatorMark(), s.Quote)
-	s.pos, s.unclosed, s.firstSkipped = 0, false, -1
+	s.pos, s.unclosed = 0, false
 }
 
 // plainStart reports whether a line that starts with c is surely a record.
@@ -75,9 +73,6 @@ func (s *splitter) more(leastFields int) bool {
 		}
 		if end < len(data) && data[end] != '\n' && data[end] != '\r' || fields >= leastFields && !s.SkipEmptyRows {
 			return true
-		}
-		if fields >= leastFields && s.firstSkipped < 0 {
-			s.firstSkipped = s.pos
 		}
 		s.pos = s.afterLineEnd(end)
 	}
@@ -170,7 +165,7 @@ func (s *splitter) failNotText() bool {
 }
 
 func (s *splitter) fail(pos int, cause string) bool {
-	s.fault = textcodec.Fault{At: pos, Cause: cause}
+	s.fault = textcodec.Fault{At: pos, Cause: cause, Kind: textcodec.Misread}
 	return false
 }
 
@@ -186,22 +181,31 @@ func (s *splitter) field(start int) (textcodec.Cell, int, ending) {
 	}
 	// After blanks, a quote counts only if it encloses the whole field on one line.
 	end, kind, closed := s.closingQuote(first+1, first > start)
-	if closed {
+	for closed {
 		if after, next, ok := s.endingAt(s.skipBlanks(end + 1)); ok {
 			return textcodec.NewCell(kind, first+1, end), after, next
 		}
+		if s.StrayQuotes != stopAtClosingQuote {
+			break
+		}
+		end, _, closed = s.closingQuote(end+1, first > start)
+		kind = textcodec.Escaped
 	}
 	switch {
-	case first > start:
+	case first > start, closed && s.StrayQuotes == backToDelimiter:
 		return s.unquoted(start, start)
-	case s.Lenient && closed:
+	case closed && s.StrayQuotes == stopAtDelimiter:
 		return s.unquoted(start, end)
+	case closed && s.StrayQuotes == skipValue:
+		_, after, next := s.unquoted(start, end)
+		return 0, after, next
+	case closed:
+		s.fail(end, "a quote inside quotes is not doubled; set the option unescapedQuoteHandling to STOP_AT_CLOSING_QUOTE to keep it, "+
+			"or quote to '' if the file does not quote its values")
 	case s.Lenient:
 		return textcodec.NewCell(kind, first+1, end), end, endOfRecord
-	case closed:
-		s.fail(end, fmt.Sprintf("a quote inside quotes is not doubled; see the options escape, and quote, which is %q", s.Quote))
 	default:
-		s.fail(first, "the record is cut off: a quote is never closed")
+		s.fail(first, "the record is cut off: a quote is never closed; if the file does not quote its values, set the option quote to ''")
 		s.unclosed, end = true, first
 	}
 	return 0, s.afterLineEnd(s.endOfLine(end)), malformed

@@ -2,29 +2,11 @@ package csvcodec
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
 )
-
-// A Layout is how the records of one file are to be split.
-type Layout struct {
-	Options
-	// Records have from Required to Width fields, and after those only empty ones.
-	Width, Required int
-	// QuotedEmptyIsNull suits files that quote every field, and so have no other way to write null.
-	QuotedEmptyIsNull bool
-}
-
-// leastFields is how many fields an empty row has. Only in a table of one column is a blank line one.
-func (l *Layout) leastFields() int {
-	if l.Width == 1 {
-		return 1
-	}
-	return max(l.Required, anyWidth)
-}
 
 // A table splits a batch of records into cells, for the fields that are kept.
 type table struct {
@@ -54,7 +36,7 @@ func newTable(layout Layout, kept []int) table {
 // Reset starts on data, which holds whole records. It is changed in place, as is its spare capacity.
 func (t *table) Reset(data []byte) {
 	t.text.Pad(data)
-	t.first, t.rows, t.unclosed, t.firstSkipped = 0, 0, false, -1
+	t.first, t.rows, t.unclosed = 0, 0, false
 	if t.last, t.regular = t.grid.index(&t.splitter, &t.layout); !t.regular {
 		t.start()
 	}
@@ -88,6 +70,10 @@ func (t *table) Next(limit int) (int, []textcodec.Fault) {
 	limit = min(limit, (len(t.text.Bytes)-t.pos)/max(t.layout.Required, 1)+1)
 	t.startBatch(limit)
 	for least := t.layout.leastFields(); t.rows < limit && t.more(least); {
+		if t.layout.skipsHeaders && t.layout.repeatsHeader(t.text.Bytes[t.pos:]) {
+			t.pos = t.afterLineEnd(t.endOfLine(t.pos + len(t.layout.headerLine)))
+			continue
+		}
 		t.add()
 	}
 	return t.rows, t.faults
@@ -98,32 +84,10 @@ func (t *table) add() {
 	start, row := t.pos, t.rows
 	if fields, ok := t.record(t.columns, row); !ok || fields != t.layout.Width {
 		t.irregular(start, row, fields, ok)
+	} else if !t.Lenient {
+		t.checkFull(start, row)
 	}
 	t.records, t.rows = append(t.records, textcodec.NewCell(textcodec.Plain, start, t.pos)), row+1
-}
-
-func (t *table) irregular(start, row, fields int, ok bool) {
-	if !ok && t.notUTF8 >= 0 {
-		fields = 0
-	}
-	for _, field := range t.kept {
-		if field >= fields {
-			t.columns[field][row] = 0
-		}
-	}
-	if ok && (fields < t.layout.Required || fields > t.layout.Width && t.hasExtraValue(start)) {
-		ok = t.fail(start, fmt.Sprintf("expected %d fields separated by %q, found %d; see the options sep and skipRows", t.layout.Width, t.Separator, fields))
-	}
-	if !ok {
-		t.fault.Row = row
-		t.faults = append(t.faults, t.fault)
-	}
-}
-
-func (t *table) hasExtraValue(start int) bool {
-	t.pos = start
-	t.extra, _ = t.fields(t.extra[:0])
-	return slices.ContainsFunc(t.extra[t.layout.Width:], func(c textcodec.Cell) bool { return c.End() > c.Start() })
 }
 
 // Record returns the range of a row's text, without its line end.
@@ -160,7 +124,11 @@ func (t *table) settle(field int, cells []textcodec.Cell) {
 			}
 		}
 	}
-	if null, evenQuoted := t.layout.Null, t.Lenient || t.layout.QuotedEmptyIsNull; null != "" || evenQuoted {
+	nulls, evenQuoted := t.layout.Nulls, t.Lenient || t.layout.quoting == quotesAll
+	if evenQuoted && len(nulls) == 0 {
+		nulls = []string{""}
+	}
+	for _, null := range nulls {
 		for i, cell := range cells {
 			if string(cell.In(t.text.Bytes)) == null && (evenQuoted || !t.quoted(cell)) {
 				cells[i] = 0

@@ -37,3 +37,15 @@ func Match(fields columnar.Schema, names []string) []int {
 	}
 	return places
 }
+
+// Shared counts the names that two lists have in common, as [Match] pairs them.
+func Shared(a, b []string) (n int) {
+	fields := make(columnar.Schema, len(a))
+	for i, name := range a {
+		fields[i].Name = name
+	}
+	for _, place := range Match(fields, b) {
+		n += columnar.Bit(place >= 0)
+	}
+	return n
+}

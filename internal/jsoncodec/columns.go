@@ -18,14 +18,16 @@ const (
 )
 
 // accepted returns the kinds of JSON value that can stand for a value of type t.
-func accepted(t *columnar.Type) kindSet {
+func (s *shredder) accepted(t *columnar.Type) kindSet {
 	switch {
 	case t.Kind == columnar.KindString || t.Kind == columnar.KindVoid:
 		return math.MaxUint16
 	case t.Kind == columnar.KindBoolean:
 		return 1 << textcodec.Boolean
-	case t.IsInteger():
+	case t.IsInteger() && s.asSpark:
 		return 1 << textcodec.Integer
+	case t.IsInteger(): // protobuf puts 64-bit integers in quotes
+		return 1<<textcodec.Integer | textKinds
 	case t.IsNumeric():
 		return numberKinds | textKinds
 	case t.Kind == columnar.KindTimestamp:
@@ -43,8 +45,9 @@ type shredder struct {
 	walker
 	converter textcodec.Converter
 	spaces    []*rowSpace // the records' first
-	// compacts rewrites values that are read as strings, as from_json does.
-	compacts bool
+	// asSpark reads as from_json does: it rewrites values that are read as strings, and takes no number
+	// in quotes nor an empty array for an object.
+	asSpark bool
 }
 
 // A mismatch is a value that does not fit its type.
@@ -131,21 +134,37 @@ func (s *shredder) vector(a *columnar.Arena, n *node, t *columnar.Type, count in
 }
 
 func (s *shredder) dropUnaccepted(n *node, t *columnar.Type, cells []textcodec.Cell) (mismatches []mismatch) {
-	unaccepted := n.seen &^ accepted(t) &^ (1 << textcodec.Null)
+	unaccepted := n.seen &^ s.accepted(t) &^ (1 << textcodec.Null)
 	if unaccepted == 0 {
 		return nil
 	}
 	for row, cell := range cells {
-		if unaccepted.has(cell.Kind()) {
+		switch {
+		case !unaccepted.has(cell.Kind()):
+		case s.asSpark || !t.IsNested() || !s.isEmptyNest(cell):
 			mismatches = append(mismatches, s.mismatch(n, t, row, cell))
 			cells[row] = 0
+		case t.Kind == columnar.KindStruct:
+			cells[row] = 0
+		default:
+			cells[row] = textcodec.NewCell(n.entryKind, 0, 0)
 		}
 	}
 	return mismatches
 }
 
+// isEmptyNest reports whether a value is [] or {}, which some languages do not tell apart.
+func (s *shredder) isEmptyNest(cell textcodec.Cell) bool {
+	return (objectKind | arrayKind).has(cell.Kind()) && s.skipSpace(cell.Start()+1) == cell.End()-1
+}
+
 func (s *shredder) mismatch(n *node, t *columnar.Type, row int, cell textcodec.Cell) mismatch {
-	return mismatch{textcodec.Fault{Row: row, At: cell.Start(), Cause: textcodec.NotA(n.path(), cell.In(s.text.Bytes), t)}, true}
+	fault := textcodec.Fault{Row: row, At: cell.Start(), Cause: textcodec.NotA(n.path(), cell.In(s.text.Bytes), t)}
+	if t.IsDatetime() && textKinds.has(cell.Kind()) {
+		fault.Cause += "; see the options dateFormat and timestampFormat"
+		fault.Kind = textcodec.Misread
+	}
+	return mismatch{fault, true}
 }
 
 func (n *node) path() string {
@@ -220,7 +239,7 @@ func (s *shredder) scalars(a *columnar.Arena, n *node, t *columnar.Type, cells [
 	if n.seen&textKinds != 0 && (t.IsNumeric() || t.Kind == columnar.KindBinary) {
 		for row, cell := range cells {
 			if textKinds.has(cell.Kind()) {
-				if text, ok := decodeText(cell.In(s.text.Bytes), t); ok {
+				if text, ok := s.decodeText(cell.In(s.text.Bytes), t); ok {
 					cells[row] = cell.Cut(len(text))
 				} else {
 					mismatches, cells[row] = append(mismatches, s.mismatch(n, t, row, cell)), 0
@@ -228,7 +247,7 @@ func (s *shredder) scalars(a *columnar.Arena, n *node, t *columnar.Type, cells [
 			}
 		}
 	}
-	if t.Kind == columnar.KindString && s.compacts && n.seen&^textKinds > 1<<textcodec.Null {
+	if t.Kind == columnar.KindString && s.asSpark && n.seen&^textKinds > 1<<textcodec.Null {
 		return s.compacted(a, cells), nil
 	}
 	if t.Kind == columnar.KindTimestamp && n.seen.has(textcodec.Integer) {
@@ -252,13 +271,13 @@ func (s *shredder) unescape(cells []textcodec.Cell) {
 }
 
 // decodeText turns a string, in place, into what the converter takes for a number or binary.
-func decodeText(text []byte, t *columnar.Type) ([]byte, bool) {
+func (s *shredder) decodeText(text []byte, t *columnar.Type) ([]byte, bool) {
 	switch {
 	case t.Kind == columnar.KindBinary:
 		decoded, err := base64.StdEncoding.AppendDecode(nil, text)
 		return append(text[:0], decoded...), err == nil
-	case t.IsFloating():
-		return text, slices.Contains(nonNumbers, string(text))
+	case t.IsFloating(), t.IsInteger():
+		return text, !s.asSpark && len(text) > 0 || isNonNumber(text)
 	case bytes.IndexByte(text, ',') >= 0:
 		return slices.DeleteFunc(text, func(c byte) bool { return c == ',' }), true
 	}

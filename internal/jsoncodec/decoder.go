@@ -20,7 +20,17 @@ type Decoder struct {
 // NewDecoder returns a decoder of the fields in schema; it skips all others. If
 // the text is known to be [Inferrer.Regular], it leaves each record after its last wanted field.
 func NewDecoder(schema columnar.Schema, options Options, layout Layout, regular bool) *Decoder {
-	d := &Decoder{shredder: newShredder(columnar.Struct(schema...), options, layout), schema: schema, regular: regular}
+	record := columnar.Struct(schema...)
+	if layout.Values {
+		record = columnar.Void
+		if i := schema.Index(options.ValueColumn); i >= 0 {
+			record = schema[i].Type
+		}
+	}
+	d := &Decoder{shredder: newShredder(record, options, layout), schema: schema, regular: regular}
+	if layout.Values {
+		d.root.name = options.ValueColumn
+	}
 	const manyColumns = 64
 	for _, space := range d.spaces {
 		if len(space.nodes) > manyColumns {
@@ -85,7 +95,16 @@ func (d *Decoder) Record(row int) textcodec.Cell { return d.records[row] }
 // Column returns column i of the batch, for the given rows or all if nil, with
 // the faults of values that do not fit its type. It may be called once a batch.
 func (d *Decoder) Column(a *columnar.Arena, i int, rows []int32) (*columnar.Vector, []textcodec.Fault) {
-	v, mismatches := d.vector(a, d.root.members[i], d.schema[i].Type, len(d.records), rows)
+	n, field := d.root, d.schema[i]
+	switch {
+	case !d.anyValue:
+		n = n.members[i]
+	case field.Name != n.name && rows != nil:
+		return columnar.Nulls(a, field.Type, len(rows)), nil
+	case field.Name != n.name:
+		return columnar.Nulls(a, field.Type, len(d.records)), nil
+	}
+	v, mismatches := d.vector(a, n, field.Type, len(d.records), rows)
 	return v, appendFaults(nil, mismatches)
 }
 
@@ -105,8 +124,8 @@ type TextDecoder struct {
 
 // NewTextDecoder returns a decoder of structs, arrays or maps of type t.
 func NewTextDecoder(t *columnar.Type, options Options, tolerance textcodec.Tolerance) *TextDecoder {
-	d := &TextDecoder{shredder: newShredder(t, options, Documents), typ: t, tolerance: tolerance}
-	d.compacts = true
+	d := &TextDecoder{shredder: newShredder(t, options, Layout{Documents: true}), typ: t, tolerance: tolerance}
+	d.asSpark = true
 	return d
 }
 

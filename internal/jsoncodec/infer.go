@@ -1,9 +1,8 @@
 package jsoncodec
 
 import (
-	"cmp"
-	"maps"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
@@ -23,7 +22,8 @@ type Inferrer struct {
 // NewInferrer returns an inferrer that has seen nothing.
 func NewInferrer(syntax Syntax, layout Layout, tolerant bool) *Inferrer {
 	in := &Inferrer{walker: newWalker(syntax, layout)}
-	if in.learnsAll = true; tolerant {
+	in.learnAll()
+	if tolerant {
 		in.checker = new(newWalker(syntax, layout))
 	}
 	return in
@@ -55,27 +55,42 @@ func (in *Inferrer) Observe(data []byte, offset int64) (fault *textcodec.Fault, 
 
 // Regular reports whether each line has been one well-formed record, with no key twice.
 func (in *Inferrer) Regular() bool {
-	return in.oneLine && !in.unordered && !in.sharesLine && in.Malformed == 0
+	return in.oneLine && !in.anyValue && !in.unordered && !in.sharesLine && in.Malformed == 0
 }
 
 // A Shape sums up the values at one path of some records. The zero Shape has seen none.
 type Shape struct {
-	seen    kindSet
-	digits  int
+	seen            kindSet
+	values, objects int64
+	hasText         bool
+	digits          textcodec.Digits
+
 	name    string
 	first   [3]int64 // the file, the offset and the index at which a member appeared
 	members map[string]*Shape
+	others  *Shape // the members that were too many to keep apart
 	element *Shape
 }
 
-// Shape returns the shape of the records so far.
-func (in *Inferrer) Shape() *Shape { return in.root.shape() }
+// Shape returns the shape of the records so far, as objects.
+func (in *Inferrer) Shape() *Shape {
+	s := in.root.shape()
+	if !in.anyValue {
+		return s
+	}
+	s.name = ValueColumn
+	return &Shape{members: map[string]*Shape{s.name: s}}
+}
 
 func (n *node) shape() *Shape {
-	s := &Shape{seen: n.seen, digits: n.digits, name: n.name, first: [3]int64{0, n.place, int64(n.index)}}
-	if n.element != nil {
-		s.element = n.element.shape()
+	if n == nil {
+		return nil
 	}
+	s := &Shape{
+		seen: n.seen, values: n.values, objects: n.objects, hasText: n.hasText, digits: n.digits,
+		name: n.name, first: [3]int64{0, n.place, int64(n.index)}, others: n.others.shape(), element: n.element.shape(),
+	}
+	s.digits.Merge(textcodec.Digits{Whole: bits.Len64(n.wholes >> 1), Scale: bits.Len64(n.scales >> 1)})
 	if len(n.members) > 0 {
 		s.members = make(map[string]*Shape, len(n.members))
 	}
@@ -95,118 +110,56 @@ func (s *Shape) member(name string) *Shape {
 	return s.members[name]
 }
 
-// Merge widens s to cover other, which is from the file with the given number.
+// Merge widens the shape of some records to cover others, which are from the file with the given number.
 func (s *Shape) Merge(other *Shape, file int) {
-	s.seen, s.digits = s.seen|other.seen, max(s.digits, other.digits)
-	if first := [3]int64{int64(file), other.first[1], other.first[2]}; slices.Compare(first[:], s.first[:]) < 0 {
-		s.first = first
-	}
-	if other.element != nil {
-		if s.element == nil {
-			s.element = new(Shape)
-		}
-		s.element.Merge(other.element, file)
-	}
 	for name, member := range other.members {
-		s.member(name).Merge(member, file)
+		s.member(name).merge(member, file)
 	}
 }
 
-// Check refuses a shape that merging has taken past maxPaths.
-func (s *Shape) Check() error {
-	if s.paths() > maxPaths {
+func (s *Shape) merge(other *Shape, file int) {
+	s.seen |= other.seen
+	s.values += other.values
+	s.objects += other.objects
+	s.hasText = s.hasText || other.hasText
+	s.digits.Merge(other.digits)
+	if first := [3]int64{int64(file), other.first[1], other.first[2]}; slices.Compare(first[:], s.first[:]) < 0 {
+		s.first = first
+	}
+	mergeInto(&s.element, other.element, file)
+	mergeInto(&s.others, other.others, file)
+	for name, member := range other.members {
+		if len(s.members) >= mostKeys && s.members[name] == nil {
+			mergeInto(&s.others, member, file)
+		} else {
+			s.member(name).merge(member, file)
+		}
+	}
+}
+
+// mergeInto is merge for shapes that may be nil.
+func mergeInto(s **Shape, other *Shape, file int) {
+	if other == nil {
+		return
+	}
+	if *s == nil {
+		*s = new(Shape)
+	}
+	(*s).merge(other, file)
+}
+
+// CheckWidth refuses a schema that merging has taken past maxPaths.
+func CheckWidth(schema columnar.Schema) error {
+	if paths(schema) > maxPaths {
 		return sqlerr.New(sqlerr.CannotInferSchema, "In the JSON files, %s.", tooManyPaths)
 	}
 	return nil
 }
 
-func (s *Shape) paths() (n int) {
-	if s.element != nil {
-		n = 1 + s.element.paths()
-	}
-	for _, member := range s.members {
-		n += 1 + member.paths()
+func paths(fields columnar.Schema) int {
+	n := len(fields)
+	for _, field := range fields {
+		n += paths(field.Type.Children())
 	}
 	return n
-}
-
-// Schema returns the columns of records with this shape, in the order in which they first appear.
-func (s *Shape) Schema(options Options) columnar.Schema {
-	order := func(a, b *Shape) int { return slices.Compare(a.first[:], b.first[:]) }
-	return typing{Options: options, order: order, keepsEmpty: true}.fields(s)
-}
-
-// InferText returns the type of one JSON value as schema_of_json does, with fields sorted by name.
-func InferText(text string, options Options) (*columnar.Type, error) {
-	s := newScanner(options.Syntax)
-	s.learnsAll = true
-	s.reset([]byte(text))
-	if s.skipSpace(0) < len(text) && s.scan(0, wholeRecord) == failed {
-		return nil, textcodec.Fault{Cause: s.fault}.Error(text)
-	}
-	rules := typing{Options: options, order: func(a, b *Shape) int { return cmp.Compare(a.name, b.name) }}
-	switch t := rules.typeOf(s.root.shape()); {
-	case t != nil:
-		return t, nil
-	case s.root.seen.has(textcodec.Array):
-		return columnar.Array(columnar.Struct()), nil
-	case s.root.seen.has(textcodec.Object):
-		return columnar.Struct(), nil
-	}
-	return columnar.String, nil
-}
-
-// typing turns shapes into types.
-type typing struct {
-	Options
-	order func(a, b *Shape) int
-	// keepsEmpty makes a field that only ever holds {} a string. Spark drops it.
-	keepsEmpty bool
-}
-
-func (r typing) fields(n *Shape) columnar.Schema {
-	var fields columnar.Schema
-	for _, member := range slices.SortedFunc(maps.Values(n.members), r.order) {
-		if t := r.typeOf(member); t != nil {
-			fields = append(fields, columnar.Field{Name: member.name, Type: t})
-		}
-	}
-	return fields
-}
-
-// typeOf returns nil for a field that is to be dropped.
-func (r typing) typeOf(n *Shape) *columnar.Type {
-	const bigIntDigits = 20 // as Spark counts them
-	var seen kindSet
-	if n != nil {
-		seen = n.seen &^ (1 << textcodec.Null)
-	}
-	switch {
-	case seen == 0 && r.DropFieldIfAllNull:
-		return nil
-	case seen == 1<<textcodec.Object:
-		if fields := r.fields(n); len(fields) > 0 {
-			return columnar.Struct(fields...)
-		}
-		if !r.keepsEmpty || r.DropFieldIfAllNull {
-			return nil
-		}
-	case seen == 1<<textcodec.Array:
-		if element := r.typeOf(n.element); element != nil {
-			return columnar.Array(element)
-		}
-		return nil
-	case seen == 0 || r.PrimitivesAsString:
-	case seen == 1<<textcodec.Boolean:
-		return columnar.Boolean
-	case seen == 1<<textcodec.Integer && n.digits == 0:
-		return columnar.BigInt
-	case seen == 1<<textcodec.Integer:
-		if n.digits <= columnar.MaxPrecision {
-			return columnar.Decimal(max(n.digits, bigIntDigits), 0)
-		}
-	case seen&^numberKinds == 0:
-		return columnar.Double
-	}
-	return columnar.String
 }

@@ -14,6 +14,8 @@ type Options struct {
 	IgnoreNullFields   bool
 	// KeysInAnyCase lets a key that has no field of its spelling stand for one that differs only in case.
 	KeysInAnyCase bool
+	// ValueColumn is the table's name for records that are not objects.
+	ValueColumn string
 }
 
 // ReadOptions reads Spark's options for JSON. The zone is the session's.

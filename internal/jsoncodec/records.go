@@ -6,27 +6,17 @@ import (
 	"github.com/glintdf/glint/internal/textcodec"
 )
 
-// A Layout is how records follow one another in a text.
-type Layout uint8
-
-// The layouts.
-const (
-	// Lines has no line break inside a record.
-	Lines Layout = iota
-	// Documents has records of any number of lines, as a [Cutter] leaves them.
-	Documents
-)
-
 // A walker steps through the records of a text.
 type walker struct {
 	scanner
 	pos        int
+	anyValue   bool // records need not be objects
 	sharesLine bool // some line has had more than one record
 }
 
 func newWalker(syntax Syntax, layout Layout) walker {
 	w := walker{scanner: newScanner(syntax)}
-	w.oneLine = layout == Lines
+	w.oneLine, w.anyValue = !layout.Documents, layout.Values
 	return w
 }
 
@@ -58,7 +48,7 @@ func (w *walker) more() bool {
 // record scans the record that more has found, and reports whether it is well formed.
 func (w *walker) record() bool {
 	t, end := w.text.View(), failed
-	if t.At(w.pos) == '{' {
+	if t.At(w.pos) == '{' || w.anyValue {
 		end = w.scan(w.pos, wholeRecord)
 	} else {
 		w.expected(w.pos, "an object")
@@ -85,27 +75,5 @@ func (w *walker) recordEnd() int {
 }
 
 func (w *walker) faultIn(row int) textcodec.Fault {
-	return textcodec.Fault{Row: row, At: w.faultAt, Cause: w.fault}
-}
-
-// DetectLayout tells the layout from the start of a file. It may overwrite head's spare capacity.
-func DetectLayout(head []byte, syntax Syntax) Layout {
-	lines, documents := newWalker(syntax, Lines), newWalker(syntax, Documents)
-	lines.Reset(head)
-	documents.Reset(head)
-	if documents.more() && head[documents.pos] == '[' {
-		if first := documents.text.View().At(documents.skipSpace(documents.pos + 1)); first == '{' || first == ']' {
-			return Documents
-		}
-	}
-	for lines.more() {
-		if documents.pos = lines.pos; !lines.record() {
-			// A cut-off line fails both ways, at the latest on the record after the next.
-			if documents.record() || documents.faultAt == len(head) && bytes.Count(head[lines.pos:], []byte("\n")) > 2 {
-				return Documents
-			}
-			break
-		}
-	}
-	return Lines
+	return textcodec.Fault{Row: row, At: w.faultAt, Cause: w.fault, Kind: w.faultKind}
 }

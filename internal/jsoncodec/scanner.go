@@ -14,9 +14,12 @@ import (
 const (
 	maxDepth = 1000    // objects and arrays inside one another
 	maxPaths = 100_000 // distinct fields, at all depths together
+
+	// An object with over manyKeys distinct keys may be a map, and one with over mostKeys is.
+	manyKeys, mostKeys = 200, 10_000
 )
 
-var tooManyPaths = fmt.Sprintf("there are more than %d distinct fields; give a schema, with a MAP for objects whose keys are data", maxPaths)
+var tooManyPaths = fmt.Sprintf("there are more than %d distinct fields; give a schema with those that are wanted", maxPaths)
 
 // predictedPaths bounds the nodes made for fields that nobody wants, which only speed up skipping them.
 const predictedPaths = 10_000
@@ -42,15 +45,18 @@ type scanner struct {
 	oneLine   bool // a line break is not white space
 	learnsAll bool // every key gets a node, as inference needs
 	anyCase   bool // members are also found by their names in lower case
-	text      textcodec.Text
-	root      *node
-	nodes     int
-	unordered bool  // a record's keys came in a new order, so one may have come twice
-	place     int64 // of the text, for the nodes that it adds
-	scratch   []byte
+	// shortNumber is the length of the numbers that need no closer look.
+	shortNumber int
+	text        textcodec.Text
+	root        *node
+	nodes       int
+	unordered   bool  // a record's keys came in a new order, so one may have come twice
+	place       int64 // of the text, for the nodes that it adds
+	scratch     []byte
 
-	faultAt int
-	fault   string
+	faultAt   int
+	fault     string
+	faultKind textcodec.FaultKind
 }
 
 // failed is returned in place of a position, after fail has noted the cause.
@@ -60,8 +66,11 @@ const failed = -1
 const wholeRecord = math.MaxInt32
 
 func newScanner(syntax Syntax) scanner {
-	return scanner{syntax: syntax, root: &node{first: noEdges, weight: wholeRecord}}
+	return scanner{syntax: syntax, shortNumber: math.MaxInt, root: &node{first: noEdges, weight: wholeRecord}}
 }
+
+// learnAll makes the scanner note all that inference needs.
+func (s *scanner) learnAll() { s.learnsAll, s.shortNumber = true, textcodec.DoubleDigits }
 
 func (s *scanner) reset(data []byte) { s.text.Reset(data, '"', '\\') }
 
@@ -85,13 +94,17 @@ func (s *scanner) scan(pos, enough int) int {
 					return failed
 				}
 			}
-			pos = end + 1
+			if pos = end + 1; !n.hasText {
+				n.hasText = !isNonNumber(s.text.Bytes[start:end])
+			}
 		case c-'1' < 9:
 			kind, end = textcodec.Integer, t.SkipDigits(pos)
-			if t.At(end) == '.' && t.At(end+1)-'0' < 10 {
-				kind, end = textcodec.Fraction, t.SkipDigits(end+1)
+			n.wholes |= 1 << ((end - start) & 63)
+			if point := end; t.At(point) == '.' && t.At(point+1)-'0' < 10 {
+				kind, end = textcodec.Fraction, t.SkipDigits(point+1)
+				n.scales |= 1 << ((end - point - 1) & 63)
 			}
-			if t.At(end)|0x20 == 'e' || end-start > safeDigits {
+			if t.At(end)|0x20 == 'e' || end-start > s.shortNumber {
 				if end, kind = s.number(n, pos); end == failed {
 					return failed
 				}
@@ -99,6 +112,7 @@ func (s *scanner) scan(pos, enough int) int {
 			pos = end
 		case c == '{':
 			n.open(pos)
+			n.objects++
 			next = &n.first
 		case c == '[':
 			n.open(pos)
@@ -126,6 +140,7 @@ func (s *scanner) scan(pos, enough int) int {
 		for {
 			if next == nil { // a value has ended
 				n.seen |= 1 << (kind & 15)
+				n.values++
 				if n.cells != nil {
 					n.cells[n.rows.count] = textcodec.NewCell(kind, start, end)
 					if n.repeats {
@@ -245,7 +260,7 @@ func (s *scanner) member(object *node, key textcodec.Cell) *node {
 	}
 	switch {
 	case member != nil:
-	case !s.learnsAll && s.nodes >= predictedPaths:
+	case !s.learnsAll && s.nodes >= predictedPaths, s.learnsAll && s.hasTooManyKeys(object):
 		if object.others == nil {
 			s.addChild(object, &object.others, key.Start())
 		}
@@ -254,6 +269,12 @@ func (s *scanner) member(object *node, key textcodec.Cell) *node {
 		object.addMember(string(name), member)
 	}
 	return member
+}
+
+// hasTooManyKeys reports whether an object inside the records can only be a map.
+func (s *scanner) hasTooManyKeys(object *node) bool {
+	keys := len(object.members)
+	return object != s.root && (keys >= mostKeys || keys > manyKeys && s.nodes >= maxPaths/2)
 }
 
 // addChild puts a new node under parent in *child, unless that passes a limit.

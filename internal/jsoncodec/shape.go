@@ -15,6 +15,11 @@ type node struct {
 	seen  kindSet
 	start int // where the object or array that is open here began
 
+	// Inference goes by these. The two sets have a bit for each count of digits that a number has had.
+	values, objects int64
+	wholes, scales  uint64
+	hasText         bool // some string has been other than NaN or an infinity
+
 	// Only nodes that the schema wants have cells.
 	cells   []textcodec.Cell
 	rows    *rowSpace
@@ -37,7 +42,7 @@ type node struct {
 	byName  map[string]*node
 	others  *node // the members that have no node of their own
 	element *node
-	digits  int // of the longest integer that does not fit 64 bits
+	digits  textcodec.Digits // of the numbers that are not short and plain
 }
 
 type kindSet uint16

@@ -3,10 +3,12 @@ package jsoncodec
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
 )
 
@@ -17,24 +19,33 @@ const (
 	falseWord = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24
 )
 
-// safeDigits is how many digits always fit 64 bits.
-const safeDigits = 18
-
 // nonNumbers are the spellings that Spark takes for doubles, longest first.
 var nonNumbers = []string{"+Infinity", "-Infinity", "Infinity", "+INF", "-INF", "NaN"}
 
 func (s *scanner) fail(pos int, cause string) int {
-	s.faultAt, s.fault = pos, cause
+	s.faultAt, s.fault, s.faultKind = pos, cause, textcodec.Damaged
 	return failed
 }
 
+// failWithout is fail for text that an option would read.
+func (s *scanner) failWithout(pos int, cause string) int {
+	s.fail(pos, cause)
+	s.faultKind = textcodec.Misread
+	return failed
+}
+
+func isNonNumber(text []byte) bool { return slices.Contains(nonNumbers, columnar.AsText(text)) }
+
 func (s *scanner) expected(pos int, what string) int {
 	rest := s.text.Bytes[pos:]
+	if len(rest) > 2 && rest[0] == 0 && rest[2] == 0 && rest[1] != 0 && pos < 2 {
+		return s.failWithout(pos, "there is a zero byte; if the file is UTF-16, say so with the option encoding")
+	}
 	if len(rest) == 0 || rest[0] == 0 || s.oneLine && (rest[0] == '\n' || bytes.HasPrefix(rest, []byte("\r\n"))) {
 		return s.fail(pos, "the record is cut off: expected "+what)
 	}
 	if !s.syntax.Comments && commentSize(rest, s.oneLine) > 0 {
-		return s.fail(pos, "expected "+what+", found a comment; see the option allowComments")
+		return s.failWithout(pos, "expected "+what+", found a comment; see the option allowComments")
 	}
 	found, _ := utf8.DecodeRune(rest)
 	return s.fail(pos, fmt.Sprintf("expected %s, found %q", what, found))
@@ -109,12 +120,12 @@ func (s *scanner) restOfString(pos int, quote byte) (int, textcodec.Kind) {
 		case c >= utf8.RuneSelf:
 			var valid bool
 			if pos, valid = s.text.SkipRunes(pos); !valid {
-				return s.fail(pos, textcodec.NotUTF8), kind
+				return s.failWithout(pos, textcodec.NotUTF8), kind
 			}
 		case pos >= len(s.text.Bytes) || c == '\n' && s.oneLine:
 			return s.expected(pos, "the end of the string"), kind
 		case c < ' ' && !s.syntax.ControlCharacters:
-			return s.fail(pos, fmt.Sprintf("a string holds the control character %q, which must be escaped", c)), kind
+			return s.failWithout(pos, fmt.Sprintf("a string holds the control character %q, which must be escaped; see the option allowUnquotedControlChars", c)), kind
 		default:
 			pos++
 		}
@@ -215,6 +226,7 @@ func (s *scanner) otherScalar(n *node, pos int) (start, end, after int, kind tex
 	case word == nullWord:
 		end, kind = pos+len("null"), textcodec.Null
 	case c == '"' || c == '\'' && s.syntax.SingleQuotes:
+		n.hasText = true
 		if end, kind = s.restOfString(pos+1, c); end != failed {
 			return pos + 1, end, end + 1, kind
 		}
@@ -224,7 +236,7 @@ func (s *scanner) otherScalar(n *node, pos int) (start, end, after int, kind tex
 	return pos, end, end, kind
 }
 
-// number returns the end of the number at start, and notes in n an integer that is beyond 64 bits.
+// number returns the end of the number at start, and notes its digits in n if inference needs them.
 func (s *scanner) number(n *node, start int) (int, textcodec.Kind) {
 	t, first := s.text.View(), start
 	if t.At(first) == '-' {
@@ -232,26 +244,37 @@ func (s *scanner) number(n *node, start int) (int, textcodec.Kind) {
 	}
 	pos, kind := t.SkipDigits(first), textcodec.Integer
 	if pos == first {
+		n.digits.Exponent = true
 		return s.nonNumber(start), textcodec.Fraction
 	}
 	if t.At(first) == '0' && pos > first+1 && !s.syntax.LeadingZeros {
-		return s.fail(first, "a number starts with a zero; see the option allowNumericLeadingZeros"), kind
+		return s.failWithout(first, "a number starts with a zero; see the option allowNumericLeadingZeros"), kind
 	}
-	if t.At(pos) == '.' {
-		if kind, pos = textcodec.Fraction, s.digits(pos+1); pos == failed {
+	digits := textcodec.Digits{Whole: pos - first}
+	if point := pos; t.At(point) == '.' {
+		if kind, pos = textcodec.Fraction, s.digits(point+1); pos == failed {
 			return failed, kind
 		}
+		digits.Scale = pos - point - 1
 	}
-	if t.At(pos)|0x20 == 'e' {
+	if digits.Exponent = t.At(pos)|0x20 == 'e'; digits.Exponent {
 		if pos++; t.At(pos) == '+' || t.At(pos) == '-' {
 			pos++
 		}
-		return s.digits(pos), textcodec.Fraction
-	}
-	if kind == textcodec.Integer && pos-first > safeDigits {
-		if _, fits := textcodec.ParseInt(s.text.Bytes[start:pos]); !fits {
-			n.digits = max(n.digits, pos-first)
+		if kind, pos = textcodec.Fraction, s.digits(pos); pos == failed {
+			return failed, kind
 		}
+	}
+	if !s.learnsAll {
+		return pos, kind
+	}
+	n.digits.Merge(digits)
+	switch text := s.text.Bytes[start:pos]; {
+	case len(text) <= s.shortNumber && !digits.Exponent:
+	case kind == textcodec.Integer:
+		n.digits.WeighInteger(textcodec.ParseInt(text))
+	default:
+		n.digits.WeighFraction(text, '.')
 	}
 	return pos, kind
 }

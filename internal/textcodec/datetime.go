@@ -83,6 +83,28 @@ func ParseDateTime(text []byte, order DateOrder) (t temporal.DateTime, usedOrder
 	return t, usedOrder, ok
 }
 
+// ZoneAbbreviation returns the abbreviation that ends a timestamp, such as BST, or nil if there is none or it stands for UTC.
+// Many of them name different zones in different countries.
+func ZoneAbbreviation(text []byte) []byte {
+	rest := bytes.TrimRight(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	name := text[len(rest):]
+	if len(name) < len("UTC") || string(name) == "UTC" || string(name) == "GMT" || bytes.HasSuffix(rest, []byte("/")) {
+		return nil
+	}
+	return name
+}
+
+// sharedAbbreviations are those that Java gives to one of the zones that use them: BST is Dhaka's, not London's.
+var sharedAbbreviations = map[string]bool{"ACT": true, "ART": true, "AST": true, "BST": true, "CST": true, "ECT": true, "IST": true, "NST": true, "SST": true} //nolint:misspell // zones
+
+// FractionDigits counts the digits of a timestamp's fraction of a second, up to the last that is not zero.
+func FractionDigits(text []byte) int {
+	_, clock, _ := bytes.Cut(text, []byte(":"))
+	_, fraction, _ := bytes.Cut(clock, []byte("."))
+	rest := bytes.TrimLeft(fraction, "0123456789")
+	return len(bytes.TrimRight(fraction[:len(fraction)-len(rest)], "0"))
+}
+
 // parseClock reads an ISO date followed by a time on a clock of 12 or 24 hours.
 func parseClock(date, clock []byte) (temporal.DateTime, bool) {
 	const halfDay = 12 * temporal.MicrosPerHour

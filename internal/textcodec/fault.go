@@ -12,7 +12,20 @@ type Fault struct {
 	Row   int // in the batch
 	At    int // in the text
 	Cause string
+	Kind  FaultKind
 }
+
+// A FaultKind says what can be done about a fault.
+type FaultKind uint8
+
+const (
+	// Damaged means that the record itself is bad, so a tolerant mode gives the right rows.
+	Damaged FaultKind = iota
+	// Misread means that the file may well be sound. The cause names the option that reads it; a tolerant mode would lose rows.
+	Misread
+	// Ambiguous means that the text has two readings. It is an error in every mode.
+	Ambiguous
+)
 
 // NotA returns the cause for a value that is not of the type that its field has.
 func NotA(field string, value []byte, t *columnar.Type) string {

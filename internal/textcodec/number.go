@@ -30,16 +30,16 @@ func cutMinus(text []byte) (rest []byte, minus uint64) {
 	return text[bit:], -uint64(bit)
 }
 
-// bigIntDigits are the most that an int64 has. They always fit a uint64.
-const bigIntDigits = 19
+// int64Digits are the most that an int64 has. They always fit a uint64.
+const int64Digits = 19
 
 // ParseInt reads digits after an optional sign.
 func ParseInt(text []byte) (int64, bool) {
 	digits, minus := cutMinus(text)
 	value, count := leadingDigits(firstWord(digits), len(digits))
-	for more := count; more == 8 && count < min(len(digits), bigIntDigits); count += more {
+	for more := count; more == 8 && count < min(len(digits), int64Digits); count += more {
 		var low uint64
-		low, more = leadingDigits(firstWord(digits[count:]), min(len(digits), bigIntDigits)-count)
+		low, more = leadingDigits(firstWord(digits[count:]), min(len(digits), int64Digits)-count)
 		value = value*powersOfTen[more] + low
 	}
 	if count == len(digits) {

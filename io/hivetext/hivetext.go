@@ -124,7 +124,7 @@ func (f *format) Inspect(ctx context.Context, file files.File, given columnar.Sc
 		return nil, err
 	}
 	enough := false
-	_, err = content.Head(ctx, 0, func(head []byte, whole bool) bool {
+	err = content.Head(ctx, 0, func(head []byte, whole bool) bool {
 		lines := 0
 		for p.start = 0; lines < f.headerLines && p.start < len(head); lines++ {
 			line, _, _ := bytes.Cut(head[p.start:], []byte{'\n'})

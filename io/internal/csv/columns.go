@@ -12,18 +12,19 @@ import (
 
 // Merge matches the files' columns by name, and types each by the values of them all.
 func (f *format) Merge(parts []files.Part) (columnar.Schema, error) {
-	schema, evidence := f.merge(parts)
+	if err := f.checkHeaders(parts); err != nil {
+		return nil, err
+	}
+	schema := f.merge(parts)
 	for _, each := range parts {
 		p := each.(*part)
 		p.bind(schema, fieldnames.Match(schema, p.names()))
-		for i := range evidence {
-			p.columns[i].InTable = evidence[i]
-		}
 	}
 	return schema, textfile.RequireColumns(schema)
 }
 
-func (f *format) merge(parts []files.Part) (schema columnar.Schema, evidence []csvcodec.Evidence) {
+func (f *format) merge(parts []files.Part) (schema columnar.Schema) {
+	var evidence []csvcodec.Evidence
 	var malformed int64
 	for _, each := range parts {
 		p := each.(*part)
@@ -47,13 +48,13 @@ func (f *format) merge(parts []files.Part) (schema columnar.Schema, evidence []c
 			schema[i].Type = evidence[i].Type()
 		}
 	}
-	return textfile.WithCorruptColumn(schema, f.tolerance, malformed), evidence
+	return textfile.WithCorruptColumn(schema, f.tolerance, malformed)
 }
 
 // names leaves out the last columns if they have neither a name nor a value, as when
 // every line ends with a separator.
 func (p *part) names() []string {
-	names := p.ColumnNames()
+	names := p.ColumnNames(p.Width)
 	for len(names) > p.Required && p.Evidence[len(names)-1].Empty() {
 		names = names[:len(names)-1]
 	}
@@ -64,8 +65,7 @@ func (p *part) Schema() columnar.Schema {
 	if p.given != nil {
 		return p.given
 	}
-	schema, _ := p.merge([]files.Part{p})
-	return schema
+	return p.merge([]files.Part{p})
 }
 
 // bind notes the place in the file's records of each of the table's columns.
@@ -73,7 +73,7 @@ func (p *part) bind(schema columnar.Schema, places []int) {
 	p.columns = make([]csvcodec.Column, len(schema))
 	for i, place := range places {
 		if p.columns[i] = (csvcodec.Column{Field: schema[i], Index: place}); place >= 0 && place < len(p.Evidence) {
-			p.columns[i].InFile, p.columns[i].InTable = p.Evidence[place], p.Evidence[place]
+			p.columns[i].Evidence = p.Evidence[place]
 		}
 	}
 }
@@ -97,4 +97,5 @@ func (p *part) bindGiven() {
 		places = slices.Insert(places, corrupt, -1)
 	}
 	p.bind(p.given, places)
+	p.Expect(p.columns)
 }

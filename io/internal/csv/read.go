@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 
@@ -33,23 +31,16 @@ func NewTSVFormat(options *io.Options, zone *temporal.Zone) files.Format {
 }
 
 func newFormat(options *io.Options, zone *temporal.Zone, separator string) *format {
-	optional := func(name string) *bool {
-		if _, given := options.Lookup(name); !given {
-			return nil
-		}
-		return new(options.Bool(name, false))
-	}
 	options.OneOf("lineSep", "", "\n", "\r\n", "\r")
 	options.Lookup("compression") // the file's first bytes tell
 	return &format{
-		options:       csvcodec.ReadOptions(options, zone, csvcodec.Dialect{Separator: separator}),
-		hints:         csvcodec.ReadHints(options),
-		tolerance:     textfile.ReadTolerance(options),
-		charset:       textfile.ReadEncoding(options),
-		inferTypes:    options.Bool("inferSchema", true),
-		multiLine:     options.Bool("multiLine", true),
-		byPosition:    options.Bool("enforceSchema", false),
-		skipEmptyRows: optional("skipEmptyRows"),
+		options:    csvcodec.ReadOptions(options, zone, csvcodec.Dialect{Separator: separator}),
+		hints:      csvcodec.ReadHints(options),
+		tolerance:  textfile.ReadTolerance(options),
+		charset:    textfile.ReadEncoding(options),
+		inferTypes: options.Bool("inferSchema", true),
+		multiLine:  options.Bool("multiLine", true),
+		byPosition: options.Bool("enforceSchema", false),
 	}
 }
 
@@ -62,12 +53,12 @@ type format struct {
 	charset               encoding.Encoding
 	inferTypes, multiLine bool
 	byPosition            bool
-	skipEmptyRows         *bool
 }
 
 type part struct {
 	*format
 	csvcodec.Head
+	file  string
 	given columnar.Schema
 	// inRanges means that the file can be cut at any line feed.
 	inRanges bool
@@ -85,7 +76,7 @@ func (f *format) Inspect(ctx context.Context, file files.File, given columnar.Sc
 	if err != nil {
 		return nil, err
 	}
-	p := &part{format: f, given: given}
+	p := &part{format: f, file: file.Name, given: given}
 	if err := p.detect(ctx, content); err != nil {
 		return nil, content.Locate(ctx, err)
 	}
@@ -104,45 +95,50 @@ func (p *part) stored() columnar.Schema {
 	return p.given
 }
 
-func (p *part) detect(ctx context.Context, content *textfile.Content) error {
-	options, hints := p.options, p.hints
-	if options.SkipEmptyRows, hints.Schema = p.given == nil, p.stored(); p.skipEmptyRows != nil {
-		options.SkipEmptyRows = *p.skipEmptyRows
-	}
-	text, err := content.Head(ctx, 0, func(text []byte, whole bool) (enough bool) {
-		p.Head, enough = csvcodec.Detect(text, whole, options, hints)
-		return enough
-	})
-	if err != nil {
+func (p *part) detect(ctx context.Context, content *textfile.Content) (err error) {
+	hints := p.hints
+	hints.Schema = p.stored()
+	if hints.ByteOrderMark, err = content.HasByteOrderMark(); err != nil {
 		return err
 	}
-	if p.Width == 0 && len(text) == textfile.MaxHeadBytes {
-		return fmt.Errorf("its first record is longer than %d MiB, or has a quote that is never closed", len(text)>>20)
-	}
-	if p.Width > csvcodec.MaxColumns {
+	var tooLong bool
+	err = content.Head(ctx, 0, func(text []byte, whole bool) (enough bool) {
+		p.Head, enough = csvcodec.Detect(text, whole, p.options, hints)
+		tooLong = p.Width == 0 && len(text) == textfile.MaxHeadBytes
+		// Lines that end in a lone \r have no line feeds to cut at.
+		p.inRanges = (!p.multiLine || p.given == nil) && slices.Contains(text, '\n')
+		return enough
+	})
+	switch {
+	case err != nil:
+		return err
+	case tooLong:
+		return fmt.Errorf("its first record is longer than %d MiB, or has a quote that is never closed", textfile.MaxHeadBytes>>20)
+	case p.Width > csvcodec.MaxColumns:
 		return fmt.Errorf("it has more than %d columns", csvcodec.MaxColumns)
+	case p.Fault != nil:
+		return &textfile.Malformed{Offset: int64(p.Fault.At), Cause: p.Fault.Cause}
 	}
-	if header := strings.Join(p.Names, ""); !utf8.ValidString(header) || strings.Contains(header, "\x00") {
-		return &textfile.Malformed{Cause: textcodec.NotUTF8}
-	}
-	// Lines that end in a lone \r have no line feeds to cut at.
-	p.inRanges = (!p.multiLine || p.given == nil) && slices.Contains(text, '\n')
+	p.Head.Decisions = append(content.Decisions(), p.Head.Decisions...)
+	// A tolerant mode has its own meaning for a short row, as in Spark.
+	p.PadsShortRows = p.PadsShortRows && p.tolerance.Mode == textcodec.FailFast
 	return nil
 }
 
-func (p *part) chunker(content *textfile.Content) *textfile.Chunker {
-	if p.inRanges && content.Seekable() {
-		return content.Chunker(int64(p.Start), nil)
+func (p *part) chunker(content *textfile.Content) (*textfile.Chunker, error) {
+	var cut textfile.Cut
+	if !p.inRanges || !content.Seekable() {
+		cut = csvcodec.NewCutter(p.Dialect).Cut
 	}
-	return content.Chunker(int64(p.Start), csvcodec.NewCutter(p.Dialect).Cut)
+	chunker := content.Chunker(int64(p.Start), cut)
+	if !p.HasTrailer() {
+		return chunker, nil
+	}
+	return chunker, chunker.DropTrailer(p.WithoutTrailer)
 }
 
 // errQuotedLineBreak ends a survey that has cut the file inside a quoted field.
 var errQuotedLineBreak = errors.New("a range ends inside quotes")
-
-// A spreadsheet saves a gap exactly as an engine writes a row of nulls. A guess would either lose rows or invent them.
-const ambiguousEmptyRow = "the row is empty, so it is either a gap or a row of nulls; " +
-	"set the option skipEmptyRows to true to pass over such rows, or to false to keep them"
 
 // infer first assumes that the file can be cut at any line feed. The first range starts
 // with a record, and each that does and ends outside quotes shows that the next does.
@@ -152,9 +148,10 @@ func (p *part) infer(ctx context.Context, content *textfile.Content, threads int
 		p.inRanges = false
 		err = p.survey(ctx, content, threads)
 	}
-	if _, malformed := errors.AsType[*textfile.Malformed](err); malformed && p.hints.DetectEscape && p.Escape == 0 {
+	if _, malformed := errors.AsType[*textfile.Malformed](err); malformed && !p.hints.EscapeGiven && p.Escape == 0 {
 		// The first quote that Spark has escaped may come at any point.
-		if p.Escape = '\\'; p.infer(ctx, content, threads) == nil {
+		p.UseBackslash()
+		if p.infer(ctx, content, threads) == nil {
 			return nil
 		}
 	}
@@ -162,31 +159,55 @@ func (p *part) infer(ctx context.Context, content *textfile.Content, threads int
 }
 
 func (p *part) survey(ctx context.Context, content *textfile.Content, threads int) error {
+	chunker, err := p.chunker(content)
+	if err != nil {
+		return err
+	}
 	newInferrer := func() *csvcodec.Inferrer { return csvcodec.NewInferrer(p.Layout) }
-	inferrers, err := textfile.Survey(ctx, p.chunker(content), threads, newInferrer, func(in *csvcodec.Inferrer, chunk *textfile.Chunk) error {
-		fault := in.Observe(chunk.Data, p.tolerance.Mode != textcodec.FailFast)
-		switch emptyRow, skipped := in.SkippedEmptyRow(); {
+	inferrers, err := textfile.Survey(ctx, chunker, threads, newInferrer, func(in *csvcodec.Inferrer, chunk *textfile.Chunk) error {
+		fault := in.Observe(chunk.Data, chunk.Offset, p.tolerance.Mode != textcodec.FailFast)
+		switch {
 		case in.EndedInQuotes() && p.inRanges && !chunk.Last:
 			return errQuotedLineBreak
 		case fault != nil:
 			return chunk.Malformed(*fault)
-		case skipped && p.skipEmptyRows == nil && !p.SpacedOut:
-			return &textfile.Malformed{Offset: chunk.Offset + int64(emptyRow), Cause: ambiguousEmptyRow}
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	p.Evidence = make([]csvcodec.Evidence, p.Width)
+	p.Evidence, p.rows, p.malformed = make([]csvcodec.Evidence, p.Width), 0, 0
+	var remarks []int64
 	for _, in := range inferrers {
-		p.rows, p.malformed = p.rows+in.Records, p.malformed+in.Malformed
+		p.rows += in.Records
+		p.malformed += in.Malformed
 		for i, evidence := range in.Columns {
 			p.Evidence[i].Merge(evidence)
 		}
+		if in.FirstRemark >= 0 {
+			remarks = append(remarks, in.FirstRemark)
+		}
 	}
-	csvcodec.SettleNumbers(p.Evidence, &p.Options)
+	p.Settle(p.Evidence)
+	if len(remarks) == 0 {
+		return nil
+	}
+	if cause := p.Evidence[0].CheckRemarks(); cause != "" {
+		return &textfile.Malformed{Offset: slices.Min(remarks), Cause: cause}
+	}
 	return nil
+}
+
+// Decisions implements io.Detecting.
+func (p *part) Decisions() []io.Decision {
+	var types textcodec.Decisions
+	if p.given == nil && p.inferTypes {
+		for i, name := range p.names() {
+			types.Add("column "+name, p.Evidence[i].Type(), p.Evidence[i].Reason())
+		}
+	}
+	return textfile.Decisions(p.Head.Decisions, types)
 }
 
 func (p *part) Statistics(files.File, []int) (io.Statistics, error) {
@@ -205,5 +226,9 @@ func (p *part) Scan(ctx context.Context, file files.File, request io.Request) (i
 		}
 		return csvcodec.NewDecoder(p.Layout, columns)
 	}
-	return textfile.Reading{Chunker: p.chunker(content), Tolerance: p.tolerance, Given: p.given, NewDecoder: newDecoder}.Scan(ctx, request), nil
+	chunker, err := p.chunker(content)
+	if err != nil {
+		return nil, err
+	}
+	return textfile.Reading{Chunker: chunker, Tolerance: p.tolerance, Given: p.given, NewDecoder: newDecoder}.Scan(ctx, request), nil
 }

@@ -42,6 +42,16 @@ func TestTypes(t *testing.T) {
 		column(",", "decimal(20,19)", "0.5=0.5000000000000000000", "1.2345678901234567891"),
 		column(",", "double", "0.00012345678901234567=1.2345678901234567E-4", "0.30000000000000004", "1.50000000000000000000=1.5"),
 		column(",", "string", "1e5", "12345678901234567891"),
+		column(",", "decimal(18,17)", "0.10000000000000002", "0.10000000000000003", "0.99999999999999999"),
+		column(",", "double", "1.000000000000000056e-01=0.1", "2.500000000000000000e+00=2.5"),
+		column(",", "string", "1.000000000000000001e-01"),
+		column(",", "string", "1.5", "1e-400"),
+		column(",", "string", "+15550100001", "+445550100002"),
+		column(",", "double", "+1234567.5=1234567.5", "+0.25=0.25"),
+		column(",", "string", "2024-07-14 10:00:00 BST", "2024-01-14 10:00:00 GMT"),
+		column(",", "timestamp", "2024-07-14 10:00:00 Europe/London=2024-07-14 09:00:00", "2024-01-14 10:00:00 UTC=2024-01-14 10:00:00"),
+		column(",", "timestamp", "2024-01-14 10:00:00.123456000=2024-01-14 10:00:00.123456"),
+		column(",", "string", "2024-01-14 10:00:00.1234567891"),
 		column(",", "int", "-2147483648", " 7 =7", "=NULL", `""=NULL`, `"3"`, "+4=4"),
 		column(",", "bigint", "1111111111", "2147483648", "-9223372036854775808"),
 		column(",", "double", "1e3=1000.0", ".5=0.5", "NaN", "-Inf=-Infinity", "-0.0"),
@@ -68,7 +78,8 @@ func TestTypes(t *testing.T) {
 		column(",", "string", `"1,234"`),
 		column(",", "string", `"1,2"`),
 		{Name: "another column tells the notation", File: "a;b\n1.234;0,5", Want: "a int, b double\n1234|0.5"},
-		{Name: "another file tells the order", File: "d\n01/02/2024", More: []string{"d\n02/13/2024"}, Want: "d date\n2024-01-02\n2024-02-13"},
+		{Name: "another file does not tell the order", File: "d\n01/02/2024", More: []string{"d\n02/13/2024"}, Want: "d string\n01/02/2024\n02/13/2024"},
+		{Name: "files in two orders", File: "d\n13/02/2024", More: []string{"d\n02/14/2024"}, Want: "d date\n2024-02-13\n2024-02-14"},
 		{Name: "files in two notations", File: "a;b\nx;1,5", More: []string{"a,b\ny,2.5"}, Want: "a string, b double\nx|1.5\ny|2.5"},
 		{Name: "by option", File: "a,b,c,d\n01/02/2024,NA,\"1,5\",2024-03-04\n,1,none,", Want: "a date, b int, c double, d date\n2024-02-01|NULL|1.5|2024-03-04\nNULL|1|NaN|NULL",
 			Options: Options{"dateFormat": "dd/MM/yyyy", "nullValue": "NA", "decimalSeparator": ",", "nanValue": "none"}},
@@ -93,6 +104,14 @@ func TestSavedFormsGiveTheCleanRows(t *testing.T) {
 		"a padded title":           "Scores,,\nExported 2024-01-01,,\n,,\n" + clean,
 		"a title with comma":       "Scores, by name\n\n" + clean,
 		"empty rows":               "\n" + strings.ReplaceAll(clean, "\n", "\n,,\n\n \n"),
+		"empty rows at the end":    clean + ",,\n,,\n\n",
+		"Excel's empty rows":       strings.ReplaceAll(clean, "\n", "\r\n,,\r\n"),
+		"comments":                 "# Scores, by name, 2024\n#\n" + clean,
+		"a preamble":               "Class,4b\nTeacher,Lund\nRoom,12\nTerm,2\nYear,2024\n\n" + clean,
+		"the header again":         strings.Replace(clean, "3,Cy", "\ufeffid,name,score\n3,Cy", 1) + "id,name,score\n",
+		"a short row":              strings.Replace(clean, "Bo,", "Bo", 1),
+		"a null marker":            strings.Replace(clean, "Bo,", "Bo,#N/A", 1),
+		"zip":                      Zipped("folder/", "", "folder/a.csv", clean, "__MACOSX/folder/._a.csv", "\x00"),
 		"spaces":                   strings.ReplaceAll(clean, ",", ", "),
 		"spaces but before quotes": strings.NewReplacer(",Bo", `,"Bo"`, ",", ", ").Replace(clean),
 		"an empty column":          strings.ReplaceAll(clean, "\n", ",\n"),
@@ -226,23 +245,4 @@ func TestInferenceCountsAgainstTheMemoryLimit(t *testing.T) {
 			t.Errorf("a record of %d bytes: got %v, with %d bytes still reserved", size, err, pool.Used())
 		}
 	}
-}
-
-func TestEmptyRows(t *testing.T) {
-	const file, asks = "a,b\n1,x\n,\n2,y\n", "column 1: the row is empty, so it is either a gap or a row of nulls; set the option skipEmptyRows"
-	const clean, withNulls = "a int, b string\n1|x\n2|y", "a int, b string\n1|x\nNULL|NULL\n2|y"
-	Run(t, "csv", []Case{
-		{Name: "in doubt", File: file, Error: "line 3, " + asks},
-		{Name: "in doubt in any mode", File: file, Options: Options{"mode": "DROPMALFORMED"}, Error: asks},
-		{Name: "in doubt below a comment", File: "# export\n" + file, Error: asks},
-		{Name: "in doubt before the first record", File: ",\n1,x\n2,y\n", Error: "line 1, " + asks},
-		{Name: "in doubt in one column", File: "a\n1\n\n", Error: "line 3, " + asks},
-		{Name: "skipped by option", File: file, Options: Options{"skipEmptyRows": "true"}, Want: clean},
-		{Name: "kept by option", File: file, Options: Options{"skipEmptyRows": "false"}, Want: withNulls},
-		{Name: "kept with a schema", File: file, Schema: "a int, b string", Want: withNulls},
-		{Name: "gaps, as the one above the header shows", File: ",\n" + file, Want: clean},
-		{Name: "gaps, as a padded title shows", File: "Sales,\n" + file, Want: clean},
-		{Name: "too narrow to be rows", File: "a,b,c\n\n1,2,3\n,\n \n", Want: "a int, b int, c int\n1|2|3"},
-		{Name: "only inside quotes", File: "a,b\n1,\"\n,\n,\n\"\n", Want: "a int, b string\n1|\n,\n,\n"},
-	})
 }

@@ -55,6 +55,10 @@ type records struct {
 func (e *records) Extension() string { return e.extension + e.compression.Extension() }
 
 func (e *records) NewWriter(w stdio.Writer, schema columnar.Schema) (files.Writer, error) {
+	writer, err := e.newWriter(w, schema)
+	if err != nil {
+		return nil, err
+	}
 	var prologue []byte
 	if e.GuardFormulas {
 		prologue = []byte(textfile.ByteOrderMark) // or Excel assumes a legacy encoding
@@ -62,7 +66,8 @@ func (e *records) NewWriter(w stdio.Writer, schema columnar.Schema) (files.Write
 	if e.header {
 		prologue = append(csvcodec.NewEncoder(schema, e.Options, true).AppendHeader(prologue, schema), e.lineEnd...)
 	}
-	return e.start(w, schema, prologue)
+	_, err = writer.Write(prologue)
+	return writer, err
 }
 
 func (e *records) NewAppender(ctx context.Context, w stdio.Writer, schema columnar.Schema, old files.File) (files.Writer, error) {
@@ -70,31 +75,33 @@ func (e *records) NewAppender(ctx context.Context, w stdio.Writer, schema column
 	if err != nil {
 		return nil, err
 	}
-	p := &part{format: &format{options: e.Options, hints: csvcodec.Hints{Header: &e.header}}}
+	p := &part{format: &format{options: e.Options, hints: csvcodec.Hints{Header: &e.header, SkipEmptyRows: new(false)}}}
 	if err := p.detect(ctx, content); err != nil {
 		return nil, content.Locate(ctx, err)
 	}
-	if p.Width == 0 {
+	if p.Width == 0 && (e.header || old.Size == 0) {
 		return e.NewWriter(w, schema)
 	}
 	sameName := func(name string, field columnar.Field) bool {
-		return strings.EqualFold(name, strings.TrimSpace(field.Name))
+		return strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(field.Name))
 	}
-	if p.Width != len(schema) || e.header && !slices.EqualFunc(p.Names, schema, sameName) {
-		return nil, fmt.Errorf("split at %q its columns are %q, but the new rows have %v", e.Separator, p.ColumnNames(), schema)
+	if p.Width > 0 && p.Width != len(schema) || e.header && !slices.EqualFunc(p.Names, schema, sameName) {
+		return nil, fmt.Errorf("split at %q its columns are %q, but the new rows have %v", e.Separator, p.ColumnNames(p.Width), schema)
 	}
-	lineEnd, err := textfile.CopyLines(ctx, w, content, e.compression, e.lineEnd)
+	writer, err := e.newWriter(w, schema)
 	if err != nil {
 		return nil, err
 	}
-	return e.start(w, schema, lineEnd)
+	return writer, writer.Continue(ctx, content, e.lineEnd)
 }
 
-func (e *records) start(w stdio.Writer, schema columnar.Schema, prologue []byte) (files.Writer, error) {
+func (e *records) newWriter(w stdio.Writer, schema columnar.Schema) (*textfile.Writer, error) {
 	if err := csvcodec.CheckSchema(schema); err != nil {
 		return nil, err
 	}
-	return textfile.NewWriter(w, e.compression, prologue, func() textfile.AppendRows {
+	writer := textfile.NewWriter(w, e.compression, func() textfile.AppendRows {
 		return csvcodec.NewLineEncoder(schema, e.Options, e.lineEnd).AppendLines
 	})
+	writer.LastLine.Usual, writer.LastLine.Last = e.NullRow(len(schema), e.lineEnd)
+	return writer, nil
 }

@@ -73,11 +73,15 @@ func TestWrittenText(t *testing.T) {
 func TestNullRowsOfTextColumnsSurvive(t *testing.T) {
 	for ddl, want := range map[string]string{"name string": "x\nNULL\n\nNULL", "name string, city string": "x|NULL\nNULL|NULL\n|NULL\nNULL|NULL"} {
 		schema := Schema(t, ddl)
-		for _, header := range []string{"true", "false"} {
-			file, _ := Write("csv", Options{"header": header}, schema, Rows(t, schema, `{"name":"x"} {} {"name":""} {}`))
-			got, err := Read("csv", nil, Options{"header": header, "skipEmptyRows": "false"}, file)
-			if _, rows, _ := strings.Cut(got, "\n"); err != nil || rows != want {
+		rows := Rows(t, schema, `{"name":"x"} {} {"name":""} {}`)
+		for name, options := range map[string]Options{"a.csv": nil, "a.csv.gz": {"compression": "gzip"}} {
+			file, _ := Write("csv", options, schema, rows)
+			if got, err := Read("csv", nil, nil, file); err != nil || got != ddl+"\n"+want {
 				t.Errorf("read %q back as %q: %v", file, got, err)
+			}
+			longer, err := Append(t, name, file, schema, rows)
+			if got, _ := Read("csv", nil, nil, longer); err != nil || got != ddl+"\n"+want+"\n"+want {
+				t.Errorf("read %q back as %q: %v", longer, got, err)
 			}
 		}
 	}

@@ -2,6 +2,7 @@
 package formattest
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"errors"
@@ -66,6 +67,18 @@ func Schema(t testing.TB, columns string) columnar.Schema {
 	return schema
 }
 
+// Zipped returns an archive of files, each given by its name and then its content.
+func Zipped(namesAndContents ...string) string {
+	var archive strings.Builder
+	w := zip.NewWriter(&archive)
+	for pair := range slices.Chunk(namesAndContents, 2) {
+		member, _ := w.Create(pair[0]) // writing to memory does not fail
+		_, _ = member.Write([]byte(pair[1]))
+	}
+	_ = w.Close()
+	return archive.String()
+}
+
 // InChunksOf calls run with text files cut into chunks of the given size.
 func InChunksOf(size int, run func()) {
 	defer func(usual int) { textfile.ChunkBytes = usual }(textfile.ChunkBytes)
@@ -82,6 +95,8 @@ type Case struct {
 	Options Options
 	// Want is as from [Describe]. If it is empty, Error is part of the message.
 	Want, Error string
+	// Never is what the message must not have.
+	Never string
 }
 
 // Run checks each case, with chunks of several sizes.
@@ -91,7 +106,7 @@ func Run(t *testing.T, format string, cases []Case) {
 			for _, size := range []int{textfile.ChunkBytes, 1 + len(c.File)/3, 1 + len(c.File)/50} {
 				InChunksOf(size, func() {
 					got, err := Read(format, Schema(t, c.Schema), c.Options, append([]string{c.File}, c.More...)...)
-					if c.Error != "" && (err == nil || !strings.Contains(err.Error(), c.Error)) {
+					if c.Error != "" && (err == nil || !strings.Contains(err.Error(), c.Error) || c.Never != "" && strings.Contains(err.Error(), c.Never)) {
 						t.Fatalf("in chunks of %d: got %.300q and error %v, want error %s", size, got, err, c.Error)
 					}
 					if c.Error == "" && (err != nil || got != c.Want) {

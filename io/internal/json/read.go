@@ -5,12 +5,16 @@ package json
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/jsoncodec"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
@@ -22,12 +26,18 @@ import (
 func NewFormat(options *io.Options, zone *temporal.Zone) files.Format {
 	options.OneOf("lineSep", "", "\n", "\r\n")
 	options.Lookup("compression") // the file's first bytes tell
+	var recordPath []string
+	if keys := options.Text("recordPath", ""); keys != "" {
+		recordPath = strings.Split(keys, ".")
+	}
 	return &format{
-		Options:   jsoncodec.ReadOptions(options, zone),
-		tolerance: textfile.ReadTolerance(options),
-		charset:   textfile.ReadEncoding(options),
-		multiLine: options.Bool("multiLine", false),
-		exactCase: options.Bool("readerCaseSensitive", true),
+		recordPath: recordPath,
+		orient:     options.OneOf("orient", "", byRecords, byColumns),
+		Options:    jsoncodec.ReadOptions(options, zone),
+		tolerance:  textfile.ReadTolerance(options),
+		charset:    textfile.ReadEncoding(options),
+		multiLine:  options.Bool("multiLine", false),
+		exactCase:  options.Bool("readerCaseSensitive", true),
 	}
 }
 
@@ -39,12 +49,19 @@ type format struct {
 	charset   encoding.Encoding
 	multiLine bool
 	exactCase bool
+	// recordPath has the keys that lead to the array of records, or is nil.
+	recordPath []string
+	orient     string // or "" to detect it
 }
 
 type part struct {
 	*format
 	layout jsoncodec.Layout
 	given  columnar.Schema
+	// decisions are those about the file's bytes.
+	decisions textcodec.Decisions
+	// inColumns means that the file has to be turned into records first.
+	inColumns bool
 
 	// What inference found, if there is no given schema.
 	shape           jsoncodec.Shape
@@ -57,27 +74,52 @@ func (f *format) Inspect(ctx context.Context, file files.File, given columnar.Sc
 	if err != nil {
 		return nil, err
 	}
-	p := &part{format: f, given: given}
-	if p.layout, err = f.layoutAt(ctx, content, 0); err != nil || given != nil {
-		return p, err
+	p := &part{format: f, given: given, decisions: content.Decisions()}
+	reserved := memory.Pin(ctx)
+	defer reserved.Release()
+	if content, err = p.detectColumns(ctx, file.Name, content, reserved); err != nil {
+		return nil, err
+	}
+	if p.layout, err = f.layoutAt(ctx, content, 0); err != nil {
+		return nil, err
+	}
+	if given != nil {
+		p.layout.Values = p.layout.Values && p.valueColumn() != ""
+		return p, nil
 	}
 	err = p.infer(ctx, content, threads)
-	if record, ok := errors.AsType[*badRecord](err); ok && p.layout == jsoncodec.Lines {
+	if record, ok := errors.AsType[*badRecord](err); ok && !p.layout.Documents {
 		// The first record of several lines may come at any point.
-		if layout, _ := f.layoutAt(ctx, content, record.start); layout == jsoncodec.Documents {
-			p.layout = layout
+		if layout, _ := f.layoutAt(ctx, content, record.start); layout.Documents && !layout.Values {
+			p.layout.Documents = true
 			err = p.infer(ctx, content, threads)
 		}
+	}
+	if errors.Is(err, textfile.ErrLongRecord) && f.recordPath == nil {
+		return nil, fmt.Errorf("%w; if it is a wrapper around the records, name their array with the option recordPath", err)
 	}
 	return p, content.Locate(ctx, err)
 }
 
-func (f *format) layoutAt(ctx context.Context, content *textfile.Content, offset int64) (jsoncodec.Layout, error) {
-	if f.multiLine {
-		return jsoncodec.Documents, nil
+func (f *format) layoutAt(ctx context.Context, content *textfile.Content, offset int64) (layout jsoncodec.Layout, err error) {
+	err = content.Head(ctx, offset, func(head []byte, _ bool) (enough bool) {
+		// Detection writes in the text, and a longer head starts with this one.
+		layout, enough = jsoncodec.DetectLayout(slices.Clone(head), f.Syntax, f.recordPath)
+		return enough
+	})
+	layout.Documents = layout.Documents || f.multiLine
+	return layout, err
+}
+
+// valueColumn returns the name of the column for records that are not objects, or "" if a stated schema has none.
+func (p *part) valueColumn() string {
+	if p.given == nil || p.given.Index(jsoncodec.ValueColumn) >= 0 {
+		return jsoncodec.ValueColumn
 	}
-	head, err := content.Head(ctx, offset, func([]byte, bool) bool { return true })
-	return jsoncodec.DetectLayout(head, f.Syntax), err
+	if corrupt := p.tolerance.CorruptIndex(p.given); len(p.given) == 1+columnar.Bit(corrupt >= 0) {
+		return p.given[columnar.Bit(corrupt == 0)].Name
+	}
+	return ""
 }
 
 // A badRecord is a malformed record and where it starts.
@@ -89,10 +131,10 @@ type badRecord struct {
 func (r *badRecord) Unwrap() error { return r.Malformed }
 
 func (p *part) chunker(content *textfile.Content) *textfile.Chunker {
-	if p.layout == jsoncodec.Lines {
+	if !p.layout.Documents {
 		return content.Chunker(0, nil)
 	}
-	return content.Chunker(0, (&jsoncodec.Cutter{Syntax: p.Syntax}).Cut)
+	return content.Chunker(0, jsoncodec.NewCutter(p.Syntax, p.recordPath).Cut)
 }
 
 func (p *part) infer(ctx context.Context, content *textfile.Content, threads int) error {
@@ -124,10 +166,10 @@ func (f *format) Merge(parts []files.Part) (columnar.Schema, error) {
 		shape.Merge(&p.shape, i)
 		malformed += p.malformed
 	}
-	if err := shape.Check(); err != nil {
+	schema := textfile.WithCorruptColumn(shape.Schema(f.Options, nil), f.tolerance, malformed)
+	if err := jsoncodec.CheckWidth(schema); err != nil {
 		return nil, err
 	}
-	schema := textfile.WithCorruptColumn(shape.Schema(f.Options), f.tolerance, malformed)
 	return schema, textfile.RequireColumns(schema)
 }
 
@@ -135,7 +177,18 @@ func (p *part) Schema() columnar.Schema {
 	if p.given != nil {
 		return p.given
 	}
-	return textfile.WithCorruptColumn(p.shape.Schema(p.Options), p.tolerance, p.malformed)
+	return textfile.WithCorruptColumn(p.shape.Schema(p.Options, nil), p.tolerance, p.malformed)
+}
+
+// Decisions implements io.Detecting.
+func (p *part) Decisions() []io.Decision {
+	var made textcodec.Decisions
+	p.layout.Describe(&made)
+	if p.recordPath != nil {
+		made.Add("recordPath", strings.Join(p.recordPath, "."), textcodec.ByOption)
+	}
+	p.shape.Schema(p.Options, &made)
+	return textfile.Decisions(p.decisions, made)
 }
 
 func (p *part) Statistics(files.File, []int) (io.Statistics, error) {
@@ -147,7 +200,13 @@ func (p *part) Scan(ctx context.Context, file files.File, request io.Request) (i
 	if err != nil {
 		return nil, err
 	}
+	if p.inColumns {
+		if content, _, err = transposed(ctx, file.Name, content, memory.Pin(ctx)); err != nil {
+			return nil, err
+		}
+	}
 	options := p.Options
+	options.ValueColumn = p.valueColumn()
 	options.KeysInAnyCase = !p.exactCase && p.given != nil // an inferred schema has every spelling
 	newDecoder := func(_ []int, schema columnar.Schema) textfile.Decoder {
 		return jsoncodec.NewDecoder(schema, options, p.layout, p.regular)

@@ -23,6 +23,14 @@ func TestInference(t *testing.T) {
 		{Name: "beyond 64 bits", File: `{"id":9223372036854775808}{"id":-1}`, Want: "id decimal(20,0)\n9223372036854775808\n-1"},
 		{Name: "just 64 bits", File: `{"id":-9223372036854775808}`, Want: "id bigint\n-9223372036854775808"},
 		{Name: "beyond 38 digits", File: `{"id":` + strings.Repeat("12345", 8) + `}`, Want: "id string\n" + strings.Repeat("12345", 8)},
+		{Name: "an integer beyond a double", File: `{"id":9007199254740993}`, More: []string{`{"id":1.0}`}, Want: "id decimal(17,1)\n9007199254740993.0\n1.0"},
+		{Name: "a long fraction", File: `{"x":[0.12345678901234567891,-250]}`, Want: "x array<decimal(23,20)>\n[0.12345678901234567891,-250.00000000000000000000]"},
+		{Name: "doubles", File: `{"x":[0.30000000000000004,1e300,9007199254740992]}`, Want: "x array<double>\n[0.30000000000000004,1.0E300,9.007199254740992E15]"},
+		{Name: "no type for both", File: `{"x":[9007199254740993,1e3]}`, Want: "x array<string>\n" + `["9007199254740993","1e3"]`},
+		{Name: "NaN as it is written", File: `{"x":[1.5,"NaN","-Infinity"],"y":[1,"NaN","Nan"]}`, Want: "x array<double>, y array<string>\n" + `[1.5,NaN,-Infinity]|["1","NaN","Nan"]`},
+		{Name: "[] for an object", File: `{"o":{"n":3}}{"o":[ ]}`, Want: "o struct<n:bigint>\n" + `{"n":3}` + "\nNULL"},
+		{Name: "{} for an array", File: `{"t":{}}{"t":[3]}`, Want: "t array<bigint>\n[]\n[3]"},
+		{Name: "the corrupt column on a clean day", File: `{"a":1}`, Options: Options{"mode": "PERMISSIVE"}, Want: "a bigint, _corrupt_record string\n1|NULL"},
 		{Name: "a number in quotes", File: `{"n":"30"}`, Want: "n string\n30"},
 		{Name: "empty arrays first", File: strings.Repeat(`{"t":[]}`+"\n", 99) + `{"t":["x"]}`, Want: "t array<string>\n" + strings.Repeat("[]\n", 99) + `["x"]`},
 		{Name: "only empty objects", File: `{"z":{},"n":null}`, Want: "z string, n string\n{}|NULL"},
@@ -68,6 +76,7 @@ func TestLayoutsGiveTheSameRows(t *testing.T) {
 		"pretty objects":     first + "\n" + pretty,
 		"gzip":               gzipped(first+"\n") + gzipped(second),
 		"gzip of an array":   gzipped("\ufeff[" + first + "," + second + "]"),
+		"zip":                Zipped("a.json", first+"\n"+second),
 		"UTF-16 with a mark": "\xff\xfe" + utf16.String(),
 	} {
 		for _, schema := range []string{"", "b bigint, a string"} {
@@ -86,6 +95,8 @@ func TestGivenSchemas(t *testing.T) {
 			Want: "y tinyint, f float, n decimal(5,2), d date, t timestamp, z timestamp_ntz, b binary, i interval day\n" +
 				"-128|NaN|1.01|2024-02-29|2024-02-29 08:00:00|2024-02-29 10:00:00.5|AB|2 00:00:00.000000000\n" +
 				"NULL|NULL|2.50|NULL|1970-01-01 00:00:12|NULL|NULL|NULL"},
+		{Name: "numbers in quotes", Schema: "n bigint, f double", File: `{"n":"-9007199254740993","f":"1.5"}`, Want: "n bigint, f double\n-9007199254740993|1.5"},
+		{Name: "text in quotes", Schema: "n bigint", File: `{"n":"1,2"}`, Error: "is not a valid bigint"},
 		{Name: "maps", Schema: "m map<string,array<int>>", File: "{\"m\":{\"k\":[1],\"\\n\":null}}\n{\"m\":{}}\n{}",
 			Want: "m map<string,array<int>>\n{\"\n\":null,\"k\":[1]}\n{}\nNULL"},
 		{Name: "a pattern and a zone", Schema: "t timestamp", File: `{"t":"01/02/2024 03"}`,
@@ -108,7 +119,8 @@ func TestMalformedRecordsAreErrors(t *testing.T) {
 		"[{\"a\":1},\n{\"a\":2}":           "line 2, column 8: the file is cut off",
 		"[{\"a\":1}\n{\"a\":2}]":           "line 2, column 1: expected ',' or ']'",
 		`[{"a":1},]`:                       "expected an object",
-		"[1,2]":                            "expected an object",
+		`[{"a":1},2]`:                      "expected an object",
+		"[1,23":                            "the file is cut off",
 		gzipped(`{"a":1}`)[:20]:            "Cannot read data/a: the compressed data is cut off",
 		"PK\x03\x04....":                   "zip archive",
 		`{"a":` + strings.Repeat("[", 1e6): "nested more than 1000 deep",
@@ -119,6 +131,7 @@ func TestMalformedRecordsAreErrors(t *testing.T) {
 	for i := range 100_001 {
 		fmt.Fprintf(&keys, "{\"k%d\":1}\n", i)
 	}
+	cases = append(cases, Case{Name: "no mode for an encoding", File: "{\"a\":\"\xe9\"}", Error: "encoding", Never: "DROPMALFORMED"})
 	Run(t, "json", append(cases, Case{Name: "unknown option", File: "{}", Options: Options{"multilines": "true"}, Error: "multiLine"}))
 	if _, err := Open("json", nil, nil, keys.String()); err == nil || !strings.Contains(err.Error(), "more than 100000 distinct fields") {
 		t.Errorf("too many keys: got %v", err)
@@ -171,6 +184,66 @@ func TestScansOfSomeFields(t *testing.T) {
 	}
 }
 
+func TestRecordsThatAreNotObjects(t *testing.T) {
+	Run(t, "json", []Case{
+		{Name: "numbers", File: "[3,5, 8]", Want: "value bigint\n3\n5\n8"},
+		{Name: "many", File: "[" + strings.Repeat("1234567,", 20_000) + "1]", Want: "value bigint\n" + strings.Repeat("1234567\n", 20_000) + "1"},
+		{Name: "strings", File: "[\n null,\n \"a,]\",\n \"\"\n]\n", Want: "value string\nNULL\na,]\n"},
+		{Name: "arrays", File: "[[1,2],[],[3]]", Want: "value array<bigint>\n[1,2]\n[]\n[3]"},
+		{Name: "an array to a line", File: "[1,2]\n[3]\n", Want: "value array<bigint>\n[1,2]\n[3]"},
+		{Name: "a stated column", File: "[1,2]", Schema: "n double", Want: "n double\n1.0\n2.0"},
+		{Name: "beside objects", File: "[1]", More: []string{`{"a":true}`}, Want: "value bigint, a boolean\n1|NULL\nNULL|true"},
+		{Name: "a log line is not an array", File: "[2024-01-01] started\n" + `{"a":1}` + "\n", Options: Options{"mode": "DROPMALFORMED"}, Want: "a bigint\n1"},
+	})
+}
+
+func TestRecordPath(t *testing.T) {
+	records, nested := Options{"recordPath": "Records"}, Options{"recordPath": "data.items"}
+	Run(t, "json", []Case{
+		{Name: "alone", File: `{"Records":[{"a":1},{"a":2}]}`, Options: records, Want: "a bigint\n1\n2"},
+		{Name: "among other members", Options: nested, Want: "a bigint\n1",
+			File: `{"items":[{"b":0}], "n":"}\"", "data" : {"k":{"items":[]}, "it\u0065ms" : [ {"a":1} ], "more":true}, "last":5}`},
+		{Name: "several wrappers", File: `{"Records":[1]}` + "\n" + `{"Records":null}{"Records":[]}{"Records":[2]}`, Options: records, Want: "value bigint\n1\n2"},
+		{Name: "after a long member", File: `{"s":"` + strings.Repeat("x", 100_000) + `","Records":[[1]]}`, Options: records, Want: "value array<bigint>\n[1]"},
+		{Name: "with a schema", File: `{"Records":[{"a":1}]}`, Schema: "a int", Options: records, Want: "a int\n1"},
+		{Name: "missing", File: `{"records":[{"a":1}]}`, Options: records, Error: "has no array at `Records`"},
+		{Name: "cut off", File: `{"Records":[{"a":1}],"n":1`, Options: records, Error: "cut off"},
+	})
+}
+
+func TestPandasColumns(t *testing.T) {
+	const counted, labelled = `{"a":{"0":1.50,"1":null},"b\"":{"0":"x","1":[2]}}`, `{"a":{"3":1,"7":2}}`
+	Run(t, "json", []Case{
+		{Name: "detected", File: counted, Want: "a double, b\" string\n1.5|x\nNULL|[2]"},
+		{Name: "with a schema", File: counted, Schema: "a decimal(3,2)", Want: "a decimal(3,2)\n1.50\nNULL"},
+		{Name: "with a schema of one record", File: labelled, Schema: "a map<int,int>", Want: "a map<int,int>\n{3:1,7:2}"},
+		{Name: "other labels", File: labelled, Error: "option orient"},
+		{Name: "as columns", File: labelled, Options: Options{"orient": "columns"}, Want: "a bigint\n1\n2"},
+		{Name: "as a record", File: labelled, Options: Options{"orient": "records"}, Want: "a struct<3:bigint,7:bigint>\n" + `{"3":1,"7":2}`},
+		{Name: "a line", File: `{"a":{"0":1}}` + "\n", Want: "a struct<0:bigint>\n" + `{"0":1}`},
+		{Name: "not a table", File: `{"a":{"0":1},"b":2}`, Want: "a struct<0:bigint>, b bigint\n" + `{"0":1}|2`},
+		{Name: "not as the option says", File: `{"a":1}`, Options: Options{"orient": "columns"}, Error: "same keys"},
+	})
+}
+
+func TestObjectsWhoseKeysAreData(t *testing.T) {
+	lines := func(n int, format string) string {
+		var text strings.Builder
+		for i := range n {
+			fmt.Fprintf(&text, format, i)
+		}
+		return text.String()
+	}
+	const wide = 300
+	Run(t, "json", []Case{
+		{Name: "few in each", File: lines(wide, `{"m":{"u%d":1}}`), Want: "m map<string,bigint>" + lines(wide, "\n"+`{"u%d":1}`)},
+		{Name: "too many for a struct", File: lines(30_000, `{"m":{"u%d":{"a":1,"b":2}}}`+"\n"),
+			Want: "m map<string,struct<a:bigint,b:bigint>>" + lines(30_000, "\n"+`{"u%d":{"a":1,"b":2}}`)},
+		{Name: "all in each", File: `{"s":{` + lines(wide, `"f%d":1,`) + `"z":1}}`,
+			Want: "s struct<" + lines(wide, "f%d:bigint,") + "z:bigint>\n{" + lines(wide, `"f%d":1,`) + `"z":1}`},
+	})
+}
+
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{damaged, `[{"a":{"b":[1.5e3,null,{}]}},{'a':"\ud83d"}]`, "{\n\"m\":{\"k\":true}}\n{\"t\":[[]]}"} {
 		f.Add(seed, uint8(0))
@@ -182,6 +255,9 @@ func FuzzRead(f *testing.F) {
 	given := Schema(f, "a int, t array<struct<x:string>>, m map<string,timestamp>, _corrupt_record string")
 	f.Fuzz(func(t *testing.T, file string, flags uint8) {
 		options := Options{"mode": []string{"FAILFAST", "PERMISSIVE"}[flags&1], "allowComments": fmt.Sprint(flags&2 != 0)}
+		if flags&8 != 0 {
+			options["recordPath"] = "t"
+		}
 		if flags&4 != 0 {
 			CheckAnyInput(t, "json", given, options, file)
 		} else {

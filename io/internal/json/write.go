@@ -37,7 +37,12 @@ type lines struct {
 func (e *lines) Extension() string { return ".json" + e.compression.Extension() }
 
 func (e *lines) NewWriter(w stdio.Writer, schema columnar.Schema) (files.Writer, error) {
-	return e.start(w, schema, nil)
+	writer, err := e.newWriter(w, schema)
+	if err != nil {
+		return nil, err
+	}
+	_, err = writer.Write(nil)
+	return writer, err
 }
 
 func (e *lines) NewAppender(ctx context.Context, w stdio.Writer, schema columnar.Schema, old files.File) (files.Writer, error) {
@@ -49,27 +54,27 @@ func (e *lines) NewAppender(ctx context.Context, w stdio.Writer, schema columnar
 	if err != nil {
 		return nil, err
 	}
-	if layout != jsoncodec.Lines {
+	if layout != (jsoncodec.Layout{}) {
 		return nil, errors.New("rows can be appended only to JSON Lines")
 	}
-	lineEnd, err := textfile.CopyLines(ctx, w, content, e.compression, e.lineEnd)
+	writer, err := e.newWriter(w, schema)
 	if err != nil {
 		return nil, err
 	}
-	return e.start(w, schema, lineEnd)
+	return writer, writer.Continue(ctx, content, e.lineEnd)
 }
 
-func (e *lines) start(w stdio.Writer, schema columnar.Schema, prologue []byte) (files.Writer, error) {
+func (e *lines) newWriter(w stdio.Writer, schema columnar.Schema) (*textfile.Writer, error) {
 	record := columnar.Struct(schema...)
 	if record.Contains(repeatsName) {
 		return nil, sqlerr.New(sqlerr.ColumnAlreadyExists, "JSON cannot hold two fields of one name: %v.", schema)
 	}
-	return textfile.NewWriter(w, e.compression, prologue, func() textfile.AppendRows {
+	return textfile.NewWriter(w, e.compression, func() textfile.AppendRows {
 		encoder := jsoncodec.NewLineEncoder(record, e.Options, e.lineEnd)
 		return func(dst []byte, a *columnar.Arena, batch *columnar.Batch) ([]byte, error) {
 			return encoder.AppendLines(dst, a, batch), nil
 		}
-	})
+	}), nil
 }
 
 func repeatsName(t *columnar.Type) bool {

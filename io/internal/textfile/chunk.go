@@ -44,6 +44,7 @@ type Chunker struct {
 	plain *stdio.SectionReader
 
 	cut    Cut
+	trim   Trim // or nil
 	stream stdio.Reader
 	carry  []byte // read, but not yet in a chunk
 	ended  bool
@@ -80,7 +81,7 @@ type Chunk struct {
 
 // Malformed returns the error for a fault in one of the chunk's records.
 func (c *Chunk) Malformed(fault textcodec.Fault) *Malformed {
-	return &Malformed{Offset: c.Offset + int64(fault.At), Cause: fault.Cause, Tolerable: true}
+	return &Malformed{Offset: c.Offset + int64(fault.At), Cause: fault.Cause, Tolerable: fault.Kind == textcodec.Damaged}
 }
 
 // extend lengthens the buffer by n bytes, and returns them.
@@ -129,7 +130,7 @@ func (k *Chunker) readOn(ctx context.Context, c *Chunk) (err error) {
 			return err
 		}
 		c.buffer, c.Last = c.buffer[:len(c.buffer)-more+n], last
-		size, fault := k.cut(c.buffer, last)
+		size, fault := k.cutBeforeTrailer(c.buffer, last)
 		if fault != nil {
 			return &Malformed{Offset: c.Offset + int64(fault.At), Cause: fault.Cause}
 		}
@@ -141,8 +142,11 @@ func (k *Chunker) readOn(ctx context.Context, c *Chunk) (err error) {
 	}
 }
 
+// ErrLongRecord is the end of the error for a record that is past the limit.
+var ErrLongRecord = fmt.Errorf("longer than %d MiB, or has a quote or bracket that is never closed", textcodec.MaxRecordBytes>>20)
+
 func tooLong(offset int64) error {
-	return fmt.Errorf("the record at byte %d is longer than %d MiB, or has a quote or bracket that is never closed", offset, textcodec.MaxRecordBytes>>20)
+	return fmt.Errorf("the record at byte %d is %w", offset, ErrLongRecord)
 }
 
 // load reads the lines that start in a claimed range. Workers call it in parallel.

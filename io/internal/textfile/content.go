@@ -4,6 +4,7 @@
 package textfile
 
 import (
+	"archive/zip"
 	"bufio"
 	"bytes"
 	"compress/bzip2"
@@ -19,6 +20,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
@@ -49,6 +51,7 @@ type Content struct {
 	file    files.File
 	charset encoding.Encoding
 	magic   []byte
+	member  *zip.File // the text, if the file is a zip archive
 }
 
 // Open looks at the first bytes of a file. Unless nil, charset is its encoding.
@@ -57,16 +60,20 @@ func Open(file files.File, charset encoding.Encoding) (*Content, error) {
 	if _, err := file.ReadAt(c.magic, 0); err != nil && !errors.Is(err, stdio.EOF) {
 		return nil, err
 	}
+	if c.startsWith(zipMagic) {
+		var err error
+		c.member, err = onlyMember(file)
+		return c, err
+	}
 	for magic, kind := range otherFiles {
 		if c.startsWith(magic) {
-			return nil, fmt.Errorf("it is %s, not text that is plain or compressed with gzip, zstd or bzip2", kind)
+			return nil, fmt.Errorf("it is %s, not text that is plain or compressed with gzip, zstd, bzip2 or zip", kind)
 		}
 	}
 	return c, nil
 }
 
 var otherFiles = map[string]string{
-	"PK\x03\x04":       "a zip archive or an Excel workbook",
 	"\xd0\xcf\x11\xe0": "an Excel workbook",
 	"PAR1\x15":         "a Parquet file",
 	"ARROW1\x00":       "an Arrow file",
@@ -81,6 +88,8 @@ func (c *Content) startsWith(magic string) bool { return bytes.HasPrefix(c.magic
 
 func (c *Content) compression() Compression {
 	switch {
+	case c.member != nil:
+		return zipped
 	case c.startsWith("\x1f\x8b"):
 		return gzipped
 	case c.startsWith("\x28\xb5\x2f\xfd"), c.startsWith("\x50\x2a\x4d\x18"):
@@ -130,8 +139,7 @@ func (c *Content) from(ctx context.Context, offset int64) (r stdio.Reader, err e
 	if plain := c.plain(); plain != nil {
 		return cancellable{ctx, stdio.NewSectionReader(plain, offset, plain.Size()-offset)}, nil
 	}
-	r = bufio.NewReaderSize(stdio.NewSectionReader(c.file, 0, c.file.Size), headBytes)
-	if r, err = c.compression().decompress(r); err != nil {
+	if r, err = c.decompressed(); err != nil {
 		return nil, err
 	}
 	charset := c.charset
@@ -141,6 +149,42 @@ func (c *Content) from(ctx context.Context, offset int64) (r stdio.Reader, err e
 	r = cancellable{ctx, transform.NewReader(r, unicode.BOMOverride(charset.NewDecoder()))}
 	_, err = stdio.CopyN(stdio.Discard, r, offset)
 	return r, err
+}
+
+func (c *Content) decompressed() (stdio.Reader, error) {
+	if c.member != nil {
+		return c.member.Open() // which holds nothing that needs closing
+	}
+	return c.compression().decompress(bufio.NewReaderSize(stdio.NewSectionReader(c.file, 0, c.file.Size), headBytes))
+}
+
+// HasByteOrderMark reports whether the text starts with one, as a spreadsheet's does.
+func (c *Content) HasByteOrderMark() (bool, error) {
+	start := c.magic
+	if c.compression() != uncompressed {
+		r, err := c.decompressed()
+		if err != nil {
+			return false, err
+		}
+		start = make([]byte, len(ByteOrderMark))
+		if _, _, err := fill(r, start); err != nil {
+			return false, err
+		}
+	}
+	return isUTF16(start) || bytes.HasPrefix(start, []byte(ByteOrderMark)), nil
+}
+
+// Decisions says how the file's bytes become text.
+func (c *Content) Decisions() (made textcodec.Decisions) {
+	if c.member != nil {
+		made.Add("compression", zipped, "the file is an archive of "+c.member.Name)
+	} else if compression := c.compression(); compression != uncompressed {
+		made.Add("compression", compression, "the file's first bytes say so")
+	}
+	if isUTF16(c.magic) {
+		made.Add("encoding", "UTF-16", "the file starts with its byte order mark")
+	}
+	return made
 }
 
 type cancellable struct {
@@ -168,32 +212,63 @@ func fill(r stdio.Reader, buffer []byte) (n int, ended bool, err error) {
 	return n, false, err
 }
 
-// Head shows the text from an offset on to detect, and then more of it for as long as
-// that reports too little, up to a limit. Whole means that no text follows. It returns what it last showed.
-func (c *Content) Head(ctx context.Context, offset int64, detect func(head []byte, whole bool) (enough bool)) (head []byte, err error) {
+// Head shows the text from an offset on to detect, and then more of it for as long as that reports too
+// little, up to [MaxHeadBytes]. Whole means that no text follows. The text is valid only during the call.
+func (c *Content) Head(ctx context.Context, offset int64, detect func(head []byte, whole bool) (enough bool)) error {
+	const copies = 3 // the head, and the samples that detection compares
 	r, err := c.from(ctx, offset)
+	if err != nil {
+		return err
+	}
+	reserved := memory.Pin(ctx)
+	defer reserved.Release()
+	var head []byte
+	for size := headBytes; size <= MaxHeadBytes; size *= 8 {
+		length := int64(size)
+		if c.Seekable() {
+			length = min(length, c.file.Size+1)
+		}
+		if err := reserved.Resize(copies * length); err != nil {
+			return err
+		}
+		longer := make([]byte, length, length+textcodec.Padding)
+		n, whole, err := fill(r, longer[copy(longer, head):])
+		head = longer[:len(head)+n]
+		if err == nil && offset == 0 {
+			err = checkNotTar(head)
+		}
+		if err != nil || detect(head, whole) || whole {
+			return err
+		}
+	}
+	return nil
+}
+
+// All returns the whole text, which must be no longer than a record may be. It reserves so many times the text's size.
+func (c *Content) All(ctx context.Context, reserved memory.Pinned, copies int64) ([]byte, error) {
+	r, err := c.from(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
-	size := headBytes
-	if c.Seekable() {
-		size = int(min(headBytes, c.file.Size+1))
-	}
-	for ; size <= MaxHeadBytes; size *= 8 {
-		longer := make([]byte, size, size+textcodec.Padding)
-		n, whole, err := fill(r, longer[copy(longer, head):])
-		if head = longer[:len(head)+n]; err != nil || detect(head, whole) || whole {
-			return head, err
+	var text bytes.Buffer
+	for text.Len() <= textcodec.MaxRecordBytes {
+		if err := reserved.Resize(copies * int64(text.Len()+headBytes)); err != nil {
+			return nil, err
+		}
+		if _, err := stdio.CopyN(&text, r, headBytes); errors.Is(err, stdio.EOF) {
+			return text.Bytes(), nil
+		} else if err != nil {
+			return nil, err
 		}
 	}
-	return head, nil
+	return nil, tooLong(0)
 }
 
 // A Malformed is a fault at an offset of a file's text.
 type Malformed struct {
 	Offset int64
 	Cause  string
-	// Tolerable means that the fault is in one record, which a mode can pass over.
+	// Tolerable means that one record is damaged, so that a tolerant mode would give the right rows.
 	Tolerable bool
 }
 

@@ -164,6 +164,9 @@ func (r *tolerantReader) Next(a *columnar.Arena) (*columnar.Batch, error) {
 		decoded[i], faults = r.decoder.Column(a, i, nil)
 		r.faults = append(r.faults, faults...)
 	}
+	if i := slices.IndexFunc(r.faults, func(f textcodec.Fault) bool { return f.Kind == textcodec.Ambiguous }); i >= 0 {
+		return nil, r.first(r.faults[i : i+1])
+	}
 	batch := &columnar.Batch{Columns: decoded, Len: n}
 	if r.Given != nil {
 		batch.Columns = a.Vectors(len(r.request.Positions))
@@ -190,9 +193,12 @@ func (r *tolerantReader) Next(a *columnar.Arena) (*columnar.Batch, error) {
 	return batch, nil
 }
 
-// WithCorruptColumn adds the column for malformed records to an inferred schema, if it needs one.
+func (r *tolerantReader) Size() int64 { return r.reader.Size() + int64(cap(r.original)) }
+
+// WithCorruptColumn adds the column for malformed records to an inferred schema, if the mode keeps them. It does
+// so whether or not there are any, so that a query of the column also works on a clean day.
 func WithCorruptColumn(schema columnar.Schema, tolerance textcodec.Tolerance, malformed int64) columnar.Schema {
-	if malformed == 0 || tolerance.Mode != textcodec.Permissive || schema.Index(tolerance.CorruptColumn) >= 0 {
+	if len(schema) == 0 && malformed == 0 || tolerance.Mode != textcodec.Permissive || schema.Index(tolerance.CorruptColumn) >= 0 {
 		return schema
 	}
 	return append(schema, columnar.Field{Name: tolerance.CorruptColumn, Type: columnar.String})

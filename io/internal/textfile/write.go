@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/files"
 )
 
 // A Compression is how a text file is compressed.
@@ -25,6 +25,7 @@ const (
 	gzipped      Compression = "gzip"
 	zstandard    Compression = "zstd"
 	bzip         Compression = "bzip2" // only read
+	zipped       Compression = "zip"   // only read
 )
 
 // ReadCompression reads Spark's option for the compression of written files. By
@@ -82,60 +83,121 @@ func (c *compressor) compress(text []byte) (_ []byte, err error) {
 // An AppendRows appends the text of a batch, which has no selection. It serves one worker.
 type AppendRows func(dst []byte, a *columnar.Arena, batch *columnar.Batch) ([]byte, error)
 
-// NewWriter starts a file with prologue, which may be empty. Each worker's rows come from a call of newRows.
-func NewWriter(w stdio.Writer, compression Compression, prologue []byte, newRows func() AppendRows) (files.Writer, error) {
-	start, err := (&compressor{Compression: compression}).compress(prologue)
-	if err == nil {
-		_, err = w.Write(start)
-	}
-	return &writer{w, compression, newRows}, err
+// A LastLine is a line that is written differently when it is the last of its file. The zero value is none.
+type LastLine struct{ Usual, Last []byte }
+
+// A Writer writes a text file. It implements files.Writer.
+type Writer struct {
+	// LastLine may be set before any encoder is made.
+	LastLine LastLine
+
+	w       stdio.Writer
+	newRows func() AppendRows
+	compressor
+	// withheld means that the text so far ends in LastLine, which is yet to be written.
+	withheld bool
 }
 
-// CopyLines copies a file that is to be appended to, and returns what its last line lacks of an end.
-func CopyLines(ctx context.Context, w stdio.Writer, old *Content, compression Compression, lineEnd string) ([]byte, error) {
-	if old.file.Size > 0 && (old.compression() != compression || isUTF16(old.magic)) {
-		return nil, errors.New("its compression or encoding differs from that of the new rows")
+// NewWriter returns a writer whose workers' rows each come from a call of newRows.
+func NewWriter(w stdio.Writer, compression Compression, newRows func() AppendRows) *Writer {
+	return &Writer{w: w, newRows: newRows, compressor: compressor{Compression: compression}}
+}
+
+// Write adds text that is not an encoder's, such as a header. Even empty text starts a compressed file.
+func (w *Writer) Write(text []byte) (int, error) {
+	compressed, err := w.compress(text)
+	if err == nil {
+		_, err = w.w.Write(compressed)
+	}
+	return len(text), err
+}
+
+// Continue starts the file with the lines of an old one, and ends the last of those if need be.
+func (w *Writer) Continue(ctx context.Context, old *Content, lineEnd string) error {
+	if old.file.Size > 0 && (old.compression() != w.Compression || isUTF16(old.magic)) {
+		return errors.New("its compression or encoding differs from that of the new rows")
 	}
 	text, err := old.from(ctx, 0)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	end := lastByte('\n')
-	if _, err := stdio.Copy(&end, text); err != nil {
-		return nil, err
+	end := &tail{bytes: []byte("\n"), most: len(w.LastLine.Last) + 1}
+	size, err := stdio.Copy(end, text)
+	if err != nil {
+		return err
 	}
-	if _, err := stdio.Copy(w, cancellable{ctx, stdio.NewSectionReader(old.file, 0, old.file.Size)}); err != nil || end == '\n' {
-		return nil, err
+	if w.withheld = endsInLine(end.bytes, w.LastLine.Last); w.withheld {
+		return w.copyText(ctx, old, size-int64(len(w.LastLine.Last)))
 	}
-	return []byte(lineEnd), nil
+	if _, err := stdio.Copy(w.w, cancellable{ctx, stdio.NewSectionReader(old.file, 0, old.file.Size)}); err != nil {
+		return err
+	}
+	if bytes.HasSuffix(end.bytes, []byte("\n")) {
+		lineEnd = ""
+	}
+	_, err = w.Write([]byte(lineEnd))
+	return err
 }
 
-type lastByte byte
-
-func (b *lastByte) Write(text []byte) (int, error) {
-	if len(text) > 0 {
-		*b = lastByte(text[len(text)-1])
+// copyText writes so many bytes of a file's text again.
+func (w *Writer) copyText(ctx context.Context, old *Content, size int64) error {
+	marked, err := old.HasByteOrderMark()
+	if err != nil {
+		return err
 	}
+	text, err := old.from(ctx, 0)
+	if err != nil {
+		return err
+	}
+	text = stdio.LimitReader(text, size)
+	if marked {
+		text = stdio.MultiReader(strings.NewReader(ByteOrderMark), text)
+	}
+	buffered := bufio.NewWriterSize(w, ChunkBytes)
+	_, err = buffered.ReadFrom(text)
+	return errors.Join(err, buffered.Flush())
+}
+
+// A tail keeps the last bytes that were written to it.
+type tail struct {
+	bytes []byte
+	most  int
+}
+
+func (t *tail) Write(text []byte) (int, error) {
+	t.bytes = append(t.bytes, text[max(len(text)-t.most, 0):]...)
+	t.bytes = t.bytes[max(len(t.bytes)-t.most, 0):]
 	return len(text), nil
 }
 
-type writer struct {
-	w           stdio.Writer
-	compression Compression
-	newRows     func() AppendRows
+func endsInLine(text, line []byte) bool {
+	before, found := bytes.CutSuffix(text, line)
+	return found && len(line) > 0 && (len(before) == 0 || before[len(before)-1] == '\n' || before[len(before)-1] == '\r' && line[0] != '\n')
 }
 
-func (w *writer) NewEncoder() io.Encoder {
-	return &encoder{w: w.w, rows: w.newRows(), compressor: compressor{Compression: w.compression}}
+// NewEncoder implements files.Writer.
+func (w *Writer) NewEncoder() io.Encoder {
+	return &encoder{file: w, rows: w.newRows(), compressor: compressor{Compression: w.Compression}}
 }
 
-func (w *writer) Close() error { return nil }
+// Close implements files.Writer.
+func (w *Writer) Close() error { return w.release(w.LastLine.Last) }
+
+// release writes the withheld line, if there is one, in the given form.
+func (w *Writer) release(line []byte) (err error) {
+	if w.withheld {
+		_, err = w.Write(line)
+	}
+	w.withheld = false
+	return err
+}
 
 type encoder struct {
-	w    stdio.Writer
+	file *Writer
 	rows AppendRows
 	compressor
 	text, sealed []byte
+	withholds    bool // sealed lacks the text's last line
 }
 
 func (e *encoder) Append(a *columnar.Arena, batch *columnar.Batch) (err error) {
@@ -148,14 +210,25 @@ func (e *encoder) Append(a *columnar.Arena, batch *columnar.Batch) (err error) {
 }
 
 func (e *encoder) Seal(*columnar.Arena) (err error) {
-	if len(e.text) > 0 {
-		e.sealed, err = e.compress(e.text)
+	text, line := e.text, e.file.LastLine.Usual
+	if e.withholds = endsInLine(text, line); e.withholds {
+		text = text[:len(text)-len(line)]
+	}
+	if len(text) > 0 {
+		e.sealed, err = e.compress(text)
 	}
 	return err
 }
 
 func (e *encoder) Flush() error {
-	_, err := e.w.Write(e.sealed)
+	if len(e.text) == 0 {
+		return nil
+	}
+	if err := e.file.release(e.file.LastLine.Usual); err != nil {
+		return err
+	}
+	_, err := e.file.w.Write(e.sealed)
+	e.file.withheld = e.withholds
 	e.text, e.sealed = e.text[:0], nil
 	return err
 }

@@ -26,7 +26,7 @@ func (r *reading) inspectCSV(h head) error {
 		"sep": found.Separator, "header": strconv.FormatBool(found.Names != nil), "escape": string(cmp.Or(found.Escape, found.Quote, '"')),
 		"ignoreleadingwhitespace": strconv.FormatBool(found.TrimLeading),
 	}.with(r.options)
-	if !found.QuotedEmptyIsNull { // Spark takes "" for null unless some other text is.
+	if !found.QuotesAll() { // Spark takes "" for null unless some other text is.
 		r.options = options{"nullvalue": "\uffff"}.with(r.options)
 	}
 	if above := bytes.TrimSpace(h.text[:min(found.Start, len(h.text))]); bytes.Count(above, []byte("\n")) > strings.Count(strings.Join(found.Names, ""), "\n") && found.Comment == 0 {
@@ -60,7 +60,7 @@ func (r *reading) inspectCSV(h head) error {
 			inferred[i].Name = column.Name
 		}
 	}
-	if found.SpacedOut {
+	if found.SkipEmptyRows {
 		r.keepIfAny = mapped(inferred[:len(seen)], func(column columnar.Field) string { return quote(column.Name) + " IS NOT NULL" })
 	}
 	return r.settleTypes(inferred, seen)
