@@ -271,6 +271,11 @@ func (p *parser) describe() logical.Statement {
 			function.Name = p.Name()
 		}
 		return function
+	case p.Peek(1).Kind != lex.End && !p.Is("DETECTION", ".") && !p.Is("DETECTION", ";") && p.Accept("DETECTION"):
+		if p.Is("(") || p.atQuery(0) {
+			return &statement.DescribeDetection{Query: p.query()}
+		}
+		return &statement.DescribeDetection{Query: p.relation()}
 	case named && p.AcceptAny(databaseWords...):
 		p.modifier("EXTENDED")
 		return &statement.DescribeDatabase{Name: p.databaseName()}

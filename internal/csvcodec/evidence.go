@@ -47,6 +47,7 @@ const (
 	hasGroups       // when read with a decimal point
 	hasTime
 	hasNanoseconds
+	hasFarDate // beyond the range of timestamp(9)
 	hasYearLast
 	hasNullMarker
 	hasBareValue
@@ -166,17 +167,28 @@ func (o *Options) special(text []byte) (float64, bool) {
 	return 0, false
 }
 
-// The digits of a second that the types of timestamp keep.
-const microDigits, nanoDigits = 6, 9
+// nanoDigits are the most digits of a second that any type keeps.
+const nanoDigits = 9
+
+func (e *Evidence) noteRange(t temporal.DateTime) {
+	e.note(hasNanoseconds, t.Nanos != 0)
+	e.note(hasFarDate, isFar(t.Local))
+}
+
+// isFar reports whether a local time may, in some zone, be beyond what nanoseconds can count.
+func isFar(local int64) bool {
+	const reach = math.MaxInt64/temporal.NanosPerMicro - temporal.MicrosPerDay
+	return local > reach || local < -reach
+}
 
 func (e *Evidence) addDate(text []byte, o *Options) (fits readings) {
 	for _, pattern := range []*temporal.Pattern{o.Date, o.Timestamp} {
 		if pattern == nil {
 			continue
 		}
-		if _, ok := pattern.Parse(text); ok {
+		if t, ok := pattern.Parse(text); ok {
 			e.note(hasTime, pattern != o.Date)
-			e.note(hasNanoseconds, textcodec.FractionDigits(text) > microDigits)
+			e.noteRange(t)
 			return asPattern
 		}
 	}
@@ -185,12 +197,11 @@ func (e *Evidence) addDate(text []byte, o *Options) (fits readings) {
 		if !ok {
 			continue
 		}
-		digits := textcodec.FractionDigits(text)
-		if digits > nanoDigits || t.HasZone && textcodec.ZoneAbbreviation(text) != nil {
+		if textcodec.FractionDigits(text) > nanoDigits || t.HasZone && textcodec.ZoneAbbreviation(text) != nil {
 			return 0
 		}
 		e.note(hasTime, t.HasTime)
-		e.note(hasNanoseconds, digits > microDigits)
+		e.noteRange(t)
 		if !usedOrder {
 			return asEitherOrder
 		}

@@ -65,6 +65,7 @@ func (in *Inferrer) EndedInQuotes() bool { return in.unclosed }
 // operations show; only the others are examined.
 func (in *Inferrer) observe(field int, cells []textcodec.Cell) {
 	e := &in.Columns[field]
+	var locals []int64
 	var forms []textcodec.ISOForm
 	for i := 0; i < len(cells) && e.possible() != 0; i++ {
 		switch possible := e.possible(); {
@@ -72,9 +73,9 @@ func (in *Inferrer) observe(field int, cells []textcodec.Cell) {
 			i += e.familiarNumbers(&in.text, cells[i:])
 		case possible&^asEitherOrder == 0:
 			if forms == nil {
-				_, forms = in.iso.Read(in.text.View(), cells)
+				locals, forms = in.iso.Read(in.text.View(), cells)
 			}
-			i += e.familiarTimes(forms[i:])
+			i += e.familiarTimes(locals[i:], forms[i:])
 		case possible == asBoolean:
 			i += familiarBooleans(in.text.Bytes, cells[i:])
 		}
@@ -132,9 +133,9 @@ func familiarBooleans(text []byte, cells []textcodec.Cell) int {
 	return len(cells)
 }
 
-func (e *Evidence) familiarTimes(forms []textcodec.ISOForm) int {
+func (e *Evidence) familiarTimes(locals []int64, forms []textcodec.ISOForm) int {
 	for i, form := range forms {
-		if form == textcodec.NotISO || form != textcodec.ISODate && !e.has(hasTime) {
+		if form == textcodec.NotISO || form != textcodec.ISODate && !e.has(hasTime) || isFar(locals[i]) && !e.has(hasFarDate) {
 			return i
 		}
 	}

@@ -76,8 +76,10 @@ func (e *Evidence) Type() *columnar.Type {
 		return columnar.Boolean
 	case possible == asPointNumber:
 		return e.numbers[0].Type()
-	case possible == 0 || possible&^asDate != 0 || e.has(hasNanoseconds):
+	case possible == 0 || possible&^asDate != 0 || e.has(hasNanoseconds) && e.has(hasFarDate):
 		return columnar.String
+	case e.has(hasNanoseconds):
+		return columnar.TimestampNanos
 	case e.has(hasTime):
 		return columnar.Timestamp
 	}

@@ -97,6 +97,11 @@ type Describe struct {
 
 func (s *Describe) String() string { return "Describe" }
 
+// DescribeDetection is DESCRIBE DETECTION of a table or a query.
+type DescribeDetection struct{ Query logical.Plan }
+
+func (s *DescribeDetection) String() string { return "DescribeDetection" }
+
 // DescribeFunction is DESCRIBE FUNCTION.
 type DescribeFunction struct {
 	Name     string

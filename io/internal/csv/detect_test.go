@@ -209,7 +209,7 @@ func TestStrayQuotes(t *testing.T) {
 	const columns = "id int, name string, n int\n1|"
 	Run(t, "csv", []Case{
 		{Name: "named", File: inner, Error: "unescapedQuoteHandling", Never: anyMode},
-		// These four are as Spark reads them.
+		// These four are as Spark reads them, except that it drops a quote under BACK_TO_DELIMITER.
 		{Name: "closing quote", File: inner, Options: handling("STOP_AT_CLOSING_QUOTE"), Want: columns + `The "Blue" Inn|5`},
 		{Name: "delimiter", File: inner, Options: handling("STOP_AT_DELIMITER"), Want: columns + `"The "Blue" Inn"|5`},
 		{Name: "back", File: inner, Options: handling("BACK_TO_DELIMITER"), Want: columns + `"The "Blue" Inn"|5`},

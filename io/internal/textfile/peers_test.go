@@ -144,7 +144,9 @@ func asWritten(engine, format string, written, got table) (want table) {
 		}
 		return slices.Insert(want, 0, index)
 	case engine == "spark" && format == "json": // it leaves out nulls, so fields come in any order
-		place := func(c column) int { return slices.IndexFunc(got, func(other column) bool { return other.Name == c.Name }) }
+		place := func(c column) int {
+			return slices.IndexFunc(got, func(other column) bool { return other.Name == c.Name })
+		}
 		slices.SortFunc(want, func(a, b column) int { return place(a) - place(b) })
 	case engine == "spark" && len(want) == 1: // it leaves out a line that would be blank
 		want[0].Values = slices.DeleteFunc(want[0].Values, func(value *string) bool { return value == nil })

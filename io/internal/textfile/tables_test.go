@@ -48,6 +48,7 @@ var (
 		"string":         slices.Concat(lookalikes, awkward),
 		"decimal(18,17)": {"0.50000000000000000", "0.99999999999999999", "0.10000000000000003"},
 		"decimal(30,2)":  {"1.50", "1234567890123456789012.25"},
+		"timestamp(9)":   {"2024-01-31 10:00:00", "2024-01-31 10:00:00.000000001"},
 		"timestamp":      {"2024-01-31 10:00:00", "1969-12-31 23:59:59.000001"},
 	}
 )
@@ -137,10 +138,10 @@ func sameValue(typ string, want, got *string) bool {
 		x, _ := new(big.Rat).SetString(*want)
 		y, ok := new(big.Rat).SetString(*got)
 		return ok && x.Cmp(y) == 0
-	case typ == "timestamp":
-		x, _ := temporal.ParseTimestamp([]byte(*want), temporal.UTC)
-		y, ok := temporal.ParseTimestamp([]byte(*got), temporal.UTC)
-		return ok && x == y
+	case strings.HasPrefix(typ, "timestamp"):
+		x, _ := temporal.ParseDateTime([]byte(*want))
+		y, ok := temporal.ParseDateTime([]byte(*got))
+		return ok && x.Instant(temporal.UTC) == y.Instant(temporal.UTC) && x.Nanos == y.Nanos
 	}
 	return false
 }
