@@ -20,8 +20,10 @@ type Hints struct {
 	Header *bool
 	// SkipRows and SkipFooter count the lines to pass over at the start and at the end.
 	SkipRows, SkipFooter *int
-	SkipEmptyRows        *bool
-	SkipRepeatedHeaders  *bool
+	// HeaderRows counts the header and the rows below it, such as units, that are not data.
+	HeaderRows          *int
+	SkipEmptyRows       *bool
+	SkipRepeatedHeaders *bool
 	// These say whether the options escape, quote and ignoreLeadingWhiteSpace were given.
 	EscapeGiven, QuoteGiven, SpacingGiven bool
 	// ByteOrderMark means that the file starts with one.
@@ -34,9 +36,10 @@ func ReadHints(s textcodec.GivenOptions) Hints {
 		_, ok := s.Lookup(name)
 		return ok
 	}
-	return Hints{
+	hints := Hints{
 		Header:              ReadChoice(s, "header"),
 		SkipRows:            ReadCount(s, "skipRows"),
+		HeaderRows:          ReadCount(s, "headerRows"),
 		SkipFooter:          ReadCount(s, "skipFooter"),
 		SkipEmptyRows:       ReadChoice(s, "skipEmptyRows"),
 		SkipRepeatedHeaders: ReadChoice(s, "skipRepeatedHeaders"),
@@ -44,6 +47,10 @@ func ReadHints(s textcodec.GivenOptions) Hints {
 		QuoteGiven:          given("quote"),
 		SpacingGiven:        given("ignoreLeadingWhiteSpace"),
 	}
+	if hints.Header == nil && hints.HeaderRows != nil {
+		hints.Header = new(*hints.HeaderRows > 0)
+	}
+	return hints
 }
 
 // ReadChoice returns an option that is true or false, or nil if it is not given.
@@ -150,7 +157,7 @@ func (h *Head) decideHeader(s *sample, hints Hints) []Row {
 		h.doubt(start+fault.At, fault.Cause)
 	}
 	if h.Doubt != "" {
-		h.doubt(start+rows[0].start, h.Doubt)
+		h.doubt(start+rows[h.DoubtRow].start, h.Doubt)
 	}
 	if rows[0].fault != nil && (hints.Header == nil || *hints.Header) {
 		h.doubt(start+rows[0].fault.At, rows[0].fault.Cause)
@@ -168,8 +175,8 @@ func (h *Head) decideHeader(s *sample, hints Hints) []Row {
 	if h.Names == nil {
 		return rows
 	}
-	h.Start = start + rows[0].end
-	return rows[1:]
+	h.Start = start + rows[h.Rows-1].end
+	return rows[h.Rows:]
 }
 
 // decideWidth settles how many fields a record has, and gathers the evidence of the sampled ones.

@@ -15,14 +15,17 @@ import (
 type Header struct {
 	// Titles counts the rows above the table.
 	Titles int
+	// Rows counts those of the header: its names, and any units below them.
+	Rows int
 	// Names are nil if the table has no header. Some may be empty or the same.
 	Names []string
 	// OverTypedValues means that some name stands above numbers, dates or booleans.
 	OverTypedValues bool
 	// Presumed means that only custom makes the first row a header, since the table is all text.
 	Presumed bool
-	// Doubt, unless empty, is why the table's first row cannot be read without an option.
-	Doubt string
+	// Doubt, unless empty, is why a row of the table, which DoubtRow counts from 0, cannot be read without an option.
+	Doubt    string
+	DoubtRow int
 }
 
 // A verdict is what a table's first row is.
@@ -55,13 +58,29 @@ func FindHeader(rows []Row, o *Options, hints Hints, decisions *textcodec.Decisi
 	}
 	h := Header{Titles: above.rows, OverTypedValues: c.unlike > 0, Presumed: found == isPresumedHeader, Doubt: above.doubt}
 	if found == isEither && h.Doubt == "" {
-		h.Doubt = "this row may be the header or data: " + reason + "; set the option header to true or false"
-	}
-	if found != isData {
-		h.Names = rows[0].names()
+		h.Doubt = "this row may be the header or data: " + reason + "; set the option header to true or false, or skipRows if it is a title"
 	}
 	decisions.Add("header", found != isData, reason)
+	if found == isData {
+		return h
+	}
+	h.Names, h.Rows = rows[0].names(), 1
+	if hints.HeaderRows != nil {
+		h.Rows = min(max(*hints.HeaderRows, 1), len(rows))
+		decisions.Add("headerRows", h.Rows, textcodec.ByOption)
+	} else if hints.Schema == nil && h.Doubt == "" && looksLikeUnits(rows[1:], o) {
+		h.Doubt = "this row may be data, or units below the header; set the option headerRows to 1 if it is data, or to 2 to pass over it"
+		h.DoubtRow = 1
+	}
 	return h
+}
+
+// looksLikeUnits reports whether the first of some rows starts empty, and has text only above numbers, dates or booleans.
+func looksLikeUnits(rows []Row, o *Options) bool {
+	if len(rows) <= 2 || slices.ContainsFunc(rows[0].Fields, func(f Field) bool { return f.Literal && f.quoted }) {
+		return false
+	}
+	return rows[0].Fields[0].empty() && compareFirstRow(rows, o).unlike == rows[0].filled()
 }
 
 func (r Row) names() []string {

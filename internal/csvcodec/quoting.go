@@ -62,7 +62,7 @@ func (e *LineEncoder) careFor(i int) care {
 func (e *LineEncoder) showsText(i int) bool {
 	c := &e.columns[i]
 	for row := range c.views {
-		if c.v.IsNull(row) || i == 0 && len(e.columns) > 1 && !e.hasOtherValue(row) {
+		if c.v.IsNull(row) || len(e.columns) > 1 && !e.isPlainlyData(row) {
 			continue
 		}
 		e.scratch = append(e.scratch[:0], c.views[row].Text(c.v.Buffers)...)
@@ -80,11 +80,12 @@ func (c *encodedColumn) holds(text string) bool {
 	return false
 }
 
-// hasOtherValue reports whether a row has a value besides its first, so that it is no footer.
-func (e *LineEncoder) hasOtherValue(row int) bool {
-	return slices.ContainsFunc(e.columns[1:], func(c encodedColumn) bool {
-		return !c.v.IsNull(row) && (c.views == nil || len(trimBlanks(columnar.AsBytes(c.views[row].Text(c.v.Buffers)))) > 0)
-	})
+// isPlainlyData reports whether a row has a first value and another, unlike a footer or a row of units.
+func (e *LineEncoder) isPlainlyData(row int) bool {
+	hasValue := func(c encodedColumn) bool {
+		return !c.v.IsNull(row) && (c.views == nil || strings.Trim(c.views[row].Text(c.v.Buffers), " \t"+e.Separator+string(rune(e.Quote))) != "")
+	}
+	return hasValue(e.columns[0]) && slices.ContainsFunc(e.columns[1:], hasValue)
 }
 
 // isMistakable reports whether a string has to be in quotes, though it would parse without.

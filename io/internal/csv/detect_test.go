@@ -58,6 +58,8 @@ func TestFirstRow(t *testing.T) {
 		{Name: "text that comes again", File: "ann,red\nbo,blue\ncy,red\n", Error: asksForHeader},
 		{Name: "addresses", File: "a@example.org\nb@example.org\n", Error: asksForHeader},
 		{Name: "numbered text", File: "user0\nuser12\n", Error: asksForHeader},
+		{Name: "units", File: "k,mass\n,kg\na,5\nb,7\n", Error: "line 2, column 1: this row may be data, or units"},
+		{Name: "units by option", File: "k,mass\n,kg\na,5\n", Options: Options{"headerRows": "2"}, Want: "k string, mass int\na|5"},
 		{Name: "R's row names", File: "\"ctl\"\t\"drug\"\n\"geneA\"\t1.5\t2.5\n", Want: "_c0 string, ctl double, drug double\ngeneA|1.5|2.5"},
 		{Name: "a schema's name as a value", File: "1,name\n2,x\n", Schema: "id int, name string", Error: asksForHeader},
 	})

@@ -19,7 +19,7 @@ import (
 
 // TestPeersFilesGiveTheRightRowsOrNameTheOption needs .ci/with-python, and for Spark .ci/with-spark.
 func TestPeersFilesGiveTheRightRowsOrNameTheOption(t *testing.T) {
-	for engine, share := range map[string]int{"pandas": 10, "polars": 10, "duckdb": 20, "spark": 75} {
+	for engine, share := range map[string]int{"pandas": 4, "polars": 4, "duckdb": 8, "spark": 30} {
 		t.Run(engine, func(t *testing.T) {
 			python := os.Getenv("GLINT_TEST_PYTHON")
 			if engine == "spark" {

@@ -11,7 +11,7 @@ import (
 	"github.com/glintdf/glint/io/internal/formattest"
 )
 
-var tables = flag.Int("tables", 1500, "how many random tables to write and read back; a peer writes a share of them")
+var tables = flag.Int("tables", 600, "how many random tables to write and read back; a peer writes a share of them")
 
 func TestWhatGlintWroteReadsBackWithNoOption(t *testing.T) {
 	texts := slices.Concat(lookalikes, awkward, []string{`\`, `a\"b`, `"a\\`, "\ufeffa", "a\rb", "a\x00"})

@@ -14,6 +14,7 @@ import (
 	"github.com/glintdf/glint/internal/fieldnames"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/remote/internal/pb"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // inspectCSV finds the dialect, the header and the types.
@@ -22,6 +23,12 @@ func (r *reading) inspectCSV(h head) error {
 	hints := csvcodec.ReadHints(o)
 	hints.Schema = r.schema
 	found, _ := csvcodec.Detect(h.text, h.isWhole(), csvcodec.ReadOptions(o, temporal.UTC, csvcodec.Dialect{}), hints)
+	if found.Fault != nil {
+		return sqlerr.New(sqlerr.MalformedRecord, "In %s, %s.", r.Paths[0], found.Fault.Cause)
+	}
+	if len(found.Nulls) > 1 {
+		return Refusal("A list in the option `nullValue`")
+	}
 	r.options = options{
 		"sep": found.Separator, "header": strconv.FormatBool(found.Names != nil), "escape": string(cmp.Or(found.Escape, found.Quote, '"')),
 		"ignoreleadingwhitespace": strconv.FormatBool(found.TrimLeading),

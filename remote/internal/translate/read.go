@@ -32,7 +32,7 @@ var readDefaults = map[string]options{
 }
 
 // glintOnly are the options that Spark lacks, and would pass over in silence.
-var glintOnly = []string{"skiprows", "skipemptyrows", "decimalseparator", "spreadsheet"}
+var glintOnly = []string{"skiprows", "skipfooter", "headerrows", "skiprepeatedheaders", "recordpath", "orient", "skipemptyrows", "decimalseparator", "spreadsheet"}
 
 // format returns Spark's name for the format of a path, and the options that this implies. Formats that only Spark
 // has pass through.
