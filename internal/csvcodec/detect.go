@@ -266,6 +266,9 @@ func (h *Head) decideOddRows(s *sample, records []Row, hints Hints) {
 	for i := 1; i < len(records); i++ {
 		h.padsLoneText = h.padsLoneText || !isFull(records[i-1]) && records[i-1].fault == nil && isFull(records[i])
 	}
+	if length, matches := usualLength(records); h.Separator != "," && (length == 1 || 2*matches <= len(records)) {
+		h.padsLoneText = false // the table may as well be one column of lists
+	}
 	if h.padsLoneText {
 		h.Decisions.Add("short rows", "padded", "some records leave off their last fields")
 	}

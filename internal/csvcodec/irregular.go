@@ -67,7 +67,7 @@ func (t *table) checkShort(start, fields int) bool {
 	case !allFit:
 		return t.failWidth(start, fields, notData)
 	case fields == 1 && !anyByType && !t.layout.padsLoneText:
-		return t.failWidth(start, fields, notData+"; to pad it with nulls, set mode to PERMISSIVE")
+		return t.failWidth(start, fields, notData+"; if the table has one column, see the option sep; to pad the line with nulls, set mode to PERMISSIVE")
 	case last != '\n' && last != '\r':
 		t.failWidth(start, fields, "the last line has no end, so the file may be cut off")
 		t.fault.Kind = textcodec.Damaged

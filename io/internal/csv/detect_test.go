@@ -2,7 +2,6 @@ package csv_test
 
 import (
 	"archive/tar"
-	"compress/gzip"
 	"fmt"
 	"strings"
 	"testing"
@@ -20,14 +19,6 @@ const (
 	asksForHeader = "set the option header to true or false"
 	anyMode       = "DROPMALFORMED"
 )
-
-func gzipped(text string) string {
-	var out strings.Builder
-	w := gzip.NewWriter(&out)
-	_, _ = w.Write([]byte(text))
-	_ = w.Close()
-	return out.String()
-}
 
 func TestAHeaderIsNotATitle(t *testing.T) {
 	const file = "Kind,Text,Amount\nDEBIT,Bakery,pending,\nCREDIT,Salary,1800.00,\nDEBIT,Bus,-2.00,\n"
@@ -111,7 +102,7 @@ func TestFooters(t *testing.T) {
 		cases = append(cases,
 			Case{Name: footer, File: table + footer, Error: "skipFooter", Never: anyMode},
 			Case{Name: footer, File: table + footer, Options: skip, Want: want},
-			Case{Name: footer, File: gzipped(table + footer), Options: skip, Want: want},
+			Case{Name: footer, File: Gzipped(table + footer), Options: skip, Want: want},
 			Case{Name: footer, File: table + footer, Schema: "day date, text string, amount double", Options: skip, Want: want})
 	}
 	Run(t, "csv", append(cases,
@@ -151,7 +142,7 @@ func TestEmptyRows(t *testing.T) {
 	Run(t, "csv", []Case{
 		{Name: "gaps at the end", File: file, Want: inner},
 		{Name: "many at the end", File: file + strings.Repeat(",\n", 50_000), Want: inner},
-		{Name: "at the end of a stream", File: gzipped(file + strings.Repeat(",\n", 50)), Want: inner},
+		{Name: "at the end of a stream", File: Gzipped(file + strings.Repeat(",\n", 50)), Want: inner},
 		{Name: "below a comment", File: "# export\n" + file, Want: inner},
 		{Name: "before the first record", File: ",\n1,x\n2,y\n", Want: "_c0 int, _c1 string\nNULL|NULL\n1|x\n2|y"},
 		{Name: "in one column", File: "a\n1\n\n2\n\n", Want: "a int\n1\nNULL\n2"},
@@ -232,7 +223,7 @@ func TestWhatIsNotPlainText(t *testing.T) {
 		t.Fatal(err)
 	}
 	Run(t, "csv", []Case{
-		{Name: "tar", File: gzipped(archive.String()), Error: "it is a tar archive"},
+		{Name: "tar", File: Gzipped(archive.String()), Error: "it is a tar archive"},
 		{Name: "two files", File: Zipped("a.csv", "a\n1", "b.csv", "a\n2"), Error: "zip archive of 2 files"},
 		{Name: "a workbook", File: Zipped("[Content_Types].xml", ""), Error: "format xlsx"},
 		{Name: "Windows' encoding", File: "name;city\nJos\xe9;M\xe1laga\n", Error: "option encoding", Never: anyMode},

@@ -4,6 +4,7 @@ package formattest
 import (
 	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -65,6 +66,15 @@ func Schema(t testing.TB, columns string) columnar.Schema {
 		t.Fatal(err)
 	}
 	return schema
+}
+
+// Gzipped returns text compressed with gzip.
+func Gzipped(text string) string {
+	var out strings.Builder
+	w := gzip.NewWriter(&out)
+	_, _ = w.Write([]byte(text)) // writing to memory does not fail
+	_ = w.Close()
+	return out.String()
 }
 
 // Zipped returns an archive of files, each given by its name and then its content.

@@ -1,8 +1,6 @@
 package json_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -50,14 +48,6 @@ func TestInference(t *testing.T) {
 	})
 }
 
-func gzipped(text string) string {
-	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
-	_, _ = w.Write([]byte(text))
-	_ = w.Close()
-	return out.String()
-}
-
 func TestLayoutsGiveTheSameRows(t *testing.T) {
 	const first, second = `{"b":1,"a":"]},\""}`, `{"b":2,"a":"y"}`
 	const pretty = "{\n  \"b\": 2,\n  \"a\": \"y\"\n}"
@@ -74,8 +64,8 @@ func TestLayoutsGiveTheSameRows(t *testing.T) {
 		"arrays":             "[]\n[" + first + "]\n[" + second + "]\n",
 		"pretty array":       "[\n" + first + ",\n" + pretty + "\n]\n",
 		"pretty objects":     first + "\n" + pretty,
-		"gzip":               gzipped(first+"\n") + gzipped(second),
-		"gzip of an array":   gzipped("\ufeff[" + first + "," + second + "]"),
+		"gzip":               Gzipped(first+"\n") + Gzipped(second),
+		"gzip of an array":   Gzipped("\ufeff[" + first + "," + second + "]"),
 		"zip":                Zipped("a.json", first+"\n"+second),
 		"UTF-16 with a mark": "\xff\xfe" + utf16.String(),
 	} {
@@ -121,7 +111,7 @@ func TestMalformedRecordsAreErrors(t *testing.T) {
 		`[{"a":1},]`:                       "expected an object",
 		`[{"a":1},2]`:                      "expected an object",
 		"[1,23":                            "the file is cut off",
-		gzipped(`{"a":1}`)[:20]:            "Cannot read data/a: the compressed data is cut off",
+		Gzipped(`{"a":1}`)[:20]:            "Cannot read data/a: the compressed data is cut off",
 		"PK\x03\x04....":                   "zip archive",
 		`{"a":` + strings.Repeat("[", 1e6): "nested more than 1000 deep",
 	} {

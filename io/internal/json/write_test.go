@@ -31,13 +31,13 @@ func TestWrittenTextIsExact(t *testing.T) {
 func TestAppend(t *testing.T) {
 	schema := Schema(t, "a bigint")
 	row := Rows(t, schema, `{"a":2}`)
-	for name, old := range map[string]string{"a.json": `{"a":1}`, "a.json.gz": gzipped(`{"a":1}`)} {
+	for name, old := range map[string]string{"a.json": `{"a":1}`, "a.json.gz": Gzipped(`{"a":1}`)} {
 		file, err := Append(t, name, old, schema, row)
 		if got, _ := Read("json", nil, Options{"mode": "dropmalformed"}, file); err != nil || got != "a bigint\n1\n2" || !strings.HasPrefix(file, old) {
 			t.Errorf("%s: got %q and %v", name, got, err)
 		}
 	}
-	for _, old := range []string{`[{"a":1}]`, gzipped(`{"a":1}`)} {
+	for _, old := range []string{`[{"a":1}]`, Gzipped(`{"a":1}`)} {
 		if file, err := Append(t, "a.json", old, schema, row); err == nil || file != old {
 			t.Errorf("appended to %q", old)
 		}
