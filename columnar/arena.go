@@ -12,11 +12,12 @@ import (
 //
 // A nil *Arena is valid, and allocates from the heap.
 type Arena struct {
-	words   stack[uint64]
-	vectors stack[Vector]
-	lists   stack[*Vector]
-	budget  Budget
-	attempt attempt
+	words     stack[uint64]
+	vectors   stack[Vector]
+	lists     stack[*Vector]
+	budget    Budget
+	attempt   attempt
+	interrupt func() error
 	// chargedBytes count as allocated, but lie elsewhere; see Charge.
 	chargedBytes int64
 }
@@ -29,7 +30,7 @@ func BorrowArena() *Arena { return idleArenas.Get().(*Arena) }
 // Return invalidates everything in a borrowed arena and gives it back.
 func (a *Arena) Return() {
 	a.Reset()
-	a.budget = Budget{}
+	a.budget, a.interrupt = Budget{}, nil
 	idleArenas.Put(a)
 }
 

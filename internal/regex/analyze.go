@@ -31,7 +31,7 @@ func (r *Regex) analyze() {
 	}
 	r.anchored = start.op == opAssert && start.assertion.kind == textStart
 	r.prefix = start.text
-	if start.op == opRun && start.max == unbounded {
+	if start.op == opRun && start.max == unbounded && !r.isGeneral {
 		r.leadingRun = start.class
 	}
 }
@@ -43,8 +43,12 @@ func (r *Regex) spreadFirstBytes() (changed bool) {
 		in := &r.program[pc]
 		var first byteSet
 		switch in.op {
-		case opMatch:
+		case opMatch, opReturn, opGiveUp, opBackreference:
 			first = allBytes
+		case opSubmatch:
+			if first = r.program[in.other].first; in.submatch == atomic {
+				first = r.program[in.next].first
+			}
 		case opLiteral:
 			first.add(in.text[0])
 		case opRun:

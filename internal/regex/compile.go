@@ -15,12 +15,20 @@ const (
 	opSave                   // note the position in a register
 	opProgress               // go on at other if the register holds the position
 	opAssert
+	opSubmatch      // match the part at next by itself, and go on at other
+	opReturn        // end that part
+	opGiveUp        // end that part without a match
+	opCapture       // make the group at register span from the position in register other to here
+	opBackreference // match the text of the group at register
+	opResumed       // hold where the last match ended
 	opMatch
 )
 
 // An instruction is one step of a program. On success, next follows it.
 type instruction struct {
 	op          opcode
+	submatch    submatchKind
+	foldsUpTo   rune
 	possessive  bool // the run never gives a character back
 	next, other int
 	register    int
@@ -69,12 +77,32 @@ func (c *compiler) compile(n *node) {
 	case repeatNode:
 		c.repeat(n, n.parts[0])
 	case groupNode:
-		c.emit(instruction{op: opSave, register: 2 * n.group})
-		c.compile(n.parts[0])
-		c.emit(instruction{op: opSave, register: 2*n.group + 1})
+		c.group(n)
 	case assertNode:
 		c.emit(instruction{op: opAssert, assertion: &n.assertion})
+	case submatchNode:
+		start := instruction{op: opSubmatch, submatch: n.submatch}
+		start.min, start.max = lengths(n.parts[0])
+		pc := c.emit(start)
+		c.compile(n.parts[0])
+		c.emit(instruction{op: opReturn})
+		c.program[pc].other = len(c.program)
+	case backreferenceNode:
+		c.emit(instruction{op: opBackreference, register: 2 * n.group, foldsUpTo: n.foldsUpTo})
+	case resumeNode:
+		c.emit(instruction{op: opResumed})
 	}
+}
+
+func (c *compiler) group(n *node) {
+	start, end := instruction{op: opSave, register: 2 * n.group}, instruction{op: opSave, register: 2*n.group + 1}
+	if c.isGeneral { // A backreference within the group must still see what it matched last.
+		start.register, end = c.registers, instruction{op: opCapture, register: 2 * n.group, other: c.registers}
+		c.registers++
+	}
+	c.emit(start)
+	c.compile(n.parts[0])
+	c.emit(end)
 }
 
 func (c *compiler) sequence(parts []*node) {
@@ -111,7 +139,7 @@ func leadingText(parts []*node) (text string, n int) {
 
 // requiredText returns the longest fixed text that every match of n contains.
 func requiredText(n *node) string {
-	if n.kind == choiceNode || n.kind == repeatNode && n.min == 0 {
+	if n.kind == choiceNode || n.kind == repeatNode && n.min == 0 || n.kind == submatchNode && n.submatch != atomic {
 		return ""
 	}
 	longest, _ := leadingText([]*node{n})
@@ -205,7 +233,7 @@ func matchesEmpty(n *node) bool {
 		return false
 	case n.kind == choiceNode:
 		return slices.ContainsFunc(n.parts, matchesEmpty)
-	case n.kind == repeatNode && n.min == 0:
+	case n.kind == repeatNode && n.min == 0, n.kind == submatchNode && n.submatch != atomic:
 		return true
 	default:
 		return !slices.ContainsFunc(n.parts, func(part *node) bool { return !matchesEmpty(part) })

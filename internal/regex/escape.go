@@ -80,9 +80,13 @@ func (p *parser) escapedAtom() *node {
 	case 'R':
 		crlf := &node{parts: []*node{oneOf(single('\r')), oneOf(single('\n'))}}
 		return &node{kind: choiceNode, parts: []*node{crlf, oneOf(verticalSpaces)}}
-	case 'k', '1', '2', '3', '4', '5', '6', '7', '8', '9':
-		p.refuse("a backreference")
-		return &node{}
+	case 'G':
+		p.isGeneral = true
+		return &node{kind: resumeNode}
+	case 'k':
+		return p.backreference(p.namedGroup())
+	case '1', '2', '3', '4', '5', '6', '7', '8', '9':
+		return p.backreference(p.groupNumber(int(c - '0')))
 	default:
 		r, named := p.escape(c)
 		if named == nil {
@@ -90,6 +94,34 @@ func (p *parser) escapedAtom() *node {
 		}
 		return oneOf(named)
 	}
+}
+
+func (p *parser) backreference(group int) *node {
+	p.isGeneral = true
+	return &node{kind: backreferenceNode, group: group, foldsUpTo: p.lastFolded()}
+}
+
+// groupNumber reads further digits for as long as they name a group that has begun, as Java does.
+func (p *parser) groupNumber(number int) int {
+	for p.rest != "" && digits.contains(rune(p.rest[0])) {
+		longer := number*10 + int(p.rest[0]-'0')
+		if longer > p.groups {
+			break
+		}
+		number, p.rest = longer, p.rest[1:]
+	}
+	return number
+}
+
+func (p *parser) namedGroup() int {
+	if !p.accept("<") {
+		p.fail(`\k needs a name in < and >`)
+	}
+	name := p.until(">")
+	if p.names[name] == 0 {
+		p.fail("no group before is named <%s>", name)
+	}
+	return p.names[name]
 }
 
 // escape parses the rest of the escape that starts with c.
@@ -120,7 +152,7 @@ func (p *parser) escape(c rune) (rune, runeSet) {
 		return 0, p.property()
 	case 'P':
 		return 0, p.property().complement()
-	case 'G', 'N', 'X':
+	case 'N', 'X':
 		p.fail(`\%c is %w`, c, ErrUnsupported)
 	}
 	if letters.contains(c) || digits.contains(c) {
@@ -192,8 +224,17 @@ func (p *parser) folded(set runeSet) runeSet {
 	if !p.has(ignoreCase) {
 		return set
 	}
-	if p.has(unicodeCase | unicodeClasses) {
-		return set.folded(lastCased)
+	return set.folded(p.lastFolded())
+}
+
+// lastFolded returns the last character whose case the flags ignore, or 0.
+func (p *parser) lastFolded() rune {
+	switch {
+	case !p.has(ignoreCase):
+		return 0
+	case p.has(unicodeCase | unicodeClasses):
+		return lastCased
+	default:
+		return unicode.MaxASCII
 	}
-	return set.folded(unicode.MaxASCII)
 }

@@ -14,13 +14,18 @@ const maxVisited = 1 << 31
 // safe to share.
 type Matcher struct {
 	*Regex
-	text      string
-	resume    int   // where the next search starts
-	positions []int // in each register, or -1
-	choices   []choice
-	budget    int // of steps, before the matcher starts to remember
-	visited   []uint64
-	err       error
+	// Interrupted, unless nil, is asked now and then during a long search. Its error ends the search.
+	Interrupted func() error
+
+	text       string
+	resume     int   // where the next search starts
+	positions  []int // in each register, or -1
+	choices    []choice
+	budget     int // of steps, before the matcher starts to remember
+	visited    []uint64
+	lastEnd    int // of the last match
+	extraSteps int // taken beyond the first budget
+	err        error
 }
 
 // A choice is a way to go on after a failure: from instruction pc at position at,
@@ -34,6 +39,7 @@ func (r *Regex) NewMatcher() *Matcher { return &Matcher{Regex: r, positions: mak
 // Reset starts on another text.
 func (m *Matcher) Reset(text string) {
 	m.text, m.resume, m.visited, m.err = text, 0, m.visited[:0], nil
+	m.lastEnd, m.extraSteps = 0, 0
 	m.budget = (len(text) + 8) * (len(m.program) + 8)
 }
 
@@ -53,11 +59,12 @@ func (m *Matcher) Next() bool {
 		for i := range m.positions {
 			m.positions[i] = -1
 		}
-		end := m.run(start)
+		m.choices = m.choices[:0]
+		end := m.runFrom(0, start, anywhere)
 		if end < 0 {
 			continue
 		}
-		m.positions[0], m.positions[1], m.resume = start, end, end
+		m.positions[0], m.positions[1], m.resume, m.lastEnd = start, end, end, end
 		if end == start {
 			m.resume = nextChar(m.text, end)
 		}
@@ -110,11 +117,10 @@ func previousChar(text string, low, at int) int {
 	return at - width
 }
 
-// run returns the end of the match that starts at a position, or -1.
-func (m *Matcher) run(at int) int {
+// runFrom returns the end of the match, or of the submatch, that starts at an instruction and a position; or -1.
+func (m *Matcher) runFrom(pc, at, mustEnd int) int {
 	program, text := m.program, m.text
-	m.choices = m.choices[:0]
-	for pc := 0; ; {
+	for {
 		in, ok := &program[pc], true
 		pc = in.next
 		m.budget--
@@ -136,10 +142,7 @@ func (m *Matcher) run(at int) int {
 				m.choices = append(m.choices, choice{int32(in.other), int32(at), int32(at)})
 			}
 		case opSave:
-			if len(m.choices) > 0 {
-				m.choices = append(m.choices, choice{pc: ^int32(in.register), at: int32(m.positions[in.register])})
-			}
-			m.positions[in.register] = at
+			m.save(in.register, at)
 		case opProgress:
 			if m.positions[in.register] == at {
 				pc = in.other
@@ -149,6 +152,22 @@ func (m *Matcher) run(at int) int {
 		case opMatch:
 			return at
 		case opJump:
+		case opSubmatch:
+			pc = in.other
+			at, ok = m.submatch(in, at)
+		case opReturn:
+			if ok = mustEnd == anywhere || at == mustEnd; ok {
+				return at
+			}
+		case opGiveUp:
+			return -1
+		case opCapture:
+			m.save(in.register, m.positions[in.other])
+			m.save(in.register+1, at)
+		case opBackreference:
+			at, ok = m.backreference(in, at)
+		case opResumed:
+			ok = at == m.lastEnd
 		}
 		if !ok {
 			if pc, at = m.backtrack(); pc < 0 {
@@ -156,6 +175,14 @@ func (m *Matcher) run(at int) int {
 			}
 		}
 	}
+}
+
+// save sets a register, so that backtracking restores it.
+func (m *Matcher) save(register, position int) {
+	if len(m.choices) > 0 {
+		m.choices = append(m.choices, choice{pc: ^int32(register), at: int32(m.positions[register])})
+	}
+	m.positions[register] = position
 }
 
 // takeRun matches as much of a run as it can, and notes the shorter ones to try.
@@ -200,7 +227,7 @@ func (m *Matcher) unvisitedRun(in *instruction, at int) (end int, ok bool) {
 
 // backtrack returns the latest choice not yet tried, or a negative pc.
 func (m *Matcher) backtrack() (pc, at int) {
-	if m.budget < 0 && len(m.visited) == 0 && !m.remember() {
+	if m.budget < 0 && len(m.visited) == 0 && !m.overBudget() {
 		return -1, 0
 	}
 	for len(m.choices) > 0 {
@@ -216,6 +243,14 @@ func (m *Matcher) backtrack() (pc, at int) {
 		m.positions[^pc] = at
 	}
 	return -1, 0
+}
+
+// overBudget reports whether a search that has taken more steps than a linear scan may go on.
+func (m *Matcher) overBudget() bool {
+	if m.isGeneral {
+		return m.refill()
+	}
+	return m.remember()
 }
 
 // remember starts the visited set.

@@ -3,6 +3,7 @@ package regex
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -17,6 +18,9 @@ const (
 	repeatNode
 	groupNode
 	assertNode
+	submatchNode
+	backreferenceNode
+	resumeNode // \G
 )
 
 const unbounded = math.MaxInt32
@@ -30,6 +34,9 @@ type node struct {
 	lazy, possessive bool
 	group            int
 	assertion        assertion
+	submatch         submatchKind
+	// foldsUpTo is the last character whose case a backreference ignores.
+	foldsUpTo rune
 }
 
 // flags are Java's inline modifiers, one bit for each of flagLetters.
@@ -55,7 +62,9 @@ type parser struct {
 	depth  int
 	groups int
 	names  map[string]int
-	err    error
+	// isGeneral is set once the pattern has a part that cannot be matched in linear time.
+	isGeneral bool
+	err       error
 }
 
 func (p *parser) fail(format string, args ...any) {
@@ -65,8 +74,9 @@ func (p *parser) fail(format string, args ...any) {
 	p.rest = ""
 }
 
-func (p *parser) refuse(what string) {
-	p.fail("%s cannot be matched in linear time, and is %w", what, ErrUnsupported)
+func (p *parser) submatch(kind submatchKind, body *node) *node {
+	p.isGeneral = true
+	return &node{kind: submatchNode, submatch: kind, parts: []*node{body}}
 }
 
 func (p *parser) has(f flags) bool { return p.flags&f != 0 }
@@ -217,7 +227,7 @@ func (p *parser) quantified(atom *node) *node {
 	repeat.lazy = p.accept("?")
 	repeat.possessive = !repeat.lazy && p.accept("+")
 	if repeat.possessive && atom.kind != charNode {
-		p.refuse("a possessive quantifier on a group")
+		return p.submatch(atomic, repeat)
 	}
 	return repeat
 }
@@ -246,11 +256,9 @@ func (p *parser) bounds(text string) (least, most int) {
 // group parses what follows an opening parenthesis.
 func (p *parser) group() *node {
 	outer, number := p.flags, 0
+	submatch := slices.IndexFunc(submatchOpeners[:], p.accept)
 	switch {
-	case p.sees("?="), p.sees("?!"), p.sees("?<="), p.sees("?<!"):
-		p.refuse("lookaround")
-	case p.sees("?>"):
-		p.refuse("an atomic group")
+	case submatch >= 0:
 	case p.accept("?<"):
 		p.groups++
 		number = p.groups
@@ -273,6 +281,9 @@ func (p *parser) group() *node {
 	}
 	p.flags = outer
 	p.depth--
+	if submatch >= 0 {
+		return p.submatch(submatchKind(submatch), body)
+	}
 	if number == 0 {
 		return body
 	}

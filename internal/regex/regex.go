@@ -1,12 +1,15 @@
-// Package regex matches regular expressions in Java's syntax, in linear time.
+// Package regex matches regular expressions in Java's syntax, in linear time where that can be done.
 //
 // Go's regexp has other syntax and other meanings (of $, of . and of empty
 // matches), and spends tens of nanoseconds on each byte. This matcher
 // backtracks over whole literals and runs of a class instead, which is several
 // times faster on everyday patterns. Once an input has taken more steps than a
 // linear scan would, the matcher remembers each state that it visits and never
-// enters one twice. Lookaround, backreferences and atomic groups would break
-// that bound, and are refused.
+// enters one twice.
+//
+// Lookaround, backreferences and atomic groups make a state depend on how it
+// was reached. A pattern with those remembers nothing, and is stopped after a
+// fixed number of steps, so that whether it fails never depends on the clock.
 package regex
 
 import (
@@ -29,6 +32,9 @@ type Regex struct {
 	groups   int // not counting the whole match
 	names    map[string]int
 	required string
+	// isGeneral is set if matching may take more than linear time. giveUp is then the place of an opGiveUp.
+	isGeneral bool
+	giveUp    int
 
 	registers int // two for each group, then one for each loop that may not advance
 	slots     int // of the visited set, for each position
@@ -48,18 +54,24 @@ func Compile(pattern string) (*Regex, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	r := &Regex{groups: p.groups, names: p.names, registers: 2 * (p.groups + 1), required: requiredText(root)}
+	r := &Regex{groups: p.groups, names: p.names, registers: 2 * (p.groups + 1), required: requiredText(root), isGeneral: p.isGeneral}
 	c := compiler{Regex: r, classes: map[*node]*class{}}
 	if c.compile(root); c.steps > maxInstructions {
 		return nil, fmt.Errorf("a pattern of more than %d steps, with its repetitions written out, is %w", maxInstructions, ErrUnsupported)
 	}
 	c.emit(instruction{op: opMatch})
+	if r.isGeneral {
+		r.giveUp = c.emit(instruction{op: opGiveUp})
+	}
 	r.analyze()
 	return r, nil
 }
 
 // Groups returns the number of capturing groups.
 func (r *Regex) Groups() int { return r.groups }
+
+// IsLinear reports whether matching takes linear time, and so never runs out of steps.
+func (r *Regex) IsLinear() bool { return !r.isGeneral }
 
 // IsLiteral reports whether the pattern matches its Required text and nothing else.
 func (r *Regex) IsLiteral() bool {

@@ -115,14 +115,41 @@ func TestStepsAreLinear(t *testing.T) {
 	}
 }
 
+// A lookahead that always holds takes a pattern off the linear path, and must change no match.
+func TestGeneralPatternsAgreeWithLinearOnes(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for range 2000 {
+		pattern, text := randomPattern(r, 3, false), randomText(r)
+		want := allMatches(mustCompile(t, pattern), text, false)
+		for _, general := range []string{"(?=)(?:" + pattern + ")", "(?>" + pattern + ")", "(?:" + pattern + ")(?<!\\x00)"} {
+			if got := allMatches(mustCompile(t, general), text, false); !slices.EqualFunc(got, want, slices.Equal) {
+				t.Fatalf("%q on %q: got %v, want %v", general, text, got, want)
+			}
+		}
+	}
+}
+
+func TestEndlessBacktrackingIsStopped(t *testing.T) {
+	interrupt := errors.New("interrupted")
+	for want, interrupted := range map[error]func() error{ErrUnsupported: nil, interrupt: func() error { return interrupt }} {
+		m := mustCompile(t, `^(?!(a|a)+\1b)`)
+		m.Interrupted = interrupted
+		m.Reset(strings.Repeat("a", 100))
+		m.extraSteps = maxExtraSteps - 3*stepsPerCheck
+		if m.Next() || !errors.Is(m.Err(), want) {
+			t.Errorf("got %v, want %v", m.Err(), want)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	deep := strings.Repeat("(", 1000) + strings.Repeat(")", 1000)
-	for _, pattern := range []string{`a(?=b)`, `(?<!a)b`, `(a)\1`, `(?<n>a)\k<n>`, `(?>a)`, `(ab)++`, deep, `((){9999}){9999}`, `((ab){999}){999}`} {
+	for _, pattern := range []string{`\X`, deep, `((){9999}){9999}`, `((ab){999}){999}`} {
 		if _, err := Compile(pattern); !errors.Is(err, ErrUnsupported) {
 			t.Errorf("%.20q: got %v", pattern, err)
 		}
 	}
-	for _, pattern := range []string{`(`, `)`, `a{`, `a{2,1}`, `*a`, `a**`, `[a`, `[z-a]`, `\y`, `\`, `\x4`, `(?<1>a)`, `(?z)`} {
+	for _, pattern := range []string{`(`, `)`, `a{`, `a{2,1}`, `*a`, `a**`, `[a`, `[z-a]`, `\y`, `\`, `\x4`, `(?<1>a)`, `(?z)`, `\k<n>`, `(a)\k1`, `[\1]`, `[\G]`, `(?=a`} {
 		if _, err := Compile(pattern); err == nil || errors.Is(err, ErrUnsupported) {
 			t.Errorf("%q: got %v", pattern, err)
 		}
@@ -131,13 +158,14 @@ func TestRefusals(t *testing.T) {
 
 func FuzzMatch(f *testing.F) {
 	f.Add(`(?i)(?<n>[a-c&&[^b]]+|\Q.\E)*?\p{L}{1,2}$`, "Ac.é\n", `${n}\$$1`)
+	f.Add(`(?<![a-c]{1,2})(?>(a|b\1)+)(?=\G|c)(?i)\1`, "abaAc", `$1`)
 	f.Fuzz(func(t *testing.T, pattern, text, replacement string) {
 		r, err := Compile(pattern)
 		if err != nil {
 			return
 		}
 		m := r.NewMatcher()
-		if got, want := allMatches(m, text, true), allMatches(m, text, false); !slices.EqualFunc(got, want, slices.Equal) {
+		if got, want := allMatches(m, text, r.IsLinear()), allMatches(m, text, false); !slices.EqualFunc(got, want, slices.Equal) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 		m.Reset(text)

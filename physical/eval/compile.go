@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/sqlerr"
@@ -25,17 +27,32 @@ func newCompiler(list []expr.Expr, input []*expr.Attribute) *compiler {
 		program: &Program{}, input: input, positions: make(map[expr.ID]int, len(input)),
 		compiled: map[int]value{}, sources: map[expr.Expr]int{},
 	}
-	read := expr.References(list...)
-	for i, column := range input {
-		if read[column.ID] {
-			delete(read, column.ID)
-			c.positions[column.ID] = i
-			c.program.Reads = append(c.program.Reads, i)
+	for i, column := range slices.Backward(input) {
+		c.positions[column.ID] = i
+	}
+	isRead, computedFrom := make([]bool, len(input)), expr.IDSet{}
+	read := func(id expr.ID) {
+		if position, ok := c.positions[id]; ok {
+			isRead[position] = true
 		}
 	}
 	for _, e := range list {
+		// A wide projection mostly passes columns on, which need no search for common subexpressions.
+		if column, ok := e.(*expr.Attribute); ok {
+			read(column.ID)
+			continue
+		}
+		computedFrom.AddReferences(e)
 		c.countUses(e)
 		c.program.volatile = c.program.volatile || expr.IsVolatile(e)
+	}
+	for id := range computedFrom {
+		read(id)
+	}
+	for position := range input {
+		if isRead[position] {
+			c.program.Reads = append(c.program.Reads, position)
+		}
 	}
 	return c
 }

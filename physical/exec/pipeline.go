@@ -92,6 +92,7 @@ func (p *pipeline) launch(w *Worker) {
 func (p *pipeline) work(w *Worker, strand *strand) {
 	w.Arena, w.strand = columnar.BorrowArena(), strand
 	w.Arena.SetBudget(p.task.budget)
+	w.Arena.SetInterrupt(w.stopped)
 	w.charge(p.task.stats)
 	for p.claimNext(w) {
 		strand.letOthersClaim()

@@ -55,7 +55,10 @@ func (r *pruner) input(p logical.Plan) logical.Plan {
 	switch p.(type) {
 	case *logical.Join, *logical.Filter, *logical.Window, *logical.Generate, *logical.Sort, *logical.TopK, *logical.Limit:
 		if r.tight {
-			return r.exactly(rewrite.Where(p.Output(), r.needs), p)
+			output := p.Output()
+			if needed := rewrite.Where(output, r.needs); len(needed) < len(output) {
+				return r.exactly(needed, p)
+			}
 		}
 	}
 	return r.prune(p)

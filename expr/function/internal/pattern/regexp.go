@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/glintdf/glint/columnar"
@@ -37,8 +38,13 @@ type search struct {
 // searching returns a kernel that may fail on more than its pattern.
 func searching(run func(search) *columnar.Vector) *kernel.Scalar { return searchingFor(nil, run) }
 
-// searchingFor returns a kernel that only a bad pattern can fail.
+// searchingFor returns a kernel that cannot fail if its pattern is a valid constant that takes linear time.
 func searchingFor(pattern expr.Expr, run func(search) *columnar.Vector) *kernel.Scalar {
+	if text, ok := literalText(pattern); ok {
+		if compiled, err := regex.Compile(text); err == nil && !compiled.IsLinear() {
+			pattern = nil
+		}
+	}
 	return compiling(pattern, compileRegex, func(c *kernel.Call, matchers *cache[regex.Matcher]) *columnar.Vector {
 		return run(search{c, texts.NewSlicer(c.Arg(0)), matchers})
 	})
@@ -57,7 +63,7 @@ func (s *search) eachRow(visit func(row int, m *regex.Matcher)) {
 }
 
 func (s *search) visitRows(rows []int32, visit func(row int, m *regex.Matcher)) {
-	patterns := s.Texts(1)
+	patterns, interrupted := s.Texts(1), s.Arena.Interrupted
 	var m *regex.Matcher
 	for i := 0; i < len(rows) && s.Err == nil; i++ {
 		row := int(rows[i])
@@ -65,10 +71,11 @@ func (s *search) visitRows(rows []int32, visit func(row int, m *regex.Matcher)) 
 			if m, s.Err = s.matchers.get(patterns.At(row)); s.Err != nil {
 				return
 			}
+			m.Interrupted = interrupted
 		}
 		m.Reset(s.in.Text(row))
 		if visit(row, m); m.Err() != nil {
-			s.Err = regexError(patterns.At(row), m.Err())
+			s.Err = cmp.Or(interrupted(), regexError(patterns.At(row), m.Err()))
 		}
 	}
 }
