@@ -14,6 +14,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr/kernel"
 	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/shuffle"
 )
 
 // A Strategy is how a node finds its groups.
@@ -82,6 +83,11 @@ func (n *Node) String() string {
 // own, by the keys and their arguments, which drops the repeats.
 func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 	l, distinct := n.layout()
+	if l.grows() {
+		largeGroups := shuffle.NewRuns(t.Memory(), len(n.Calls))
+		defer exec.CloseInto(&err, largeGroups)
+		l.largeGroups = largeGroups
+	}
 	if n.Strategy == Presorted {
 		return n.stream(t, l, sink)
 	}

@@ -12,6 +12,8 @@ type layout struct {
 	keys    []*columnar.Type
 	kernels []*kernel.Aggregate
 	feeds   []feed
+	// largeGroups takes the values of groups that are too large for a table.
+	largeGroups kernel.RunStore
 }
 
 // A feed is one stream of input rows, which updates some of the aggregates.
@@ -63,7 +65,7 @@ type table struct {
 func (l *layout) newTable() *table {
 	t := &table{layout: l, groups: grouping.NewTable(l.keys)}
 	for _, k := range l.kernels {
-		t.accumulators = append(t.accumulators, k.New())
+		t.accumulators = append(t.accumulators, k.NewSpilling(l.largeGroups))
 	}
 	return t
 }

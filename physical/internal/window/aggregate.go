@@ -60,6 +60,14 @@ func (e *evaluator) newAggregate(call *Call) function {
 	}
 }
 
+// newAccumulator lets the state of a whole partition spill. Frames that overlap would write the same values again and again.
+func (g *aggregator) newAccumulator() kernel.Accumulator {
+	if g.call.Frame.isWholePartition() {
+		return g.call.Aggregate.NewSpilling(g.largeGroups)
+	}
+	return g.call.Aggregate.New()
+}
+
 func (g *aggregator) size() int64 {
 	bytes := g.result.Size() + g.summaries.Size()
 	for _, level := range g.levels {
@@ -242,7 +250,7 @@ func treeHeight(firsts, limits []int32) int {
 // level returns the accumulator of a level of the tree, with n empty groups.
 func (g *aggregator) level(level, n int) kernel.Accumulator {
 	if level == len(g.levels) {
-		g.levels = append(g.levels, g.call.Aggregate.New())
+		g.levels = append(g.levels, g.newAccumulator())
 	}
 	g.levels[level].Resize(0)
 	g.levels[level].Resize(n)

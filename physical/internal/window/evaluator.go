@@ -6,6 +6,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/physical/exec"
+	"github.com/glintdf/glint/shuffle"
 )
 
 // An evaluator moves forward over sorted rows, computing every call for one batch after another. It may skip rows.
@@ -21,6 +22,7 @@ type evaluator struct {
 	stepper     columnar.Stepper
 	reserved    *memory.Reservation
 	aggregators []*aggregator
+	largeGroups *shuffle.Runs
 
 	partitionStarts, peerStarts *rowCursor
 
@@ -45,6 +47,7 @@ func (e *evaluator) computed(values *columnar.Vector) results {
 func (n *Window) newEvaluator(t *exec.Task, s sortedRows) *evaluator {
 	e := &evaluator{
 		Window: n, task: t, sorted: s, reserved: t.Memory().Reserve(nil),
+		largeGroups:     shuffle.NewRuns(t.Memory(), len(n.Calls)),
 		partitionStarts: groupStarts(s, len(n.PartitionBy)),
 	}
 	e.peerStarts = e.newPeerStarts()
@@ -73,7 +76,11 @@ func (e *evaluator) newFunction(call *Call) function {
 	}
 }
 
-func (e *evaluator) close() { e.reserved.Release() }
+// Close frees the evaluator's memory and files.
+func (e *evaluator) Close() error {
+	e.reserved.Release()
+	return e.largeGroups.Close()
+}
 
 // emit pushes the sorted rows from to to-1.
 func (e *evaluator) emit(w *exec.Worker, from, to int64, sink exec.Sink) error {

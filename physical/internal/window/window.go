@@ -139,11 +139,11 @@ func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 
 func (n *Window) runLoaded(t *exec.Task, w *exec.Worker, part shuffle.Section, sink exec.Sink) error {
 	defer part.Release()
-	return part.Load(w.Arena, part.Rows*bytesPerRow, func(batch *columnar.Batch) error {
+	return part.Load(w.Arena, part.Rows*bytesPerRow, func(batch *columnar.Batch) (err error) {
 		rows := &loadedRows{batch: batch}
 		rows.order, rows.tied = sortWithTies(w.Arena, batch, n.order())
 		e := n.newEvaluator(t, rows)
-		defer e.close()
+		defer exec.CloseInto(&err, e)
 		return e.emit(w, 0, part.Rows, sink)
 	})
 }
@@ -161,7 +161,7 @@ func (n *Window) runPaged(t *exec.Task, part shuffle.Section, sink exec.Sink) er
 		return evaluators.Get(w).emit(w, from, min(from+morselRows, part.Rows), sink)
 	})
 	for _, e := range evaluators.All() {
-		e.close()
+		exec.CloseInto(&err, e)
 	}
 	if err != nil {
 		return err

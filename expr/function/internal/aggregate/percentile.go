@@ -73,7 +73,7 @@ func bindPercentile(s *function.Site, r ranking, x expr.Expr, weight ...expr.Exp
 	if r.descending {
 		variant += " DESC"
 	}
-	return s.Aggregate(r.resultType(), k, variant, append([]expr.Expr{x}, weight...)...)
+	return s.Aggregate(r.resultType(), spillable(k, r.ofSpilled), variant, append([]expr.Expr{x}, weight...)...)
 }
 
 // A ranking is how an exact percentile is defined.

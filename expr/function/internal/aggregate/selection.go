@@ -24,13 +24,15 @@ func selectionOf(doubles []int64) selection {
 
 func mirrorNegative(x int64) int64 { return x ^ x>>63&math.MaxInt64 }
 
+func valueOfKey(key int64) float64 { return math.Float64frombits(uint64(mirrorNegative(key))) }
+
 // neighbours returns the value of a rank, counted from 0, and if asked the next.
 func (s selection) neighbours(rank int64, both bool) (lower, higher float64) {
-	value := func(key int64) float64 { return math.Float64frombits(uint64(mirrorNegative(key))) }
-	if s.settle(int(rank)); both {
-		higher = value(slices.Min(s[rank+1:]))
+	s.settle(int(rank))
+	if both {
+		higher = valueOfKey(slices.Min(s[rank+1:]))
 	}
-	return value(s[rank]), higher
+	return valueOfKey(s[rank]), higher
 }
 
 // settle moves the key of a rank to its sorted place, with no larger key before

@@ -25,6 +25,11 @@ func must[T any](value T, err error) T {
 // inPieces computes an aggregate of each group of doubles as workers would: in
 // random batches, over several accumulators whose states are then merged.
 func inPieces(r *rand.Rand, groups [][]float64, name string, args func(x expr.Expr) []expr.Expr) *columnar.Vector {
+	return inPiecesWith(nil, r, groups, name, args)
+}
+
+// inPiecesWith is inPieces with a store for large groups.
+func inPiecesWith(store kernel.RunStore, r *rand.Rand, groups [][]float64, name string, args func(x expr.Expr) []expr.Expr) *columnar.Vector {
 	x := expr.NewAttribute("x", columnar.Double)
 	binder := function.Binder{Registry: builtin.Registry(), Evaluate: eval.Constant}
 	var call *expr.Aggregate
@@ -38,7 +43,7 @@ func inPieces(r *rand.Rand, groups [][]float64, name string, args func(x expr.Ex
 		owners = append(owners, slices.Repeat([]int32{int32(g)}, len(group))...)
 	}
 	r.Shuffle(len(owners), func(i, j int) { owners[i], owners[j] = owners[j], owners[i] })
-	final, partial, taken := call.Kernel.New(), call.Kernel.New(), make([]int, len(groups))
+	final, partial, taken := call.Kernel.NewSpilling(store), call.Kernel.NewSpilling(store), make([]int, len(groups))
 	final.Resize(len(groups))
 	for len(owners) > 0 {
 		batch := owners[:1+r.IntN(min(len(owners), 3000))]

@@ -40,6 +40,8 @@ func (t *tally) Size() int64 {
 	return t.values.Size() + t.members.Size() + int64(cap(t.entries)*int(unsafe.Sizeof(entry{}))+4*cap(t.slots))
 }
 
+func (t *tally) count(g int) int { return t.members.count(g) }
+
 func (t *tally) Resize(n int) {
 	if t.members.Resize(n); n == 0 {
 		t.values.Reset()
