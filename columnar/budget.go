@@ -6,6 +6,8 @@ import "github.com/glintdf/glint/sqlerr"
 type Budget struct {
 	// BatchBytes is what a batch of several rows may take once it is flat.
 	BatchBytes int64
+	// HeldBytes is what a source or a sink should keep from batch to batch, such as the pages of a file.
+	HeldBytes int64
 	// ValueBytes is the size past which a single value is refused.
 	ValueBytes int64
 }
@@ -20,6 +22,8 @@ const (
 	batchesPerShare = 32
 	// workingBatches is how many batches' worth of intermediate results a step may take.
 	workingBatches = 4
+	// leastHeldBytes is a few pages of a file, or a row group that is still worth having.
+	leastHeldBytes = 2 << 20
 	// leastValueBytes keeps a tiny limit, which forces spills, from refusing ordinary values.
 	leastValueBytes = 64 << 20
 )
@@ -29,12 +33,13 @@ func BudgetOf(limit int64, workers int) Budget {
 	share := limit / int64(workers)
 	return Budget{
 		BatchBytes: max(leastBatchBytes, min(mostBatchBytes, share/batchesPerShare)),
+		HeldBytes:  max(leastHeldBytes, share/8, limit/32),
 		ValueBytes: max(leastValueBytes, limit),
 	}
 }
 
 // unlimited is the budget of an arena that belongs to no query.
-var unlimited = Budget{BatchBytes: mostBatchBytes, ValueBytes: 1 << 56}
+var unlimited = Budget{BatchBytes: mostBatchBytes, HeldBytes: 1 << 56, ValueBytes: 1 << 56}
 
 // SetBudget gives the arena a budget, until it is returned.
 func (a *Arena) SetBudget(budget Budget) { a.budget = budget }

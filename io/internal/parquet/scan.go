@@ -18,8 +18,6 @@ const (
 	// worker the dictionaries, once, and a page of each column.
 	mostMorselRows  = 1 << 20
 	leastMorselRows = 32 << 10
-	// batchBytes makes batches of very long values shorter.
-	batchBytes = 8 << 20
 )
 
 // A span is the rows from to to-1 of a row group.
@@ -127,7 +125,7 @@ func (s *scan) NewReader() io.Reader {
 
 func (s *scan) Close() error {
 	for _, r := range s.readers {
-		for _, column := range r.columns {
+		for _, column := range r.current.columns {
 			column.Close()
 		}
 	}
@@ -142,15 +140,13 @@ func (s *scan) Close() error {
 
 type reader struct {
 	*scan
-	columns []*decode.Column
+	current groupReader
 	morsel  morsel
 	window  files.Window // of a remote morsel
 	started bool
-	opened  *meta.RowGroup // that the columns are in
 	// spans are the morsel's rows that are neither read nor ruled out.
-	spans     []span
-	batchRows int64
-	batch     span
+	spans []span
+	batch span
 }
 
 func (r *reader) Claim() (bool, error) {
@@ -183,8 +179,12 @@ func (r *reader) Next(a *columnar.Arena) (int, error) {
 		return 0, nil
 	}
 	rest := &r.spans[0]
-	r.batch = span{rest.from, rest.from + min(r.batchRows, rest.to-rest.from)}
-	if rest.from = r.batch.to; rest.from == rest.to {
+	batch, err := r.current.nextBatch(a, *rest, r.request.BatchRows)
+	if err != nil {
+		return 0, err
+	}
+	r.batch, rest.from = batch, batch.to
+	if rest.from == rest.to {
 		r.spans = r.spans[1:]
 	}
 	return int(r.batch.to - r.batch.from), nil
@@ -195,31 +195,23 @@ func (r *reader) start(a *columnar.Arena) (err error) {
 	if r.spans, err = r.prune(a, r.morsel); len(r.spans) == 0 {
 		return err
 	}
-	if r.columns == nil {
+	if r.current.columns == nil {
 		for i := range r.request.Positions {
-			r.columns = append(r.columns, r.newColumn(i))
+			r.current.columns = append(r.current.columns, r.newColumn(i))
 		}
 	}
 	var shared *decode.SharedPages
 	if r.morsel.cut != nil {
 		shared = r.morsel.cut.pages
 	}
-	group, bytes := r.morsel.group, 1.0
-	for _, column := range r.columns {
-		if r.opened != group {
-			column.Open(r.content(), group, shared)
-		}
-		for _, leaf := range column.Leaves() {
-			chunk := &group.Chunks[leaf.Leaf.Index]
-			bytes += float64(max(chunk.Uncompressed, 0)) + float64(chunk.Values-group.Rows)*float64(leaf.Type.Width())
-		}
+	if r.current.group != r.morsel.group {
+		r.current.open(a, r.content(), r.morsel.group, shared)
 	}
-	r.opened, r.batchRows = group, int64(max(1, min(float64(r.request.BatchRows), batchBytes*float64(group.Rows)/bytes)))
 	return nil
 }
 
 func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error) {
-	v, err := r.columns[i].Read(a, r.batch.from, int(r.batch.to-r.batch.from), selection)
+	v, err := r.current.read(a, i, r.batch, selection)
 	if err != nil {
 		return nil, err
 	}
@@ -228,9 +220,4 @@ func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.
 
 func (r *reader) Position() io.Position { return io.Position{Row: r.morsel.firstRow + r.batch.from} }
 
-func (r *reader) Size() (size int64) {
-	for _, column := range r.columns {
-		size += column.Size()
-	}
-	return size
-}
+func (r *reader) Size() int64 { return r.current.size() }

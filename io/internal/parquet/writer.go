@@ -3,6 +3,7 @@ package parquet
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
@@ -23,6 +24,8 @@ type writer struct {
 	root      *schema.Node
 	codec     codec.Codec
 	groupRows int
+	// heldBytes is from the budget of the workers that append rows. A small one makes groups smaller.
+	heldBytes atomic.Int64
 
 	// Only the holder of the turn uses these.
 	file    *encode.File

@@ -32,10 +32,12 @@ var mode = &function.Func{
 		} else if key = expr.Ascending(s.Args[0]); len(s.WithinGroup()) > 0 {
 			return s.Fail("INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "mode takes an argument or WITHIN GROUP, not both.")
 		}
+		direction := 2*columnar.Bit(key.Descending) - 1
 		finish := func(a *columnar.Arena, lists *columnar.Vector, counts []int64) *columnar.Vector {
-			return mostFrequent(a, lists, counts, 2*columnar.Bit(key.Descending)-1)
+			return mostFrequent(a, lists, counts, direction)
 		}
-		return s.Aggregate(key.Type(), tallying(key.Type(), finish), fmt.Sprint("descending=", key.Descending), key.Input)
+		k := spillable(tallying(key.Type(), finish), spilledMode(key.Type(), direction))
+		return s.Aggregate(key.Type(), k, fmt.Sprint("descending=", key.Descending), key.Input)
 	},
 }
 

@@ -57,20 +57,26 @@ func (c *chunk) peek() error {
 	return c.repetitions.Read(c.peeked)
 }
 
-// readRepeated reads n rows from the given one, of a leaf that is in a list. A row
-// may span pages, and only its levels tell where it ends.
-func (c *chunk) readRepeated(a *columnar.Arena, first int64, n int) (out leafBatch, err error) {
-	for c.row < first || len(c.peeked) == 0 || c.peeked[0] != 0 {
-		entries, err := c.nextEntries(first)
+// seekRepeated moves a leaf that is in a list to the start of a row.
+func (c *chunk) seekRepeated(a *columnar.Arena, row int64) error {
+	for c.row < row || len(c.peeked) == 0 || c.peeked[0] != 0 {
+		entries, err := c.nextEntries(row)
 		if err == nil {
 			err = c.skipEntries(a, len(entries))
 		}
-		if c.recycle(); err != nil {
-			return out, err
+		c.recycle()
+		if err != nil || len(entries) == 0 {
+			return err
 		}
-		if len(entries) == 0 {
-			break
-		}
+	}
+	return nil
+}
+
+// readRepeated reads n rows from the given one, of a leaf that is in a list. A row
+// may span pages, and only its levels tell where it ends.
+func (c *chunk) readRepeated(a *columnar.Arena, first int64, n int) (out leafBatch, err error) {
+	if err := c.seekRepeated(a, first); err != nil {
+		return out, err
 	}
 	var parts []*columnar.Vector
 	for {
