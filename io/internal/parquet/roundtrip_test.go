@@ -81,6 +81,9 @@ func checkSelections(t *testing.T, r *rand.Rand, data []byte, want [][]string) {
 	}
 	defer scan.Close()
 	a, readers, first := new(columnar.Arena), []io.Reader{scan.NewReader(), scan.NewReader()}, 0
+	if r.IntN(2) == 0 { // so small that batches end with pages, and columns are decoded ahead
+		a.SetBudget(columnar.Budget{BatchBytes: 64 << r.IntN(12), HeldBytes: 1024 << r.IntN(10)})
+	}
 	for reader := readers[0]; must(reader.Claim()); reader = readers[r.IntN(2)] {
 		for n := must(reader.Next(a)); n > 0; first, n = first+n, must(reader.Next(a)) {
 			for c := range want {

@@ -12,8 +12,8 @@ import (
 	"github.com/glintdf/glint/io/internal/parquet/internal/schema"
 )
 
-// groupBytes ends a row group of long rows, measured before encoding.
-const groupBytes = 32 << 20
+// mostGroupBytes ends a row group of long rows, measured before encoding.
+const mostGroupBytes = 32 << 20
 
 // A writer makes row groups of a useful size, whatever the runs that it is given.
 //
@@ -60,6 +60,8 @@ type queued struct {
 	groups []*encode.Group
 }
 
+func (w *writer) groupBytes() int64 { return min(mostGroupBytes, w.heldBytes.Load()) }
+
 func (w *writer) newRun() *run {
 	if r, ok := w.idle.Get().(*run); ok {
 		return r
@@ -76,10 +78,10 @@ func (w *writer) encode(r *run) ([]*encode.Group, error) {
 			return nil, err
 		}
 	}
-	groups := make([]*encode.Group, (rows.Len-1)/w.groupRows+1)
-	for i := range groups {
+	parts := encode.Split(rows, w.groupRows, w.heldBytes.Load())
+	groups := make([]*encode.Group, len(parts))
+	for i, part := range parts {
 		var err error
-		part := rows.Slice(nil, i*rows.Len/len(groups), (i+1)*rows.Len/len(groups))
 		if groups[i], err = encode.Encode(w.root, w.codec, part); err != nil {
 			return nil, err
 		}
@@ -192,6 +194,7 @@ type encoder struct {
 }
 
 func (e *encoder) Append(a *columnar.Arena, batch *columnar.Batch) error {
+	e.writer.heldBytes.Store(a.Budget().HeldBytes)
 	e.run.add(a, batch)
 	return nil
 }
@@ -203,7 +206,7 @@ func (e *encoder) Seal(*columnar.Arena) (err error) {
 	if err := w.encodeQueued(true); err != nil {
 		return err
 	}
-	if e.run.rows.Len > w.groupRows/2 || e.run.bytes > groupBytes/2 {
+	if e.run.rows.Len > w.groupRows/2 || e.run.bytes > w.groupBytes()/2 {
 		e.groups, err = w.encode(e.run)
 	}
 	return err
@@ -216,7 +219,7 @@ func (e *encoder) Flush() error {
 		w.closePending()
 		w.enqueue(&queued{groups: e.groups})
 	case rows.Len > 0:
-		if w.pending != nil && (w.pending.rows.Len+rows.Len > w.groupRows || w.pending.bytes+e.run.bytes > groupBytes) {
+		if w.pending != nil && (w.pending.rows.Len+rows.Len > w.groupRows || w.pending.bytes+e.run.bytes > w.groupBytes()) {
 			w.closePending()
 		}
 		if w.pending == nil {

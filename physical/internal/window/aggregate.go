@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/kernel"
 )
 
@@ -19,8 +18,8 @@ import (
 //	segments  [ 0 | 1 | 2 | 3 | 4 | 5 ]
 //	frame         [ 1 |   1   | 4 ]
 //
-// A long segment, such as all that precedes the batch, is merged from summaries of whole blocks of rows,
-// which are kept from batch to batch.
+// A long segment is merged from summaries of whole blocks of rows, which are kept from batch to batch.
+// Frames that start with their partition keep only the state of the first segment.
 type aggregator struct {
 	*evaluator
 	call       *Call
@@ -30,6 +29,8 @@ type aggregator struct {
 	result     kernel.Accumulator
 	// emptyBytes is what the segments' accumulator held before they were filled.
 	emptyBytes int64
+
+	prefix prefix
 
 	blockRows  int64
 	summaries  kernel.Accumulator // a group for each block
@@ -44,13 +45,14 @@ type aggregator struct {
 
 func (e *evaluator) newAggregate(call *Call) function {
 	frames := e.newFrameFinder(call.Frame)
-	running := call.Frame.Start.Kind == expr.UnboundedPreceding && call.Frame.End.Kind != expr.UnboundedFollowing
-	if running && e.sumsDoubles(call) {
+	if call.Frame.isRunning() && e.sumsDoubles(call) {
 		return (&runningSum{evaluator: e, call: call, frames: frames}).evaluate
 	}
-	const leastBlockRows = 64
+	// Long values go a few rows to a step, and each step reads up to two blocks.
+	const leastBlockRows, blockBytes = 64, 16 << 20
+	blockRows := max(leastBlockRows, min(int64(e.task.BatchRows), blockBytes/e.sorted.bytesPerRow()))
 	g := &aggregator{
-		evaluator: e, call: call, findFrames: frames, blockRows: int64(max(leastBlockRows, e.task.BatchRows)),
+		evaluator: e, call: call, findFrames: frames, blockRows: blockRows,
 		result: call.Aggregate.New(), summaries: call.Aggregate.New(),
 	}
 	e.aggregators = append(e.aggregators, g)
@@ -75,6 +77,9 @@ func (g *aggregator) size() int64 {
 	}
 	if g.repeatedValue != nil {
 		bytes += g.repeatedValue.Size()
+	}
+	for _, column := range g.prefix.state {
+		bytes += column.Size()
 	}
 	return bytes
 }

@@ -88,3 +88,8 @@ func (b *rangeBound) keys(column int, from, to int64) rowkey.Keys {
 func (f Frame) isWholePartition() bool {
 	return f.Start.Kind == expr.UnboundedPreceding && f.End.Kind == expr.UnboundedFollowing
 }
+
+// isRunning reports whether each frame is the one before and perhaps more rows.
+func (f Frame) isRunning() bool {
+	return f.Start.Kind == expr.UnboundedPreceding && f.End.Kind != expr.UnboundedFollowing
+}

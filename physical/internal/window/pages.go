@@ -17,6 +17,7 @@ type pageSet struct {
 	order   []rowkey.Order
 	pages   []shuffle.Section
 	starts  []int64 // of each page, and then the end
+	bytes   int64
 }
 
 // unknownTies marks the first row of a batch, whose neighbour was not at hand when it was written.
@@ -60,6 +61,7 @@ func writePages(t *exec.Task, part shuffle.Section, types []*columnar.Type, orde
 	set.pages = set.shuffle.All().Split(1)
 	for i, page := range set.pages {
 		set.starts = append(set.starts, set.starts[i]+page.Rows)
+		set.bytes += page.Bytes
 	}
 	return set, err
 }
@@ -83,6 +85,8 @@ func (p *pageSet) open() *pagedRows { return &pagedRows{pageSet: p} }
 
 func (s *pagedRows) len() int64 { return s.starts[len(s.pages)] }
 func (s *pagedRows) err() error { return s.failure }
+
+func (s *pagedRows) bytesPerRow() int64 { return 1 + s.bytes/s.len() }
 
 func (s *pagedRows) size() (bytes int64) {
 	for _, page := range s.cache {

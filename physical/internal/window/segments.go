@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/kernel"
 )
 
@@ -11,9 +12,16 @@ import (
 func (g *aggregator) fillSegments(segments kernel.Accumulator, boundaries []int64) error {
 	a, segment := g.arena, int32(0)
 	g.emptyBytes = segments.Size()
-	// The frames of whole partitions never overlap, so summaries would be used only once.
-	summarize := !g.call.Frame.isWholePartition()
-	for row, end, mark := boundaries[0], boundaries[len(boundaries)-1], a.Mark(); row < end; a.Release(mark) {
+	row, end := boundaries[0], boundaries[len(boundaries)-1]
+	if p := g.prefix; p.state != nil && p.start == row && row < end && p.end <= boundaries[1] {
+		if err := segments.Merge(a, columnar.Zeros[int32](a, 1), p.state); err != nil {
+			return err
+		}
+		row = p.end
+	}
+	// Frames that start with their partition would use each summary only once.
+	summarize := g.call.Frame.Start.Kind != expr.UnboundedPreceding
+	for mark := a.Mark(); row < end; a.Release(mark) {
 		for boundaries[segment+1] <= row {
 			segment++
 		}
@@ -35,7 +43,17 @@ func (g *aggregator) fillSegments(segments kernel.Accumulator, boundaries []int6
 		}
 		row += int64(len(groups))
 	}
+	if g.call.Frame.isRunning() && len(boundaries) > 1 {
+		state := &columnar.Batch{Columns: segments.State(a, 0, 1), Len: 1}
+		g.prefix = prefix{boundaries[0], boundaries[1], state.Clone().Columns}
+	}
 	return nil
+}
+
+// A prefix is the state of rows start to end-1, with which the next step's frames may begin.
+type prefix struct {
+	start, end int64
+	state      []*columnar.Vector
 }
 
 // mergeBlocks adds blocks first to limit-1 to a group, summarizing those that are new.
@@ -75,7 +93,8 @@ func (g *aggregator) feed(into kernel.Accumulator, groups []int32, from int64) e
 		if into != g.summaries && a.CanRetry() {
 			a.Charge(int(max(0, into.Size()-g.emptyBytes)))
 		}
-		if needed := g.evaluator.size(); needed > g.reserved.Size() {
+		// The other states are counted after the step. This one may pass the limit before then.
+		if needed := into.Size() + g.sorted.size(); needed > g.reserved.Size() {
 			if err := g.reserved.Resize(needed); err != nil {
 				return err
 			}

@@ -12,6 +12,8 @@ type sortedRows interface {
 	reach(a *columnar.Arena, from, to int64) int64
 	// ties returns, for each of those rows, how many terms of its key equal those of the row before.
 	ties(a *columnar.Arena, from, to int64) []int32
+	// bytesPerRow returns the mean size of a row, which is at least 1.
+	bytesPerRow() int64
 	// size returns the bytes held that nobody else has reserved.
 	size() int64
 	err() error
@@ -26,6 +28,8 @@ type loadedRows struct {
 func (s *loadedRows) len() int64  { return int64(s.batch.Len) }
 func (s *loadedRows) size() int64 { return 0 }
 func (s *loadedRows) err() error  { return nil }
+
+func (s *loadedRows) bytesPerRow() int64 { return 1 + s.batch.Size()/s.len() }
 
 func (s *loadedRows) slice(a *columnar.Arena, column int, from, to int64) *columnar.Vector {
 	return s.batch.Columns[column].TakeShared(a, s.order[from:to])

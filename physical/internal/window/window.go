@@ -106,8 +106,9 @@ func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 		options.Partitions = shuffle.DefaultPartitions(t.Settings)
 		partition = exec.ByHash(n.PartitionBy, options.Partitions, 0)
 	}
-	input := t.NewWriters(shuffle.New(t.Memory(), options))
-	if err := n.readInput(t, input.Sink(partition)); err != nil {
+	ahead := t.Ahead()
+	input := ahead.NewWriters(shuffle.New(t.Memory(), options))
+	if err := n.readInput(ahead, input.Sink(partition)); err != nil {
 		return err
 	}
 	if err := input.Finish(); err != nil {

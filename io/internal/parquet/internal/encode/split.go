@@ -29,7 +29,7 @@ func Split(rows *columnar.Batch, mostRows int, scratchBytes int64) []*columnar.B
 // mostEntries returns about how many entries the largest leaf has for some rows of a builder's vector.
 func mostEntries(v *columnar.Vector, from, to int) int64 {
 	entries := int64(to - from)
-	if v.Type.Elem != nil {
+	if v.Offsets != nil {
 		from, to = int(v.Offsets[from]), int(v.Offsets[to])
 	}
 	for _, child := range v.Children {
