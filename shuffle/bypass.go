@@ -37,7 +37,7 @@ func (b *bypassBuffer) add(a *columnar.Arena, t *table, ids []int32, partition i
 	if ids == nil {
 		b.plan(t, partition, a.Sequence(0, t.rows))
 	} else {
-		rows, ends := groupRows(a, ids, len(b.lanes))
+		rows, ends := GroupRows(a, ids, len(b.lanes))
 		var start int32
 		for partition, end := range ends {
 			if start < end {
@@ -50,8 +50,8 @@ func (b *bypassBuffer) add(a *columnar.Arena, t *table, ids []int32, partition i
 	return nil
 }
 
-// groupRows is a counting sort: it returns the positions in ids ordered by id, and where each id's end.
-func groupRows(a *columnar.Arena, ids []int32, groups int) (rows, ends []int32) {
+// GroupRows is a counting sort: it returns the positions in ids ordered by id, and where each id's end.
+func GroupRows(a *columnar.Arena, ids []int32, groups int) (rows, ends []int32) {
 	rows, ends = columnar.Alloc[int32](a, len(ids)), columnar.Zeros[int32](a, groups)
 	for _, id := range ids {
 		ends[id]++

@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"runtime/metrics"
 	"sync"
 	"time"
 )
@@ -30,7 +31,22 @@ func (p *payoff) worthCompressing() bool {
 		return true
 	}
 	// A byte that is saved is neither written nor read.
-	return 2*(p.plain-p.stored)*p.writing/p.written > p.compressing
+	return p.written > 0 && 2*(p.plain-p.stored)*p.writing/p.written > p.compressing
+}
+
+// untimed stands for the time of a write that says nothing about the disk.
+const untimed time.Duration = -1
+
+// writeTime returns how long a write has taken. While goroutines queue for the processors, it is mostly the
+// wait to get one back, and compressing would only lengthen that queue.
+func writeTime(began time.Time) time.Duration {
+	elapsed := time.Since(began)
+	samples := [...]metrics.Sample{{Name: "/sched/goroutines/runnable:goroutines"}, {Name: "/sched/gomaxprocs:threads"}}
+	metrics.Read(samples[:])
+	if samples[0].Value.Uint64() >= samples[1].Value.Uint64() {
+		return untimed
+	}
+	return elapsed
 }
 
 // record takes the costs of one spill.
@@ -38,8 +54,10 @@ func (p *payoff) record(compressed bool, plain, stored int, encoding, writing ti
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	add := func(total *float64, x int64) { *total = *total*decay + float64(x) }
-	add(&p.writing, int64(writing))
-	add(&p.written, int64(stored))
+	if writing != untimed {
+		add(&p.writing, int64(writing))
+		add(&p.written, int64(stored))
+	}
 	if compressed {
 		add(&p.compressing, int64(encoding))
 		add(&p.plain, int64(plain))

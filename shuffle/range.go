@@ -182,7 +182,7 @@ func (n *rangeNode) route(a *columnar.Arena, keys rowkey.Keys, rows, ids []int32
 	for i, id := range ids[:len(groups)] {
 		groups[i] = max(0, -id)
 	}
-	positions, ends := groupRows(a, groups, len(n.children)+1)
+	positions, ends := GroupRows(a, groups, len(n.children)+1)
 	for i, child := range n.children {
 		if positions := positions[ends[i]:ends[i+1]]; len(positions) > 0 {
 			found := groups[:len(positions)]

@@ -60,12 +60,26 @@ func (r *Reader) Close() {
 	}
 }
 
+// nextChunk joins small blocks, as many writers leave them, so that batches are worth their calls.
 func (s *stream) nextChunk(a *columnar.Arena) (*columnar.Batch, error) {
+	const enoughRows = 1024
 	s.recycle()
-	b, err := s.next()
-	if b.rows == 0 || err != nil {
-		return nil, err
+	s.chunk = s.chunk[:0]
+	for rows, bytes := 0, 0; rows < enoughRows && bytes < maxBlockBytes/2; {
+		b, err := s.next()
+		if err != nil {
+			return nil, err
+		}
+		if b.rows == 0 {
+			break
+		}
+		s.chunk = append(s.chunk, b)
+		rows += b.rows
+		bytes += len(b.data)
 	}
-	leaves, rows := s.shuffle.layout.concat(a, b)
+	if len(s.chunk) == 0 {
+		return nil, nil
+	}
+	leaves, rows := s.shuffle.layout.concat(a, s.chunk...)
 	return s.shuffle.layout.assemble(a, leaves, rows), nil
 }

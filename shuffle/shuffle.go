@@ -67,6 +67,12 @@ func (o Options) Strategy(settings *config.Settings) Strategy {
 const (
 	minBlockBytes = 4 << 10
 	maxBlockBytes = 256 << 10
+	// The blocks that all workers have open take a sixteenth of the pool, and at most mostOpenBytes. Rather
+	// than be smaller than goodBlockBytes, they take up to a quarter.
+	goodBlockBytes = 32 << 10
+	mostOpenBytes  = 64 << 20
+	// leastLanes keeps the blocks of a shuffle with few partitions small enough to spill finely.
+	leastLanes = 8
 )
 
 // A Shuffle holds rows by partition. It is safe for concurrent use.
@@ -98,11 +104,15 @@ func New(account *memory.Account, options Options) *Shuffle {
 		codec:      codecs[config.CompressionCodec.Get(settings)],
 		partitions: map[int]*Section{},
 	}
-	// The blocks that all workers have open take at most a sixteenth of the pool.
-	open := max(64, min(options.Partitions, config.BypassMergeThreshold.Get(settings))) * config.Threads.Get(settings)
-	s.blockBytes = int(max(minBlockBytes, min(maxBlockBytes, scope.Capacity()/16/int64(open))))
+	lanes := max(leastLanes, min(options.Partitions, config.BypassMergeThreshold.Get(settings)))
+	s.blockBytes = blockBytes(scope.Capacity(), int64(lanes*config.Threads.Get(settings)))
 	s.withdraw = scope.OnClose(s.Close)
 	return s
+}
+
+func blockBytes(capacity, open int64) int {
+	usual := min(maxBlockBytes, min(capacity/16, mostOpenBytes)/open)
+	return int(max(minBlockBytes, usual, min(goodBlockBytes, capacity/4/open)))
 }
 
 // Partitions returns the number of partitions.
@@ -150,9 +160,7 @@ func (s *Shuffle) Coalesced(rows, bytes int64) []Section {
 }
 
 // trim keeps an arena that has held many rows from going on holding memory that nobody has reserved.
-func (s *Shuffle) trim(a *columnar.Arena) {
-	a.Trim(s.account.Scope().Capacity() / int64(8*config.Threads.Get(s.settings)))
-}
+func (s *Shuffle) trim(a *columnar.Arena) { a.Trim(s.account.Scope().KeptScratch()) }
 
 // publish makes a closed writer's pieces readable.
 func (s *Shuffle) publish(pieces []*piece) {

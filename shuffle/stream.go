@@ -16,6 +16,7 @@ type stream struct {
 	frames     []byte // what is left of current
 	ahead      *window
 
+	chunk   []block
 	pinned  []*piece
 	decoded []block
 	held    *memory.Reservation // the windows and the decoded blocks; nil until the disk is needed

@@ -163,7 +163,7 @@ func (t *task) spill() error {
 	encoded := time.Now()
 	offset, err := file.append(frames)
 	if err == nil {
-		t.shuffle.payoff.record(compress, plain, len(frames), encoded.Sub(began), time.Since(encoded))
+		t.shuffle.payoff.record(compress, plain, len(frames), encoded.Sub(began), writeTime(encoded))
 		t.shuffle.account.AddSpilled(int64(len(frames)))
 	}
 

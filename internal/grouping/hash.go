@@ -18,6 +18,8 @@ type hashIndex struct {
 	// len counts the keys in slots. Those that were stored by another way are
 	// added only if the index is needed again.
 	len int
+	// cold is set if the slots are out of the cache whatever their number.
+	cold bool
 }
 
 const (
@@ -30,7 +32,7 @@ func (x *hashIndex) reset() {
 	if x.len > 0 {
 		clear(x.slots)
 	}
-	x.len = 0
+	x.len, x.cold = 0, false
 }
 
 func (x *hashIndex) find(a *columnar.Arena, stored *columnar.BatchBuilder, keys *columnar.Batch) []int32 {
@@ -63,7 +65,7 @@ func (x *hashIndex) find(a *columnar.Arena, stored *columnar.BatchBuilder, keys 
 func (x *hashIndex) matchHashes(a *columnar.Arena, hashes []uint64) (numbers, fresh []int32) {
 	slots, shift, mask := x.slots, x.shift&63, uint64(len(x.slots)-1)
 	numbers, fresh = columnar.Alloc[int32](a, len(hashes))[:len(hashes)], columnar.Alloc[int32](a, len(hashes))[:0]
-	if len(slots) > cachedSlots {
+	if len(slots) > cachedSlots || x.cold {
 		for i, hash := range hashes {
 			numbers[i] = int32(hash >> shift)
 		}
@@ -102,8 +104,11 @@ func (x *hashIndex) findOne(a *columnar.Arena, stored *columnar.BatchBuilder, ke
 func (x *hashIndex) makeRoom(a *columnar.Arena, stored *columnar.BatchBuilder, n int) {
 	if need := 2 * (stored.Len + n); need > len(x.slots) {
 		// A sparse table is probed without mispredicted branches, while it is small.
+		if !x.cold {
+			need = max(need, min(2*need, cachedSlots))
+		}
 		old := x.slots
-		x.slots = memory.Alloc[uint64](1 << bits.Len(uint(max(need, min(2*need, cachedSlots)))))
+		x.slots = memory.Alloc[uint64](1 << bits.Len(uint(need)))
 		clear(x.slots)
 		x.shift = uint(bits.LeadingZeros64(uint64(len(x.slots) - 1)))
 		for _, slot := range old {

@@ -35,6 +35,10 @@ func NewTable(types []*columnar.Type) *Table {
 	return &Table{keys: columnar.NewBatchBuilder(types)}
 }
 
+// ExpectBriefVisits suits an empty table to being one of many that are each shown a few rows at a time.
+// It is then never in the cache, and has too few of the keys in their range for an array. Reset undoes this.
+func (t *Table) ExpectBriefVisits() { t.direct.gaveUp, t.hashes.cold = true, true }
+
 // Len returns the number of keys.
 func (t *Table) Len() int {
 	if t.factors != nil {

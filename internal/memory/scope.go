@@ -11,6 +11,9 @@ import (
 	"github.com/glintdf/glint/internal/config"
 )
 
+// fewWorkers is how many a query plans to keep at work when memory is short.
+const fewWorkers = 4
+
 // A Scope is one query's use of a pool.
 type Scope struct {
 	pool      *Pool
@@ -57,20 +60,39 @@ func (s *Scope) Settings() *config.Settings { return s.settings }
 // Capacity returns the most bytes that all reservations together may hold.
 func (s *Scope) Capacity() int64 { return s.pool.capacity() }
 
-// WorkerBudget returns the size to plan for state that each worker must hold whole, such as one
-// partition's hash table. It leaves room for the other workers and for the operators downstream.
-func (s *Scope) WorkerBudget() int64 {
+// SharedBudget returns the size to plan for the state that all workers of one operator hold together. It
+// leaves room for the operators downstream.
+func (s *Scope) SharedBudget() int64 { return s.budget(1) }
+
+// WorkerBudget returns one worker's part of SharedBudget, for state that every worker has.
+func (s *Scope) WorkerBudget() int64 { return s.budget(s.threads) }
+
+// PartitionBudget returns the size to plan for a partition that one worker must hold whole, such as to
+// sort it. It does not shrink with many workers: splitting a partition costs another pass over its rows,
+// so it is better that fewer of them work at a time.
+func (s *Scope) PartitionBudget() int64 {
+	return s.budget(min(s.threads, fewWorkers))
+}
+
+// KeptScratch returns how much scratch memory a worker may keep, unreserved, from one partition to the next.
+func (s *Scope) KeptScratch() int64 { return s.pool.capacity() / int64(8*min(s.threads, fewWorkers)) }
+
+func (s *Scope) budget(sharers int) int64 {
 	free := max(s.pool.capacity()-s.pool.pinned.Load()+s.pinned.Load(), s.pool.capacity()/8)
-	return min(s.threshold, free/int64(2*s.threads))
+	return min(s.threshold, free/int64(2*sharers))
 }
 
 // Pinned returns the query's bytes that cannot be spilled.
 func (s *Scope) Pinned() int64 { return s.pinned.Load() }
 
-// RoomForWorkers returns how much the workers of one pipeline may pin together, such as for a scan's
-// pages, given what they have pinned already.
-func (s *Scope) RoomForWorkers(held int64) int64 {
-	return max(s.pool.capacity()-s.pool.pinned.Load()+held, s.pool.capacity()/16) / 2
+// RoomForWorkers returns how much so many workers of one pipeline may pin together, such as for a scan's
+// pages, given what they have pinned already. Beyond a few, the memory is better spent on spilling less.
+func (s *Scope) RoomForWorkers(workers int, held int64) int64 {
+	free := max(s.pool.capacity()-s.pool.pinned.Load()+held, s.pool.capacity()/16)
+	if workers > fewWorkers {
+		return free / 4
+	}
+	return free / 2
 }
 
 // IsCrowded reports whether so much is reserved that work which is not needed yet should not begin.

@@ -8,7 +8,7 @@ import (
 // Until a pipeline's first worker has shown what it needs, each is expected to need
 // expectedWorkerBytes, or a page for each column of the source if that is more.
 const (
-	expectedWorkerBytes = 12 << 20
+	expectedWorkerBytes = 6 << 20
 	expectedColumnBytes = 1 << 20
 )
 
@@ -42,6 +42,20 @@ func (t *Task) newStaffing(morsels int) staffing {
 	return s
 }
 
+// Fitting returns the task for a pipeline whose morsels need the given bytes while they run. It has no
+// more workers than the largest of those fit the memory together.
+func (t *Task) Fitting(morselBytes []int64) *Task {
+	largestAlone, room, workers := t.scope.PartitionBudget(), t.scope.SharedBudget(), 0
+	for _, bytes := range slices.Backward(slices.Sorted(slices.Values(morselBytes))) {
+		room -= min(bytes, largestAlone) // A larger one is split, or spills.
+		if room < 0 {
+			return t.WithWorkers(workers)
+		}
+		workers++
+	}
+	return t
+}
+
 // wantsSlot reports whether a worker of the pipeline waits for a slot, or a new one could use it.
 func (p *pipeline) wantsSlot() bool {
 	switch {
@@ -65,7 +79,7 @@ func (p *pipeline) affordsWorker() bool {
 	if p.measured > 0 {
 		each = held/int64(p.measured) + p.arenaBytes
 	}
-	return int64(p.launched+1)*each <= scope.RoomForWorkers(held)
+	return int64(p.launched+1)*each <= scope.RoomForWorkers(p.launched+1, held)
 }
 
 func (p *pipeline) addWorker() *Worker {

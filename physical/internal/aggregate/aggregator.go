@@ -8,13 +8,18 @@ import (
 )
 
 const (
-	// A table is first judged at minJudgedGroups, and may grow while it seems headed
-	// for at most maxGroups. Past that, cache misses cost more than partitioning.
-	minJudgedGroups = 1 << 17
+	// With two workers, a table may grow while it seems headed for at most maxGroups, or maxDirectGroups if
+	// its keys index an array. Past that, cache misses cost more than partitioning.
 	maxGroups       = 1 << 20
 	maxDirectGroups = 1 << 22
+	// With more, the limit falls toward leastMaxGroups, since every worker's groups must be merged. It rises
+	// again for a worker that has seen rowsPerGroup rows for each, which pay for that.
+	leastMaxGroups = 1 << 15
+	rowsPerGroup   = 16
+	// A table is judged every judgedRows, from a quarter of its limit or from minJudgedGroups on.
+	minJudgedGroups = 1 << 17
 	judgedRows      = 4096
-	// bypassedRows is how many rows skip the table before it is tried again.
+	// bypassedRows is the most rows that skip the table before it is tried again.
 	bypassedRows = 1 << 23
 )
 
@@ -30,7 +35,10 @@ type aggregator struct {
 
 	rows   int // added since the table was empty
 	bypass int // still to be sent past the table
-	recent struct{ rows, revisits int }
+	total  int // rows so far
+	recent revisits
+
+	gathered *gathered // nil until it has rows for the shared tables
 }
 
 func (p *pass) newAggregator() *aggregator {
@@ -53,45 +61,84 @@ func (g *aggregator) release() {
 
 func (g *aggregator) add(w *exec.Worker, feed int, batch *columnar.Batch) error {
 	g.worker, batch = w, batch.Dense(w.Arena)
+	g.total += batch.Len
 	if g.bypass > 0 {
 		g.bypass -= batch.Len
-		return g.write(feed, g.widened(feed, batch))
+		if err := g.write(feed, g.widened(feed, batch)); err != nil {
+			return err
+		}
+		return g.reserved.Resize(g.size())
 	}
 	before := g.table.len()
 	numbers, err := g.table.add(w.Arena, feed, batch)
 	if err != nil {
 		return err
 	}
-	if g.rows += batch.Len; g.pass.level == 0 && before >= minJudgedGroups && g.outgrown(before, numbers) {
+	g.rows += batch.Len
+	if g.pass.level == 0 && g.outgrown(before, numbers) {
 		nearlyUnique := g.rows < g.table.len()*5/4
 		if err := g.flush(); err != nil {
 			return err
 		}
 		if nearlyUnique && !g.keepsOrder && !g.pass.sorts {
-			g.bypass = bypassedRows
-			g.pass.task.Note("keys nearly unique")
+			g.startBypass()
 		}
 	}
-	return g.reserved.Resize(g.table.size())
+	return g.reserved.Resize(g.size())
 }
 
-// outgrown estimates the number of groups from how often rows revisit old ones.
-// Clustered keys never do, and rightly get a small table again and again.
-func (g *aggregator) outgrown(old int, numbers []int32) bool {
-	recent := &g.recent
-	for _, number := range numbers {
-		recent.revisits += columnar.Bit(int(number) < old)
+func (g *aggregator) size() int64 { return g.table.size() + g.gathered.size() }
+
+func (g *aggregator) startBypass() {
+	g.bypass = bypassedRows
+	if g.pass.shared.isOpen() {
+		g.bypass = min(bypassedRows, max(g.total, rowsPerGroup*leastMaxGroups)) // by when the limit has doubled
 	}
-	if recent.rows += len(numbers); recent.rows < judgedRows {
+	g.pass.task.Note("keys nearly unique")
+}
+
+// groupLimit returns how many groups the table may be headed for.
+func (g *aggregator) groupLimit() int {
+	most, workers := maxGroups, g.pass.task.Threads
+	if g.table.groups.IsDirect() {
+		most = maxDirectGroups
+	}
+	if workers < leastSharers || g.keepsOrder || g.pass.sorts {
+		return most
+	}
+	return min(most, max(leastMaxGroups, 4*most/workers/workers, g.total/rowsPerGroup))
+}
+
+// outgrown reports whether a table that had old groups before some rows is headed past its limit.
+// Clustered keys always seem to be, and rightly get a small table again and again.
+func (g *aggregator) outgrown(old int, numbers []int32) bool {
+	limit := g.groupLimit()
+	if old < min(minJudgedGroups, limit/4) {
 		return false
 	}
-	limit := int64(maxGroups)
-	if g.table.groups.IsDirect() {
-		limit = maxDirectGroups
+	g.recent.count(old, numbers)
+	if g.recent.rows < judgedRows {
+		return false
 	}
-	outgrown := int64(old)*int64(recent.rows) > limit*int64(recent.revisits)
-	recent.rows, recent.revisits = 0, 0
+	outgrown := g.recent.exceeds(old, limit)
+	g.recent = revisits{}
 	return outgrown
+}
+
+// revisits estimates the number of groups from how often rows fall in those that are known.
+type revisits struct{ rows, known int }
+
+func (r *revisits) count(knownGroups int, numbers []int32) {
+	known := 0
+	for _, number := range numbers {
+		known += columnar.Bit(int(number) < knownGroups)
+	}
+	r.rows += len(numbers)
+	r.known += known
+}
+
+func (r *revisits) exceeds(knownGroups, limit int) bool {
+	return int64(knownGroups)*int64(r.rows) > int64(limit)*int64(r.known)
 }
 
 // widened gives narrow decimals the type that the shuffle expects.
@@ -104,7 +151,15 @@ func (g *aggregator) widened(feed int, batch *columnar.Batch) *columnar.Batch {
 	return wide
 }
 
+// write passes on rows that the worker's own table is not to hold.
 func (g *aggregator) write(feed int, batch *columnar.Batch) error {
+	if g.pass.shared.isOpen() {
+		return g.gather(feed, batch)
+	}
+	return g.shuffle(feed, batch)
+}
+
+func (g *aggregator) shuffle(feed int, batch *columnar.Batch) error {
 	a, p := g.worker.Arena, g.pass
 	if g.writers == nil {
 		g.writers = map[int]*shuffle.Writer{}
@@ -112,11 +167,16 @@ func (g *aggregator) write(feed int, batch *columnar.Batch) error {
 	if g.writers[feed] == nil {
 		g.writers[feed] = p.newWriter(feed)
 	}
-	hashes := columnar.Hash(a, batch.Columns[:len(p.keys)], batch.Len)
-	return g.writers[feed].Write(a, batch, shuffle.HashPartitions(a, hashes, p.partitions, p.level))
+	return g.writers[feed].Write(a, batch, g.partitionsOf(batch, p.partitions))
 }
 
-// flush moves the table's partial results to the shuffle.
+func (g *aggregator) partitionsOf(batch *columnar.Batch, partitions int) []int32 {
+	a := g.worker.Arena
+	hashes := columnar.Hash(a, batch.Columns[:len(g.pass.keys)], batch.Len)
+	return shuffle.HashPartitions(a, hashes, partitions, g.pass.level)
+}
+
+// flush passes on the table's partial results.
 func (g *aggregator) flush() error {
 	err := g.table.eachStates(g.worker.Arena, func(states *columnar.Batch) error { return g.write(partialResults, states) })
 	g.table.reset()
@@ -124,21 +184,33 @@ func (g *aggregator) flush() error {
 	return err
 }
 
-// spill is flush, and also gives up the table's memory.
+// spill moves all groups to the shuffle, from where they can go to disk.
 func (g *aggregator) spill() error {
+	if err := g.closeShared(); err != nil {
+		return err
+	}
+	return g.empty()
+}
+
+// empty passes on all that the aggregator holds, and gives up its memory.
+func (g *aggregator) empty() error {
 	if err := g.flush(); err != nil {
 		return err
 	}
+	if err := g.deliver(1); err != nil {
+		return err
+	}
+	g.gathered = nil
 	g.table.groups.Free()
 	g.table = g.pass.newTable()
 	g.worker.Arena.Trim(g.reserved.Size())
 	return g.reserved.Resize(0)
 }
 
-// close leaves all that the aggregator was given in the pass's shuffles.
+// close leaves all that the aggregator was given in the pass's shared tables or shuffles.
 func (g *aggregator) close(w *exec.Worker) error {
 	g.worker = w
-	if err := g.spill(); err != nil {
+	if err := g.empty(); err != nil {
 		return err
 	}
 	for feed, writer := range g.writers {

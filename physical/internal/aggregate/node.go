@@ -6,6 +6,9 @@
 //
 //	rows ─> table ──(full, or asked to spill)──> partial results ─┐
 //	  └──(keys nearly unique: the table is skipped)──> rows ──────┴─> shuffle ─> table ─> results
+//
+// With more than two workers their own tables are kept smaller, and shared tables take the
+// shuffle's place for as long as the groups fit them.
 package aggregate
 
 import (

@@ -24,6 +24,8 @@ func TestManyGroups(t *testing.T) {
 		{"sparse", "(id % 200000) * 1000003", 200_000, nil, "HashAggregate"},
 		{"unique", "string(id)", rows, nil, "keys nearly unique"},
 		{"spilled twice", "string(id % 300000)", 300_000, []string{"glint.spill.threshold", "100k", "spark.sql.shuffle.partitions", "2"}, "fell back to sorting"},
+		{"shared", "(id % 100000) * 1000003", 100_000, []string{"glint.threads", "16"}, "shared tables"},
+		{"shared until too large", "string(id % 300000)", 300_000, []string{"glint.threads", "16", "glint.spill.threshold", "8m"}, "shared tables"},
 		{"sorted", "id % 150000", 150_000, []string{"glint.aggregate.hash", "false"}, "SortAggregate"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -24,6 +24,7 @@ type pass struct {
 	level      int
 	partitions int
 	sorts      bool
+	shared     *sharedTables // only the first pass may have any
 
 	mu       sync.Mutex
 	shuffles map[int]*shuffle.Shuffle // by feed

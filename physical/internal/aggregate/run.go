@@ -31,6 +31,8 @@ func (l *layout) newRun(t *exec.Task, sorts, ordered bool) *run {
 	if ordered {
 		r.single = r.newAggregator()
 		r.single.keepsOrder = true
+	} else if t.Threads >= leastSharers && len(l.keys) > 0 && !sorts && !l.grows() {
+		r.shared = newSharedTables(t)
 	}
 	return r
 }
@@ -51,25 +53,42 @@ func (r *run) all() []*aggregator {
 
 // emit pushes the final results into sink, from pipelines of emitter.
 func (r *run) emit(emitter *exec.Task, sink exec.Sink) error {
-	all, groups := r.all(), 0
+	all, groups, passedOn := r.all(), 0, r.overflowed()
 	for _, g := range all {
 		groups += g.table.len()
+		passedOn = passedOn || g.gathered != nil
 	}
 	slices.SortStableFunc(all, func(g, h *aggregator) int { return h.table.len() - g.table.len() })
-	if len(r.keys) == 0 || !r.overflowed() && !r.sorts && r.mergesAlone(all, groups) {
+	if len(r.keys) == 0 || !passedOn && !r.sorts && r.mergesAlone(all, groups) {
 		return r.mergeAndEmit(emitter, all, sink)
 	}
-	if !r.overflowed() && config.ShufflePartitions.Get(r.task.Settings) == config.Automatic {
+	if !passedOn && config.ShufflePartitions.Get(r.task.Settings) == config.Automatic {
 		// All the groups are known by now, so partitions can be made to fill batches.
 		r.partitions = min(r.partitions, max(2*r.task.Threads, groups/groupsPerPartition))
 	}
 	if err := r.task.Parallel(len(all), func(w *exec.Worker, i int) error { return all[i].close(w) }); err != nil {
 		return err
 	}
+	if r.shared.isOpen() {
+		return r.shared.emit(emitter, sink)
+	}
 	partitions := r.occupied()
-	return emitter.Parallel(len(partitions), func(w *exec.Worker, i int) error {
+	return emitter.Fitting(r.tableBytes(partitions)).Parallel(len(partitions), func(w *exec.Worker, i int) error {
 		return r.finish(w, r.aggregators.Get(w), partitions[i], sink)
 	})
+}
+
+// tableBytes estimates the table that each partition would need if its keys were unique.
+func (r *run) tableBytes(partitions []int) []int64 {
+	const indexBytesPerRow = 32
+	sizes := make([]int64, len(partitions))
+	for i, partition := range partitions {
+		for _, s := range r.shuffles {
+			rows := s.Partition(partition)
+			sizes[i] += rows.Bytes + rows.Rows*indexBytesPerRow
+		}
+	}
+	return sizes
 }
 
 // mergesAlone reports whether one worker should add the other tables to the first. A
@@ -91,6 +110,9 @@ func (r *run) mergesAlone(all []*aggregator, groups int) bool {
 
 func (r *run) mergeAndEmit(emitter *exec.Task, all []*aggregator, sink exec.Sink) error {
 	var total *table
+	// The growth of the first table is reserved apart, since that table must no longer spill.
+	merged := r.task.Memory().Reserve(nil)
+	defer merged.Release()
 	if err := r.task.Parallel(1, func(w *exec.Worker, _ int) error {
 		if len(all) == 0 {
 			all = append(all, r.aggregators.Get(w))
@@ -104,6 +126,9 @@ func (r *run) mergeAndEmit(emitter *exec.Task, all []*aggregator, sink exec.Sink
 				_, err := total.add(w.Arena, partialResults, states)
 				return cmp.Or(err, w.Err())
 			}); err != nil {
+				return err
+			}
+			if err := merged.Resize(max(0, total.size()-all[0].reserved.Size())); err != nil {
 				return err
 			}
 		}
@@ -128,5 +153,6 @@ func (r *run) Close() error {
 	for _, g := range r.all() {
 		g.release()
 	}
+	r.shared.release()
 	return r.close()
 }

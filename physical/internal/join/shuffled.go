@@ -2,7 +2,6 @@ package join
 
 import (
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/shuffle"
 )
@@ -25,7 +24,11 @@ func (j *joiner) shuffled(buildInput, probeInput exec.Node) (err error) {
 		return err
 	}
 	partitions := shuffle.OccupiedIn(build, probe)
-	return j.task.Parallel(len(partitions), func(w *exec.Worker, i int) error {
+	sizes := make([]int64, len(partitions))
+	for i, p := range partitions {
+		sizes[i] = min(j.tableBytes(build.Partition(p)), j.tableBytes(probe.Partition(p)))
+	}
+	return j.task.Fitting(sizes).Parallel(len(partitions), func(w *exec.Worker, i int) error {
 		return j.joinPartition(w, build.Partition(partitions[i]), probe.Partition(partitions[i]), 1, true)
 	})
 }
@@ -36,7 +39,7 @@ func (j *joiner) newShuffle(s *side, partitions int) *shuffle.Shuffle {
 
 // budget returns the bytes that one worker's table should stay within.
 func (j *joiner) budget() int64 {
-	return min(j.task.Memory().Scope().WorkerBudget(), config.SpillThreshold.Get(j.task.Settings))
+	return j.task.Memory().Scope().PartitionBudget()
 }
 
 // joinPartition joins and releases a pair of partitions, building on the smaller.

@@ -85,7 +85,7 @@ func (s *Sorter) planSplits(ranges []keyRange) []split {
 	for _, r := range ranges {
 		total += r.Rows
 	}
-	budget := max(leastBudget, s.task.Memory().Scope().WorkerBudget())
+	budget := max(leastBudget, s.task.Memory().Scope().PartitionBudget())
 	mostRows := min(max(largeRows, total/int64(4*s.task.Threads)), MostRowsAtOnce)
 	partitions := int64(shuffle.DefaultPartitions(s.task.Settings))
 	partRows := min(mostRows/2, max(rangeRows, total/partitions))

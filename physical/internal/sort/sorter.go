@@ -82,7 +82,13 @@ func (s *Sorter) Emit(sink func(w *exec.Worker, morsel int, batch *columnar.Batc
 		ranges, err = s.refine(ranges)
 	}
 	if err == nil {
-		err = s.task.Parallel(len(ranges), func(w *exec.Worker, i int) error {
+		sizes := make([]int64, len(ranges))
+		for i, r := range ranges {
+			if !r.constant {
+				sizes[i] = r.sortBytes()
+			}
+		}
+		err = s.task.Fitting(sizes).Parallel(len(ranges), func(w *exec.Worker, i int) error {
 			return s.emitRange(w, ranges[i], func(w *exec.Worker, batch *columnar.Batch) error { return sink(w, i, batch) })
 		})
 	}
