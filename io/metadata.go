@@ -9,7 +9,7 @@ type FileBacked interface {
 	HasRowIndex() bool
 }
 
-// A MetadataColumn tells where a row is stored. All but FileURI are fields of Spark's _metadata.
+// A MetadataColumn tells where a row is stored. Those up to RowIndex are the fields of Spark's _metadata.
 type MetadataColumn int
 
 // The metadata columns.
@@ -22,6 +22,7 @@ const (
 	FileModificationTime
 	RowIndex // from 0 in each file, counting deleted rows too
 	FileURI  // what input_file_name() gives
+	FileKey  // the path that the file's table lists it by
 )
 
 var metadataFields = [...]columnar.Field{
@@ -33,6 +34,7 @@ var metadataFields = [...]columnar.Field{
 	FileModificationTime: {Name: "file_modification_time", Type: columnar.Timestamp},
 	RowIndex:             {Name: "row_index", Type: columnar.BigInt},
 	FileURI:              {Name: "input_file_name()", Type: columnar.String},
+	FileKey:              {Name: "file", Type: columnar.String},
 }
 
 // Field returns the column's name and type.

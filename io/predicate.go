@@ -39,6 +39,14 @@ type Zone struct {
 	NoNulls, AllNulls bool
 }
 
+// ZoneOf returns the zone of rows that all have one value, which may be null.
+func ZoneOf(value *columnar.Vector) Zone {
+	if value.IsNull(0) {
+		return Zone{AllNulls: true}
+	}
+	return Zone{Min: value, Max: value, NoNulls: true}
+}
+
 // MayMatch is false only if no row of the zone meets the predicate.
 func (p Predicate) MayMatch(z Zone) bool {
 	if p.Op == IsNull {

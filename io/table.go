@@ -66,12 +66,3 @@ type Reader interface {
 	// Size returns the bytes that the reader holds, for the memory pool.
 	Size() int64
 }
-
-// A Location is a file or a folder that holds rows of a table in a catalog.
-type Location struct {
-	Path string
-	// Partition names the rows' partition, "year=2024/country=FR", or is empty.
-	Partition string
-	// MayBeMissing makes a path that does not exist hold no rows.
-	MayBeMissing bool
-}

@@ -163,7 +163,7 @@ func (p *parser) rowFormat() map[string]string {
 // columnDefinition reads: name type [NOT NULL] [COMMENT 'text']
 func (p *parser) columnDefinition() catalog.Column {
 	column := catalog.Column{Name: p.Name()}
-	column.ReadType(p.Cursor)
+	catalog.ReadType(&column, p.Cursor)
 	p.Accept("NOT", "NULL") // Spark does not enforce it on tables of files either.
 	if p.IsAny("DEFAULT", "GENERATED") {
 		p.Unsupported("A column with " + p.Token().Key)

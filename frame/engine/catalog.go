@@ -38,14 +38,14 @@ func (r *Runtime) openStore(settings *config.Settings) (catalog.Store, error) {
 	}
 }
 
-// warehouse returns the store, to be changed.
-func (s *Session) warehouse() (*warehouse.Warehouse, error) {
+// writableStore returns the store, to be changed.
+func (s *Session) writableStore() (catalog.Writable, error) {
 	store, err := s.Runtime.openStore(s.Settings())
-	w, writable := store.(*warehouse.Warehouse)
-	if err == nil && !writable {
-		err = sqlerr.New(sqlerr.Unsupported+".CATALOG_OPERATION", "The catalog is read-only.")
+	writable, ok := store.(catalog.Writable)
+	if err == nil && !ok {
+		err = catalog.ReadOnly()
 	}
-	return w, err
+	return writable, err
 }
 
 // Tables returns the stored tables and views of a database, in order of name.

@@ -46,7 +46,7 @@ func (s *Session) Use(ctx context.Context, name string) error {
 }
 
 func (s *Session) createDatabase(ctx context.Context, stmt *statement.CreateDatabase) error {
-	w, err := s.warehouse()
+	w, err := s.writableStore()
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (s *Session) createDatabase(ctx context.Context, stmt *statement.CreateData
 }
 
 func (s *Session) dropDatabase(ctx context.Context, stmt *statement.DropDatabase) error {
-	w, err := s.warehouse()
+	w, err := s.writableStore()
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io/memtable"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/logical/statement"
@@ -43,14 +44,7 @@ func (s *Session) showTables(ctx context.Context, stmt *statement.Show, matches 
 }
 
 func (s *Session) showPartitions(ctx context.Context, stmt *statement.ShowPartitions) (*memtable.Table, error) {
-	t, err := s.target(ctx, stmt.Table, stmt.Partition)
-	if err != nil {
-		return nil, err
-	}
-	if t.PartitionColumns == 0 {
-		return nil, sqlerr.New("INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "The table `%v` is not partitioned.", t)
-	}
-	names, err := s.partitions(ctx, t)
+	names, err := s.partitionNames(ctx, stmt.Table, stmt.Partition)
 	return listTable("partition", names...), err
 }
 
@@ -65,7 +59,7 @@ func (s *Session) described(ctx context.Context, p logical.Plan) (*catalog.Table
 	if err != nil {
 		return nil, err
 	}
-	return &catalog.Table{Columns: catalog.ColumnsOf(q.Schema())}, nil
+	return &catalog.Table{Schema: table.Schema{Columns: table.ColumnsOf(q.Schema())}}, nil
 }
 
 func (s *Session) describe(ctx context.Context, stmt *statement.Describe) (*memtable.Table, error) {
@@ -74,10 +68,10 @@ func (s *Session) describe(ctx context.Context, stmt *statement.Describe) (*memt
 		return nil, err
 	}
 	if stmt.NamesOnly {
-		return listTable("col_name", catalog.NamesOf(t.Columns)...), nil
+		return listTable("col_name", table.NamesOf(t.Columns)...), nil
 	}
 	rows := columnRows(t.Columns)
-	if t.PartitionColumns > 0 {
+	if len(t.PartitionBy) > 0 {
 		rows = append(rows, []string{"# Partition Information", "", ""}, []string{"# col_name", "data_type", "comment"})
 		rows = append(rows, columnRows(t.Partitioning())...)
 	}
@@ -139,9 +133,9 @@ func (s *Session) describeColumn(ctx context.Context, stmt *statement.DescribeCo
 	if err != nil {
 		return nil, err
 	}
-	i := catalog.Find(t.Columns, stmt.Column)
+	i := table.Find(t.Columns, stmt.Column)
 	if i < 0 {
-		return nil, sqlerr.New(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "There is no column named `%s`.%s", stmt.Column, sqlerr.Suggest(stmt.Column, catalog.NamesOf(t.Columns)))
+		return nil, sqlerr.New(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "There is no column named `%s`.%s", stmt.Column, sqlerr.Suggest(stmt.Column, table.NamesOf(t.Columns)))
 	}
 	c := &t.Columns[i]
 	return infoTable([]string{"col_name", c.Name}, []string{"data_type", c.TypeName()}, []string{"comment", cmp.Or(c.Comment, "NULL")}), nil

@@ -23,7 +23,7 @@ func (s *Session) drop(ctx context.Context, stmt *statement.Drop) error {
 	case !stmt.View && t.View != nil:
 		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "`%v` is a view. Use DROP VIEW.", t)
 	}
-	w, err := s.warehouse()
+	w, err := s.writableStore()
 	if err == nil {
 		err = w.Drop(ctx, t)
 	}

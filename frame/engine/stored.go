@@ -10,10 +10,10 @@ import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/formats"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/logical/catalog"
-	"github.com/glintdf/glint/logical/catalog/tablescan"
 	"github.com/glintdf/glint/sql"
 )
 
@@ -23,13 +23,13 @@ type stored struct {
 	access  *formats.Access
 	store   func() (catalog.Store, error)
 	tables  map[[2]string]*catalog.Table
-	rows    map[string]*tablescan.Table
+	rows    map[string]*tableRows
 }
 
 func (s *Session) newStored(settings *config.Settings) *stored {
 	return &stored{
 		session: s, access: s.Runtime.Access(settings), store: sync.OnceValues(func() (catalog.Store, error) { return s.Runtime.openStore(settings) }),
-		tables: map[[2]string]*catalog.Table{}, rows: map[string]*tablescan.Table{},
+		tables: map[[2]string]*catalog.Table{}, rows: map[string]*tableRows{},
 	}
 }
 
@@ -57,19 +57,19 @@ func (st *stored) Names(ctx context.Context, database string) (names []string) {
 	return names
 }
 
-func (st *stored) Rows(table *catalog.Table) io.Table { return st.rowsOf(table) }
+func (st *stored) Rows(t *catalog.Table) io.Table { return st.rowsOf(t) }
 
-func (st *stored) rowsOf(table *catalog.Table) *tablescan.Table {
-	if st.rows[table.String()] == nil {
-		st.rows[table.String()] = tablescan.New(table, st.access, func(ctx context.Context) (catalog.Snapshot, error) {
+func (st *stored) rowsOf(t *catalog.Table) *tableRows {
+	if st.rows[t.String()] == nil {
+		st.rows[t.String()] = &tableRows{schema: &t.Schema, access: st.access, open: func() (table.Table, error) {
 			store, err := st.store()
 			if err != nil {
 				return nil, err
 			}
-			return store.Snapshot(ctx, table)
-		})
+			return store.Open(t, st.access), nil
+		}}
 	}
-	return st.rows[table.String()]
+	return st.rows[t.String()]
 }
 
 func (st *stored) Parse(view *catalog.ViewText) (logical.Plan, error) {
@@ -79,7 +79,7 @@ func (st *stored) Parse(view *catalog.ViewText) (logical.Plan, error) {
 // Close lets go of the files that a run has read. Another run sees the tables as they are then.
 func (st *stored) Close() (err error) {
 	for _, rows := range st.rows {
-		err = errors.Join(err, rows.Release())
+		err = errors.Join(err, rows.release())
 	}
 	return err
 }

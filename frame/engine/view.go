@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/logical/catalog"
-	"github.com/glintdf/glint/logical/catalog/warehouse"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -43,7 +43,7 @@ func (s *Session) createStoredView(ctx context.Context, stmt *statement.CreateSt
 	view.View = &catalog.ViewText{SQL: stmt.Text, Database: s.Catalog.Database(), QuotedNames: s.ParserOptions().QuotedNames}
 	switch {
 	case c.old != nil && stmt.Mode != io.Overwrite:
-		return ignoring(stmt.Mode == io.Ignore, sqlerr.TableAlreadyExists, warehouse.Exists(view))
+		return ignoring(stmt.Mode == io.Ignore, sqlerr.TableAlreadyExists, catalog.Exists(view))
 	case c.old != nil && c.old.View == nil:
 		return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "`%v` is a table, which a view cannot replace.", view)
 	}
@@ -51,15 +51,15 @@ func (s *Session) createStoredView(ctx context.Context, stmt *statement.CreateSt
 	if err := q.start(); err != nil {
 		return err
 	}
-	outputs := catalog.ColumnsOf(q.Schema())
-	if view.View.Outputs = catalog.NamesOf(outputs); view.Columns == nil {
+	outputs := table.ColumnsOf(q.Schema())
+	if view.View.Outputs = table.NamesOf(outputs); view.Columns == nil {
 		view.Columns = outputs
 	}
 	for i := range view.Columns {
 		view.Columns[i].Type = outputs[i].Type
 	}
-	if err := analyzer.CheckDistinct(catalog.NamesOf(view.Columns)); err != nil {
+	if err := analyzer.CheckDistinct(table.NamesOf(view.Columns)); err != nil {
 		return err
 	}
-	return s.finishCreation(ctx, c, stmt.Mode, nil, nil)
+	return s.finishCreation(ctx, c, stmt.Mode, nil)
 }

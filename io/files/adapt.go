@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
@@ -22,7 +23,8 @@ type adapter struct {
 
 // newAdapter is given the table's type, of which wanted may lack fields. It
 // returns nil if the file's type does not widen to it.
-func newAdapter(file, table, wanted *columnar.Type) *adapter {
+func newAdapter(file *columnar.Type, declared declaredType, wanted *columnar.Type) *adapter {
+	table := declared.logical
 	d := &adapter{stored: file, wanted: wanted}
 	switch {
 	case file.Kind == columnar.KindVoid:
@@ -31,11 +33,11 @@ func newAdapter(file, table, wanted *columnar.Type) *adapter {
 			return nil
 		}
 	case file.Kind == columnar.KindStruct:
-		places, stored := match(table.Fields, file.Fields), columnar.Schema{}
+		places, stored := matchStored(declared.stored.Fields, file.Fields, declared.byID), columnar.Schema{}
 		d.children = make([]*adapter, len(wanted.Fields))
 		for i, inTable := range match(wanted.Fields, table.Fields) {
 			if place := places[inTable]; place >= 0 {
-				if d.children[i] = newAdapter(file.Fields[place].Type, table.Fields[inTable].Type, wanted.Fields[i].Type); d.children[i] == nil {
+				if d.children[i] = newAdapter(file.Fields[place].Type, declared.field(inTable), wanted.Fields[i].Type); d.children[i] == nil {
 					return nil
 				}
 				stored = append(stored, columnar.Field{Name: file.Fields[place].Name, Type: d.children[i].stored})
@@ -46,13 +48,14 @@ func newAdapter(file, table, wanted *columnar.Type) *adapter {
 		}
 		d.stored = columnar.Struct(stored...)
 	default:
-		element := newAdapter(file.Elem, table.Elem, wanted.Elem)
+		element := newAdapter(file.Elem, declared.element(), wanted.Elem)
 		if element == nil {
 			return nil
 		}
 		d.children, d.stored = []*adapter{element}, &columnar.Type{Kind: file.Kind, Elem: element.stored}
 	}
-	d.same = d.stored.Equal(wanted)
+	// After renames, a file's field may have the name of another.
+	d.same = d.stored.Equal(wanted) && !slices.ContainsFunc(d.children, func(child *adapter) bool { return child == nil || !child.same })
 	return d
 }
 

@@ -2,9 +2,11 @@ package files
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/table"
 )
 
 // A binding says where each requested column comes from in one file.
@@ -15,7 +17,7 @@ type binding struct {
 	schema    columnar.Schema
 }
 
-// A boundColumn is either the same for every row of the file, or read from it.
+// A boundColumn is the same for every row of the file, or is the row's index, or is read from the file through an adapter.
 type boundColumn struct {
 	constant *columnar.Vector
 	rowIndex bool
@@ -23,58 +25,111 @@ type boundColumn struct {
 	*adapter
 }
 
-func (t *Table) bind(file int, positions []int, wanted columnar.Schema) (*binding, error) {
+// constantOf returns the value of a column that is known without opening the file, or nil.
+func (t *Table) constantOf(e *entry, position int) *columnar.Vector {
+	if metadata, ok := io.MetadataAt(t.fields, position); ok {
+		if metadata == io.RowIndex {
+			return nil
+		}
+		return t.metadataValue(e, metadata)
+	}
+	if i := t.schema.PartitionIndex(position); i >= 0 {
+		return e.Partition.Values[i]
+	}
+	return nil
+}
+
+// mayMatchUnopened is false if a partition or metadata column of a file fails one of a request's predicates.
+func (t *Table) mayMatchUnopened(e *entry, positions []int, predicates []io.Predicate) bool {
+	return !slices.ContainsFunc(predicates, func(p io.Predicate) bool {
+		value := t.constantOf(e, positions[p.Column])
+		return value != nil && !p.MayMatch(io.ZoneOf(value))
+	})
+}
+
+func (t *Table) bind(e *entry, part Part, positions []int, wanted columnar.Schema) (*binding, error) {
 	own := t.content
-	if !t.untyped {
-		own = t.entries[file].part.Schema()
+	if _, untyped := t.format.(Untyped); !untyped {
+		own = part.Schema()
 	}
-	var places []int
-	if !own.Equal(t.content) {
-		places = match(t.content, own)
-	}
+	mapped := t.snapshot != nil && len(t.content) > 0 && t.content[0].ID != 0
+	places := matchStored(t.content, own, mapped)
 	b := &binding{columns: make([]boundColumn, len(positions))}
 	for i, position := range positions {
-		column := &b.columns[i]
-		if metadata, ok := io.MetadataAt(t.schema, position); ok {
-			if column.rowIndex = metadata == io.RowIndex; !column.rowIndex {
-				column.constant = t.source.metadataValue(t.entries[file], metadata)
-			}
+		bound := &b.columns[i]
+		if bound.constant = t.constantOf(e, position); bound.constant != nil {
 			continue
 		}
-		origin := t.origins[position]
-		if origin.perFile != nil {
-			column.constant = origin.perFile.Scalar(file)
+		if bound.rowIndex = position >= len(t.fields); bound.rowIndex {
 			continue
 		}
-		place := origin.position
-		if places != nil {
-			place = places[place]
-		}
+		column := &t.schema.Columns[position]
+		place := places[t.places[position]]
 		if place < 0 {
-			column.constant = columnar.NullScalar(wanted[i].Type)
+			bound.constant = absentValue(column, wanted[i].Type)
 			continue
 		}
-		if column.adapter = newAdapter(own[place].Type, t.schema[position].Type, wanted[i].Type); column.adapter == nil {
-			return nil, fmt.Errorf("its column `%s` is %v, which cannot be read as %v", own[place].Name, own[place].Type, t.schema[position].Type)
+		declared := declaredType{column.Type, column.StoredField().Type, mapped}
+		if bound.adapter = newAdapter(own[place].Type, declared, wanted[i].Type); bound.adapter == nil {
+			return nil, fmt.Errorf("its column `%s` is %v, which cannot be read as %v", own[place].Name, own[place].Type, column.Type)
 		}
-		column.index = len(b.positions)
+		bound.index = len(b.positions)
 		b.positions = append(b.positions, place)
-		b.schema = append(b.schema, columnar.Field{Name: own[place].Name, Type: column.stored})
+		b.schema = append(b.schema, columnar.Field{Name: own[place].Name, Type: bound.stored})
 	}
 	return b, nil
 }
 
+// absentValue returns what a column holds in a file that lacks it.
+func absentValue(column *table.Column, wanted *columnar.Type) *columnar.Vector {
+	if column.Initial == nil {
+		return columnar.NullScalar(wanted)
+	}
+	return io.Prune(nil, column.Initial, wanted).Scalar(0)
+}
+
+// A declaredType is a column's type as queries see it and as its files should have it.
+type declaredType struct {
+	logical, stored *columnar.Type
+	// byID means that the table gave the field ids. Those in the files of a plain folder mean nothing together.
+	byID bool
+}
+
+func (d declaredType) field(i int) declaredType {
+	return declaredType{d.logical.Fields[i].Type, d.stored.Fields[i].Type, d.byID}
+}
+
+func (d declaredType) element() declaredType {
+	return declaredType{d.logical.Elem, d.stored.Elem, d.byID}
+}
+
+// matchStored returns each stored field's place among a file's fields, or -1.
+func matchStored(stored, file columnar.Schema, byID bool) []int {
+	hasID := func(f columnar.Field) bool { return f.ID != 0 }
+	byID = byID && slices.ContainsFunc(stored, hasID) && slices.ContainsFunc(file, hasID)
+	same := func(a, b columnar.Field) bool { return byID && a.ID == b.ID || !byID && a.Name == b.Name }
+	places := make([]int, len(stored))
+	switch {
+	case slices.EqualFunc(stored, file, same):
+		for i := range places {
+			places[i] = i
+		}
+	case byID:
+		for i := range places {
+			places[i] = slices.IndexFunc(file, func(f columnar.Field) bool { return same(stored[i], f) })
+		}
+	default:
+		places = match(stored, file)
+	}
+	return places
+}
+
 // mayMatch is false if a column that is the same throughout the file fails a predicate.
 func (b *binding) mayMatch(predicates []io.Predicate) bool {
-	for _, p := range predicates {
-		if value := b.columns[p.Column].constant; value != nil {
-			null := value.IsNull(0)
-			if !p.MayMatch(io.Zone{Min: value, Max: value, NoNulls: !null, AllNulls: null}) {
-				return false
-			}
-		}
-	}
-	return true
+	return !slices.ContainsFunc(predicates, func(p io.Predicate) bool {
+		value := b.columns[p.Column].constant
+		return value != nil && !p.MayMatch(io.ZoneOf(value))
+	})
 }
 
 // translate returns the predicates that hold for the file's own values.

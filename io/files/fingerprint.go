@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"time"
 )
 
@@ -12,28 +11,16 @@ import (
 // empty if that cannot be promised: of a stream, or of a file last written so close to a moment, or after
 // it, that a write since then might have left the same time.
 func (s *Source) Fingerprint(ctx context.Context, stores Stores, moment time.Time) (string, error) {
-	s, err := s.connect(stores)
-	if err != nil {
-		return "", err
-	}
-	entries, err := s.list(ctx, ReadOptions{NoPartitions: true})
+	entries, err := s.list(ctx, ReadOptions{NoPartitions: true, Stores: stores})
 	if err != nil {
 		return "", err
 	}
 	hash := sha256.New()
 	for _, e := range entries {
-		if e.object.Version != "" {
-			fmt.Fprintf(hash, "%q %q\n", e.path, e.object.Version)
-			continue
-		}
-		if s.store == nil {
+		if e.stream != nil || e.Version == "" || !IsURL(e.Path) && !isSettled(e.ModTime, moment) {
 			return "", nil
 		}
-		info, err := fs.Stat(s.store, e.path)
-		if err != nil || !info.Mode().IsRegular() || !isSettled(info.ModTime(), moment) {
-			return "", err
-		}
-		fmt.Fprintf(hash, "%q %d %d\n", e.path, info.Size(), info.ModTime().UnixNano())
+		fmt.Fprintf(hash, "%q %q\n", e.Path, e.Version)
 	}
 	return string(hash.Sum(nil)), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/table"
 )
 
 // A File is the content of one file, open for the length of a call or a scan.
@@ -31,7 +32,8 @@ type Format interface {
 type Part interface {
 	Schema() columnar.Schema
 	// Scan is io.Table's. The request names only columns and struct fields that the
-	// part has, in its own types, unless the format is Untyped.
+	// part has, in its own types, unless the format is Untyped. Readers should be io.Positioned:
+	// otherwise one worker reads the whole file whenever a query needs its rows' positions.
 	Scan(ctx context.Context, file File, request io.Request) (io.Scan, error)
 }
 
@@ -43,6 +45,12 @@ type Untyped interface {
 	// Merge returns the one schema that suits all the parts. It is not called if
 	// the user stated a schema.
 	Merge(parts []Part) (columnar.Schema, error)
+}
+
+// Sized is a Part that may be large, so that a table keeps only some and inspects the other files again.
+type Sized interface {
+	// Size returns about how many bytes the part holds.
+	Size() int64
 }
 
 // Described is a Part that knows about its contents, as io.Described does. It is
@@ -74,6 +82,11 @@ type Holding interface {
 	Held() int64
 	// Drain writes them.
 	Drain() error
+}
+
+// Bounding is a Writer that can describe its file once it is closed, for a table's statistics.
+type Bounding interface {
+	Bounds(column int) table.ColumnBounds
 }
 
 // Appending is an Encoding that can add rows to an existing file.

@@ -8,47 +8,96 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
 
 // A listing collects a source's files, each folder's in the order of their names.
 type listing struct {
 	ctx     context.Context
-	store   fs.FS
+	fsys    fs.FS
 	options ReadOptions
 	entries []*entry
+	// read has the folders whose children are known, and examined those that lookAbove has seen.
+	read, examined map[string]bool
+	hideLists      []string
+	// watched has the version of each local folder that a commit would change.
+	watched map[string]string
 }
 
-func (s *Source) list(ctx context.Context, options ReadOptions) ([]*entry, error) {
+// list returns the source's files. It starts again if a commit overlaps the listing.
+func (s *Source) list(ctx context.Context, options ReadOptions) (entries []*entry, err error) {
 	if s.stream != nil {
-		return []*entry{{path: s.paths[0], stream: s.stream}}, nil
+		return []*entry{{DataFile: table.DataFile{Path: s.paths[0]}, stream: s.stream}}, nil
 	}
-	if s.mount != nil && s.located != nil {
-		return s.mount.listLocated(ctx, s.located, options)
+	m, err := s.mount(options.Stores)
+	if err != nil {
+		return nil, err
 	}
-	if s.mount != nil {
-		return s.mount.list(ctx, s.paths, options)
+	// Other programs may add files all the time, so a folder that has merely changed is not listed again and again.
+	const attempts, attemptsIfChanged = 20, 4
+	for attempt := range attempts {
+		l := newListing(ctx, s.fsys, options)
+		if m != nil {
+			entries, err = m.list(l, s)
+		} else {
+			entries, err = l.list(s.paths, s.located)
+		}
+		overlapped := errors.Is(err, errCommitOverlapped) || err == nil && attempt < attemptsIfChanged && l.watchedHasChanged()
+		if !overlapped {
+			break
+		}
 	}
-	l := listing{ctx: ctx, store: s.store, options: options}
-	if s.located != nil {
-		entries, err := l.listLocated(s.located)
-		return withoutPending(s.store, entries), err
+	return entries, cannotRead(s.String(), err)
+}
+
+func newListing(ctx context.Context, fsys fs.FS, options ReadOptions) *listing {
+	return &listing{ctx: ctx, fsys: fsys, options: options, read: map[string]bool{}, examined: map[string]bool{}, watched: map[string]string{}}
+}
+
+func (l *listing) inStore() bool {
+	_, ok := l.fsys.(*objectTree)
+	return ok
+}
+
+func (l *listing) watchedHasChanged() bool {
+	for dir, version := range l.watched {
+		if info, err := fs.Stat(l.fsys, dir); err != nil || versionOf(info) != version {
+			return true
+		}
 	}
-	for _, pattern := range s.paths {
-		roots, err := l.expand(pattern)
-		if err != nil {
+	return false
+}
+
+// mount returns the store that the source's paths name, or nil if they are no URLs.
+func (s *Source) mount(stores Stores) (*mount, error) {
+	paths := slices.Clip(s.paths)
+	for _, location := range s.located {
+		paths = append(paths, location.Path)
+	}
+	i := slices.IndexFunc(paths, IsURL)
+	if i < 0 {
+		return nil, nil
+	}
+	return (&opener{fsys: s.fsys, stores: stores}).mountOf(paths[i])
+}
+
+func (l *listing) list(patterns []string, locations []Location) ([]*entry, error) {
+	for _, pattern := range patterns {
+		if err := l.addMatches(pattern); err != nil {
 			return nil, err
 		}
-		for _, root := range roots {
-			if err := l.addRoot(root); err != nil {
-				return nil, (&entry{path: root}).failed(err)
-			}
+	}
+	for _, location := range locations {
+		if err := l.addLocation(location); err != nil {
+			return nil, cannotRead(location.Path, err)
 		}
 	}
-	return withoutPending(s.store, l.entries), nil
+	return l.withoutHidden()
 }
 
 // hidden reports whether a name is a marker, a checksum or unfinished work.
@@ -57,111 +106,35 @@ func hidden(name string) bool {
 		strings.HasSuffix(name, "._COPYING_") || strings.HasSuffix(name, "_$folder$")
 }
 
-// expand returns the paths that a pattern names. A path that exists is no pattern.
-func (l *listing) expand(pattern string) ([]string, error) {
-	if pattern != "" {
-		pattern = path.Clean(pattern)
-	}
-	_, err := fs.Stat(l.store, pattern)
-	switch {
-	case err == nil:
-		return []string{pattern}, nil
-	case !strings.ContainsAny(pattern, "*?[{") && !errors.Is(err, fs.ErrNotExist):
-		return nil, (&entry{path: pattern}).failed(err)
-	}
-	var matches []string
-	for _, alternative := range alternatives(pattern) {
-		root := "."
-		if strings.HasPrefix(alternative, "/") {
-			root = "/"
-		}
-		if matches, err = l.glob(matches, root, strings.Split(alternative, "/")); err != nil {
-			return nil, (&entry{path: pattern}).failed(err)
-		}
-	}
-	if len(matches) == 0 || pattern == "" {
-		return nil, sqlerr.New(sqlerr.PathNotFound, "Path does not exist: %s.", pattern)
-	}
-	return outermost(matches), nil
-}
-
-// outermost sorts paths, and drops those that repeat another or lie inside one.
-func outermost(paths []string) []string {
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
-	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool {
-		for parent := path.Dir(p); parent != p; p, parent = parent, path.Dir(parent) {
-			if _, found := slices.BinarySearch(paths, parent); found {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// alternatives spells out each {a,b} of a pattern.
-func alternatives(pattern string) []string {
-	const most = 1 << 16 // further braces are taken literally, and so match nothing
-	end := strings.IndexByte(pattern, '}')
-	start := strings.LastIndexByte(pattern[:end+1], '{')
-	if start < 0 {
-		return []string{pattern}
-	}
-	var all []string
-	for choice := range strings.SplitSeq(pattern[start+1:end], ",") {
-		if all = append(all, alternatives(pattern[:start]+choice+pattern[end+1:])...); len(all) > most {
-			return []string{pattern}
-		}
-	}
-	return all
-}
-
-// glob appends the paths under dir that match the parts of a pattern.
-func (l *listing) glob(matches []string, dir string, parts []string) ([]string, error) {
-	if err := l.ctx.Err(); err != nil {
-		return nil, err
-	}
-	for len(parts) > 0 && !strings.ContainsAny(parts[0], "*?[") {
-		dir, parts = path.Join(dir, parts[0]), parts[1:]
-	}
-	info, err := fs.Stat(l.store, dir)
-	switch {
-	case errors.Is(err, fs.ErrPermission):
-		return nil, err
-	case err == nil && len(parts) == 0:
-		return append(matches, dir), nil
-	case err != nil || !info.IsDir():
-		return matches, nil
-	}
-	children, err := fs.ReadDir(l.store, dir)
-	if err == nil && parts[0] == "**" {
-		matches, err = l.glob(matches, dir, parts[1:])
-	}
-	for _, child := range children {
-		var matched bool
-		name := child.Name()
-		if err != nil || hidden(name) && name[0] != parts[0][0] {
-			continue
-		}
-		if parts[0] == "**" {
-			if child.IsDir() {
-				matches, err = l.glob(matches, path.Join(dir, name), parts)
-			}
-		} else if matched, err = path.Match(parts[0], name); matched {
-			matches, err = l.glob(matches, path.Join(dir, name), parts[1:])
-		}
-	}
-	return matches, err
-}
-
-func (l *listing) addRoot(root string) error {
-	info, err := fs.Stat(l.store, root)
+func (l *listing) addMatches(pattern string) error {
+	roots, isGlob, err := l.expand(pattern)
 	if err != nil {
 		return err
 	}
-	var folders []string
+	first, foundInFolder := len(l.entries), false
+	for _, root := range roots {
+		info, err := fs.Stat(l.fsys, root)
+		if err == nil {
+			err = l.addRoot(root, info)
+		}
+		if err == nil && (isGlob || info.IsDir()) {
+			foundInFolder = foundInFolder || info.IsDir()
+			err = l.lookAbove(root, info.IsDir())
+		}
+		if err != nil {
+			return cannotRead(root, err)
+		}
+	}
+	if foundInFolder && l.options.Filter == "" {
+		return checkNoStrays(l.entries[first:], l.options.Extensions)
+	}
+	return nil
+}
+
+func (l *listing) addRoot(root string, info fs.FileInfo) error {
+	var partition table.Partition
 	if l.options.BasePath != "" {
-		base := path.Clean(l.options.BasePath)
+		base := cleanPath(l.options.BasePath)
 		below, ok := strings.CutPrefix(root+"/", strings.TrimSuffix(base, "/")+"/")
 		if base == "." {
 			below, ok = root+"/", true
@@ -173,67 +146,183 @@ func (l *listing) addRoot(root string) error {
 			below = path.Dir(path.Clean(below))
 		}
 		for name := range strings.SplitSeq(below, "/") {
-			folders = l.descend(folders, name)
+			partition = l.descend(partition, name)
 		}
 	}
-	if tree, ok := l.store.(*objectTree); ok && info.IsDir() {
-		return l.addObjects(tree, root, folders)
-	}
-	if info.IsDir() {
-		return l.addFolder(root, folders, []fs.FileInfo{info})
-	}
-	return l.addFile(root, folders)
+	return l.add(root, info, partition)
 }
 
-// descend returns the partition folders on the way to one more folder.
-func (l *listing) descend(folders []string, name string) []string {
-	if strings.IndexByte(name, '=') <= 0 || l.options.NoPartitions {
-		return folders
+func (l *listing) addLocation(location Location) error {
+	l.options.NoPartitions = true
+	name := cleanPath(location.Path)
+	info, err := fs.Stat(l.fsys, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
 	}
-	return append(slices.Clip(folders), name)
+	if err := l.add(name, info, location.Partition); err != nil {
+		return err
+	}
+	return l.lookAbove(name, info.IsDir())
 }
 
-func (l *listing) addFile(name string, folders []string) error {
+func (l *listing) add(name string, info fs.FileInfo, partition table.Partition) error {
+	if !info.IsDir() {
+		return l.addFile(name, info, partition)
+	}
+	if tree, ok := l.fsys.(*objectTree); ok {
+		if err := tree.listDeep(name); err != nil {
+			return err
+		}
+	} else {
+		l.watched[name] = versionOf(info)
+	}
+	return l.addFolder(name, partition, []fs.FileInfo{info})
+}
+
+// descend returns the partition of the files in a subfolder.
+func (l *listing) descend(partition table.Partition, name string) table.Partition {
+	if !isPartitionFolder(name) || l.options.NoPartitions {
+		return partition
+	}
+	if partition.Name != "" {
+		name = partition.Name + "/" + name
+	}
+	return table.Partition{Name: name}
+}
+
+func isPartitionFolder(name string) bool { return strings.IndexByte(name, '=') > 0 }
+
+func (l *listing) addFile(name string, info fs.FileInfo, partition table.Partition) error {
 	for _, pattern := range alternatives(cmp.Or(l.options.Filter, "*")) {
-		if matched, err := path.Match(pattern, path.Base(name)); err != nil {
+		matched, err := path.Match(pattern, path.Base(name))
+		if err != nil {
 			return fmt.Errorf("pathGlobFilter: %w", err)
-		} else if matched {
-			l.entries = append(l.entries, &entry{path: name, folders: folders})
-			break
 		}
+		if !matched {
+			continue
+		}
+		e := &entry{DataFile: Describe(name, info)}
+		e.Partition = partition
+		if !info.Mode().IsRegular() {
+			e.stream = &stream{r: &pipe{fsys: l.fsys, path: name}}
+		}
+		l.entries = append(l.entries, e)
+		break
 	}
 	return nil
 }
 
 // addFolder follows links, except those back to a folder that it is inside.
-func (l *listing) addFolder(dir string, folders []string, inside []fs.FileInfo) error {
+func (l *listing) addFolder(dir string, partition table.Partition, inside []fs.FileInfo) error {
 	if err := l.ctx.Err(); err != nil {
 		return err
 	}
-	children, err := fs.ReadDir(l.store, dir)
+	children, err := l.readDir(dir)
+	if err == nil {
+		err = l.checkNoTableLog(dir, children)
+	}
 	if err != nil {
 		return err
 	}
 	for _, child := range children {
-		name := path.Join(dir, child.Name())
 		if hidden(child.Name()) {
 			continue
 		}
-		var info fs.FileInfo
-		if !child.Type().IsRegular() {
-			if info, err = fs.Stat(l.store, name); err != nil {
-				return err
-			}
-		}
+		name := childPath(dir, child.Name())
+		info, err := l.describeChild(name, child)
 		switch {
-		case info == nil || info.Mode().IsRegular():
-			err = l.addFile(name, folders)
+		case errors.Is(err, fs.ErrNotExist) && child.Type()&fs.ModeSymlink == 0:
+			err = errCommitOverlapped
+		case err != nil:
+		case info.Mode().IsRegular():
+			err = l.addFile(name, info, partition)
 		case info.IsDir() && !slices.ContainsFunc(inside, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }):
-			err = l.addFolder(name, l.descend(folders, child.Name()), append(inside, info))
+			err = l.addFolder(name, l.descend(partition, child.Name()), append(inside, info))
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// describeChild asks the file system anew, since on Windows a folder's own record of a file may be out of date.
+func (l *listing) describeChild(name string, child fs.DirEntry) (fs.FileInfo, error) {
+	if l.inStore() {
+		return child.Info()
+	}
+	return fs.Stat(l.fsys, name)
+}
+
+// childPath does not clean the name, which in a store may be empty.
+func childPath(dir, name string) string {
+	switch {
+	case dir == ".":
+		return name
+	case dir == "/" || dir == filepath.ToSlash(filepath.VolumeName(dir))+"/":
+		return dir + name
+	default:
+		return dir + "/" + name
+	}
+}
+
+// readDir also notes what a folder's children say about unfinished writes.
+func (l *listing) readDir(dir string) ([]fs.DirEntry, error) {
+	children, err := fs.ReadDir(l.fsys, dir)
+	if err != nil || l.read[dir] {
+		return children, err
+	}
+	l.read[dir] = true
+	for _, child := range children {
+		switch name := child.Name(); {
+		case name == hiddenFolder:
+			err = errors.Join(err, l.noteWrites(dir))
+		case strings.HasPrefix(name, oldHideListPrefix):
+			l.hideLists = append(l.hideLists, childPath(dir, name))
+		}
+	}
+	return children, err
+}
+
+// lookAbove examines the folders that a root lies in, as far as they may belong to the same table: they can hide
+// its files, or show that a log decides which of them count.
+func (l *listing) lookAbove(root string, isFolder bool) error {
+	dir := root
+	for !isFolder || isPartitionFolder(path.Base(dir)) {
+		dir, isFolder = parentOf(dir), true
+		if l.examined[dir] {
+			return nil
+		}
+		l.examined[dir] = true
+		if err := l.checkNoTableLogAbove(dir); err != nil {
+			return err
+		}
+		if !l.read[dir] {
+			if err := l.noteWrites(dir); err != nil {
+				return err
+			}
+		}
+	}
+	return l.checkNotIcebergData(dir)
+}
+
+// checkNoStrays refuses a folder of text files that has another kind of file among them, which would be read as rows.
+func checkNoStrays(entries []*entry, extensions []string) error {
+	var own, stray *entry
+	for _, e := range entries {
+		name := strings.ToLower(path.Base(e.Path)) + "."
+		if slices.ContainsFunc(extensions, func(extension string) bool { return strings.Contains(name, extension+".") }) {
+			own = cmp.Or(own, e)
+		} else if e.Size > 0 {
+			stray = cmp.Or(stray, e)
+		}
+	}
+	if own == nil || stray == nil {
+		return nil
+	}
+	name := path.Base(own.Path)
+	return sqlerr.New(sqlerr.FailedReadFile, "%s is not named like the files around it, such as %s. Set the option pathGlobFilter to '*%s' to "+
+		"leave it out, or to '*' to read it too.", stray.Path, name, path.Ext(name))
 }

@@ -21,41 +21,44 @@ func find(fields columnar.Schema, name string) int {
 // match returns, for each wanted field, its place among the fields of a file or -1.
 func match(wanted, file columnar.Schema) []int { return fieldnames.Match(wanted, fieldnames.Of(file)) }
 
-// mergeSchemas returns the columns of all the files, in first-seen order.
-func mergeSchemas(entries []*entry) (columnar.Schema, error) {
-	var merged, previous columnar.Schema
-	for i, e := range entries {
-		if e.part.Schema().Equal(previous) {
-			continue
-		}
-		previous = e.part.Schema()
-		wider, ok := mergeFields(merged, previous)
-		if !ok {
-			return nil, conflict(entries[:i], e, merged)
-		}
-		merged = wider
-	}
-	return merged, nil
+// A schemaMerger collects the columns of many files, in first-seen order.
+type schemaMerger struct {
+	merged, previous columnar.Schema
+	// first has each column as the first file to have it did.
+	first []columnInFile
+	// conflicts has, by position, the error for reading a column on whose type the files disagree.
+	conflicts map[int]error
 }
 
-// conflict finds a column of e that does not merge, and an earlier file to blame.
-func conflict(earlier []*entry, e *entry, merged columnar.Schema) error {
-	const message = "Column `%s` is %v in %s, but %v in %s."
-	schema := e.part.Schema()
-	between := func(other columnar.Schema, where string) error {
-		for i, place := range match(schema, other) {
-			if place >= 0 && widen(other[place].Type, schema[i].Type) == nil {
-				return sqlerr.New("CANNOT_MERGE_SCHEMAS", message, schema[i].Name, other[place].Type, where, schema[i].Type, e.path)
-			}
-		}
-		return nil
+type columnInFile struct {
+	typ  *columnar.Type
+	path string
+}
+
+func (m *schemaMerger) add(path string, schema columnar.Schema) {
+	if schema.Equal(m.previous) {
+		return
 	}
-	for _, other := range earlier {
-		if err := between(other.part.Schema(), other.path); err != nil {
-			return err
+	m.previous = schema
+	for i, place := range match(schema, m.merged) {
+		field := schema[i]
+		if place < 0 {
+			m.merged = append(m.merged, columnar.Field{Name: field.Name, Type: field.Type})
+			m.first = append(m.first, columnInFile{field.Type, path})
+		} else if wider := widen(m.merged[place].Type, field.Type); wider != nil {
+			m.merged[place].Type = wider
+		} else if m.conflicts[place] == nil {
+			m.conflicts[place] = m.conflict(place, columnInFile{field.Type, path})
 		}
 	}
-	return between(merged, earlier[0].path+" and the files after it")
+}
+
+func (m *schemaMerger) conflict(place int, later columnInFile) error {
+	earlier := m.first[place]
+	if widen(earlier.typ, later.typ) != nil {
+		earlier = columnInFile{m.merged[place].Type, earlier.path + " and the files after it"}
+	}
+	return sqlerr.New("CANNOT_MERGE_SCHEMAS", "Column `%s` is %v in %s, but %v in %s.", m.merged[place].Name, earlier.typ, earlier.path, later.typ, later.path)
 }
 
 func mergeFields(a, b columnar.Schema) (columnar.Schema, bool) {

@@ -5,50 +5,56 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
 )
 
-// HasRowIndex implements io.FileBacked. Text is read in pieces, whose readers do not know how many rows came before.
-func (t *Table) HasRowIndex() bool { return !t.untyped }
+// HasRowIndex implements io.FileBacked.
+func (t *Table) HasRowIndex() bool { return HasRowIndex(t.format) }
+
+// HasRowIndex reports whether a format's rows have an index. Text is read in pieces, whose readers do not know how many rows came before.
+func HasRowIndex(format Format) bool {
+	_, untyped := format.(Untyped)
+	return !untyped
+}
 
 // field returns the column at a position, which may be a metadata column.
 func (t *Table) field(position int) columnar.Field {
-	if column, ok := io.MetadataAt(t.schema, position); ok {
+	if column, ok := io.MetadataAt(t.fields, position); ok {
 		return column.Field()
 	}
-	return t.schema[position]
+	return t.fields[position]
 }
 
 // metadataValue returns a file's value of any metadata column but RowIndex, spelled as Spark spells it.
-func (s *Source) metadataValue(e *entry, column io.MetadataColumn) *columnar.Vector {
+func (o *opener) metadataValue(e *entry, column io.MetadataColumn) *columnar.Vector {
 	switch column {
+	case io.FileKey:
+		return columnar.TextScalar(columnar.String, e.Path)
 	case io.FilePath:
-		return columnar.TextScalar(columnar.String, s.uri("file:", e.path))
+		return columnar.TextScalar(columnar.String, o.uri("file:", e.Path))
 	case io.FileURI:
-		return columnar.TextScalar(columnar.String, s.uri("file://", e.path))
+		return columnar.TextScalar(columnar.String, o.uri("file://", e.Path))
 	case io.FileName:
-		return columnar.TextScalar(columnar.String, escapeURI(path.Base(e.path)))
+		return columnar.TextScalar(columnar.String, escapeURI(path.Base(e.Path)))
 	case io.FileBlockStart:
 		return columnar.IntScalar(columnar.BigInt, 0)
 	case io.FileModificationTime:
-		if e.info == nil {
+		if e.ModTime.IsZero() {
 			return columnar.NullScalar(columnar.Timestamp)
 		}
-		return columnar.IntScalar(columnar.Timestamp, e.info.ModTime().UnixMilli()*1000)
+		return columnar.IntScalar(columnar.Timestamp, e.ModTime.Truncate(time.Millisecond).UnixMicro())
 	default:
-		if e.info == nil {
-			return columnar.IntScalar(columnar.BigInt, e.object.Size)
-		}
-		return columnar.IntScalar(columnar.BigInt, e.info.Size())
+		return columnar.IntScalar(columnar.BigInt, e.Size)
 	}
 }
 
 // uri returns a file's URI. That of a local file starts with the given scheme.
-func (s *Source) uri(localScheme, name string) string {
-	if _, local := s.store.(localFS); !local {
+func (o *opener) uri(localScheme, name string) string {
+	if !o.isLocal() || IsURL(name) {
 		return escapeURI(name)
 	}
 	if absolute, err := filepath.Abs(name); err == nil {

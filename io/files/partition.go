@@ -12,6 +12,7 @@ import (
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/textcodec"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -53,16 +54,24 @@ var escaped = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
 
 // unescape leaves alone a percent sign that starts no escape.
 func unescape(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
+	}
 	return escaped.ReplaceAllStringFunc(text, func(code string) string {
 		b, _ := hex.DecodeString(code[1:])
 		return string(b)
 	})
 }
 
-// partitionNames returns the columns that a file's folders name.
-func (e *entry) partitionNames() []string {
-	names := make([]string, len(e.folders))
-	for i, folder := range e.folders {
+// Folders splits the name of a partition into its name=value folders.
+func Folders(partition string) []string {
+	return strings.FieldsFunc(partition, func(r rune) bool { return r == '/' })
+}
+
+// PartitionColumns returns the names of the columns that a partition's name has.
+func PartitionColumns(partition string) []string {
+	names := Folders(partition)
+	for i, folder := range names {
 		name, _, _ := strings.Cut(folder, "=")
 		names[i] = unescape(name)
 	}
@@ -71,48 +80,85 @@ func (e *entry) partitionNames() []string {
 
 func sameNames(a, b []string) bool { return slices.EqualFunc(a, b, strings.EqualFold) }
 
-// A partitionColumn has one value for each file of a table.
-type partitionColumn struct {
-	name   string
-	values *columnar.Vector
+// folderTexts returns, for each of so many columns, the text of its value in each of the partitions' names.
+func folderTexts(names []string, columns int) []*columnar.Vector {
+	texts := columnar.NewBatchBuilder(slices.Repeat([]*columnar.Type{columnar.String}, columns))
+	for _, name := range names {
+		for c, folder := range Folders(name) {
+			if _, text, _ := strings.Cut(folder, "="); text == nullFolder {
+				texts.Columns[c].AppendNull()
+			} else {
+				texts.Columns[c].AppendText(unescape(text))
+			}
+		}
+	}
+	return texts.Finish().Columns
 }
 
-// partitionColumns types the folders' values by the given schema, or else by
-// what they all look like.
-func partitionColumns(entries []*entry, given columnar.Schema, zone *temporal.Zone) ([]partitionColumn, error) {
+// ParsePartitions reads the values in the names of partitions, such as "year=2024/country=FR". A column
+// without a type is given the one that all its values look like.
+func ParsePartitions(names []string, columns []table.Column, zone *temporal.Zone) ([]table.Partition, error) {
+	wanted := table.NamesOf(columns)
+	partitions := make([]table.Partition, len(names))
+	for i, name := range names {
+		if !sameNames(PartitionColumns(name), wanted) {
+			return nil, sqlerr.New("CONFLICTING_PARTITION_COLUMN_NAMES", "The table is partitioned by %q, but has files in the folder %q.", wanted, name)
+		}
+		partitions[i] = table.Partition{Name: name, Values: make([]*columnar.Vector, len(columns))}
+	}
+	for c, texts := range folderTexts(names, len(columns)) {
+		var values *columnar.Vector
+		var bad int
+		if columns[c].Type == nil {
+			values = inferValues(texts, zone)
+		} else if values, bad = ParseValues(texts, columns[c].Type, zone); values == nil {
+			return nil, sqlerr.New("INVALID_PARTITION_VALUE", "The value %q of partition column `%s` in the folder %s is not a valid %v.",
+				texts.Text(bad), columns[c].Name, names[bad], columns[c].Type)
+		}
+		for i := range partitions {
+			partitions[i].Values[c] = values.Scalar(i)
+		}
+	}
+	return partitions, nil
+}
+
+// parsePartitionsOf gives entries the values of their partitions, and returns the distinct ones in the order of the files.
+func parsePartitionsOf(entries []*entry, columns []table.Column, zone *temporal.Zone) ([]table.Partition, error) {
+	var names []string
+	places := map[string]int{}
+	for _, e := range entries {
+		if _, known := places[e.Partition.Name]; !known {
+			places[e.Partition.Name] = len(names)
+			names = append(names, e.Partition.Name)
+		}
+	}
+	partitions, err := ParsePartitions(names, columns, zone)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range entries {
+		e.Partition = partitions[places[e.Partition.Name]]
+	}
+	return partitions, nil
+}
+
+// commonPartitionColumns returns the columns that every file's folders name.
+func commonPartitionColumns(entries []*entry) ([]string, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	names := entries[0].partitionNames()
-	for _, e := range entries[1:] {
-		if other := e.partitionNames(); !sameNames(names, other) {
+	names := PartitionColumns(entries[0].Partition.Name)
+	for i, e := range entries[1:] {
+		if e.Partition.Name == entries[i].Partition.Name {
+			continue
+		}
+		if other := PartitionColumns(e.Partition.Name); !sameNames(names, other) {
 			return nil, sqlerr.New("CONFLICTING_PARTITION_COLUMN_NAMES",
 				"%s is partitioned by %q, but %s by %q. To read them without partition columns, set recursiveFileLookup.",
-				entries[0].path, names, e.path, other)
+				entries[0].Path, names, e.Path, other)
 		}
 	}
-	columns := make([]partitionColumn, len(names))
-	for c, name := range names {
-		texts := columnar.NewBuilder(columnar.String)
-		for _, e := range entries {
-			if _, text, _ := strings.Cut(e.folders[c], "="); text == nullFolder {
-				texts.AppendNull()
-			} else {
-				texts.AppendText(unescape(text))
-			}
-		}
-		values := texts.Finish()
-		if i := find(given, name); i < 0 {
-			values = inferValues(values, zone)
-		} else if parsed, bad := parseValues(values, given[i].Type, zone); parsed != nil {
-			values = parsed
-		} else {
-			return nil, sqlerr.New("INVALID_PARTITION_VALUE", "The value %q of partition column `%s` in %s is not a valid %v.",
-				values.Text(bad), name, entries[bad].path, given[i].Type)
-		}
-		columns[c] = partitionColumn{name, values}
-	}
-	return columns, nil
+	return names, nil
 }
 
 // inferred lists the types to try, with the spelling that each needs. A number
@@ -141,7 +187,7 @@ func inferValues(texts *columnar.Vector, zone *temporal.Zone) *columnar.Vector {
 	}
 candidates:
 	for _, candidate := range inferred {
-		values, _ := parseValues(texts, candidate.typ, zone)
+		values, _ := ParseValues(texts, candidate.typ, zone)
 		if values == nil || len(rows) == 0 {
 			continue
 		}
@@ -160,8 +206,8 @@ candidates:
 	return texts
 }
 
-// parseValues returns the texts as type t, or nil and a row that is not one.
-func parseValues(texts *columnar.Vector, t *columnar.Type, zone *temporal.Zone) (values *columnar.Vector, bad int) {
+// ParseValues returns the texts as type t, or nil and a row that is not one.
+func ParseValues(texts *columnar.Vector, t *columnar.Type, zone *temporal.Zone) (values *columnar.Vector, bad int) {
 	var text textcodec.Text
 	cells := make([]textcodec.Cell, texts.Len)
 	for i := range cells {

@@ -54,6 +54,15 @@ func expectError(t *testing.T, err error, condition sqlerr.Condition, words ...s
 	}
 }
 
+// symlink skips the test where links cannot be made. Wine claims to make them and does not.
+func symlink(t *testing.T, target, link string) {
+	t.Helper()
+	_ = os.Symlink(target, link)
+	if _, err := os.Lstat(link); err != nil {
+		t.Skip("cannot make links:", err)
+	}
+}
+
 // writeRows writes Go structs as Parquet.
 func writeRows[T any](target files.Target, rows ...T) error {
 	builder := columnar.NewBuilder(must(govalue.Scalar(rows[0])).Type)
@@ -128,9 +137,8 @@ func TestFolderWithoutData(t *testing.T) {
 func TestLinksAreFollowedOnce(t *testing.T) {
 	dir := t.TempDir()
 	check(t, os.CopyFS(dir, numbered("t/a.parquet", "elsewhere/b.parquet")))
-	if err := errors.Join(os.Symlink("../elsewhere", dir+"/t/link"), os.Symlink(".", dir+"/t/loop")); err != nil {
-		t.Skip("cannot make links:", err)
-	}
+	symlink(t, "../elsewhere", dir+"/t/link")
+	symlink(t, ".", dir+"/t/loop")
 	expect(t, rowsOf(files.Paths(filepath.Join(dir, "t"))), "0", "1")
 }
 
@@ -176,8 +184,10 @@ func TestSchemasMergeByName(t *testing.T) {
 	expect(t, must(tabletest.Read(must(open(files.InFS(fsys, "."), files.ReadOptions{})), request)), `[{"Y":null}]`, `[{"Y":"y"}]`)
 
 	fsys["3.parquet"] = file(struct{ Extra string }{"no"})
-	_, err := open(files.InFS(fsys, "."), files.ReadOptions{})
+	_, err := load(files.InFS(fsys, "."), files.ReadOptions{})
 	expectError(t, err, "CANNOT_MERGE_SCHEMAS", "`Extra` is boolean in 2.parquet", "string in 3.parquet")
+	table := must(open(files.InFS(fsys, "."), files.ReadOptions{}))
+	expect(t, must(tabletest.Read(table, io.RequestAll(table.Schema()[:1]))), "1.0", "2.5", "NULL")
 }
 
 func TestStatedSchema(t *testing.T) {

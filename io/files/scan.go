@@ -3,96 +3,75 @@ package files
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
-	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/table"
 )
 
-// Scan reads the files in order, with only those open that a reader is in.
+// Readers take turns to claim morsels, so no file should be opened during a claim. A small file is therefore one
+// morsel, which its reader opens. A large one is shared among readers, and must be open to be cut into morsels:
+// it is opened ahead, by a reader that has just entered an earlier file.
+const (
+	// A file of up to smallFile bytes is one morsel. So is one of up to mediumFile, while enough others remain for every reader.
+	smallFile  = 256 << 10
+	mediumFile = 8 << 20
+)
+
+// Scan reads the files in order, with few more open than those that a reader is in.
 func (t *Table) Scan(ctx context.Context, request io.Request) (io.Scan, error) {
-	s := &scan{ctx: ctx, table: t, request: request}
-	if err := s.advance(); err != nil {
+	for _, position := range request.Positions {
+		if err := t.conflicts[position]; err != nil {
+			return nil, err
+		}
+	}
+	entries, err := t.matching(ctx, t.OwnPredicates(request), request.Numbered)
+	if err != nil {
 		return nil, err
+	}
+	predicates := request.Predicates()
+	entries = slices.DeleteFunc(entries, func(e numberedEntry) bool { return !t.mayMatchUnopened(e.entry, request.Positions, predicates) })
+	s := &scan{ctx: ctx, table: t, request: request, entries: entries, shared: map[int]*fileScan{}}
+	for i, e := range entries {
+		later := len(entries) - 1 - i
+		isWhole := e.Size <= smallFile && len(entries) > 1 || e.Size <= mediumFile && later >= 2*request.Threads
+		if !isWhole || e.stream != nil {
+			s.shared[i] = s.newFileScan(i, request.Threads)
+		}
+	}
+	if first := s.shared[0]; first != nil {
+		if err := first.open(); err != nil {
+			return nil, err
+		}
 	}
 	return s, nil
 }
 
-// A scan changes only in Claim, which readers call one at a time.
 type scan struct {
 	ctx     context.Context
 	table   *Table
 	request io.Request
-	next    int       // the first file not yet opened or skipped
-	current *fileScan // the one that morsels come from; nil after the last
+	entries []numberedEntry
+	// shared has, by their place among the entries, the files that readers share. The map never changes.
+	shared map[int]*fileScan
+	// next is the entry that morsels come from. Only Claim uses it.
+	next int
 
 	mu      sync.Mutex // guards readers
 	readers []*reader
 }
 
-// A fileScan is the scan of one open file.
-type fileScan struct {
-	io.Scan
-	*binding
-	entry   *entry
-	ordinal int
-	release func() error
-	remote  Remote // or nil
-	users   int    // the readers that are in the file, and the scan while it is current
-}
-
-func (f *fileScan) leave() error {
-	if f == nil {
-		return nil
-	}
-	if f.users--; f.users > 0 {
-		return nil
-	}
-	return f.entry.failed(errors.Join(f.Close(), f.release()))
-}
-
-// advance opens the next file that may have wanted rows.
-func (s *scan) advance() error {
-	err := s.current.leave()
-	for s.current = nil; err == nil && s.current == nil && s.next < len(s.table.entries); s.next++ {
-		s.current, err = s.open(s.next)
-		err = s.table.entries[s.next].failed(err)
-	}
-	return err
-}
-
-func (s *scan) open(i int) (*fileScan, error) {
-	if err := s.ctx.Err(); err != nil {
-		return nil, err
-	}
-	b, err := s.table.bind(i, s.request.Positions, s.request.Schema)
-	if err != nil || !b.mayMatch(s.request.Predicates()) {
-		return nil, err
-	}
-	e := s.table.entries[i]
-	file, release, err := s.table.source.open(s.ctx, e)
-	if err != nil {
-		return nil, err
-	}
-	request := s.request
-	request.Positions, request.Schema = b.positions, b.schema
-	request.Predicates = func() []io.Predicate { return b.translate(s.request.Predicates()) }
-	inner, err := e.part.Scan(s.ctx, file, request)
-	if err != nil {
-		return nil, errors.Join(err, release())
-	}
-	remote, _ := file.ReaderAt.(Remote)
-	return &fileScan{Scan: inner, binding: b, entry: e, ordinal: i, release: release, remote: remote, users: 1}, nil
-}
-
 func (s *scan) Morsels() int {
-	switch {
-	case s.current == nil:
-		return 1
-	case s.next == len(s.table.entries):
-		return s.current.Morsels()
-	default:
+	switch only := s.shared[0]; {
+	case len(s.shared) == 0:
+		return max(len(s.entries), 1)
+	case len(s.entries) > 1:
 		return 0
+	case only.inner == nil:
+		return 1
+	default:
+		return only.inner.Morsels()
 	}
 }
 
@@ -104,90 +83,125 @@ func (s *scan) NewReader() io.Reader {
 	return r
 }
 
-func (s *scan) Close() error {
-	err := s.current.leave()
+func (s *scan) Close() (err error) {
 	for _, r := range s.readers {
-		err = errors.Join(err, r.file.leave())
+		err = errors.Join(err, r.file.close())
 	}
-	s.current, s.readers = nil, nil
+	for _, f := range s.shared {
+		err = errors.Join(err, f.close())
+	}
+	s.readers = nil
 	return err
 }
 
-type reader struct {
-	scan  *scan
-	file  *fileScan
-	inner io.Reader
-	rows  int
-	// sharers are the readers that were in the file at the last claim.
-	sharers int
+// openAhead opens a shared file that follows the one at a place. Its reader meets any error.
+func (s *scan) openAhead(place int) {
+	const filesAhead = 2
+	for ahead := 1; ahead <= min(filesAhead, s.request.Threads-1) && s.request.Limit == 0; ahead++ {
+		if f := s.shared[place+ahead]; f != nil {
+			_ = f.open()
+		}
+	}
 }
 
-func (r *reader) Claim() (bool, error) {
-	for s := r.scan; s.current != nil; {
-		if r.file != s.current {
-			left := r.file
-			r.file, r.inner = s.current, s.current.NewReader()
-			r.file.users++
-			if err := left.leave(); err != nil {
-				return false, err
-			}
-		}
-		r.sharers = r.file.users - 1
-		if claimed, err := r.inner.Claim(); claimed || err != nil {
-			return claimed, r.file.entry.failed(err)
-		}
-		if err := s.advance(); err != nil {
-			return false, err
-		}
-	}
-	return false, nil
+// A fileScan is the scan of one file.
+type fileScan struct {
+	scan *scan
+	numberedEntry
+	place, threads int
+
+	opening sync.Once
+	err     error // of the opening
+	file    openFile
+	// inner is nil if the file has no wanted rows, or is not open.
+	inner io.Scan
+	*binding
+	deleted table.RowSet // or nil
+
+	// users are the readers that are in a shared file, and exhausted is set once it has no more morsels. Only Claim uses them.
+	users     int
+	exhausted bool
 }
 
-func (r *reader) Next(a *columnar.Arena) (n int, err error) {
-	if r.rows, err = r.inner.Next(a); err != nil {
-		return 0, r.file.entry.failed(err)
-	}
-	return r.rows, nil
+func (s *scan) newFileScan(place, threads int) *fileScan {
+	return &fileScan{scan: s, numberedEntry: s.entries[place], place: place, threads: threads}
 }
 
-func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error) {
-	column := &r.file.columns[i]
-	if column.rowIndex {
-		if selection == nil {
-			selection = a.Sequence(0, r.rows)
-		}
-		indexes, first := columnar.Alloc[int64](a, len(selection)), r.Position().Row
-		for j, row := range selection {
-			indexes[j] = first + int64(row)
-		}
-		return columnar.Of(a, columnar.BigInt, indexes), nil
+// open is safe for concurrent use, and does its work once.
+func (f *fileScan) open() error {
+	f.opening.Do(func() { f.err = f.failed(f.start()) })
+	return f.err
+}
+
+func (f *fileScan) failed(err error) error { return cannotRead(f.Path, err) }
+
+func (f *fileScan) start() (err error) {
+	ctx, t, request := f.scan.ctx, f.scan.table, f.scan.request
+	if err := ctx.Err(); err != nil || !t.mayMatchUnopened(f.entry, request.Positions, request.Predicates()) {
+		return err
 	}
-	if column.constant != nil {
-		if selection != nil {
-			return column.constant.Repeat(a, 0, len(selection)), nil
+	if f.file, err = t.open(ctx, f.entry); err != nil {
+		f.file = openFile{}
+		return err
+	}
+	defer func() {
+		if err != nil || f.inner == nil {
+			err = errors.Join(f.close(), err)
 		}
-		return column.constant.Repeat(a, 0, r.rows), nil
-	}
-	v, err := r.inner.Column(a, column.index, selection)
-	if err == nil {
-		v, err = column.apply(a, v)
-	}
+	}()
+	part, err := t.partOf(ctx, f.entry, f.file.File)
 	if err != nil {
-		return nil, r.file.entry.failed(err)
+		return err
 	}
-	return v, nil
+	if f.binding, err = t.bind(f.entry, part, request.Positions, request.Schema); err != nil || !f.mayMatch(request.Predicates()) {
+		return err
+	}
+	if f.DeletedRows != nil {
+		if f.deleted, err = f.DeletedRows(ctx); err != nil {
+			return err
+		}
+	}
+	return f.scanPart(part)
 }
 
-func (r *reader) Position() io.Position {
-	return io.Position{File: r.file.ordinal, Row: r.inner.(io.Positioned).Position().Row}
+func (f *fileScan) scanPart(part Part) (err error) {
+	request := f.scan.request
+	request.Positions, request.Schema, request.Threads = f.positions, f.schema, f.threads
+	request.Numbered = request.Numbered || f.deleted != nil || slices.ContainsFunc(f.columns, func(c boundColumn) bool { return c.rowIndex })
+	request.Predicates = func() []io.Predicate { return f.translate(f.scan.request.Predicates()) }
+	if f.deleted != nil || len(f.scan.request.Predicates()) > 0 {
+		request.Limit = 0 // The part cannot know how many of its rows will count.
+	}
+	open := func(request io.Request) (io.Scan, error) { return part.Scan(f.scan.ctx, f.file.File, request) }
+	var inner io.Scan
+	if request.Numbered {
+		inner, err = io.ScanPositioned(request, open)
+	} else {
+		inner, err = open(request)
+	}
+	if err == nil {
+		f.inner = inner
+	}
+	return err
 }
 
-func (r *reader) Size() int64 {
-	if r.inner == nil {
-		return 0
+// close may be called again, and on nil.
+func (f *fileScan) close() (err error) {
+	if f == nil || f.file.close == nil {
+		return nil
 	}
-	if r.file.remote != nil {
-		return r.inner.Size() + r.file.remote.Held()/int64(max(r.sharers, 1))
+	if f.inner != nil {
+		err = f.inner.Close()
 	}
-	return r.inner.Size()
+	err = errors.Join(err, f.file.close())
+	f.inner, f.file = nil, openFile{}
+	return f.failed(err)
+}
+
+// closeIfDone closes a shared file that no reader needs any more.
+func (f *fileScan) closeIfDone() error {
+	if f.users > 0 || !f.exhausted {
+		return nil
+	}
+	return f.close()
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -22,7 +23,10 @@ type stage struct {
 	removed      bool
 }
 
-// abandonedAfter covers the moment between making a stage and locking it.
+// A stage has the file that its write has locked, and the file or folder that it makes.
+const lockName, dataName = "lock", "data"
+
+// abandonedAfter is the age at which a stage that has no lock yet is taken for that of a killed process.
 const abandonedAfter = time.Minute
 
 var errLocked = errors.New("another process is writing it")
@@ -77,40 +81,98 @@ func (s *stage) makeIn(stages string) (err error) {
 		return errors.New(filepath.Join(s.root.Name(), stages) + " is not a folder")
 	}
 	s.sweep(stages)
-	dir := filepath.Join(stages, rand.Text())
-	for attempt := 0; ; attempt++ { // a write that is ending may remove the parent just now
-		if err = s.root.MkdirAll(stages, 0o777); err == nil {
-			err = s.root.Mkdir(dir, 0o700)
-		}
-		if err == nil {
-			break
-		}
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) || attempt == 100 {
+	return whileFoldersVanish(func() error {
+		s.data = filepath.Join(stages, rand.Text(), dataName)
+		if err := s.root.MkdirAll(stages, 0o777); err != nil {
 			return err
 		}
+		if err := s.root.Mkdir(s.dir(), 0o700); err != nil {
+			return err
+		}
+		return s.takeLock()
+	})
+}
+
+// whileFoldersVanish repeats a step that makes a folder and uses it, since a write that is ending removes empty ones.
+func whileFoldersVanish(step func() error) (err error) {
+	const attempts = 100
+	for range attempts {
+		if err = step(); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
+			break
+		}
 	}
-	s.data = filepath.Join(dir, "data")
-	s.lock, _ = s.tryLock(dir) // where locks do not work, sweeping does not either
+	return err
+}
+
+func (s *stage) dir() string { return filepath.Dir(s.data) }
+
+// takeLock fails with fs.ErrNotExist if a sweep was quicker.
+func (s *stage) takeLock() error {
+	name := filepath.Join(s.dir(), lockName)
+	lock, err := s.root.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	// Where locks do not work at all, sweeping does not either.
+	if errors.Is(lockFile(lock), errLocked) || !s.isAt(lock, name) {
+		return errors.Join(fs.ErrNotExist, lock.Close())
+	}
+	s.lock = lock
 	return nil
 }
 
-// sweep removes abandoned stages and appends. Failing to is no reason to stop a write.
+// isAt reports whether an open file still has its name.
+func (s *stage) isAt(f *os.File, name string) bool {
+	open, openErr := f.Stat()
+	named, namedErr := s.root.Stat(name)
+	return openErr == nil && namedErr == nil && os.SameFile(open, named)
+}
+
+// tryLock takes a lock that ends when the result is closed or the process dies.
+func (s *stage) tryLock(name string) (*os.File, error) {
+	f, err := s.root.OpenFile(name, os.O_RDWR, 0) // NFS locks only what is open for writing.
+	if err != nil {
+		f, err = s.root.Open(name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := lockFile(f); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// ignoresCase reports whether the file system takes names that differ only in letter case for one.
+func (s *stage) ignoresCase() bool {
+	_, err := s.root.Lstat(filepath.Join(s.dir(), strings.ToUpper(lockName)))
+	return err == nil
+}
+
+// sweep removes abandoned stages, and settles abandoned hide lists. Failing to is no reason to stop a write.
 func (s *stage) sweep(stages string) {
 	children, _ := fs.ReadDir(s.root.FS(), filepath.ToSlash(stages))
 	for _, child := range children {
-		name, remove := filepath.Join(stages, child.Name()), s.root.RemoveAll
-		if strings.HasPrefix(child.Name(), partPrefix) {
-			remove = s.takeBack
-		} else if info, err := child.Info(); err != nil || time.Since(info.ModTime()) < abandonedAfter {
-			continue
+		name := filepath.Join(stages, child.Name())
+		locked, remove := name, s.settle
+		if child.IsDir() {
+			locked, remove = filepath.Join(name, lockName), s.removeStage
 		}
-		if lock, err := s.tryLock(name); err == nil {
-			if _, err := s.root.Lstat(name); err == nil { // or its write has ended just before the lock was free
+		lock, err := s.tryLock(locked)
+		if err == nil {
+			if s.isAt(lock, locked) { // or its write has moved on just before the lock was free
 				_ = remove(name)
 			}
 			_ = lock.Close()
+		} else if info, infoErr := child.Info(); errors.Is(err, fs.ErrNotExist) && infoErr == nil && time.Since(info.ModTime()) > abandonedAfter {
+			_ = s.root.RemoveAll(name)
 		}
 	}
+}
+
+// removeStage takes the lock file last, so that a sweep that is killed leaves the rest to the next.
+func (s *stage) removeStage(dir string) error {
+	return cmp.Or(s.root.RemoveAll(filepath.Join(dir, dataName)), s.root.RemoveAll(dir))
 }
 
 func (s *stage) remove() error {
@@ -118,12 +180,10 @@ func (s *stage) remove() error {
 		return nil
 	}
 	s.removed = true
-	dir := filepath.Dir(s.data)
-	err := s.root.RemoveAll(dir)
-	_ = s.root.Remove(filepath.Dir(dir)) // stays while another write has a stage in it
-	if s.lock != nil {
-		err = errors.Join(err, s.lock.Close())
-	}
+	err := errors.Join(s.root.RemoveAll(s.data), s.lock.Close())
+	// A sweep may now take what is left at the same time.
+	_ = s.root.RemoveAll(s.dir())
+	_ = s.root.Remove(filepath.Dir(s.dir())) // stays while another write has a stage in it
 	return errors.Join(err, s.root.Close())
 }
 
@@ -177,49 +237,4 @@ func (s *stage) exchangeInSteps(from, to string) error {
 		return errors.Join(err, s.root.Rename(aside, to))
 	}
 	return s.root.Rename(aside, from)
-}
-
-// An output is a new file that need not stay open between writes, so that a
-// write to many partitions uses few descriptors.
-type output struct {
-	root *os.Root
-	path string
-	file *os.File
-}
-
-func (o *output) fullPath() string { return filepath.Join(o.root.Name(), o.path) }
-
-func (o *output) open() (err error) {
-	if o.file == nil {
-		o.file, err = o.root.OpenFile(o.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	}
-	return err
-}
-
-func (o *output) Write(p []byte) (int, error) {
-	if err := o.open(); err != nil {
-		return 0, err
-	}
-	n, err := o.file.Write(p)
-	if n >= 256<<10 {
-		startWriteback(o.file)
-	}
-	return n, err
-}
-
-// rest closes the file until the next write.
-func (o *output) rest() error {
-	if o.file == nil {
-		return nil
-	}
-	defer func() { o.file = nil }()
-	return o.file.Close()
-}
-
-// sync waits until the file is on the disk, and closes it.
-func (o *output) sync() error {
-	if err := o.open(); err != nil {
-		return err
-	}
-	return errors.Join(o.file.Sync(), o.rest())
 }

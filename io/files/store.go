@@ -21,7 +21,9 @@ type Store interface {
 	List(ctx context.Context, folder string, deep bool) ([]Object, error)
 	// Open does no I/O. Reads fail once the object is no longer that version.
 	Open(ctx context.Context, object Object) (Remote, error)
-	// NewUpload starts a write to a file or a folder.
+	// Delete removes an object, and succeeds if there is none. It is not cut short by the context's end.
+	Delete(ctx context.Context, name string) error
+	// NewUpload starts a write of objects at or below a name.
 	NewUpload(ctx context.Context, target string) (Upload, error)
 }
 
@@ -29,9 +31,14 @@ type Store interface {
 type Object struct {
 	Name    string
 	Size    int64
+	ModTime time.Time
+	// Version changes with the content. If it is empty, Open takes whatever the object holds.
 	Version string
 	Folder  bool
 }
+
+// ErrObjectChanged is the error of a read or a conditional write that finds another version of its object.
+var ErrObjectChanged = errors.New("it has changed since it was listed")
 
 // Remote is the content of a File for which each read takes a round trip.
 type Remote interface {
@@ -55,28 +62,25 @@ type Window interface {
 	Release()
 }
 
-// An Upload makes objects out of local files, none of them visible before Commit.
-// It names them by their paths below its target, or "" for the target itself.
+// An Upload makes objects out of local files. It names them by their paths below its target, or "" for
+// the target itself. It is safe for concurrent use with different names.
 type Upload interface {
 	// PieceSize returns the size of an object's piece, counted from 0, if more follow.
 	PieceSize(piece int) int64
 	// Send starts to send an object's next piece, and then removes the local file.
 	Send(name, localPath string) error
-	// Commit makes a change. If it fails, the old data is whole.
-	Commit(change Change) error
-	// Abort discards whatever was not committed.
+	// Publish makes an object visible in one step, given its last piece, which may be empty. It is not cut
+	// short by the context's end, so that its outcome is known.
+	Publish(name, localPath string, condition Condition) error
+	// Abort discards the pieces of objects that were not published.
 	Abort() error
 }
 
-// A Change is the end of an Upload.
-type Change struct {
-	// LastPieces has a local file, which may be empty, for each new object.
-	LastPieces map[string]string
-	// Replaces, unless nil, chooses the objects of a target folder that are removed.
-	Replaces func(name string) bool
-	// IfAbsent makes the change fail with fs.ErrExist if the target has appeared.
+// A Condition is what must hold for an object to be published. The zero value always holds.
+type Condition struct {
+	// IfAbsent makes Publish fail with fs.ErrExist if the object is there.
 	IfAbsent bool
-	// IfVersion, unless empty, is the version that a target file must still have.
+	// IfVersion, unless empty, makes it fail with ErrObjectChanged unless the object has that version.
 	IfVersion string
 }
 
@@ -146,10 +150,10 @@ type objectInfo struct{ object Object }
 func (i objectInfo) Name() string {
 	return i.object.Name[strings.LastIndexByte(i.object.Name, '/')+1:]
 }
-func (i objectInfo) Size() int64      { return i.object.Size }
-func (i objectInfo) IsDir() bool      { return i.object.Folder }
-func (objectInfo) ModTime() time.Time { return time.Time{} }
-func (objectInfo) Sys() any           { return nil }
+func (i objectInfo) Size() int64        { return i.object.Size }
+func (i objectInfo) IsDir() bool        { return i.object.Folder }
+func (i objectInfo) ModTime() time.Time { return i.object.ModTime }
+func (objectInfo) Sys() any             { return nil }
 
 func (i objectInfo) Mode() fs.FileMode {
 	if i.object.Folder {

@@ -3,138 +3,68 @@ package files
 import (
 	"context"
 	"errors"
+	"fmt"
+	stdio "io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
-
-// connect returns the source with the store that its paths name, if they are URLs.
-func (s *Source) connect(stores Stores) (*Source, error) {
-	paths := slices.Clip(s.paths)
-	for _, location := range s.located {
-		paths = append(paths, location.Path)
-	}
-	i := slices.IndexFunc(paths, IsURL)
-	disk, local := s.store.(localFS)
-	if !local || i < 0 {
-		return s, nil
-	}
-	if err := disk.CheckURL(paths[i]); err != nil {
-		return nil, err
-	}
-	m, err := mountOf(paths[i], stores)
-	if err != nil {
-		return nil, unusablePath(err)
-	}
-	return &Source{mount: m, paths: s.paths, located: s.located}, nil
-}
-
-// IsURL reports whether a path is one of a Store.
-func IsURL(path string) bool { return strings.Contains(LocalPath(path), "://") }
-
-// A localFS is Disk, or embeds it.
-type localFS interface{ CheckURL(url string) error }
-
-// CheckURL lets paths name the objects of a Store. A file system that embeds Disk can refuse them instead.
-func (Disk) CheckURL(string) error { return nil }
-
-// atOnce returns how many files' footers to read at a time. In a Store that is mostly waiting.
-func (s *Source) atOnce(threads int) int {
-	if s.mount != nil {
-		return max(threads, 16)
-	}
-	return threads
-}
 
 func unusablePath(err error) error {
 	return sqlerr.New("INVALID_PATH", "Cannot use the path: %w.", err)
 }
 
-// list is Source.list for URLs.
-func (m *mount) list(ctx context.Context, urls []string, options ReadOptions) (_ []*entry, err error) {
-	tree := &objectTree{ctx: ctx, mount: m, known: map[string]Object{}}
-	if options.BasePath != "" {
-		if options.BasePath, err = m.name(options.BasePath); err != nil {
-			return nil, unusablePath(err)
-		}
+// list runs a listing over the store, for a source whose paths are its URLs.
+func (m *mount) list(l *listing, s *Source) (_ []*entry, err error) {
+	tree := &objectTree{ctx: l.ctx, mount: m, known: map[string]Object{}, children: map[string][]fs.DirEntry{}, deep: map[string]bool{}}
+	l.fsys = tree
+	patterns, locations := slices.Clone(s.paths), slices.Clone(s.located)
+	urls := []*string{}
+	if l.options.BasePath != "" {
+		urls = append(urls, &l.options.BasePath)
 	}
-	l := listing{ctx: ctx, store: tree, options: options}
-	for _, url := range urls {
-		pattern, err := m.name(url)
-		if err != nil {
-			return nil, unusablePath(err)
-		}
-		roots, err := l.expand(pattern)
-		for i := 0; err == nil && i < len(roots); i++ {
-			err = l.addRoot(roots[i])
-		}
-		if tree.err != nil {
-			err = tree.err
-		} else if errors.Is(err, sqlerr.PathNotFound) {
-			err = sqlerr.New(sqlerr.PathNotFound, "Path does not exist: %s.", url)
-		}
-		if err != nil {
-			return nil, (&entry{path: url}).failed(err)
-		}
+	for i := range patterns {
+		urls = append(urls, &patterns[i])
 	}
-	return tree.described(l.entries), nil
-}
-
-// listLocated is listing.listLocated for URLs.
-func (m *mount) listLocated(ctx context.Context, urls []io.Location, options ReadOptions) (_ []*entry, err error) {
-	tree := &objectTree{ctx: ctx, mount: m, known: map[string]Object{}}
-	locations, inFolder := slices.Clone(urls), map[string]int{}
 	for i := range locations {
-		if locations[i].Path, err = m.name(locations[i].Path); err != nil {
+		urls = append(urls, &locations[i].Path)
+	}
+	for _, url := range urls {
+		if *url, err = m.name(*url); err != nil {
 			return nil, unusablePath(err)
 		}
-		// One listing describes all the files of a folder.
-		folder := path.Dir(locations[i].Path)
-		if inFolder[folder]++; inFolder[folder] == 2 {
-			if _, err := tree.list(folder, false); err != nil {
-				return nil, (&entry{path: urls[i].Path}).failed(err)
-			}
+	}
+	for i, pattern := range patterns {
+		err := l.addMatches(pattern)
+		switch {
+		case tree.err != nil:
+			return nil, cannotRead(s.paths[i], tree.err)
+		case errors.Is(err, sqlerr.PathNotFound):
+			return nil, sqlerr.New(sqlerr.PathNotFound, "Path does not exist: %s.", s.paths[i])
+		case err != nil:
+			return nil, err
 		}
 	}
-	entries, err := (&listing{ctx: ctx, store: tree, options: options}).listLocated(locations)
-	return tree.described(entries), err
-}
-
-// described gives entries their URLs and their objects.
-func (t *objectTree) described(entries []*entry) []*entry {
+	entries, err := l.list(nil, locations)
 	for _, e := range entries {
-		e.object, e.path = t.known[e.path], t.mount.scheme+e.path
+		e.Path = m.scheme + e.Path
 	}
-	return entries
-}
-
-// addObjects is addFolder with one listing for every depth.
-func (l *listing) addObjects(tree *objectTree, dir string, folders []string) error {
-	objects, err := tree.list(dir, true)
-	for i := 0; err == nil && i < len(objects); i++ {
-		parts := strings.Split(objects[i].Name[len(dir)+1:], "/")
-		if slices.ContainsFunc(parts, hidden) {
-			continue
-		}
-		below := folders
-		for _, name := range parts[:len(parts)-1] {
-			below = l.descend(below, name)
-		}
-		err = l.addFile(objects[i].Name, below)
-	}
-	return err
+	return entries, err
 }
 
 // An objectTree shows a store as folders, for the length of one listing.
 type objectTree struct {
 	ctx   context.Context
 	mount *mount
-	// known spares a request for each object that a listing has described.
-	known map[string]Object
+	// known and children spare a request for what an earlier one has described.
+	known    map[string]Object
+	children map[string][]fs.DirEntry
+	// deep has the folders that were listed at every depth.
+	deep map[string]bool
 	// err is the first failed request, which a glob must not take for a missing file.
 	err error
 }
@@ -142,43 +72,105 @@ type objectTree struct {
 func (t *objectTree) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported }
 
 func (t *objectTree) Stat(name string) (fs.FileInfo, error) {
-	object, ok := t.known[name]
-	if !ok && t.err == nil {
-		if object, t.err = t.mount.Stat(t.ctx, name); errors.Is(t.err, fs.ErrNotExist) {
-			t.err = nil
-			return nil, fs.ErrNotExist
-		}
-		t.known[name] = object
+	if object, ok := t.known[name]; ok || t.err != nil {
+		return objectInfo{object}, t.err
 	}
-	return objectInfo{object}, t.err
+	object, err := t.mount.Stat(t.ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fs.ErrNotExist
+	}
+	t.known[name], t.err = object, err
+	return objectInfo{object}, err
 }
 
-func (t *objectTree) ReadDir(name string) ([]fs.DirEntry, error) {
-	objects, err := t.list(name, false)
-	var children []fs.DirEntry
+func (t *objectTree) ReadDir(dir string) ([]fs.DirEntry, error) {
+	if _, listed := t.children[dir]; !listed && t.err == nil {
+		t.err = t.listShallow(dir)
+	}
+	return t.children[dir], t.err
+}
+
+func (t *objectTree) listShallow(dir string) error {
+	objects, err := t.mount.List(t.ctx, dir, false)
+	if err != nil {
+		return err
+	}
+	t.children[dir] = nil
 	for _, object := range objects {
 		if path.Clean(object.Name) == object.Name { // a key such as a/../b would lead a glob elsewhere
-			children = append(children, fs.FileInfoToDirEntry(objectInfo{object}))
+			t.addChild(dir, object)
 		}
 	}
-	return children, err
+	return nil
 }
 
-func (t *objectTree) list(folder string, deep bool) (objects []Object, _ error) {
-	if t.err == nil {
-		objects, t.err = t.mount.List(t.ctx, folder, deep)
+func (t *objectTree) addChild(dir string, object Object) {
+	t.known[object.Name] = object
+	t.children[dir] = append(t.children[dir], fs.FileInfoToDirEntry(objectInfo{object}))
+}
+
+// listDeep learns all the folders below one with a single listing.
+func (t *objectTree) listDeep(root string) error {
+	if t.deep[root] || t.err != nil {
+		return t.err
+	}
+	var objects []Object
+	if objects, t.err = t.mount.List(t.ctx, root, true); t.err != nil {
+		return t.err
+	}
+	seen := map[string]bool{root: true}
+	t.deep[root], t.children[root] = true, nil
+	var add func(Object)
+	add = func(object Object) {
+		dir := object.Name[:strings.LastIndexByte(object.Name, '/')]
+		if !seen[dir] {
+			seen[dir], t.deep[dir], t.children[dir] = true, true, nil
+			add(Object{Name: dir, Folder: true})
+		}
+		t.addChild(dir, object)
 	}
 	for _, object := range objects {
-		t.known[object.Name] = object
+		add(object)
 	}
-	return objects, t.err
+	return nil
 }
 
-// open is Source.open for an object.
-func (m *mount) open(ctx context.Context, e *entry) (File, func() error, error) {
-	remote, err := m.Open(ctx, e.object)
-	if err != nil {
-		return File{}, nil, err
+// peek is listing.peek.
+func (t *objectTree) peek(dir string) []fs.DirEntry {
+	_, listed := t.children[dir]
+	_, parentListed := t.children[path.Dir(dir)]
+	if isBucket := !strings.Contains(dir, "/"); !listed && !isBucket && (!parentListed || t.known[dir].Folder) {
+		if err := t.listShallow(dir); t.err == nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
+			t.err = err
+		}
 	}
-	return File{ReaderAt: remote, Name: e.path, Size: e.object.Size}, remote.Close, nil
+	return t.children[dir]
+}
+
+// ReadFile reads a hide list.
+func (t *objectTree) ReadFile(name string) ([]byte, error) {
+	const largest = 256 << 20 // millions of names
+	object := t.known[name]
+	if object.Size > largest {
+		return nil, fmt.Errorf("it is over %d MiB, too large to be a list of files", largest>>20)
+	}
+	remote, err := t.mount.Open(t.ctx, object)
+	if err != nil {
+		return nil, err
+	}
+	content, err := stdio.ReadAll(stdio.NewSectionReader(remote, 0, object.Size))
+	return content, errors.Join(err, remote.Close())
+}
+
+// open is opener.open for an object.
+func (m *mount) open(ctx context.Context, file table.DataFile) (openFile, error) {
+	name, ok := strings.CutPrefix(file.Path, m.scheme)
+	if !ok {
+		return openFile{}, errors.New("it is not in the store " + m.scheme)
+	}
+	remote, err := m.Open(ctx, Object{Name: name, Size: file.Size, ModTime: file.ModTime, Version: file.Version})
+	if err != nil {
+		return openFile{}, err
+	}
+	return openFile{File{ReaderAt: remote, Name: file.Path, Size: file.Size}, remote.Close}, nil
 }

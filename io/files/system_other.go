@@ -11,7 +11,6 @@ import (
 const exclusively, exchanging = 0, 1
 
 func (*stage) rename(_, _ string, _ uint) error { return errors.ErrUnsupported }
-func (*stage) tryLock(string) (*os.File, error) { return nil, errors.ErrUnsupported }
 func startWriteback(*os.File)                   {}
 
 // syncFolder does nothing: this system has no way to sync a folder.

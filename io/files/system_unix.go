@@ -32,18 +32,12 @@ func (s *stage) rename(from, to string, way uint) error {
 	}
 }
 
-// tryLock takes a lock that ends when the result is closed or the process dies.
-func (s *stage) tryLock(path string) (*os.File, error) {
-	f, err := s.root.Open(path)
-	if err != nil {
-		return nil, err
+func lockFile(f *os.File) error {
+	err := unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+	if errors.Is(err, unix.EWOULDBLOCK) {
+		return errLocked
 	}
-	if err := unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
-		return nil, errors.Join(errLocked, f.Close())
-	} else if err != nil {
-		return nil, errors.Join(err, f.Close())
-	}
-	return f, nil
+	return err
 }
 
 func syncFolder(open func(string) (*os.File, error), dir string) error {

@@ -3,14 +3,15 @@ package files
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -23,6 +24,8 @@ type ReadOptions struct {
 	BasePath string
 	// Filter is a glob that files' names must match.
 	Filter string
+	// Extensions are those of the format. Without a Filter, a folder in which only some text files have one is refused.
+	Extensions []string
 	// NoPartitions makes name=value folders ordinary ones.
 	NoPartitions bool
 	// Zone is that of timestamps in folders' names.
@@ -32,30 +35,32 @@ type ReadOptions struct {
 	Stores Stores
 }
 
-// A Table is the rows of a list of files, as they were when it was opened.
+// A Table is the rows of a list of files, as they were when it was opened. It is an io.Table.
 type Table struct {
-	source  *Source
-	entries []*entry
-	untyped bool
-	// content is the columns that are looked for in files.
+	opener
+	name   string
+	format Format
+	schema *table.Schema
+	fields columnar.Schema
+	// content is the columns that are looked for in files, and places has each of the schema's place there, or -1.
 	content columnar.Schema
-	schema  columnar.Schema
-	// origins say where each column of the schema comes from.
-	origins []origin
+	places  []int
+	// given is content if a user or a catalog stated it, and otherwise nil.
+	given columnar.Schema
+	// conflicts has the error for reading each column on whose type the files disagree.
+	conflicts map[int]error
+
+	// The files are those of the snapshot or, if that is nil, the entries.
+	snapshot table.Snapshot
+	entries  []*entry
+	parts    partCache
+	sample   atomic.Pointer[sample]
 }
 
-// An origin is a position in a table's content, unless perFile has the column's
-// value for each file.
-type origin struct {
-	position int
-	perFile  *columnar.Vector
-}
-
-// Open lists a source's files and reads their schemas.
+// Open lists a source's files. It reads the schema of every file, unless one is stated and the format is not Untyped.
 func Open(ctx context.Context, format Format, source *Source, options ReadOptions) (*Table, error) {
-	source, err := source.connect(options.Stores)
-	if err != nil {
-		return nil, err
+	if _, untyped := format.(Untyped); !untyped {
+		options.Extensions = nil // Such a format knows its own files by their content.
 	}
 	entries, err := source.list(ctx, options)
 	if err != nil {
@@ -64,84 +69,140 @@ func Open(ctx context.Context, format Format, source *Source, options ReadOption
 	if len(entries) == 0 && options.Schema == nil {
 		return nil, sqlerr.New(sqlerr.CannotInferSchema, "There are no data files in %v to take a schema from.", source)
 	}
-	partitions, err := partitionColumns(entries, options.Schema, cmp.Or(options.Zone, temporal.UTC))
+	keys, err := typedPartitionColumns(entries, options)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{source: source, entries: entries}
-	t.content = slices.DeleteFunc(slices.Clone(options.Schema), func(f columnar.Field) bool {
-		return slices.ContainsFunc(partitions, func(p partitionColumn) bool { return strings.EqualFold(p.name, f.Name) })
-	})
-	if err := t.inspect(ctx, format, max(options.Threads, 1)); err != nil {
+	t := &Table{opener: opener{fsys: source.fsys, stores: options.Stores}, name: source.String(), format: format, entries: entries}
+	t.given = slices.DeleteFunc(slices.Clone(options.Schema), func(f columnar.Field) bool { return table.Find(keys, f.Name) >= 0 })
+	t.content = t.given
+	if untyped, ok := format.(Untyped); ok {
+		err = t.inspectText(ctx, untyped, max(options.Threads, 1))
+	} else if t.given == nil {
+		err = t.mergeSchemas(ctx, max(options.Threads, 1))
+	}
+	if err != nil {
 		return nil, err
 	}
-	t.schema = slices.Clone(t.content)
+	t.schema = &table.Schema{Columns: table.ColumnsOf(t.content)}
 	for i := range t.content {
-		t.origins = append(t.origins, origin{position: i})
+		t.places = append(t.places, i)
 	}
-	for _, p := range partitions {
-		if i := find(t.schema, p.name); i >= 0 { // as in Spark, the folder's value wins
-			t.schema[i].Type, t.origins[i].perFile = p.values.Type, p.values
-		} else {
-			t.addColumn(p.name, p.values)
-		}
+	for _, key := range keys {
+		t.addPartitionColumn(key)
 	}
+	t.fields = table.FieldsOf(t.schema.Columns)
 	return t, nil
 }
 
-func (t *Table) addColumn(name string, perFile *columnar.Vector) {
-	t.schema = append(slices.Clip(t.schema), columnar.Field{Name: name, Type: perFile.Type})
-	t.origins = append(slices.Clip(t.origins), origin{perFile: perFile})
+// typedPartitionColumns returns the columns that the entries' folders name, and gives the entries their values.
+func typedPartitionColumns(entries []*entry, options ReadOptions) ([]table.Column, error) {
+	names, err := commonPartitionColumns(entries)
+	if err != nil || len(names) == 0 {
+		return nil, err
+	}
+	keys := make([]table.Column, len(names))
+	for i, name := range names {
+		keys[i].Name = name
+		if stated := find(options.Schema, name); stated >= 0 {
+			keys[i].Type = options.Schema[stated].Type
+		}
+	}
+	partitions, err := parsePartitionsOf(entries, keys, cmp.Or(options.Zone, temporal.UTC))
+	if err != nil {
+		return nil, err
+	}
+	for i := range keys {
+		keys[i].Type = partitions[0].Values[i].Type
+	}
+	return keys, nil
 }
 
-// inspect gives each entry its part, and the table its content if none was given.
-func (t *Table) inspect(ctx context.Context, format Format, threads int) error {
-	parts := make([]Part, len(t.entries))
-	untyped, isUntyped := format.(Untyped)
-	atOnce := threads
-	if !isUntyped {
-		atOnce = t.source.atOnce(threads)
+// addPartitionColumn lets the folders' values win over a column of the same name in the files, as Spark does.
+func (t *Table) addPartitionColumn(key table.Column) {
+	position := find(table.FieldsOf(t.schema.Columns), key.Name)
+	if position < 0 {
+		position = len(t.schema.Columns)
+		t.schema.Columns = append(t.schema.Columns, key)
+		t.places = append(t.places, -1)
 	}
-	err := inParallel(ctx, len(t.entries), atOnce, func(i int) error {
-		return t.source.use(ctx, t.entries[i], func(file File) (err error) {
-			parts[i], err = format.Inspect(ctx, file, t.content, max(threads/len(parts), min(threads, int(file.Size>>24)), 1))
-			t.entries[i].part = parts[i]
-			return err
-		})
-	})
-	switch t.untyped = isUntyped; {
-	case err != nil || t.content != nil:
-	case isUntyped:
-		t.content, err = untyped.Merge(parts)
-	default:
-		t.content, err = mergeSchemas(t.entries)
-	}
-	return err
+	column := &t.schema.Columns[position]
+	column.Type = key.Type
+	t.schema.PartitionBy = append(t.schema.PartitionBy, column.Name)
+	delete(t.conflicts, position)
 }
 
-// inParallel calls run for 0 to n-1, and returns the error of the first to fail.
-func inParallel(ctx context.Context, n, threads int, run func(i int) error) error {
-	var next atomic.Int64
-	errs := make([]error, n)
-	work := func() error {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			if errs[i] = ctx.Err(); errs[i] == nil {
-				errs[i] = run(i)
-			}
-			if errs[i] != nil {
-				next.Store(int64(n))
+// OpenSnapshot returns the rows of a snapshot, without any I/O. Unless it has a file system of its own, its paths are read through disk.
+func OpenSnapshot(format Format, snapshot table.Snapshot, disk fs.FS, stores Stores) *Table {
+	schema := snapshot.Schema()
+	t := &Table{opener: opener{fsys: cmp.Or(snapshot.FS(), disk), stores: stores}, format: format, snapshot: snapshot, schema: schema}
+	t.fields = table.FieldsOf(schema.Columns)
+	for position := range schema.Columns {
+		place := -1
+		if schema.PartitionIndex(position) < 0 {
+			place = len(t.content)
+			t.content = append(t.content, schema.Columns[position].StoredField())
+		}
+		t.places = append(t.places, place)
+	}
+	t.given = t.content
+	return t
+}
+
+// Schema returns the table's columns. For files at paths, those are the files' own and then the partition columns.
+func (t *Table) Schema() columnar.Schema { return t.fields }
+
+func (t *Table) String() string { return t.name }
+
+// OwnPredicates returns those of a request's predicates that are about the table's own columns, by their positions.
+func (t *Table) OwnPredicates(request io.Request) []io.Predicate {
+	var own []io.Predicate
+	for _, p := range request.Predicates() {
+		if p.Column = request.Positions[p.Column]; p.Column < len(t.fields) {
+			own = append(own, p)
+		}
+	}
+	return own
+}
+
+// A numberedEntry knows its place among the files that were listed.
+type numberedEntry struct {
+	*entry
+	ordinal int
+}
+
+// matching returns the files that may have rows that meet the predicates. If numbered, their ordinals count all the others too.
+func (t *Table) matching(ctx context.Context, predicates []io.Predicate, numbered bool) (matches []numberedEntry, _ error) {
+	if t.snapshot == nil {
+		for i, e := range t.entries {
+			if e.MayMatch(t.schema, predicates) {
+				matches = append(matches, numberedEntry{e, i})
 			}
 		}
-		return nil
+		return matches, nil
 	}
-	var helpers errgroup.Group
-	for range min(n, threads) - 1 {
-		helpers.Go(work)
+	pruning := predicates
+	if numbered {
+		pruning = nil
 	}
-	return cmp.Or(work(), helpers.Wait(), cmp.Or(errs...))
+	ordinal := 0
+	for file, err := range t.snapshot.Files(ctx, pruning) {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if file.MayMatch(t.schema, predicates) {
+			file.Bounds = nil // which may hold much memory
+			matches = append(matches, numberedEntry{&entry{DataFile: file}, ordinal})
+		}
+		ordinal++
+	}
+	return matches, nil
 }
 
-// Schema returns the files' columns, then the partition columns.
-func (t *Table) Schema() columnar.Schema { return t.schema }
-
-func (t *Table) String() string { return t.source.String() }
+// atOnce returns how many files' footers to read at a time. In a Store that is mostly waiting.
+func atOnce(first *entry, threads int) int {
+	if strings.Contains(first.Path, "://") {
+		return max(threads, overlappedWaits)
+	}
+	return threads
+}

@@ -393,9 +393,7 @@ func TestOverwriteKeepsLinksAndPermissions(t *testing.T) {
 	actual, link := filepath.Join(dir, "real.parquet"), filepath.Join(dir, "link.parquet")
 	check(t, errors.Join(writeRows(files.Target{Path: actual}, number{1}), os.Chmod(actual, 0o600)))
 	before := must(os.Stat(actual)).Mode()
-	if err := os.Symlink(actual, link); err != nil {
-		t.Skip("cannot make links:", err)
-	}
+	symlink(t, actual, link)
 	check(t, writeRows(files.Target{Path: link, Mode: io.Overwrite}, number{2}))
 	expect(t, rowsOf(files.Paths(actual)), "2")
 	if after := must(os.Stat(actual)).Mode(); after != before {

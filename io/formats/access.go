@@ -108,6 +108,7 @@ func (a *Access) readOptions(name, filePath string, given map[string]string) (fi
 	}
 	o := io.NewOptions(given)
 	reading := a.commonOptions(o)
+	reading.Extensions = f.Extensions
 	reader := f.Read(o, reading.Zone)
 	return reader, reading, o.Err()
 }
@@ -130,24 +131,36 @@ func (a *Access) commonOptions(o *io.Options) files.ReadOptions {
 
 // Sink returns the sink that writes to a target.
 func (a *Access) Sink(name string, target files.Target, given map[string]string) (io.Sink, error) {
-	f, err := a.lookup(name, target.Path)
+	o := io.NewOptions(given)
+	encoding, err := a.encoding(name, target.Path, o)
+	if err != nil {
+		return nil, err
+	}
+	if o.OneOf("partitionOverwriteMode", config.PartitionOverwriteMode.Get(a.settings), "static", "dynamic") == "dynamic" {
+		target.OnlyWrittenPartitions = true
+	}
+	return files.NewSink(encoding, a.complete(target, a.zone(o))), o.Err()
+}
+
+func (a *Access) encoding(name, filePath string, o *io.Options) (files.Encoding, error) {
+	f, err := a.lookup(name, filePath)
 	if err != nil {
 		return nil, err
 	}
 	if f.Write == nil {
-		return nil, sqlerr.New(sqlerr.Unsupported, "The format `%s` can be read but not written.", cmp.Or(name, a.OfPath(target.Path)))
+		return nil, sqlerr.New(sqlerr.Unsupported, "The format `%s` can be read but not written.", cmp.Or(name, a.OfPath(filePath)))
 	}
-	o := io.NewOptions(given)
-	target.Zone, target.MostHeld = a.zone(o), min(files.DefaultMostHeld, config.MemoryLimit.Get(a.settings)/4)
-	target.Stores, target.SpoolDir = a.Store, config.SpillDir.Get(a.settings)
-	if o.OneOf("partitionOverwriteMode", config.PartitionOverwriteMode.Get(a.settings), "static", "dynamic") == "dynamic" {
-		target.OnlyWrittenPartitions = true
-	}
-	encoding := f.Write(o, target.Zone, target.Path)
-	if err := o.Err(); err != nil {
-		return nil, err
-	}
-	return files.NewSink(encoding, target), nil
+	return f.Write(o, a.zone(o), filePath), nil
+}
+
+// complete gives a target what the settings say about any write.
+func (a *Access) complete(target files.Target, zone *temporal.Zone) files.Target {
+	target.Zone = zone
+	target.MostHeld = min(files.DefaultMostHeld, config.MemoryLimit.Get(a.settings)/4)
+	target.Threads = config.Threads.Get(a.settings)
+	target.Stores = a.Store
+	target.SpoolDir = config.SpillDir.Get(a.settings)
+	return target
 }
 
 func (a *Access) zone(o *io.Options) *temporal.Zone {

@@ -56,7 +56,7 @@ func (b *bucket) Head(ctx context.Context, key string) (object files.Object, wri
 	err = b.call(ctx, func(inRegion option) error {
 		head, err := b.api.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &key}, inRegion)
 		if err == nil {
-			object = files.Object{Name: key, Size: aws.ToInt64(head.ContentLength), Version: versionOf(head.ETag)}
+			object = files.Object{Name: key, Size: aws.ToInt64(head.ContentLength), ModTime: aws.ToTime(head.LastModified), Version: versionOf(head.ETag)}
 			writeID = head.Metadata[writeIDField]
 		}
 		return err
@@ -81,7 +81,7 @@ func (b *bucket) List(ctx context.Context, listing objectstore.Listing) (objects
 		return nil, "", err
 	}
 	for _, o := range page.Contents {
-		objects = append(objects, files.Object{Name: aws.ToString(o.Key), Size: aws.ToInt64(o.Size), Version: versionOf(o.ETag)})
+		objects = append(objects, files.Object{Name: aws.ToString(o.Key), Size: aws.ToInt64(o.Size), ModTime: aws.ToTime(o.LastModified), Version: versionOf(o.ETag)})
 	}
 	for _, folder := range page.CommonPrefixes {
 		objects = append(objects, files.Object{Name: aws.ToString(folder.Prefix)})

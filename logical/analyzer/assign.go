@@ -7,6 +7,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/sqlerr"
@@ -18,6 +19,10 @@ type Assignment struct {
 	Table *catalog.Table
 	// Columns are the result's. Those that Input does not fill are null.
 	Columns []catalog.Column
+	// Static has, by name, the values of the columns that Input must not fill.
+	Static map[string]*columnar.Vector
+	// Exact refuses a value that would lose digits.
+	Exact bool
 	// Names, unless nil, are the columns that Input fills. ByName takes them from Input.
 	Names  []string
 	ByName bool
@@ -46,7 +51,7 @@ const incompatible = "INCOMPATIBLE_DATA_FOR_TABLE"
 
 func (s scope) assignment(n *Assignment) *relation {
 	input := s.plan(n.Input)
-	names, all := n.Names, catalog.NamesOf(n.Columns)
+	names, all := n.Names, keep(table.NamesOf(n.Columns), func(name string) bool { return n.Static[name] == nil })
 	if n.ByName {
 		names = input.names()
 	} else if names == nil {
@@ -55,9 +60,9 @@ func (s scope) assignment(n *Assignment) *relation {
 	s.refuse(CheckDistinct(names))
 	values := make([]expr.Expr, len(n.Columns))
 	for i, name := range names {
-		place := catalog.Find(n.Columns, name)
+		place := table.Find(n.Columns, name)
 		switch {
-		case place < 0 && (n.ByName || catalog.Find(n.Table.Columns, name) >= 0):
+		case place < 0 && n.ByName, place >= 0 && n.Static[n.Columns[place].Name] != nil:
 			s.fail(incompatible+".EXTRA_COLUMNS", "The table `%v` has no column `%s` to fill.%s", n.Table, name, sqlerr.Suggest(name, all))
 		case place < 0:
 			s.fail(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "The table `%v` has no column `%s`.%s", n.Table, name, sqlerr.Suggest(name, all))
@@ -68,7 +73,9 @@ func (s scope) assignment(n *Assignment) *relation {
 		values[place] = s.assigned(input.columns[i].attr, n, &n.Columns[place])
 	}
 	for i, c := range n.Columns {
-		if values[i] == nil {
+		if static := n.Static[c.Name]; static != nil {
+			values[i] = &expr.Literal{Value: static}
+		} else if values[i] == nil {
 			values[i] = expr.Null(c.Type)
 		}
 		values[i] = expr.NewAlias(values[i], c.Name)
@@ -84,28 +91,32 @@ func arityCondition(parent sqlerr.Condition, given, wanted int) sqlerr.Condition
 }
 
 // assigned returns a value as a column stores it.
-func (a *analyzer) assigned(value expr.Expr, n *Assignment, to *catalog.Column) expr.Expr {
+func (s scope) assigned(value expr.Expr, n *Assignment, to *catalog.Column) expr.Expr {
 	from := value.Type()
 	if n.ByName {
-		value = a.inFieldOrder(value, to.Type)
+		value = s.inFieldOrder(value, to.Type)
 	}
 	if !assignable(value.Type(), to.Type, n.ByName) {
-		a.fail(incompatible+".CANNOT_SAFELY_CAST", "The column `%s` of `%v` is %s, and cannot safely take %v. Cast the value.", to.Name, n.Table, to.TypeName(), from)
+		s.fail(incompatible+".CANNOT_SAFELY_CAST", "The column `%s` of `%v` is %s, and cannot safely take %v. Cast the value.", to.Name, n.Table, to.TypeName(), from)
+	}
+	if test := cutsDigits(ready{value}, value.Type(), to.Type); n.Exact && test != nil {
+		value = s.unless(s.resolver(noColumns()).value(test), value, sqlerr.New(incompatible+".CANNOT_SAFELY_CAST",
+			"A value of type %v would lose digits in the column `%s` of `%v`, which is %v. Round or cast it, or widen the column.", from, to.Name, n.Table, to.Type))
 	}
 	if from.IsNumeric() && to.Type.IsNumeric() && !to.Type.IsFloating() && !from.Equal(to.Type) {
-		fitted := a.call("try_cast", value, expr.Null(to.Type))
-		return a.unless(a.call("and", a.call("isnull", fitted), a.call("isnotnull", value)), fitted, sqlerr.New("CAST_OVERFLOW_IN_TABLE_INSERT",
+		fitted := s.call("try_cast", value, expr.Null(to.Type))
+		return s.unless(s.call("and", s.call("isnull", fitted), s.call("isnotnull", value)), fitted, sqlerr.New("CAST_OVERFLOW_IN_TABLE_INSERT",
 			"A value of type %v does not fit the column `%s` of `%v`, which is %v. Use try_cast to get NULL instead.", from, to.Name, n.Table, to.Type))
 	}
-	if value = a.cast(value, to.Type); to.Length == 0 {
+	if value = s.cast(value, to.Type); to.Length == 0 {
 		return value
 	}
 	length := expr.IntLiteral(columnar.Int, int64(to.Length))
-	fitted := a.call("left", value, length) // Spaces beyond the length are dropped.
+	fitted := s.call("left", value, length) // Spaces beyond the length are dropped.
 	if to.Padded {
-		fitted = a.call("rpad", value, length)
+		fitted = s.call("rpad", value, length)
 	}
-	return a.unless(a.call(">", a.call("length", a.call("rtrim", value)), length), fitted,
+	return s.unless(s.call(">", s.call("length", s.call("rtrim", value)), length), fitted,
 		sqlerr.New("EXCEED_LIMIT_LENGTH", "A value is too long for the column `%s` of `%v`, which is %s.", to.Name, n.Table, to.TypeName()))
 }
 
@@ -123,15 +134,15 @@ func (a *analyzer) unless(condition, value expr.Expr, err error) expr.Expr {
 
 // inFieldOrder puts the fields of a struct in the order of another's, with nulls for those that it lacks.
 func (a *analyzer) inFieldOrder(value expr.Expr, to *columnar.Type) expr.Expr {
-	from, wanted := catalog.ColumnsOf(value.Type().Fields), catalog.ColumnsOf(to.Fields)
+	from, wanted := table.ColumnsOf(value.Type().Fields), table.ColumnsOf(to.Fields)
 	if len(from) == 0 || assignable(value.Type(), to, true) ||
-		slices.ContainsFunc(from, func(c catalog.Column) bool { return catalog.Find(wanted, c.Name) < 0 }) {
+		slices.ContainsFunc(from, func(c catalog.Column) bool { return table.Find(wanted, c.Name) < 0 }) {
 		return value
 	}
 	var args []expr.Expr
 	for _, f := range to.Fields {
 		field := expr.Expr(expr.Null(f.Type))
-		if i := catalog.Find(from, f.Name); i >= 0 {
+		if i := table.Find(from, f.Name); i >= 0 {
 			field = a.inFieldOrder(&expr.GetField{Input: value, Index: i}, f.Type)
 		}
 		args = append(args, expr.StringLiteral(f.Name), field)

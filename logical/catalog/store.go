@@ -2,11 +2,11 @@ package catalog
 
 import (
 	"context"
-	"io/fs"
 	"strings"
 
 	"github.com/glintdf/glint/internal/registry"
-	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/formats"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -22,22 +22,33 @@ type Store interface {
 	Tables(ctx context.Context, database string) ([]*Table, error)
 	// Table returns nil if there is no table or view of that name.
 	Table(ctx context.Context, database, name string) (*Table, error)
-	// Snapshot returns the files that a table has now. It is not asked about a table
-	// that is Discovered.
-	Snapshot(ctx context.Context, table *Table) (Snapshot, error)
+	// Open returns the files of one of its tables, for a query that has an access. It does no I/O. For a table
+	// that is whatever files are in its location, access.Folder gives them.
+	Open(t *Table, access *formats.Access) table.Table
 }
 
-// A Snapshot is the files of a table at one moment.
-type Snapshot interface {
-	// Partitions returns names such as "year=2024/country=FR". A table without
-	// partition columns has at most one, which is empty.
-	Partitions() []string
-	// Locate returns where the rows of some of the partitions are.
-	Locate(ctx context.Context, partitions []string) ([]io.Location, error)
-	// FS returns the file system of the locations, or nil if they are ordinary paths.
-	FS() fs.FS
-	// Close lets the store delete files that later commits have replaced.
-	Close() error
+// Writable is a Store in which statements can create and drop things.
+type Writable interface {
+	Store
+	CreateDatabase(ctx context.Context, name, comment string) error
+	// DropDatabase fails if the database has tables, unless cascade is set.
+	DropDatabase(ctx context.Context, name string, cascade bool) error
+	// Create starts the transaction whose commit adds a table or a view.
+	Create(ctx context.Context, creation Creation, access *formats.Access) (table.Transaction, error)
+	// Rename gives a table or a view a name that is free.
+	Rename(ctx context.Context, t *Table, database, name string) error
+	// Drop removes a table or a view, and the files that the store owns.
+	Drop(ctx context.Context, t *Table) error
+}
+
+// A Creation is a table or a view that a Store is to have.
+type Creation struct {
+	// Table has a Location only if it is External.
+	Table *Table
+	// Replace lets it take the place of one that has its name.
+	Replace bool
+	// WithRows means that the commit gives the table all its rows. Otherwise an external table keeps those that it finds.
+	WithRows bool
 }
 
 // A Database is a namespace of tables.
@@ -88,4 +99,14 @@ func Qualify(parts []string, current string) (database, table string, ok bool) {
 // NoDatabase returns the error for a database that does not exist.
 func NoDatabase(name string, others ...string) error {
 	return sqlerr.New(sqlerr.DatabaseNotFound, "There is no database named `%s`.%s", name, sqlerr.Suggest(name, others))
+}
+
+// Exists returns the error for a table's name that is taken.
+func Exists(t *Table) error {
+	return sqlerr.New(sqlerr.TableAlreadyExists, "There is already a table or view named `%v`.", t)
+}
+
+// ReadOnly returns the error for a statement that would change a Store which cannot be.
+func ReadOnly() error {
+	return sqlerr.New(sqlerr.Unsupported+".CATALOG_OPERATION", "The catalog is read-only.")
 }

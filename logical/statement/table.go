@@ -84,7 +84,11 @@ type Insert struct {
 	// Columns, unless nil, are those that the query fills. ByName takes them from the query.
 	Columns []string
 	ByName  bool
-	Query   logical.Plan
+	// Exact refuses a value that would lose digits. A data frame's write sets it, since its types were seldom chosen.
+	Exact bool
+	// OverwriteMode, unless empty, is "static" or "dynamic" and takes the place of the session's partitionOverwriteMode.
+	OverwriteMode string
+	Query         logical.Plan
 }
 
 func (s *Insert) String() string { return "Insert " + s.Table.String() }

@@ -1,5 +1,5 @@
 // Package objectstore makes a [files.Store] of the few requests that every object store has.
-// Listing folders, reading ahead, sending pieces and changing a folder safely are written here once.
+// Listing folders, reading ahead and sending pieces are written here once.
 package objectstore
 
 import (
@@ -74,7 +74,7 @@ type Write struct {
 
 var (
 	// ErrChanged means that an object is not the version that a request named.
-	ErrChanged = errors.New("it has changed since it was listed")
+	ErrChanged = files.ErrObjectChanged
 	// ErrBrokeOff means that an answer ended early, so that the request is worth repeating.
 	ErrBrokeOff = errors.New("the server's answer broke off")
 )

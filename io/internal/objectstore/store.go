@@ -62,6 +62,16 @@ func (s store) Stat(ctx context.Context, name string) (files.Object, error) {
 	}
 }
 
+func (s store) Delete(ctx context.Context, name string) error {
+	ctx, cancel := regardless(ctx)
+	defer cancel()
+	b, key, err := s.locate(ctx, name)
+	if err != nil {
+		return err
+	}
+	return b.Delete(ctx, key)
+}
+
 // page repeats a listing whose answer breaks off.
 func (b *bucket) page(ctx context.Context, listing Listing) (objects []files.Object, next string, err error) {
 	for range b.Attempts() {
@@ -111,7 +121,7 @@ func (s store) List(ctx context.Context, folder string, deep bool) ([]files.Obje
 	if err != nil {
 		return nil, err
 	}
-	found, err := b.visibleKeys(ctx, prefixOf(key), deep)
+	found, err := b.keys(ctx, prefixOf(key), deep)
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -27,9 +25,9 @@ type upload struct {
 	target string // a key, or a folder's
 	id     string // marks its objects
 
-	senders *errgroup.Group
+	senders errgroup.Group
 	sendCtx context.Context // ends at the first failure
-	stop    context.CancelFunc
+	stop    context.CancelCauseFunc
 
 	mu         sync.Mutex            // guards multiparts
 	multiparts map[string]*multipart // those not yet completed, by key
@@ -38,6 +36,8 @@ type upload struct {
 type multipart struct {
 	Multipart
 	pieces int
+	// sending counts the pieces that are under way.
+	sending sync.WaitGroup
 }
 
 func (s store) NewUpload(ctx context.Context, target string) (files.Upload, error) {
@@ -47,8 +47,7 @@ func (s store) NewUpload(ctx context.Context, target string) (files.Upload, erro
 		return nil, err
 	}
 	u := &upload{bucket: b, ctx: ctx, target: key, id: rand.Text(), multiparts: map[string]*multipart{}}
-	ctx, u.stop = context.WithCancel(ctx)
-	u.senders, u.sendCtx = errgroup.WithContext(ctx)
+	u.sendCtx, u.stop = context.WithCancelCause(ctx)
 	u.senders.SetLimit(mostPiecesUnderWay)
 	return u, nil
 }
@@ -73,7 +72,7 @@ func (u *upload) Send(name, localPath string) error {
 	key := u.keyOf(name)
 	m := u.multipart(key)
 	if m == nil {
-		ctx, cancel := u.regardless()
+		ctx, cancel := regardless(u.ctx)
 		defer cancel()
 		started, err := u.NewMultipart(ctx, key, u.id)
 		if err != nil {
@@ -86,9 +85,14 @@ func (u *upload) Send(name, localPath string) error {
 	index := m.pieces
 	m.pieces++
 	u.mu.Unlock()
+	m.sending.Add(1)
 	u.senders.Go(func() error {
+		defer m.sending.Done()
 		err := withPiece(localPath, func(piece Piece) error { return m.Put(u.sendCtx, index, piece) })
-		return cmp.Or(err, os.Remove(localPath))
+		if err = cmp.Or(err, os.Remove(localPath)); err != nil {
+			u.stop(err)
+		}
+		return nil
 	})
 	return context.Cause(u.sendCtx)
 }
@@ -108,42 +112,39 @@ func withPiece(localPath string, send func(Piece) error) error {
 	return send(Piece{Content: file, Size: size, MD5: hash.Sum(nil)})
 }
 
-func (u *upload) Commit(change files.Change) error {
-	for name, last := range change.LastPieces {
-		if u.multipart(u.keyOf(name)) != nil {
-			if err := u.Send(name, last); err != nil {
-				return err
-			}
+func (u *upload) Publish(name, lastPiece string, condition files.Condition) error {
+	key := u.keyOf(name)
+	if m := u.multipart(key); m != nil {
+		err := u.Send(name, lastPiece)
+		m.sending.Wait()
+		if err = cmp.Or(err, context.Cause(u.sendCtx)); err != nil {
+			return err
 		}
 	}
-	if err := u.senders.Wait(); err != nil {
-		return err
-	}
-	if last, isFile := change.LastPieces[""]; isFile {
-		return u.commitFile(last, change)
-	}
-	return u.commitFolder(change)
-}
-
-func (u *upload) commitFile(lastPiece string, change files.Change) error {
-	if err := u.ctx.Err(); err != nil {
-		return err
-	}
-	ctx, cancel := u.regardless()
+	ctx, cancel := regardless(u.ctx)
 	defer cancel()
-	err := u.publish(ctx, u.target, lastPiece, Write{ID: u.id, IfAbsent: change.IfAbsent, IfVersion: change.IfVersion})
-	if err == nil {
-		return nil
+	err := u.publish(ctx, key, lastPiece, Write{ID: u.id, IfAbsent: condition.IfAbsent, IfVersion: condition.IfVersion})
+	if err == nil || name != "" && condition == (files.Condition{}) { // A folder's write takes back what may have failed.
+		return err
 	}
 	// If only an answer was lost, the next attempt has met the write's own object.
-	if _, writeID, headErr := u.Head(ctx, u.target); headErr == nil && writeID == u.id {
-		_ = u.Abort() // a store may still hold the pieces, or know them no longer
+	if _, writeID, headErr := u.Head(ctx, key); headErr == nil && writeID == u.id {
+		if m := u.forget(key); m != nil {
+			_ = m.Abort(ctx) // a store may still hold the pieces, or know them no longer
+		}
 		return nil
 	}
-	if change.IfAbsent && errors.Is(err, ErrChanged) {
+	if condition.IfAbsent && errors.Is(err, ErrChanged) {
 		return fs.ErrExist
 	}
 	return err
+}
+
+func (u *upload) forget(key string) *multipart {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	defer delete(u.multiparts, key)
+	return u.multiparts[key]
 }
 
 // publish makes an object visible.
@@ -155,40 +156,27 @@ func (u *upload) publish(ctx context.Context, key, lastPiece string, write Write
 	if err := m.Complete(ctx, m.pieces, write); err != nil {
 		return err
 	}
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	delete(u.multiparts, key)
+	u.forget(key)
 	return nil
 }
 
 func (u *upload) Abort() error {
-	u.stop()
-	_ = u.senders.Wait() // Send or Commit has reported any failure but this cancellation
+	u.stop(nil)
+	_ = u.senders.Wait() // Send or Publish has reported any failure but this cancellation
 	defer clear(u.multiparts)
-	return u.forEach(slices.Collect(maps.Keys(u.multiparts)), func(ctx context.Context, key string) error {
-		return u.multiparts[key].Abort(ctx)
-	})
-}
-
-// regardless returns the context for a request that must not be cut off by the query's end.
-func (u *upload) regardless() (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(u.ctx), 5*time.Minute)
-}
-
-// forEach makes a request for each key in parallel, until one fails. It lets those
-// under way end, even if the query is cancelled, so that their outcome is known.
-func (u *upload) forEach(keys []string, request func(ctx context.Context, key string) error) error {
-	group, failed := errgroup.WithContext(context.Background())
+	var group errgroup.Group
 	group.SetLimit(MostRequests)
-	for _, key := range keys {
+	for _, m := range u.multiparts {
 		group.Go(func() error {
-			if failed.Err() != nil {
-				return nil
-			}
-			ctx, cancel := u.regardless()
+			ctx, cancel := regardless(u.ctx)
 			defer cancel()
-			return request(ctx, key)
+			return m.Abort(ctx)
 		})
 	}
 	return group.Wait()
+}
+
+// regardless returns the context for a request that must not be cut off by the query's end, so that its outcome is known.
+func regardless(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), 5*time.Minute)
 }

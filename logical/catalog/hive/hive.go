@@ -6,16 +6,9 @@ package hive
 
 import (
 	"context"
-	"io/fs"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/apache/thrift/lib/go/thrift"
-
-	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical/catalog"
-	"github.com/glintdf/glint/sqlerr"
 )
 
 func init() {
@@ -98,84 +91,4 @@ func (m metastore) Table(ctx context.Context, database, name string) (*catalog.T
 		return nil, err
 	}
 	return describe(database, *t), nil
-}
-
-func (m metastore) Snapshot(ctx context.Context, t *catalog.Table) (catalog.Snapshot, error) {
-	if t.PartitionColumns == 0 {
-		return &snapshot{m, t, map[string]string{"": ""}}, nil
-	}
-	all := argument{thrift.I16, func(ctx context.Context, p thrift.TProtocol) error { return p.WriteI16(ctx, -1) }}
-	names, err := m.names(ctx, "get_partition_names", textArgument(t.Database), textArgument(t.Name), all)
-	if err != nil {
-		return nil, err
-	}
-	s := &snapshot{m, t, make(map[string]string, len(names))}
-	for _, name := range names {
-		folders := strings.Split(name, "/")
-		for i, key := range t.Partitioning()[:min(len(folders), t.PartitionColumns)] {
-			if column, text, _ := strings.Cut(folders[i], "="); strings.EqualFold(column, key.Name) {
-				folders[i] = key.Name + "=" + text
-			}
-		}
-		s.hiveNames[strings.Join(folders, "/")] = name
-	}
-	return s, nil
-}
-
-// A snapshot knows the names of all partitions, and asks where only the wanted ones are.
-type snapshot struct {
-	metastore
-	table *catalog.Table
-	// hiveNames has each partition's name in the metastore, which spells columns in lower case.
-	hiveNames map[string]string
-}
-
-func (s *snapshot) Partitions() []string { return slices.Sorted(maps.Keys(s.hiveNames)) }
-func (s *snapshot) FS() fs.FS            { return nil }
-func (s *snapshot) Close() error         { return nil }
-
-func (s *snapshot) Locate(ctx context.Context, partitions []string) (locations []io.Location, _ error) {
-	t := s.table
-	if t.PartitionColumns == 0 {
-		return []io.Location{{Path: t.Location, MayBeMissing: true}}, nil
-	}
-	names := make([]string, len(partitions))
-	for i, partition := range partitions {
-		names[i] = s.hiveNames[partition]
-	}
-	for some := range slices.Chunk(names, namesPerCall) {
-		found, err := s.call(ctx, "get_partitions_by_names", never, textArgument(t.Database), textArgument(t.Name), listArgument(some))
-		if err != nil {
-			return nil, err
-		}
-		for _, p := range found.items {
-			location, err := s.locate(p)
-			if err != nil {
-				return nil, err
-			}
-			locations = append(locations, location)
-		}
-	}
-	slices.SortFunc(locations, func(a, b io.Location) int { return strings.Compare(a.Partition, b.Partition) })
-	return locations, nil
-}
-
-var escapeFolder = strings.NewReplacer("%", "%25", "/", "%2F", "=", "%3D")
-
-func (s *snapshot) locate(partition value) (io.Location, error) {
-	t, storage, folders := s.table, partition.fields[partitionStorage], partition.fields[partitionValues].texts()
-	if len(folders) != t.PartitionColumns {
-		return io.Location{}, sqlerr.New("METASTORE_FAILED", "A partition of `%v` has %d values for %d columns.", t, len(folders), t.PartitionColumns)
-	}
-	for i, key := range t.Partitioning() {
-		folders[i] = escapeFolder.Replace(key.Name) + "=" + escapeFolder.Replace(folders[i])
-	}
-	name := strings.Join(folders, "/")
-	if isHiveFormat(t) {
-		if err := checkStoredAsTable(t, name, storage); err != nil {
-			return io.Location{}, err
-		}
-	}
-	path, err := readablePath(t, storage.fields[storageLocation].text)
-	return io.Location{Path: path, Partition: name, MayBeMissing: true}, err
 }

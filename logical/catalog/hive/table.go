@@ -2,7 +2,6 @@ package hive
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -11,8 +10,12 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/internal/config"
+	"github.com/goccy/go-json"
+
 	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/formats"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -27,7 +30,7 @@ const (
 func describe(database string, v value) *catalog.Table {
 	parameters := v.fields[tableParameters].pairs()
 	t := &catalog.Table{
-		Database: database, Name: v.fields[tableName].text, Comment: parameters["comment"], Properties: parameters,
+		Database: database, Name: v.fields[tableName].text, Schema: table.Schema{Comment: parameters["comment"], Properties: parameters},
 		External: v.fields[tableType].text == "EXTERNAL_TABLE", ID: fmt.Sprint(v.fields[tableCreated].number),
 	}
 	t.Commit, _ = strconv.ParseInt(parameters["transient_lastDdlTime"], 10, 64)
@@ -38,7 +41,7 @@ func describe(database string, v value) *catalog.Table {
 	if t.Unreadable = setColumns(t, v); t.View == nil {
 		t.Unreadable = cmp.Or(setStorage(t, v.fields[tableStorage]), t.Unreadable)
 		// Before Spark tracked partitions in the metastore, it found them in the folder.
-		t.Discovered = !isHiveFormat(t) && (t.PartitionColumns == 0 || parameters["spark.sql.partitionProvider"] != "catalog")
+		t.Discovered = !isHiveFormat(t) && (len(t.PartitionBy) == 0 || parameters["spark.sql.partitionProvider"] != "catalog")
 	} else if len(t.View.Outputs) != len(t.Columns) {
 		t.View.Outputs = nil
 	}
@@ -92,7 +95,7 @@ func setColumns(t *catalog.Table, v value) error {
 	if len(data) == 0 {
 		return sqlerr.New(sqlerr.CannotInferSchema, "The metastore has no columns for `%v`.", t)
 	}
-	t.Columns, t.PartitionColumns = columns, len(keys)
+	t.Columns, t.PartitionBy = columns, table.NamesOf(columns[len(data):])
 	return nil
 }
 
@@ -215,12 +218,9 @@ func readablePath(t *catalog.Table, location string) (string, error) {
 	if strings.HasPrefix(location, "s3://") || strings.HasPrefix(location, "s3a://") {
 		return location, nil
 	}
-	path := location
-	if rest, ok := strings.CutPrefix(location, "file:"); ok {
-		path = strings.TrimPrefix(rest, "//")
-	}
-	if !strings.HasPrefix(path, "/") {
+	path := files.LocalPath(location)
+	if !filepath.IsAbs(path) && !strings.HasPrefix(filepath.ToSlash(path), "/") {
 		return "", sqlerr.New(sqlerr.Unsupported, "The table `%v` has files at %q. Only S3, and local and mounted folders, can be read.", t, location)
 	}
-	return filepath.FromSlash(path), nil
+	return path, nil
 }

@@ -40,7 +40,7 @@ func (w *Warehouse) exclusively(ctx context.Context, change func() error) error 
 	defer lock.Close()
 	marker, err := readRecord[header](w.meta(markerFile))
 	if marker == nil && err == nil {
-		err = writeRecord(w.meta(markerFile), header{formatVersion})
+		err = writeRecord(w.meta(markerFile), header{baseVersion})
 	}
 	if err == nil {
 		err = w.settle()
@@ -72,14 +72,15 @@ func without(paths, others map[string]bool) (rest []string) {
 	return rest
 }
 
-// commit replaces a table's record. Either may be nil. The new files are in a stage.
-func (w *Warehouse) commit(database, table string, old, record *tableRecord, stage *Stage) error {
+// commit replaces a table's record. Either may be nil. Bring puts each new file, given its name below
+// the table's folder, at its path.
+func (w *Warehouse) commit(database, table string, old, record *tableRecord, bring func(name, to string) error) error {
 	before, after := old.paths(), record.paths()
-	plan := pending{header{formatVersion}, database, table, old.lease(), without(after, before), without(before, after)}
+	plan := pending{header{baseVersion}, database, table, old.lease(), without(after, before), without(before, after)}
 	if err := writeRecord(w.meta(pendingFile), plan); err != nil {
 		return err
 	}
-	err := w.moveIn(plan, stage)
+	err := w.moveIn(plan, bring)
 	if err == nil && record.lease() != "" && record.lease() != old.lease() {
 		err = w.createLease(record.lease())
 	}
@@ -91,17 +92,33 @@ func (w *Warehouse) commit(database, table string, old, record *tableRecord, sta
 		err = errors.Join(os.Remove(path), files.SyncFolder(filepath.Dir(path)))
 	}
 	_ = w.settle() // The outcome stands. The next writer tries again, and reports a failure.
+	if err == nil {
+		w.tidy(old, record, len(plan.Removed) > 0)
+	}
 	return err
 }
 
-func (w *Warehouse) moveIn(plan pending, stage *Stage) error {
+// tidy follows a commit. What it cannot do costs only room.
+func (w *Warehouse) tidy(old, record *tableRecord, removedFiles bool) {
+	const bytesPerFile = 300 // in a record, in a pending one, and in a folder of retired files
+	switch {
+	case old != nil && (record == nil || record.ID != old.ID):
+		_ = w.trimStatistics(old.ID, nil)
+	case removedFiles:
+		_ = w.trimStatistics(old.ID, record.paths())
+	case record != nil:
+		w.keepReserve(bytesPerFile * record.Partitions.count())
+	}
+}
+
+func (w *Warehouse) moveIn(plan pending, bring func(name, to string) error) error {
 	folders := map[string]bool{}
 	for _, path := range plan.Added {
 		to := filepath.Join(w.Folder(plan.Database, plan.Table), path)
 		if err := makeFolder(filepath.Dir(to)); err != nil {
 			return err
 		}
-		if err := os.Rename(filepath.Join(stage.Folder(), path), to); err != nil {
+		if err := bring(path, to); err != nil {
 			return err
 		}
 		folders[filepath.Dir(to)] = true
@@ -144,7 +161,9 @@ func (w *Warehouse) settle() error {
 		if err := os.MkdirAll(w.meta(retiredFolder, plan.Lease), 0o777); err != nil {
 			return err
 		}
-		evict(plan.Removed, func(path, full string) error { return os.Rename(full, w.retired(plan.Lease, path)) })
+		evict(plan.Removed, func(path, full string) error {
+			return files.RetryWhileInUse(func() error { return os.Rename(full, w.retired(plan.Lease, path)) })
+		})
 	}
 	if err != nil {
 		return err

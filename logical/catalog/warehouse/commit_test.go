@@ -15,6 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/io/formats"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical/catalog/warehouse"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -25,24 +28,29 @@ func TestSnapshotOutlastsLaterCommits(t *testing.T) {
 	s.gives("CREATE TABLE t PARTITIONED BY (p) AS SELECT id, id AS p FROM range(2)", "")
 	w, err := warehouse.Open(dir)
 	must(t, err)
-	table, err := w.Table(t.Context(), "default", "t")
+	described, err := w.Table(t.Context(), "default", "t")
 	must(t, err)
-	snapshot, err := w.Snapshot(t.Context(), table)
+	files := w.Open(described, formats.Default(config.Defaults()))
+	snapshot, err := files.Snapshot(t.Context(), table.At{})
 	must(t, err)
 
 	s.gives("INSERT OVERWRITE t PARTITION (p = 0) SELECT id + 5 FROM t WHERE p = 0; TABLE t", "5 0|1 1")
-	stale := warehouse.Change{Basis: warehouse.Basis{Table: table, Read: true}}
-	if err := w.Apply(t.Context(), stale); !errors.Is(err, sqlerr.ConcurrentWrite) {
+	stale, err := files.Begin(t.Context(), snapshot, table.Overwrite)
+	must(t, err)
+	if err := stale.Commit(t.Context(), table.Change{DependsOn: func(table.DataFile) bool { return true }}); !errors.Is(err, sqlerr.ConcurrentWrite) {
 		t.Errorf("an overwrite from old rows gave %v", err)
 	}
+	must(t, stale.Close())
 	s.gives("TRUNCATE TABLE t; DROP TABLE t", "")
-	locations, err := snapshot.Locate(t.Context(), snapshot.Partitions())
-	if err != nil || len(locations) != 2 {
-		t.Fatal(locations, err)
-	}
-	for _, l := range locations {
-		_, err := fs.ReadFile(snapshot.FS(), l.Path)
+	read := 0
+	for file, err := range snapshot.Files(t.Context(), nil) {
 		must(t, err)
+		_, err := fs.ReadFile(snapshot.FS(), file.Path)
+		must(t, err)
+		read++
+	}
+	if read != 2 {
+		t.Errorf("the snapshot has %d files", read)
 	}
 	if must(t, snapshot.Close()); dataFiles(t, dir) != 0 {
 		t.Error("files outlast their last reader")

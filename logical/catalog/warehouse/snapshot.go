@@ -1,13 +1,14 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io/fs"
+	"iter"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,102 +17,164 @@ import (
 
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
-	"github.com/glintdf/glint/logical/catalog"
+	"github.com/glintdf/glint/io/table"
+	"github.com/glintdf/glint/sqlerr"
 )
-
-// A commit that removes files ends its table's epoch, and retires them to a folder
-// named after that epoch's lease. They are deleted once no reader holds that lease
-// or an earlier one.
-const (
-	leasesFolder  = "leases"
-	retiredFolder = "retired"
-)
-
-// createLease spares readers the need to write in the warehouse.
-func (w *Warehouse) createLease(lease string) error {
-	if err := makeFolder(w.meta(leasesFolder)); err != nil {
-		return err
-	}
-	return os.WriteFile(w.meta(leasesFolder, lease), nil, 0o666)
-}
-
-// retired returns where a file goes when an epoch ends, given its path below the table's folder.
-func (w *Warehouse) retired(lease, path string) string {
-	digest := sha256.Sum256([]byte(path))
-	return w.meta(retiredFolder, lease, hex.EncodeToString(digest[:16]))
-}
-
-// sweep deletes what nobody needs any more, or leaves it to the next. It needs the lock.
-func (w *Warehouse) sweep() {
-	w.sweepStages()
-	leases, _ := children(w.meta(retiredFolder))
-	inUse := map[string]bool{}
-	for _, lease := range leases {
-		id, _, _ := strings.Cut(lease, ".")
-		if inUse[id] {
-			continue
-		}
-		lock := newLock(w.meta(leasesFolder, lease))
-		if free, _ := lock.TryLock(); !free {
-			inUse[id] = true
-			continue
-		}
-		_ = errors.Join(lock.Close(), os.Remove(lock.Path()), os.RemoveAll(w.meta(retiredFolder, lease)))
-	}
-}
-
-// Snapshot implements catalog.Store.
-func (w *Warehouse) Snapshot(ctx context.Context, t *catalog.Table) (catalog.Snapshot, error) {
-	s := &snapshot{warehouse: w, folder: w.Folder(t.Database, t.Name)}
-	for {
-		// A lease protects only a record that is read while it is held.
-		record, err := w.readTable(t.Database, t.Name)
-		if err == nil {
-			err = checkSameColumns(t, record)
-		}
-		if err == nil && s.record.lease() == record.lease() {
-			s.record = record
-			return s, nil
-		}
-		if err = errors.Join(err, s.Close(), ctx.Err()); err != nil {
-			return nil, failed(err)
-		}
-		s.record, s.lease = record, newLock(w.meta(leasesFolder, record.lease()))
-		if err = os.MkdirAll(w.meta(leasesFolder), 0o777); err == nil {
-			err = s.lease.RLock()
-		}
-		if err != nil {
-			return nil, failed(err)
-		}
-	}
-}
-
-// checkSameColumns lets a query go on with a table's replacement, if that has the same columns.
-func checkSameColumns(t *catalog.Table, now *tableRecord) error {
-	if now.lease() == "" || now.PartitionColumns != t.PartitionColumns || !slices.Equal(now.Columns, newRecord(t).Columns) {
-		return replacedMeanwhile(t)
-	}
-	return nil
-}
 
 // A snapshot is also the file system that finds its files after they are retired.
 type snapshot struct {
 	files.Disk
-	warehouse *Warehouse
-	folder    string
-	record    *tableRecord
-	lease     *flock.Flock
+	warehouse  *Warehouse
+	folder     string // with forward slashes
+	record     *tableRecord
+	schema     *table.Schema
+	partitions []table.Partition
+	lease      *flock.Flock
 }
 
-func (s *snapshot) Partitions() []string { return slices.Sorted(maps.Keys(s.record.Partitions)) }
+func (m *managedTable) Snapshot(ctx context.Context, at table.At) (table.Snapshot, error) {
+	if err := files.NoHistory(at); err != nil {
+		return nil, err
+	}
+	record, lease, err := m.readUnderLease(ctx)
+	if err != nil {
+		return nil, failed(err)
+	}
+	s, err := m.newSnapshot(record)
+	if err == nil {
+		err = m.checkSameColumns(s)
+	}
+	if err != nil {
+		return nil, errors.Join(err, lease.Close())
+	}
+	s.lease = lease
+	return s, nil
+}
 
-func (s *snapshot) Locate(_ context.Context, partitions []string) (locations []io.Location, _ error) {
-	for _, partition := range partitions {
-		for _, name := range s.record.Partitions[partition] {
-			locations = append(locations, io.Location{Path: filepath.Join(s.folder, partition, name), Partition: partition})
+// readUnderLease reads the record again once it has the lease, which protects only the files that are listed while it is held.
+func (m *managedTable) readUnderLease(ctx context.Context) (*tableRecord, *flock.Flock, error) {
+	w := m.warehouse
+	var lease *flock.Flock
+	for held := ""; ; {
+		record, err := w.readTable(m.table.Database, m.table.Name)
+		if err == nil && !record.isManaged() {
+			err = replacedMeanwhile(m.table)
+		}
+		if err == nil && record.lease() == held {
+			return record, lease, nil
+		}
+		if lease != nil {
+			err = errors.Join(err, lease.Close())
+		}
+		if err = cmp.Or(err, ctx.Err(), os.MkdirAll(w.meta(leasesFolder), 0o777)); err != nil {
+			return nil, nil, err
+		}
+		held = record.lease()
+		lease = newLock(w.meta(leasesFolder, held))
+		if err := lease.RLock(); err != nil {
+			return nil, nil, err
 		}
 	}
-	return locations, nil
+}
+
+func (m *managedTable) newSnapshot(record *tableRecord) (*snapshot, error) {
+	t, err := m.warehouse.describe(m.table.Database, m.table.Name, record)
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{warehouse: m.warehouse, folder: filepath.ToSlash(t.Location), record: record, schema: &t.Schema}
+	s.partitions, err = files.ParsePartitions(slices.Sorted(maps.Keys(record.Partitions)), t.Partitioning(), m.access.Zone(t.Options))
+	return s, err
+}
+
+// checkSameColumns lets a query go on with a table's replacement, if that has the same columns.
+func (m *managedTable) checkSameColumns(s *snapshot) error {
+	same := func(a, b table.Column) bool {
+		return a.Name == b.Name && a.Type.Equal(b.Type) && a.Length == b.Length && a.Padded == b.Padded && a.NotNull == b.NotNull
+	}
+	switch {
+	case slices.EqualFunc(s.schema.Columns, m.table.Columns, same) && slices.Equal(s.schema.PartitionBy, m.table.PartitionBy):
+		return nil
+	case s.record.ID == m.table.ID:
+		return sqlerr.New(sqlerr.ConcurrentWrite, "The columns of `%v` were altered while the statement ran. Try again.", m.table)
+	default:
+		return replacedMeanwhile(m.table)
+	}
+}
+
+func (s *snapshot) Schema() *table.Schema { return s.schema }
+
+func (s *snapshot) Partitions(context.Context) ([]table.Partition, error) { return s.partitions, nil }
+
+func (s *snapshot) Files(_ context.Context, predicates []io.Predicate) iter.Seq2[table.DataFile, error] {
+	return func(yield func(table.DataFile, error) bool) {
+		candidates := slices.DeleteFunc(slices.Clone(s.partitions), func(p table.Partition) bool { return !p.MayMatch(s.schema, predicates) })
+		ruledOut := s.ruledOutByBounds(candidates, predicates)
+		for _, partition := range candidates {
+			for _, name := range s.record.Partitions[partition.Name] {
+				if name = path.Join(partition.Name, name); ruledOut[name] {
+					continue
+				}
+				if file, err := s.describe(name, partition); !yield(file, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *snapshot) describe(name string, partition table.Partition) (table.DataFile, error) {
+	name = s.folder + "/" + name
+	info, err := s.Stat(name)
+	if err != nil {
+		return table.DataFile{}, sqlerr.New(sqlerr.FailedReadFile, "Cannot read %s: %w.", name, err)
+	}
+	file := files.Describe(name, info)
+	file.Partition = partition
+	return file, nil
+}
+
+// ruledOutByBounds returns the paths below the folder of files in which no row meets the predicates.
+func (s *snapshot) ruledOutByBounds(candidates []table.Partition, predicates []io.Predicate) map[string]bool {
+	const linesPerFooter = 10 // that cost about the same to read
+	count := 0
+	for _, partition := range candidates {
+		count += len(s.record.Partitions[partition.Name])
+	}
+	aboutData := func(p io.Predicate) bool { return s.schema.PartitionIndex(p.Column) < 0 }
+	if !slices.ContainsFunc(predicates, aboutData) || count*linesPerFooter < s.record.Partitions.count() {
+		return nil
+	}
+	ruledOut := map[string]bool{}
+	s.warehouse.eachStatistics(s.record.ID, func(statistics fileStatistics, _ []byte) {
+		var file table.DataFile
+		if statistics.describe(&file, s.schema); !file.MayMatch(s.schema, predicates) {
+			ruledOut[statistics.File] = true
+		}
+	})
+	return ruledOut
+}
+
+// filesNotIn returns the snapshot's files that another record lacks, with their bounds.
+func (s *snapshot) filesNotIn(other *tableRecord) []table.DataFile {
+	var missing []table.DataFile
+	listed, places := other.paths(), map[string]int{}
+	for _, partition := range s.partitions {
+		for _, name := range s.record.Partitions[partition.Name] {
+			if name = path.Join(partition.Name, name); !listed[name] {
+				places[name] = len(missing)
+				missing = append(missing, table.DataFile{Path: s.folder + "/" + name, Partition: partition})
+			}
+		}
+	}
+	if len(missing) > 0 {
+		s.warehouse.eachStatistics(s.record.ID, func(statistics fileStatistics, _ []byte) {
+			if i, wanted := places[statistics.File]; wanted {
+				statistics.describe(&missing[i], s.schema)
+			}
+		})
+	}
+	return missing
 }
 
 func (s *snapshot) FS() fs.FS { return s }
@@ -138,9 +201,6 @@ func wherever[T any](s *snapshot, name string, use func(string) (T, error)) (T, 
 }
 
 func (s *snapshot) Close() error {
-	if s.lease == nil {
-		return nil
-	}
 	err := s.lease.Close()
 	if _, missing := os.Stat(s.warehouse.meta(retiredFolder, s.record.lease())); missing == nil {
 		// If a writer has the lock, it sweeps.

@@ -19,7 +19,7 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// A Warehouse is a catalog.Store that can be written. All its state is on disk.
+// A Warehouse is a catalog.Writable. All its state is on disk.
 type Warehouse struct{ dir string }
 
 // Open returns the warehouse in a folder, which need not exist.
@@ -150,7 +150,7 @@ func (w *Warehouse) CreateDatabase(ctx context.Context, name, comment string) er
 		} else if old != nil {
 			return exists
 		}
-		return writeRecord(w.databaseRecord(name), &databaseRecord{header{formatVersion}, comment})
+		return writeRecord(w.databaseRecord(name), &databaseRecord{header{baseVersion}, comment})
 	})
 }
 
@@ -159,7 +159,7 @@ func (w *Warehouse) DropDatabase(ctx context.Context, name string, cascade bool)
 	if name == catalog.DefaultDatabase {
 		return sqlerr.New(sqlerr.Unsupported+".DROP_DATABASE", "The database `%s` cannot be dropped.", name)
 	}
-	return w.exclusively(ctx, func() error {
+	return w.freeingSpace(ctx, func() error {
 		if err := w.checkDatabase(ctx, name); err != nil {
 			return err
 		}

@@ -58,6 +58,9 @@ func write(t *testing.T, path, text string) {
 	must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)))
 }
 
+// tempDir returns a path that can stand in a SQL literal, also on Windows.
+func tempDir(t *testing.T) string { return filepath.ToSlash(t.TempDir()) }
+
 // dataFiles counts the files under a folder that are not metadata.
 func dataFiles(t *testing.T, dir string) (n int) {
 	must(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
@@ -111,7 +114,7 @@ func TestVersion1IsReadAndNewerIsRefused(t *testing.T) {
 		s.gives("SHOW TABLES IN shop; SELECT * FROM shop.sales ORDER BY id; TABLE shop.totals", "sales|totals|1 2.50 ab 2023|2 4.00 c  2024|6.50")
 		s.gives("INSERT OVERWRITE shop.sales PARTITION (year = 2023) VALUES (3, 1, 'd'); TABLE shop.totals", "5.00")
 		path := filepath.Join(dir, ".catalog", record)
-		write(t, path, `{"version": 2, "columns": "another shape"}`)
+		write(t, path, `{"version": 3, "columns": "another shape"}`)
 		for _, text := range []string{"TABLE shop.sales", "DROP TABLE shop.sales", "DROP DATABASE shop CASCADE"} {
 			s.fails(text, "UNSUPPORTED_WAREHOUSE_VERSION")
 		}
@@ -121,7 +124,7 @@ func TestVersion1IsReadAndNewerIsRefused(t *testing.T) {
 }
 
 func TestOtherProgramsFilesAreLeftAlone(t *testing.T) {
-	dir, data := t.TempDir(), t.TempDir()
+	dir, data := t.TempDir(), tempDir(t)
 	s := open(t, dir)
 	write(t, filepath.Join(dir, "taken", "theirs"), "")
 	s.fails("CREATE TABLE taken (a INT)", "LOCATION_ALREADY_EXISTS")
@@ -132,12 +135,12 @@ func TestOtherProgramsFilesAreLeftAlone(t *testing.T) {
 	s.fails("TRUNCATE TABLE t", sqlerr.Unsupported)
 	s.fails("CREATE TABLE u LOCATION '"+data+"' AS SELECT 1 a", "LOCATION_ALREADY_EXISTS")
 	s.gives("DROP TABLE t; SELECT count(*) FROM found", "2")
-	s.gives("CREATE TABLE c (x STRING) USING csv LOCATION '"+t.TempDir()+"'; INSERT INTO c VALUES ('x'), ('a;b'), ('c;d'); TABLE c", "x|a;b|c;d")
-	s.gives("CREATE TABLE e PARTITIONED BY (p) LOCATION '"+t.TempDir()+"/new' AS SELECT 1 p, 2 a; TABLE e", "2 1")
+	s.gives("CREATE TABLE c (x STRING) USING csv LOCATION '"+tempDir(t)+"'; INSERT INTO c VALUES ('x'), ('a;b'), ('c;d'); TABLE c", "x|a;b|c;d")
+	s.gives("CREATE TABLE e PARTITIONED BY (p) LOCATION '"+tempDir(t)+"/new' AS SELECT 1 p, 2 a; TABLE e", "2 1")
 }
 
 func TestLoadData(t *testing.T) {
-	s, file := open(t, t.TempDir()), filepath.Join(t.TempDir(), "stock.txt")
+	s, file := open(t, t.TempDir()), tempDir(t)+"/stock.txt"
 	write(t, file, "id,name\r\n1,\"tea,a|b\r\n\\N,,\r\n3\r\n")
 	const columns = "(id INT, name STRING, tags ARRAY<STRING>) PARTITIONED BY (day DATE) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' COLLECTION ITEMS TERMINATED BY '|'"
 	load := "LOAD DATA LOCAL INPATH '" + file + "' OVERWRITE INTO TABLE t PARTITION (day = '2024-01-02');"

@@ -12,6 +12,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/govalue"
 	"github.com/glintdf/glint/io/memtable"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/catalog"
 )
@@ -156,7 +157,7 @@ func (s *session) columns(ctx context.Context, t *catalog.Table) []catalog.Colum
 	if err != nil {
 		return nil
 	}
-	return catalog.ColumnsOf(q.Schema())
+	return table.ColumnsOf(q.Schema())
 }
 
 func (c *connection) GetFunctions(ctx context.Context, req *hs2.TGetFunctionsReq) (*hs2.TGetFunctionsResp, error) {
