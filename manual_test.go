@@ -60,7 +60,7 @@ func prose(page string) string { return regexp.MustCompile("(?s)```.*?```").Repl
 
 // manualPackages are those that the manual's code uses without importing them.
 var manualPackages = []string{
-	"context", "database/sql", "errors", "fmt", "log", "math", "os", "strings", "testing", "time",
+	"context", "database/sql", "errors", "fmt", "log", "log/slog", "math", "os", "strings", "testing", "time",
 	module + "chart", module + "columnar", module + "columnar/decimal", module + "expr", module + "frame", module + "frame/frametest", module + "frame/sqldriver",
 	module + "io", module + "io/sqldb", module + "logical", module + "monitor", module + "remote", module + "sqlerr",
 }

@@ -10,11 +10,11 @@ import (
 )
 
 // analyze starts every action.
-func (df *DataFrame) analyze(ctx context.Context) (engine.Prepared, error) {
+func (df *DataFrame) analyze(ctx context.Context) (*engine.Action, error) {
 	if df.err != nil {
-		return nil, df.err
+		return nil, df.session.engine.FailAction(ctx, df.text, df.err)
 	}
-	return df.session.backend.Prepare(ctx, df.plan)
+	return df.session.engine.StartAction(ctx, df.text, df.plan)
 }
 
 // misuse returns the error of an action that was called wrongly. The action itself must call it, as for step.
@@ -28,7 +28,7 @@ func (df *DataFrame) Schema(ctx context.Context) (columnar.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	return q.Schema(), nil
+	return q.Schema(), q.End(nil)
 }
 
 // Columns returns the names of the columns, as Schema finds them.

@@ -98,5 +98,8 @@ func (df *DataFrame) decoding(ctx context.Context, row reflect.Type) (engine.Pre
 		return nil, nil, err
 	}
 	decoder, err := govalue.NewRowDecoder(q.Schema(), row, q.Zone())
-	return q, decoder, err
+	if err != nil {
+		return nil, nil, q.End(err)
+	}
+	return q, decoder, nil
 }

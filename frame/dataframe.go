@@ -14,6 +14,7 @@ type DataFrame struct {
 	session *Session
 	plan    logical.Plan // unresolved
 	err     error        // the first mistake of the chain
+	text    string       // the SQL that the chain began with, for hooks
 }
 
 // Plan returns the frame's unresolved plan, or the mistake that a chained call made.

@@ -31,6 +31,7 @@ func (s *step) sql(text string, args []any) *DataFrame {
 		options.Named[named.Name] = s.value(named.Value)
 	}
 	plan, err := s.session.backend.SQL(text, options)
+	s.text = text
 	s.err = cmp.Or(s.err, err) // The position in the text says enough.
 	return s.frame(plan)
 }

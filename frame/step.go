@@ -19,13 +19,14 @@ type step struct {
 	session *Session
 	origin  *sqlerr.Origin
 	err     error
+	text    string // as in DataFrame
 	// hasSelectors is set while an argument has a selector that nothing is yet going to expand.
 	hasSelectors bool
 }
 
 // step must be called by the exported method itself, to learn where the program called that.
 func (df *DataFrame) step() *step {
-	return &step{session: df.session, origin: sqlerr.Caller(2), err: df.err}
+	return &step{session: df.session, origin: sqlerr.Caller(2), err: df.err, text: df.text}
 }
 
 // step is DataFrame.step for the start of a chain.
@@ -35,7 +36,7 @@ func (s *step) frame(plan logical.Plan) *DataFrame {
 	if s.takeSelectors() {
 		s.refuse("This call takes no selector, prefix or suffix. Select, WithColumns, Drop, OrderBy, GroupBy and Agg do.")
 	}
-	return &DataFrame{s.session, plan, s.err}
+	return &DataFrame{s.session, plan, s.err, s.text}
 }
 
 func (s *step) check(err error) { s.err = cmp.Or(s.err, sqlerr.At(s.origin, err)) }

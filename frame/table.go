@@ -65,7 +65,7 @@ func (w Writer) InsertInto(ctx context.Context, name string) error {
 
 func (w Writer) run(ctx context.Context, s logical.Statement) error {
 	if w.df.err != nil {
-		return w.df.err
+		return w.df.session.engine.FailAction(ctx, w.df.text, w.df.err)
 	}
-	return w.df.session.backend.Execute(ctx, s)
+	return w.df.session.engine.ExecuteAction(ctx, w.df.text, s)
 }

@@ -1,5 +1,6 @@
 // Package monitor serves a web page of a program's queries, their plans, its cached
-// tables and its memory. Only programs that import it link the page.
+// tables and its memory. Beside it are /metrics, for Prometheus, and /health. Only
+// programs that import this package link the page.
 //
 //	page, err := monitor.Start(monitor.Options{})
 //	defer page.Close()
@@ -14,12 +15,15 @@ import (
 	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/endpoint"
-	"github.com/glintdf/glint/monitor/webui"
+	"github.com/glintdf/glint/monitor/internal/webui"
 )
+
+// DefaultAddress has the port of Spark's page.
+const DefaultAddress = "127.0.0.1:4040"
 
 // Options configure a page. The zero value is safe.
 type Options struct {
-	// Address is 127.0.0.1:4040 by default. One that is not loopback needs TLS.
+	// Address is DefaultAddress if empty. One that is not loopback needs TLS.
 	Address string
 	// Password is GLINT_PASSWORD by default, or else a new one.
 	Password string
@@ -42,7 +46,7 @@ func Start(options Options) (*Page, error) {
 		password, _ := endpoint.Password()
 		security.Password = cmp.Or(options.Password, password)
 	}
-	page, err := webui.Start(cmp.Or(options.Address, webui.DefaultAddress), security)
+	page, err := webui.Start(cmp.Or(options.Address, DefaultAddress), security)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +66,9 @@ func (p *Page) URL() string { return p.page.URL() }
 
 // Password returns what the browser must give, with any user name. It is empty under NoAuth.
 func (p *Page) Password() string { return p.password }
+
+// Drain has /health answer 503 from now on, so that a load balancer sends no more work. Queries are not affected.
+func (p *Page) Drain() { p.page.Drain() }
 
 // Close stops serving the page. Its sessions go on.
 func (p *Page) Close() error { return p.page.Close() }

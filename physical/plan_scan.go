@@ -33,6 +33,9 @@ func (p *planner) scan(plan *logical.Scan, condition expr.Expr, need requirement
 		Leaf: exec.Leaf{Columns: expr.Types(output)}, Output: positions,
 		Table: plan.Table, Positions: plan.Positions, Schema: expr.Schema(plan.Columns), Label: plan.String, Limit: need.limit,
 	}
+	if p.OnScan != nil {
+		p.OnScan(plan, node)
+	}
 	if condition != nil {
 		node.Limit, node.Label = 0, func() string { return plan.String() + " where " + condition.String() }
 	}

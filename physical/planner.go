@@ -26,6 +26,8 @@ type Options struct {
 	Estimator  logical.Estimator
 	Binder     *function.Binder
 	Strategies []Strategy
+	// OnScan, unless nil, is told which operator reads each table.
+	OnScan func(*logical.Scan, exec.Node)
 }
 
 // Plan returns the operators that emit plan.Output().

@@ -34,12 +34,13 @@ var fixed = map[string]string{
 	"spark.sql.decimalOperations.allowPrecisionLoss": "true",
 }
 
-// The server gets the first settings even at Glint's defaults. It never gets the second, which a cluster fixes when it starts.
+// The server gets the first settings even at Glint's defaults. It never gets the second, which a cluster
+// fixes when it starts, or this process applies.
 var (
 	alwaysSent = []string{config.TimeZone.Key(), config.DoubleQuotedIdentifiers.Key(), config.RecursionLevels.Key(), config.PartitionOverwriteMode.Key()}
 	neverSent  = []string{
 		config.CompressionCodec.Key(), config.MaxSizeInFlight.Key(), config.BypassMergeThreshold.Key(),
-		config.WarehouseDir.Key(), config.MetastoreURIs.Key(), config.HadoopMetastoreURIs.Key(),
+		config.StatementTimeout.Key(), config.WarehouseDir.Key(), config.MetastoreURIs.Key(), config.HadoopMetastoreURIs.Key(),
 	}
 )
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -12,9 +13,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -228,4 +231,53 @@ func mixedRound(ctx context.Context, address string, n int) error {
 		}
 	}
 	return nil
+}
+
+func dial(t *testing.T, address string) *thrifttest.Client {
+	c, err := thrifttest.Dial(t.Context(), address, password)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestAClientCannotOutlastTheStatementTimeout(t *testing.T) {
+	_, address := serve(t, t.TempDir(), "--statement-timeout", "200ms")
+	c := dial(t, address)
+	for statement, want := range map[string]string{
+		"SET spark.sql.thriftServer.queryTimeout=0": "CANNOT_MODIFY_CONFIG", "SELECT max(hash(id)) FROM range(1000000000000000)": "QUERY_TIMED_OUT",
+	} {
+		if _, err := c.Query(t.Context(), statement); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s gave %v", statement, err)
+		}
+	}
+}
+
+func TestSIGTERMDrains(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no SIGTERM")
+	}
+	const rows = 500_000 // more than the server runs ahead
+	for timeout, query := range map[string]string{"1h": fmt.Sprintf("SELECT id FROM range(%d)", rows), "1s": "SELECT id FROM range(1000000000000000)"} {
+		server, address := serve(t, t.TempDir(), "--drain-timeout", timeout)
+		c, ctx := dial(t, address), t.Context()
+		op, err := c.Start(ctx, query)
+		if err = cmp.Or(err, server.Signal(syscall.SIGTERM)); err != nil {
+			t.Fatal(err)
+		}
+		for err == nil {
+			_, err = c.Query(ctx, "SELECT 1")
+		}
+		if !strings.Contains(err.Error(), "SERVER_SHUTTING_DOWN") {
+			t.Fatalf("a new statement gave %v", err)
+		}
+		if timeout == "1h" {
+			if got, err := c.Fetch(ctx, op, rows+1); len(got) != rows || err != nil {
+				t.Errorf("the running query gave %d rows, and %v", len(got), err)
+			}
+		}
+		if state, err := server.Wait(); err != nil || !state.Success() {
+			t.Errorf("with %s the server ended with %v, %v", timeout, state, err)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -15,7 +16,7 @@ import (
 
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/frame/engine/script"
-	"github.com/glintdf/glint/monitor/webui"
+	"github.com/glintdf/glint/monitor"
 	"github.com/glintdf/glint/sql"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -47,7 +48,7 @@ func newSQLCommand() *cobra.Command {
 	flags.BoolVar(&f.timing, "timing", false, "print the time that each statement took")
 	flags.StringVar(&f.warehouse, "warehouse", "", "keep tables in `DIR`")
 	flags.StringVar(&f.monitor, "monitor", "", "serve the monitoring page; --monitor=`ADDRESS` says where")
-	flags.Lookup("monitor").NoOptDefVal = webui.DefaultAddress
+	flags.Lookup("monitor").NoOptDefVal = monitor.DefaultAddress
 	command.MarkFlagsMutuallyExclusive("execute", "file")
 	return command
 }
@@ -63,11 +64,13 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 		return sqlerr.New(sqlerr.InvalidParameter, "There is no format `%s`.%s", format, sqlerr.Suggest(format, script.Formats))
 	}
 	if f.monitor != "" {
-		page, err := startPage(command.ErrOrStderr(), f.monitor, runner.Session)
+		security, shownPassword := passwordSecurity()
+		page, err := startPage(f.monitor, security, runner.Session)
 		if err != nil {
 			return err
 		}
 		defer page.Close()
+		fmt.Fprintf(command.ErrOrStderr(), "Monitor:  %s\nPassword: %s\n", page.URL(), shownPassword)
 	}
 	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -64,9 +64,9 @@ func (s *Session) cacheTable(ctx context.Context, stmt *statement.Cache) error {
 		}
 	}
 	s.CachePlan(stmt.Table, nil)
-	q, err := s.Analyze(ctx, &logical.Limit{N: 0, Input: stmt.Table})
+	q, err := s.Analyze(ctx, stmt.Table)
 	if err == nil && !stmt.Lazy {
-		err = q.Discard()
+		err = q.withInputs(context.Context.Err) // Having its inputs is having the rows.
 	}
 	if err != nil {
 		return errors.Join(err, s.UncachePlan(stmt.Table))

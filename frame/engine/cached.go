@@ -119,6 +119,7 @@ func (q *Query) newVersion(entry *cache.Entry) (*cache.Version, error) {
 	table := cache.NewTable(source.Schema(), q.settings, q.pool(), func(ctx context.Context, sink io.Sink) error {
 		run := *source
 		run.ctx, run.session = ctx, cmp.Or(q.session.server, q.session) // This session may have closed by then.
+		run.consumer = "Cache " + entry.Name
 		return run.write(sink)
 	})
 	version := &cache.Version{Table: table, Inputs: source.inputs, Binder: source.binder, Depends: source.depends}

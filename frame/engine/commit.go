@@ -120,6 +120,7 @@ func (w *tableWrite) analyze(plan logical.Plan) (*Query, error) {
 
 // adopt has a query see the statement's snapshot of the table, and the commit depend on what it reads there.
 func (w *tableWrite) adopt(q *Query) error {
+	q.consumer = "Write " + w.table.String()
 	rows := q.stored.rows[w.table.String()]
 	if q.stored.tables[[2]string{w.table.Database, w.table.Name}] != nil && len(q.cached) > 0 {
 		w.readsAll = true

@@ -2,23 +2,25 @@ package engine
 
 import (
 	"context"
+	"errors"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/waiting"
 )
 
 // A Cursor turns the engine's pushing of batches into a pull. The query runs in the background, at most two
 // batches ahead of the reader.
 type Cursor[T any] struct {
 	values chan T
-	cancel context.CancelFunc
+	cancel context.CancelCauseFunc
 	err    error // set before values is closed
 }
+
+var errCursorClosed = errors.New("the cursor was closed")
 
 // NewCursor starts a query. Convert sees each batch in order, and returns a value that shares no memory with it.
 func NewCursor[T any](ctx context.Context, q Prepared, convert func(*columnar.Batch) (T, error)) *Cursor[T] {
 	c := &Cursor[T]{values: make(chan T, 1)}
-	ctx, c.cancel = context.WithCancel(ctx)
+	ctx, c.cancel = context.WithCancelCause(ctx)
 	go func() {
 		defer close(c.values)
 		c.err = q.Stream(ctx, func(ctx context.Context, batch *columnar.Batch) error {
@@ -27,7 +29,7 @@ func NewCursor[T any](ctx context.Context, q Prepared, convert func(*columnar.Ba
 				return err
 			}
 			if len(c.values) == cap(c.values) {
-				defer waiting.Begin(ctx)()
+				defer AwaitClient(ctx)()
 			}
 			select {
 			case c.values <- value:
@@ -50,7 +52,7 @@ func (c *Cursor[T]) Next() (value T, ok bool, err error) {
 
 // Close ends the query and waits until it has let go of everything.
 func (c *Cursor[T]) Close() {
-	c.cancel()
+	c.cancel(errCursorClosed)
 	for range c.values {
 		continue
 	}

@@ -20,7 +20,11 @@ func (s *Session) Fork(user string) *Session {
 
 // checkClientSetting refuses a change that a fork's client may not make.
 func (s *Session) checkClientSetting(key string) error {
-	if s.server != nil && isServerSetting(key) {
+	if s.server == nil {
+		return nil
+	}
+	isServersTimeout := key == config.StatementTimeout.Key() && config.StatementTimeout.Get(s.initial) > 0
+	if isServersTimeout || isServerSetting(key) {
 		return sqlerr.New("CANNOT_MODIFY_CONFIG", "`%s` is the server's setting, which a client cannot change.", key)
 	}
 	return nil

@@ -39,6 +39,9 @@ type Query struct {
 	physical                        exec.Node
 	timed                           bool
 	execution                       *exec.Query
+	// consumer and expectedRows are for the Run that an activity lists.
+	consumer     string
+	expectedRows map[exec.Node]float64
 }
 
 // Analyze opens a plan's tables and resolves its names and types.
@@ -123,8 +126,11 @@ func (q *Query) plan(ctx context.Context) (err error) {
 	if q.optimized, err = o.Optimize(q.analyzed); err != nil {
 		return err
 	}
-	q.physical, err = physical.Plan(q.optimized, physical.Options{
-		Settings: q.settings, Estimator: o.Estimator(), Binder: q.binder, Strategies: q.session.Runtime.Strategies,
-	})
+	options := physical.Options{Settings: q.settings, Estimator: o.Estimator(), Binder: q.binder, Strategies: q.session.Runtime.Strategies}
+	if a := activityOf(ctx); a != nil && a.WantsProgress {
+		q.expectedRows = map[exec.Node]float64{nil: options.Estimator.Rows(q.optimized)}
+		options.OnScan = func(scan *logical.Scan, node exec.Node) { q.expectedRows[node] = options.Estimator.Rows(scan) }
+	}
+	q.physical, err = physical.Plan(q.optimized, options)
 	return err
 }

@@ -1,22 +1,17 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/exec"
 )
 
-// run plans the query, and has consume run the plan as its task's input.
-func (q *Query) run(consume func(t *exec.Task) error) error {
+// withInputs calls use while the query's tables and cached rows can be read.
+func (q *Query) withInputs(use func(context.Context) error) error {
 	return q.session.WhileOpen(q.ctx, func(ctx context.Context) (err error) {
-		if q.session.Runtime.Activity != nil && recordOf(ctx) == nil {
-			var end func(error)
-			ctx, end = q.session.Track(ctx, logical.Format(q.analyzed))
-			defer func() { end(err) }()
-		}
 		defer exec.CloseInto(&err, q.stored)
 		for _, version := range q.cached {
 			defer exec.CloseInto(&err, version)
@@ -24,15 +19,23 @@ func (q *Query) run(consume func(t *exec.Task) error) error {
 				return err
 			}
 		}
+		return use(ctx)
+	})
+}
+
+// run plans the query, and has consume run the plan as its task's input.
+func (q *Query) run(consume func(t *exec.Task) error) error {
+	return q.withInputs(func(ctx context.Context) error {
 		if err := q.plan(ctx); err != nil {
 			return err
 		}
-		q.execution = exec.NewQuery(ctx, q.settings, q.pool())
-		q.execution.Scheduler = &q.session.Runtime.Resources(q.settings).Scheduler
+		resources := q.session.Runtime.Resources(q.settings)
+		q.execution = exec.NewQuery(ctx, q.settings, &resources.Pool)
+		q.execution.Scheduler = &resources.Scheduler
 		q.execution.Timed = q.timed
-		if record := recordOf(ctx); record != nil {
+		if a := activityOf(ctx); a != nil {
 			q.execution.Timed = true
-			defer record.Follow(q.physical, q.execution)()
+			defer a.follow(&Run{Root: q.physical, Consumer: cmp.Or(q.consumer, "Result"), execution: q.execution, expected: q.expectedRows})()
 		}
 		if q.session.Runtime.OnProgress != nil {
 			defer watch(q.execution, q.session.Runtime.OnProgress)()
@@ -60,7 +63,7 @@ func (q *Query) Discard() error {
 func (q *Query) Stream(ctx context.Context, visit func(context.Context, *columnar.Batch) error) error {
 	q.ctx = ctx
 	return q.run(func(t *exec.Task) error {
-		return t.InOrder(q.physical, func(w *exec.Worker, batch *columnar.Batch) error { return visit(t.Context, batch.Dense(w.Arena)) })
+		return t.InOrder(q.physical, func(w *exec.Worker, batch *columnar.Batch) error { return visit(w.Context(), batch.Dense(w.Arena)) })
 	})
 }
 

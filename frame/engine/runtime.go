@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"sync/atomic"
 
-	"github.com/glintdf/glint/frame/engine/activity"
 	"github.com/glintdf/glint/frame/engine/internal/confine"
 	"github.com/glintdf/glint/frame/internal/cache"
 	"github.com/glintdf/glint/internal/config"
@@ -27,8 +26,7 @@ type Runtime struct {
 
 	// OnProgress may be nil.
 	OnProgress func(Progress)
-	// Activity, unless nil, records the queries for a monitoring page.
-	Activity *activity.Log
+	Hooks      []Hook
 
 	// folders, unless nil, are the only ones that a query can name.
 	folders *confine.Folders

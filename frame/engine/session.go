@@ -67,6 +67,9 @@ func (s *Session) Close() error {
 	return s.Runtime.Cache.Remove(func(entry *cache.Entry) bool { return s.server == nil || entry.Session == s.number })
 }
 
+// IsClosed reports whether Close has been called.
+func (s *Session) IsClosed() bool { return s.closed.Err() != nil }
+
 // WhileOpen calls run with a context that Close cancels.
 func (s *Session) WhileOpen(ctx context.Context, run func(context.Context) error) error {
 	s.mu.Lock()

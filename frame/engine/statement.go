@@ -16,6 +16,7 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 	if err := s.WhileOpen(ctx, context.Context.Err); err != nil {
 		return nil, err
 	}
+	defer activityOf(ctx).noteResult()
 	switch stmt := stmt.(type) {
 	case *statement.CreateView:
 		return none, s.createView(ctx, stmt)

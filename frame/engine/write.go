@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
+	"strings"
 
 	"github.com/glintdf/glint/io/formats"
 
@@ -24,6 +26,7 @@ func (q *Query) Write(to Destination) error {
 	if err != nil {
 		return err
 	}
+	q.consumer = strings.Join([]string{"Write", to.Format, to.Target.Path}, " ")
 	return q.session.afterWrite(q.write(sink), to.Target.Path)
 }
 
@@ -31,9 +34,13 @@ func (q *Query) Write(to Destination) error {
 func (q *Query) WriteSink(sink io.Sink) error { return q.session.afterWrite(q.write(sink), anywhere) }
 
 // Print is WriteSink for a sink that no query can read, so that the cache stays valid.
-func (q *Query) Print(sink io.Sink) error { return q.write(sink) }
+func (q *Query) Print(sink io.Sink) error {
+	q.consumer = "Print"
+	return q.write(sink)
+}
 
 func (q *Query) write(sink io.Sink) error {
+	q.consumer = cmp.Or(q.consumer, "Write")
 	return q.run(func(t *exec.Task) (err error) {
 		transaction, err := sink.Begin(memory.WithAccount(t.Context, t.Memory()), q.Schema())
 		if err != nil {

@@ -3,8 +3,6 @@ package memory
 import (
 	"sync/atomic"
 	"time"
-
-	"github.com/glintdf/glint/internal/waiting"
 )
 
 // Spilling cannot keep the limit if too many queries grow at once: each needs some room to work in, and
@@ -59,7 +57,7 @@ func (s *Scope) admit(requester *Reservation) error {
 			return err
 		}
 	}
-	defer waiting.Begin(s.ctx)()
+	defer requester.account.beginWait()()
 	for !s.pool.tryAdmit(s) {
 		select {
 		case <-s.ctx.Done():

@@ -19,8 +19,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/glintdf/glint/internal/waiting"
 )
 
 const (
@@ -113,7 +111,7 @@ func (p *Pool) await(requester *Reservation) error {
 	if !p.mustAwait(scope) {
 		return nil
 	}
-	defer waiting.Begin(scope.ctx)()
+	defer requester.account.beginWait()()
 	deadline := time.Now().Add(patience)
 	for p.mustAwait(scope) {
 		select {

@@ -141,7 +141,7 @@ func (r *Reservation) record(bytes int64) {
 		r.shrinks.Add(1)
 	}
 	r.account.add(bytes)
-	scope.used.Add(bytes)
+	raise(&scope.peak, scope.used.Add(bytes))
 	if r.spill == nil {
 		scope.pinned.Add(bytes)
 		scope.pool.pinned.Add(bytes)

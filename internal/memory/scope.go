@@ -22,6 +22,8 @@ type Scope struct {
 	threshold int64
 	threads   int
 	used      atomic.Int64
+	peak      atomic.Int64
+	waits     waitClock
 	ticket    ticket
 	pinned    atomic.Int64
 	impatient atomic.Bool
@@ -81,6 +83,9 @@ func (s *Scope) budget(sharers int) int64 {
 	free := max(s.pool.capacity()-s.pool.pinned.Load()+s.pinned.Load(), s.pool.capacity()/8)
 	return min(s.threshold, free/int64(2*sharers))
 }
+
+// Peak returns the most bytes that the query has held at once.
+func (s *Scope) Peak() int64 { return s.peak.Load() }
 
 // Pinned returns the query's bytes that cannot be spilled.
 func (s *Scope) Pinned() int64 { return s.pinned.Load() }
@@ -143,7 +148,7 @@ type Account struct {
 	scope               *Scope
 	name                string
 	used, peak, spilled atomic.Int64
-	shuffled            atomic.Int64
+	shuffled, waited    atomic.Int64
 }
 
 // Account opens an account. Errors call it by the given name.
@@ -170,9 +175,10 @@ func (a *Account) Shuffled() int64 { return a.shuffled.Load() }
 // AddShuffled records rows written to a shuffle.
 func (a *Account) AddShuffled(bytes int64) { a.shuffled.Add(bytes) }
 
-func (a *Account) add(bytes int64) {
-	used := a.used.Add(bytes)
-	for peak := a.peak.Load(); used > peak && !a.peak.CompareAndSwap(peak, used); {
-		peak = a.peak.Load()
+func (a *Account) add(bytes int64) { raise(&a.peak, a.used.Add(bytes)) }
+
+func raise(peak *atomic.Int64, to int64) {
+	for old := peak.Load(); to > old && !peak.CompareAndSwap(old, to); {
+		old = peak.Load()
 	}
 }

@@ -93,9 +93,9 @@ func find(text string) []span {
 // mayHold is a quick test that spares most statements the patterns.
 func mayHold(text string) bool {
 	lower := strings.ToLower(text)
-	return slices.ContainsFunc([]string{"secret", "passw", "token", "credential", "key", "://", "sig="}, func(part string) bool {
-		return strings.Contains(lower, part)
-	})
+	has := func(part string) bool { return strings.Contains(lower, part) }
+	return slices.ContainsFunc([]string{"secret", "passw", "token", "credential", "://", "sig="}, has) ||
+		has("key") && slices.ContainsFunc([]string{"access", "account", "api", "private", "encryption"}, has)
 }
 
 // findOptions finds the strings in `key 'value'` and `key = 'value'`, where the key may be quoted or have dots.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/glintdf/glint/internal/readcount"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -76,6 +77,12 @@ type openFile struct {
 }
 
 func (o *opener) open(ctx context.Context, e *entry) (openFile, error) {
+	file, err := o.openContent(ctx, e)
+	file.ReaderAt = counted(file.ReaderAt, readcount.Of(ctx))
+	return file, err
+}
+
+func (o *opener) openContent(ctx context.Context, e *entry) (openFile, error) {
 	if e.stream != nil {
 		return openStream(ctx, e.Path, e.stream)
 	}

@@ -67,6 +67,7 @@ func (b *Branch) Close() {
 	}
 	b.cancel()
 	b.want()
+	defer b.starter.driver.charge(b.starter.driver.charge(nil))
 	<-b.job.done.happened
 }
 
@@ -92,7 +93,7 @@ type job struct {
 
 func (t *Task) spawn(run func(*Task) error) *job {
 	j, inner := &job{done: newEvent()}, *t
-	inner.strand = t.strand.fork()
+	inner.strand, inner.driver = t.strand.fork(), t.newStopwatch()
 	inner.strand.resume("starting an input", t.strand.cut())
 	go func() {
 		defer inner.strand.attach()()
@@ -104,6 +105,7 @@ func (t *Task) spawn(run func(*Task) error) *job {
 }
 
 func (j *job) wait(t *Task) error {
+	defer t.driver.charge(t.driver.charge(nil))
 	<-j.done.happened
 	t.strand.follow(j.done.cause)
 	return j.err

@@ -39,6 +39,7 @@ func (t *Task) Concat(children []Node, sink Sink) error {
 
 // awaitClaims returns once the part has no morsel left to claim, or with the error that kept it from starting.
 func (p *part) awaitClaims(t *Task, j *job) error {
+	defer t.driver.charge(t.driver.charge(nil))
 	select {
 	case <-p.claimed.happened:
 	case <-j.done.happened:

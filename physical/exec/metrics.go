@@ -17,12 +17,17 @@ import (
 // Timed query.
 type Metrics struct {
 	Rows int64
-	// Time is spent in the node itself, summed over workers.
+	// Time is spent in the node itself, summed over workers. It includes the node's own reading and
+	// writing, but no wait for a turn, a slot, memory or a client.
 	Time          time.Duration
 	PeakMemory    int64
 	ShuffledBytes int64
 	SpilledBytes  int64
 	Notes         []string
+	// Done of the Total morsels of the node's latest pipeline have ended. Total is 0 if unknown.
+	Done, Total int64
+	// Finished is set once the node has given its last row.
+	Finished bool
 }
 
 // nodeStats sums up all the runs of one node. The query's lock guards the account and the notes.
@@ -31,6 +36,22 @@ type nodeStats struct {
 	account     *memory.Account
 	notes       []string
 	rows, nanos atomic.Int64
+	pipeline    atomic.Pointer[morselCount]
+	finished    atomic.Bool
+}
+
+// A morselCount is a pipeline's progress.
+type morselCount struct {
+	done  atomic.Int64
+	total int64
+}
+
+func (s *nodeStats) time() time.Duration {
+	billed := time.Duration(s.nanos.Load())
+	if s.account == nil {
+		return billed
+	}
+	return max(0, billed-s.account.Waited())
 }
 
 func (q *Query) statsOf(node Node) *nodeStats {
@@ -59,12 +80,15 @@ func (t *Task) Note(text string) {
 	}
 }
 
-// Metrics returns a node's metrics. It may be called while the query runs.
+// Metrics returns a node's metrics, or for nil those of the plan's consumer. It may be called while the query runs.
 func (q *Query) Metrics(node Node) Metrics {
 	s := q.statsOf(node)
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	m := Metrics{Rows: s.rows.Load(), Time: time.Duration(s.nanos.Load()), Notes: slices.Clone(s.notes)}
+	m := Metrics{Rows: s.rows.Load(), Time: s.time(), Notes: slices.Clone(s.notes), Finished: s.finished.Load()}
+	if morsels := s.pipeline.Load(); morsels != nil {
+		m.Done, m.Total = morsels.done.Load(), morsels.total
+	}
 	if s.account != nil {
 		m.PeakMemory, m.ShuffledBytes, m.SpilledBytes = s.account.Peak(), s.account.Shuffled(), s.account.Spilled()
 	}

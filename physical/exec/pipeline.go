@@ -29,12 +29,15 @@ func (t *Task) Claiming(n int, claim func(w *Worker) (bool, error), run func(w *
 		return err
 	}
 	p := &pipeline{task: t, share: t.share, morsels: n, claim: claim, run: run, first: make(chan *Worker, 1)}
+	p.morselCount = &morselCount{total: int64(n)}
 	p.order = t.morselOrder()
 	p.staffing = t.newStaffing(n)
 	p.name, p.lastClaim = t.pipelineName(), t.strand.cut()
 
 	scheduler := t.share.scheduler
-	scheduler.update(func() { t.share.pipelines = append(t.share.pipelines, p) })
+	t.stats.pipeline.Store(p.morselCount)
+	defer t.driver.charge(t.driver.charge(nil))
+	scheduler.update(func() { t.share.add(p) })
 	// The caller is the first worker, so a small query never leaves its goroutine.
 	p.work(<-p.first, t.strand)
 	p.others.Wait()
@@ -66,8 +69,8 @@ type pipeline struct {
 	claimed   int
 	lastClaim step
 	// exhausted is set once there is nothing more to claim.
-	exhausted atomic.Bool
-	done      atomic.Int64 // morsels
+	exhausted   atomic.Bool
+	morselCount *morselCount
 
 	// The order's lock guards these.
 	err      error
@@ -93,11 +96,12 @@ func (p *pipeline) work(w *Worker, strand *strand) {
 	w.Arena, w.strand = columnar.BorrowArena(), strand
 	w.Arena.SetBudget(p.task.budget)
 	w.Arena.SetInterrupt(w.stopped)
+	w.stopwatch = p.task.newStopwatch()
 	w.charge(p.task.stats)
 	for p.claimNext(w) {
 		strand.letOthersClaim()
 		p.order.end(w, p.runClaimed(w))
-		p.done.Add(1)
+		p.morselCount.done.Add(1)
 		w.trimArena()
 		w.yieldIfDue()
 	}
@@ -130,7 +134,6 @@ func (p *pipeline) claimNext(w *Worker) bool {
 		return false
 	}
 	p.claimed++
-	w.Partition = int(p.task.claimed.Add(1) - 1)
 	if p.claimed == 1 && p.most > 1 {
 		// Others join only now, so a source with one morsel always gives it to the same worker.
 		p.share.scheduler.update(func() { p.underWay = true })

@@ -8,7 +8,7 @@ type progress struct {
 
 func (p *progress) record(last *pipeline) {
 	p.ended++
-	p.done, p.total = last.done.Load(), int64(last.morsels)
+	p.done, p.total = last.morselCount.done.Load(), int64(last.morsels)
 }
 
 // Progress returns the number of the current phase, from 1, and how many of its morsels are done; total
@@ -28,7 +28,7 @@ func (q *Query) Progress() (phase, done, total int64) {
 	}
 	known := true
 	for _, p := range share.pipelines {
-		done += p.done.Load()
+		done += p.morselCount.done.Load()
 		total += int64(p.morsels)
 		known = known && p.morsels > 0
 	}

@@ -14,6 +14,7 @@ func (e *event) fire(t *Task) {
 }
 
 func (e *event) await(t *Task) error {
+	defer t.driver.charge(t.driver.charge(nil))
 	select {
 	case <-e.happened:
 		t.strand.follow(e.cause)

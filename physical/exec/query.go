@@ -3,7 +3,6 @@ package exec
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/config"
@@ -28,7 +27,6 @@ type Query struct {
 	scope    *memory.Scope
 	budget   columnar.Budget
 	progress progress
-	claimed  atomic.Int64 // morsels, in all pipelines
 
 	mu    sync.Mutex // guards what Metrics and Progress read while the query runs
 	share *share
@@ -65,5 +63,7 @@ func (q *Query) Run(consume func(t *Task) error) (err error) {
 	q.mu.Unlock()
 
 	defer sqlerr.Recover(&err)
-	return consume(&Task{Query: q, Context: ctx, stats: &nodeStats{}, workers: q.Threads, strand: strandOf(ctx)})
+	t := &Task{Query: q, Context: ctx, stats: q.statsOf(nil), workers: q.Threads, strand: strandOf(ctx), driver: q.newStopwatch()}
+	defer t.driver.charge(t.driver.charge(t.stats))
+	return consume(t)
 }

@@ -27,6 +27,9 @@ type share struct {
 	stalled int // workers that have a slot and seem to be blocked
 	waiting int // goroutines that have said that they are blocked
 
+	// queued is how long it has had work and no slot. The latest such time began at idleSince.
+	queued, idleSince time.Duration
+
 	used time.Duration // in slots
 	// virtual is the weighted time, on a scale that all queries have in common.
 	virtual time.Duration
@@ -47,6 +50,13 @@ func (q *share) leave() {
 	s.update(func() { s.shares = remove(s.shares, q) })
 }
 
+func (q *share) add(p *pipeline) {
+	q.pipelines = append(q.pipelines, p)
+	if q.slots == 0 && len(q.pipelines) == 1 {
+		q.idleSince = clock()
+	}
+}
+
 // busy returns the slots that are in use. A worker that has said that it waits is soon found stalled too.
 func (q *share) busy() int { return max(0, q.slots-max(q.stalled, q.waiting)) }
 
@@ -62,6 +72,9 @@ func (q *share) deadline() time.Duration { return q.start() + q.weight()*timeSli
 
 // begin charges a slice in advance, so that slots which fall free together go to different queries.
 func (q *share) begin() {
+	if q.slots == 0 {
+		q.queued += clock() - q.idleSince
+	}
 	q.slots++
 	q.scheduler.virtual = max(q.scheduler.virtual, q.start())
 	q.virtual = q.deadline()
@@ -70,6 +83,9 @@ func (q *share) begin() {
 // end corrects the charge by how long the slice lasted.
 func (q *share) end(lasted time.Duration, stalled bool) {
 	q.slots--
+	if q.slots == 0 {
+		q.idleSince = clock()
+	}
 	if stalled {
 		q.stalled--
 	}

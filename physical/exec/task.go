@@ -23,6 +23,8 @@ type Task struct {
 	// part is not nil if the node's pipeline is one of several that Concat joins.
 	part   *part
 	strand *strand
+	// driver times the goroutine that runs the node, while it is not a worker and not waiting.
+	driver *stopwatch
 }
 
 // Memory returns the account that the node's reservations belong to.
@@ -56,6 +58,8 @@ func (t *Task) Relay(child Node, sink Sink) error {
 	}
 	producer := *t
 	producer.stats, producer.workers = t.statsOf(child), t.Threads
+	defer t.driver.charge(t.driver.charge(producer.stats))
+	defer producer.stats.finished.Store(true)
 	return child.Run(&producer, func(w *Worker, batch *columnar.Batch) error {
 		if err := w.Err(); err != nil || batch.Len == 0 {
 			return err

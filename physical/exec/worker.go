@@ -13,8 +13,6 @@ type Worker struct {
 	// Index is below Query.Threads. Workers that push into the same sink at the same time differ in it.
 	Index int
 	Arena *columnar.Arena
-	// Partition numbers the current morsel among all of the query's.
-	Partition int
 
 	pipeline *pipeline
 	wake     chan struct{} // ends a wait for a slot or a turn
@@ -35,9 +33,8 @@ type Worker struct {
 	waits   bool
 	waitsAt *Turnstile
 
-	charged *nodeStats
-	since   time.Duration
-	strand  *strand
+	stopwatch *stopwatch
+	strand    *strand
 }
 
 // errSuperseded ends a morsel whose outcome no longer matters.
@@ -78,21 +75,19 @@ func (w *Worker) trimArena() {
 
 // AtMorselEnd has finish called once, when the source has pushed the last batch of the current morsel,
 // or has failed. Finishers run in the order they were added, and their errors replace the source's.
-func (w *Worker) AtMorselEnd(finish func() error) { w.finishers = append(w.finishers, finish) }
+func (w *Worker) AtMorselEnd(finish func() error) {
+	if w.stopwatch == nil {
+		w.finishers = append(w.finishers, finish)
+		return
+	}
+	owner := w.stopwatch.charged // and not the source, from which it is called
+	w.finishers = append(w.finishers, func() error {
+		defer w.charge(w.charge(owner))
+		return finish()
+	})
+}
 
 // IsLastFinisher tells a finisher whether no other is left, which could still push rows.
 func (w *Worker) IsLastFinisher() bool { return w.finishing == len(w.finishers)-1 }
 
-// charge bills the time from now on to a node, or to none, and returns whom it billed before.
-func (w *Worker) charge(node *nodeStats) (previous *nodeStats) {
-	if !w.pipeline.task.Timed {
-		return nil
-	}
-	now := clock()
-	previous = w.charged
-	if previous != nil {
-		previous.nanos.Add(int64(now - w.since))
-	}
-	w.charged, w.since = node, now
-	return previous
-}
+func (w *Worker) charge(node *nodeStats) (previous *nodeStats) { return w.stopwatch.charge(node) }

@@ -46,7 +46,7 @@ func (r *Runner) Run(ctx context.Context, name, script string) error {
 func (r *Runner) Statement(ctx context.Context, text string) (err error) {
 	start := time.Now()
 	ctx, end := r.Session.Track(ctx, text)
-	defer func() { end(err) }()
+	defer func() { err = end(err) }()
 	if text, err = r.Session.Substitute(text, os.LookupEnv); err != nil {
 		return err
 	}

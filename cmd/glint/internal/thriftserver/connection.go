@@ -20,6 +20,9 @@ import (
 // signInTimeout is how long a stranger can hold a socket.
 const signInTimeout = 10 * time.Second
 
+// farewellTime is how long a draining server waits for a client's next call, such as the one that closes its session.
+const farewellTime = time.Second
+
 // The stubs would poll the transport during each call. Here a reader notices a hang-up.
 func init() { thrift.ServerConnectivityCheckInterval = 0 }
 
@@ -69,8 +72,11 @@ func (s *Server) converse(ctx context.Context, socket net.Conn) (err error) {
 
 func (c *connection) answerAll(ctx context.Context, calls <-chan *bytes.Buffer, socket net.Conn) error {
 	processor := hs2.NewTCLIServiceProcessor(c)
+	draining, quiet := c.Draining, c.IdleTimeout
 	for {
 		select {
+		case <-draining:
+			draining, quiet = nil, farewellTime
 		case call := <-calls:
 			reply, err := answer(ctx, processor, call)
 			if err != nil {
@@ -82,8 +88,11 @@ func (c *connection) answerAll(ctx context.Context, calls <-chan *bytes.Buffer, 
 			if _, err := socket.Write(reply); err != nil {
 				return err
 			}
-		case <-time.After(c.IdleTimeout):
-			if !c.isBusy() {
+		case <-time.After(quiet):
+			if c.isDraining() && c.hasDeliveredAll() {
+				return nil
+			}
+			if !c.isDraining() && !c.isBusy() {
 				return fmt.Errorf("it was idle for %v", c.IdleTimeout)
 			}
 		case <-ctx.Done():
@@ -137,6 +146,15 @@ func (c *connection) isBusy() bool {
 		}
 	}
 	return false
+}
+
+func (c *connection) hasDeliveredAll() bool {
+	for _, op := range c.operations {
+		if !op.isDelivered() {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *connection) close() {

@@ -2,7 +2,6 @@ package thriftserver
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -22,9 +21,10 @@ const (
 )
 
 var (
-	errCancelled = sqlerr.New("OPERATION_CANCELED", "The statement was cancelled: %w.", context.Canceled)
-	errTimedOut  = sqlerr.New("QUERY_TIMED_OUT", "The statement ran past its time-out.")
-	errAbandoned = sqlerr.New("INVALID_HANDLE.OPERATION_ABANDONED", "The query was ended because its rows were not fetched in time.")
+	errCancelled    = sqlerr.New(engine.Cancelled, "The statement was cancelled: %w.", context.Canceled)
+	errTimedOut     = sqlerr.New(engine.TimedOut, "The statement ran past its time-out.")
+	errDisconnected = sqlerr.New(engine.Cancelled, "The connection closed before the statement had ended: %w.", context.Canceled)
+	errAbandoned    = sqlerr.New("INVALID_HANDLE.OPERATION_ABANDONED", "The query was ended because its rows were not fetched in time.")
 )
 
 // An operation is a statement that runs in the background, and its unfetched rows.
@@ -63,7 +63,9 @@ type request struct {
 func (s *session) start(ctx context.Context, r request, patience time.Duration) *operation {
 	op := &operation{session: s, ready: make(chan struct{}), ended: make(chan struct{})}
 	op.changed.L = &op.mu
-	ctx, op.cancel = context.WithCancelCause(ctx)
+	connected := ctx
+	ctx, op.cancel = context.WithCancelCause(context.WithoutCancel(connected))
+	stopWatching := context.AfterFunc(connected, func() { op.cancel(errDisconnected) })
 	stopClock := func() bool { return false }
 	if r.timeout > 0 {
 		stopClock = time.AfterFunc(r.timeout, func() { op.cancel(errTimedOut) }).Stop
@@ -72,16 +74,12 @@ func (s *session) start(ctx context.Context, r request, patience time.Duration) 
 		stopClock()
 		close(op.ready)
 	})
-	context.AfterFunc(ctx, func() { op.update(func() {}) })
 	go func() {
 		defer close(op.ended)
 		defer op.cancel(nil)
+		defer stopWatching()
 		tracked, end := s.Track(ctx, r.text)
-		err := op.run(tracked, r, patience)
-		if errors.Is(err, context.Canceled) && ctx.Err() != nil {
-			err = context.Cause(ctx)
-		}
-		end(err)
+		err := end(op.run(tracked, r, patience))
 		op.update(func() {
 			if op.done, op.err = true, err; err != nil {
 				op.queue = nil
@@ -107,7 +105,7 @@ func (op *operation) run(ctx context.Context, r request, patience time.Duration)
 		return err
 	}
 	op.schema, op.zone = q.Schema(), temporal.ZoneOf(q.Zone())
-	return q.ForEachBatch(func(batch *columnar.Batch) error { return op.push(ctx, batch.Clone(), patience) })
+	return q.Stream(ctx, func(ctx context.Context, batch *columnar.Batch) error { return op.push(ctx, batch.Clone(), patience) })
 }
 
 func (op *operation) update(change func()) {
@@ -123,6 +121,11 @@ func (op *operation) push(ctx context.Context, batch *columnar.Batch, patience t
 	defer op.mu.Unlock()
 	op.queue, op.queued = append(op.queue, batch), op.queued+batch.Size()
 	op.changed.Broadcast()
+	if op.queued <= bytesAhead {
+		return nil
+	}
+	defer engine.AwaitClient(ctx)()
+	defer context.AfterFunc(ctx, func() { op.update(func() {}) })() // so that a cancellation ends the wait
 	for op.queued > bytesAhead && ctx.Err() == nil {
 		op.markReady()
 		abandon := time.AfterFunc(patience, func() { op.cancel(errAbandoned) })
@@ -165,6 +168,13 @@ func (op *operation) isReady() bool {
 	default:
 		return false
 	}
+}
+
+// isDelivered reports whether the statement has ended, and its client has had all its rows.
+func (op *operation) isDelivered() bool {
+	op.mu.Lock()
+	defer op.mu.Unlock()
+	return op.done && len(op.queue) == 0
 }
 
 // failure returns the error that has ended the statement, if one has.

@@ -31,16 +31,36 @@ type Server struct {
 	// IdleTimeout closes a connection that neither calls nor has a statement running,
 	// and ResultTimeout ends a query whose rows are not fetched. Both must be positive.
 	IdleTimeout, ResultTimeout time.Duration
+	// Draining, unless nil, is closed to have the server take no more connections or statements.
+	// Each connection then ends once its statements have, and their rows are fetched.
+	Draining <-chan struct{}
 	// Log is told why a connection was closed, unless its client closed it.
 	Log *slog.Logger
 }
 
-// Serve answers clients until ctx ends. It then closes the listener, cancels the
-// running statements and waits for them.
+func (s *Server) isDraining() bool {
+	select {
+	case <-s.Draining:
+		return true
+	default:
+		return false
+	}
+}
+
+// Serve answers clients until it has drained, or until ctx ends, which cancels the
+// running statements. It closes the listener, and waits for every statement.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 	var connections sync.WaitGroup
 	defer connections.Wait()
-	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
+	accepting, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		select {
+		case <-s.Draining:
+		case <-accepting.Done():
+		}
+		_ = listener.Close() // which ends Accept
+	}()
 	for {
 		socket, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {

@@ -2,6 +2,7 @@ package thriftserver
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -222,4 +223,20 @@ func FuzzCall(f *testing.F) {
 			t.Errorf("the reply %q is not one frame", reply)
 		}
 	})
+}
+
+func TestADisconnectCancelsAndIsNoFailure(t *testing.T) {
+	e, address := start(t, time.Hour, time.Hour)
+	outcome := make(chan error, 1)
+	e.Runtime.Hooks = []engine.Hook{func(context.Context, *engine.Activity) func(engine.Stats) {
+		return func(stats engine.Stats) { outcome <- stats.Err }
+	}}
+	c := connect(t, address)
+	must(c.Start(t.Context(), "SELECT id FROM range(1000000000000000)"))
+	if err := c.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if err := <-outcome; !errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), "connection closed") {
+		t.Errorf("got %v", err)
+	}
 }

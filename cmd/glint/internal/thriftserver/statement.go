@@ -10,6 +10,7 @@ import (
 	hs2 "github.com/beltran/gohive/hiveserver"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"
@@ -30,6 +31,9 @@ func (c *connection) operation(h *hs2.TOperationHandle) (*operation, error) {
 
 // submit starts an operation. If it is to wait, it returns a handle only for one that has not failed.
 func (c *connection) submit(ctx context.Context, s *session, kind hs2.TOperationType, r request, wait bool) (*hs2.TOperationHandle, error) {
+	if c.isDraining() {
+		return nil, sqlerr.New("SERVER_SHUTTING_DOWN", "The server is shutting down, and takes no new statements. Connect again later.")
+	}
 	if len(c.operations) == mostOperations {
 		return nil, sqlerr.New(tooMany, "A connection can have %d open statements. Close one.", mostOperations)
 	}
@@ -105,9 +109,9 @@ func stateAfter(err error) hs2.TOperationState {
 	switch {
 	case err == nil:
 		return hs2.TOperationState_FINISHED_STATE
-	case errors.Is(err, errCancelled):
+	case errors.Is(err, engine.Cancelled):
 		return hs2.TOperationState_CANCELED_STATE
-	case errors.Is(err, errTimedOut):
+	case errors.Is(err, engine.TimedOut):
 		return hs2.TOperationState_TIMEDOUT_STATE
 	default:
 		return hs2.TOperationState_ERROR_STATE

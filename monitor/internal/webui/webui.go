@@ -1,27 +1,29 @@
 // Package webui serves the monitoring page: static assets, and the state that their
-// script draws. No user's text is ever written as HTML.
+// script draws; also the metrics and the health check. No user's text is ever written as HTML.
 package webui
 
 import (
 	"embed"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/glintdf/glint/frame/engine"
-	"github.com/glintdf/glint/frame/engine/activity"
-	"github.com/glintdf/glint/internal/endpoint"
-)
+	"github.com/goccy/go-json"
 
-// DefaultAddress has the port of Spark's page.
-const DefaultAddress = "127.0.0.1:4040"
+	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/internal/endpoint"
+	"github.com/glintdf/glint/monitor/internal/history"
+)
 
 //go:embed assets
 var assets embed.FS
@@ -32,13 +34,14 @@ type Page struct {
 	address  net.Addr
 	server   *http.Server
 	served   chan error
-	log      activity.Log
+	log      history.Log
+	draining atomic.Bool
 
-	mu      sync.Mutex
-	engines []*engine.Session
+	mu       sync.Mutex
+	sessions []*engine.Session
 }
 
-// Start serves a page that watches no engine yet.
+// Start serves a page that watches no session yet.
 func Start(address string, security endpoint.Security) (*Page, error) {
 	listener, err := security.Listen(address)
 	if err != nil {
@@ -48,24 +51,62 @@ func Start(address string, security endpoint.Security) (*Page, error) {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, assets, "assets/page.html") })
 	routes.Handle("GET /assets/{name}", http.FileServerFS(assets))
-	routes.HandleFunc("GET /state", func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(p.state(r.URL.Query().Get("query"))) // fails only if the browser has left
-	})
+	routes.HandleFunc("GET /state", p.serveState)
+	routes.HandleFunc("GET /metrics", p.serveMetrics)
+	routes.Handle("POST /stop", http.NewCrossOriginProtection().Handler(http.HandlerFunc(p.stop)))
+	open := http.NewServeMux()
+	open.HandleFunc("GET /health", p.serveHealth)
+	open.Handle("/", p.guard(routes))
 	p.server = &http.Server{
-		Handler: p.guard(routes), ErrorLog: log.New(io.Discard, "", 0), MaxHeaderBytes: 64 << 10,
+		Handler: open, ErrorLog: log.New(io.Discard, "", 0), MaxHeaderBytes: 64 << 10,
 		ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute,
 	}
 	go func() { p.served <- p.server.Serve(listener) }()
 	return p, nil
 }
 
-// Watch shows an engine, and those later forked from it. The engine must not be in use yet.
-func (p *Page) Watch(e *engine.Session) {
+func (p *Page) serveState(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	state := p.state(history.State(r.FormValue("list")), r.FormValue("query"))
+	_ = json.NewEncoder(w).Encode(state) // fails only if the browser has left
+}
+
+// serveHealth needs no password, and so tells nothing but whether to send work here.
+func (p *Page) serveHealth(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	if p.draining.Load() {
+		http.Error(w, "draining", http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+func (p *Page) stop(w http.ResponseWriter, r *http.Request) {
+	// A browser sends the password with any site's form, but lets only this page's script add a header.
+	if r.Header.Get("Glint-Action") != "stop" {
+		http.Error(w, "The request needs the header Glint-Action: stop.", http.StatusForbidden)
+		return
+	}
+	id, _ := strconv.ParseInt(r.URL.Query().Get("query"), 10, 64) // No query is number 0.
+	activity := p.log.Running(id)
+	if activity == nil {
+		http.Error(w, "It is not running.", http.StatusNotFound)
+		return
+	}
+	activity.Cancel("from the monitoring page")
+	w.WriteHeader(http.StatusNoContent)
+}
+
+// Watch shows a session, and those later forked from it. The session must not be in use yet.
+func (p *Page) Watch(s *engine.Session) {
+	s.Runtime.Hooks = append(s.Runtime.Hooks, p.log.Begin)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	e.Runtime.Activity, p.engines = &p.log, append(p.engines, e)
+	p.sessions = append(slices.DeleteFunc(p.sessions, (*engine.Session).IsClosed), s)
 }
+
+// Drain has the health check fail from now on.
+func (p *Page) Drain() { p.draining.Store(true) }
 
 // URL returns the page's address, without the password.
 func (p *Page) URL() string {
