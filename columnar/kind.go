@@ -29,6 +29,7 @@ const (
 	KindTimestampNTZNanos // int64 nanoseconds since 1970 on a wall clock
 	KindTime              // int64 nanoseconds since midnight
 	KindCalendarInterval  // decimal.Int128, from [temporal.CalendarInterval.Bits]
+	KindVariant           // View of the metadata and then the value, in Parquet's encoding of variants
 
 	// KindCount is the number of kinds, so that a loop can range over them.
 	KindCount
@@ -83,6 +84,7 @@ var kinds = [KindCount]struct {
 	KindTimestampNTZNanos: {name: "timestamp_ntz(9)", storage: StoreInt64, traits: datetime | timestamp | nanos},
 	KindTime:              {name: "time", storage: StoreInt64},
 	KindCalendarInterval:  {name: "interval", storage: StoreInt128, traits: unordered},
+	KindVariant:           {name: "variant", storage: StoreView, traits: unordered | incomparable},
 }
 
 func (t *Type) has(trait traits) bool { return kinds[t.Kind].traits&trait != 0 }

@@ -60,6 +60,7 @@ var (
 	Date         = &Type{Kind: KindDate}
 	Timestamp    = &Type{Kind: KindTimestamp}
 	TimestampNTZ = &Type{Kind: KindTimestampNTZ}
+	Variant      = &Type{Kind: KindVariant}
 	YearMonth    = Interval(Year, Month)
 	DayTime      = Interval(Day, Second)
 )

@@ -1507,14 +1507,14 @@ func TryURLDecode(str ColumnOrName) Column {
 	return builtin("try_url_decode", "n", str)
 }
 
-// FromJSON is SQL's from_json(str, schema[, options]). The struct, array or map that JSON text stands for. What does
-// not fit is null, unless the option mode is FAILFAST.
+// FromJSON is SQL's from_json(str, schema[, options]). The struct, array, map or variant that JSON text stands for.
+// What does not fit is null, unless the option mode is FAILFAST.
 func FromJSON(str ColumnOrName, schema ColumnOrValue, options ...ColumnOrValue) Column {
 	return builtin("from_json", "nvv", append([]any{str, schema}, options...)...)
 }
 
-// ToJSON is SQL's to_json(value[, options]). A struct, array or map as JSON text. Null fields are left out, unless the
-// option ignoreNullFields is false.
+// ToJSON is SQL's to_json(value[, options]). A struct, array, map or variant as JSON text. Null fields are left out,
+// unless the option ignoreNullFields is false.
 func ToJSON(value ColumnOrName, options ...ColumnOrValue) Column {
 	return builtin("to_json", "nv", append([]any{value}, options...)...)
 }
@@ -1555,6 +1555,63 @@ func FromCSV(str ColumnOrName, schema ColumnOrValue, options ...ColumnOrValue) C
 // ToCSV is SQL's to_csv(value[, options]). A struct as a CSV record.
 func ToCSV(value ColumnOrName, options ...ColumnOrValue) Column {
 	return builtin("to_csv", "nv", append([]any{value}, options...)...)
+}
+
+// ParseJSON is SQL's parse_json(json). The variant that JSON text stands for.
+func ParseJSON(json ColumnOrName) Column {
+	return builtin("parse_json", "n", json)
+}
+
+// TryParseJSON is SQL's try_parse_json(json). Like parse_json, but null for text that is not JSON.
+func TryParseJSON(json ColumnOrName) Column {
+	return builtin("try_parse_json", "n", json)
+}
+
+// VariantGet is SQL's variant_get(input, path[, schema]). The part of a variant at a path of $, .name, ['name'] and
+// [index], cast to a type if one is named; null if there is no such part.
+func VariantGet(input ColumnOrName, path ColumnOrValue, schema ...ColumnOrValue) Column {
+	return builtin("variant_get", "nvv", append([]any{input, path}, schema...)...)
+}
+
+// TryVariantGet is SQL's try_variant_get(input, path[, schema]). Like variant_get, but null for a part that does not
+// fit the type.
+func TryVariantGet(input ColumnOrName, path ColumnOrValue, schema ...ColumnOrValue) Column {
+	return builtin("try_variant_get", "nvv", append([]any{input, path}, schema...)...)
+}
+
+// IsVariantNull is SQL's is_variant_null(input). Whether a variant is JSON's null. It is false for SQL's null.
+func IsVariantNull(input ColumnOrName) Column {
+	return builtin("is_variant_null", "n", input)
+}
+
+// ToVariantObject is SQL's to_variant_object(value). A struct, array or map as a variant, in which structs and maps
+// are objects.
+func ToVariantObject(value ColumnOrName) Column {
+	return builtin("to_variant_object", "n", value)
+}
+
+// SchemaOfVariant is SQL's schema_of_variant(input). The type of a variant's value, in which an object is OBJECT<name:
+// type>.
+func SchemaOfVariant(input ColumnOrName) Column {
+	return builtin("schema_of_variant", "n", input)
+}
+
+// SchemaOfVariantAgg is SQL's schema_of_variant_agg(input). The type that suits all the variants of a group. Where
+// they conflict, it has VARIANT.
+func SchemaOfVariantAgg(input ColumnOrName) Column {
+	return builtin("schema_of_variant_agg", "n", input)
+}
+
+// VariantExplode is SQL's variant_explode(input). One row of pos, key and value for each field of an object or element
+// of an array. An element's key is null.
+func VariantExplode(input ColumnOrName) Column {
+	return builtin("variant_explode", "n", input)
+}
+
+// VariantExplodeOuter is SQL's variant_explode_outer(input). As variant_explode, with a row of nulls for a variant
+// that has no fields or elements.
+func VariantExplodeOuter(input ColumnOrName) Column {
+	return builtin("variant_explode_outer", "n", input)
 }
 
 // Count is SQL's count([col...]). The number of rows in which no argument is null. count(*) counts every row.

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/ddl"
@@ -140,7 +141,7 @@ func (p *parser) caseBranches(call *expr.Invoke, subject expr.Expr) expr.Expr {
 	return call
 }
 
-// subscripts reads the [key], .field and ::type that follow an operand.
+// subscripts reads the [key], .field, :path and ::type that follow an operand.
 func (p *parser) subscripts(e expr.Expr) expr.Expr {
 	for {
 		switch at := p.Token(); {
@@ -151,10 +152,36 @@ func (p *parser) subscripts(e expr.Expr) expr.Expr {
 			e = &expr.Subscript{Input: e, Key: expr.StringLiteral(p.Name()), Origin: p.Origin(at)}
 		case p.Accept("::"):
 			e = &expr.Cast{Input: e, To: ddl.Type(p.Cursor), Origin: p.Origin(at)}
+		case p.Is(":") && (p.Peek(1).IsName() || p.Peek(1).Key == "["):
+			p.Next()
+			e = p.call(at, ":", e, expr.StringLiteral(p.variantPath()))
 		case p.Is("COLLATE") && !p.endsItem(1):
 			p.Unsupported("COLLATE")
 		default:
 			return e
+		}
+	}
+}
+
+// variantPath reads what follows the colon of v:a.b[0]['c'], and returns it as variant_get takes it.
+func (p *parser) variantPath() string {
+	var path strings.Builder
+	path.WriteString("$")
+	if !p.Is("[") {
+		path.WriteString("." + p.Name())
+	}
+	for {
+		switch {
+		case p.Accept("."):
+			path.WriteString("." + p.Name())
+		case !p.Accept("["):
+			return path.String()
+		case p.Token().Kind == lex.Number:
+			path.WriteString("[" + p.Next().Text + "]")
+			p.Expect("]")
+		default:
+			path.WriteString("['" + p.Text() + "']")
+			p.Expect("]")
 		}
 	}
 }

@@ -53,6 +53,7 @@ var samples = map[columnar.Kind]sample{
 	columnar.KindDayTime: fromText("interval day to second",
 		"INTERVAL '-1 02:03:04.5' DAY TO SECOND", "INTERVAL '0 00:00:00.000001' DAY TO SECOND"),
 	columnar.KindCalendarInterval: fromText("interval", "-1 months 2 days", "1 years -3 days 0.000001 seconds"),
+	columnar.KindVariant:          {"variant", `parse_json('{"b": [1, null], "a": "x"}')`, "parse_json('2.50')", `{"a":"x","b":[1,null]}`, "2.5"},
 	columnar.KindArray:            {"array<int>", "array(1, NULL)", "array(1, 2)", "[1, null]", "[1, 2]"},
 	columnar.KindMap:              {"map<string,int>", "map('a', 1)", "map('b', 2)", "{a -> 1}", "{b -> 2}"},
 	columnar.KindStruct:           {"struct<a:int,b:string>", "struct(1, 'x')", "struct(1, 'y')", "{1, x}", "{1, y}"},

@@ -1,6 +1,8 @@
 package function
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/kernel"
@@ -172,6 +174,10 @@ func (s *Site) Aggregate(t *columnar.Type, k *kernel.Aggregate, variant string, 
 	call := s.Invocation
 	aggregate := &expr.Aggregate{
 		Name: s.Func.Name, Args: args, Distinct: call.Distinct, Filter: call.Filter, DataType: t, Kernel: k, Variant: variant,
+	}
+	hasVariant := func(e expr.Expr) bool { return e.Type().Contains(columnar.Variant.Equal) }
+	if call.Distinct && slices.ContainsFunc(args, hasVariant) {
+		return s.Mismatch("equal variants may differ in their bytes, so cast them before DISTINCT")
 	}
 	if call.Over == nil {
 		return aggregate

@@ -50,6 +50,13 @@ func export(a *columnar.Arena, v *columnar.Vector, t arrow.DataType) (arrow.Arra
 	if v.Type.Kind == columnar.KindVoid {
 		return array.NewData(t, v.Len, []*memory.Buffer{nil}, nil, v.Len, 0), nil
 	}
+	if v.Type.Kind == columnar.KindVariant {
+		group, err := variantGroup(a, v, t)
+		if err != nil {
+			return nil, err
+		}
+		return export(a, group, t)
+	}
 	fresh := v.Form != columnar.Flat
 	v = v.Flatten(a)
 	share := func(data []byte) *memory.Buffer {

@@ -66,6 +66,9 @@ func (m *Importer) Vector(a *columnar.Arena, t *columnar.Type, data arrow.ArrayD
 		case *arrow.DictionaryType:
 			return m.dictionary(t, kind, w)
 		case *arrow.StructType:
+			if t.Kind == columnar.KindVariant {
+				return m.variants(kind, w)
+			}
 			v, err = m.structs(t, w)
 		case arrow.ListLikeType:
 			v, err = m.lists(t, kind, w)

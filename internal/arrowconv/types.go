@@ -34,6 +34,7 @@ var plainTypes = map[columnar.Kind]arrow.DataType{
 	columnar.KindTimestampNanos:    &arrow.TimestampType{Unit: arrow.Nanosecond, TimeZone: "UTC"},
 	columnar.KindTimestampNTZNanos: &arrow.TimestampType{Unit: arrow.Nanosecond},
 	columnar.KindCalendarInterval:  arrow.FixedWidthTypes.MonthDayNanoInterval,
+	columnar.KindVariant:           variantType,
 }
 
 // toType returns the Arrow type for t. Timestamps are labelled as UTC.
@@ -64,6 +65,9 @@ func toFields(schema columnar.Schema) []arrow.Field {
 	fields := make([]arrow.Field, len(schema))
 	for i, field := range schema {
 		fields[i] = arrow.Field{Name: field.Name, Type: toType(field.Type), Nullable: true}
+		if field.Type.Kind == columnar.KindVariant {
+			fields[i].Metadata = variantNote
+		}
 	}
 	return fields
 }
@@ -157,13 +161,13 @@ func fromType(from arrow.DataType, stated *columnar.Type) (*columnar.Type, error
 		fields, err := fromFields(from.Fields(), stated)
 		return columnar.Struct(fields...), err
 	case *arrow.MapType:
-		entry, err := fromFields([]arrow.Field{{Name: "key", Type: from.KeyType()}, {Name: "value", Type: from.ItemType()}}, rescale.StatedElement(stated))
+		entry, err := fromFields([]arrow.Field{{Name: "key", Type: from.KeyType()}, {Name: "value", Type: from.ItemType(), Metadata: from.ItemField().Metadata}}, rescale.StatedElement(stated))
 		if err != nil {
 			return nil, err
 		}
 		return columnar.Map(entry[0].Type, entry[1].Type), nil
 	case arrow.ListLikeType:
-		element, err := fromType(from.Elem(), rescale.StatedElement(stated))
+		element, err := fieldType(from.ElemField(), rescale.StatedElement(stated))
 		return columnar.Array(element), err
 	}
 	if t := simpleTypes[from.ID()]; t != nil {
@@ -181,8 +185,17 @@ func FromSchema(schema *arrow.Schema) (columnar.Schema, error) {
 // that the user asked for. With an error, the column still has its name.
 func FromField(field arrow.Field, stated *columnar.Type, position int) (column columnar.Field, err error) {
 	column.Name = field.Name
-	column.Type, err = fromType(field.Type, rescale.Stated(stated, column, position))
+	column.Type, err = fieldType(field, rescale.Stated(stated, column, position))
 	return column, err
+}
+
+// fieldType is fromType with what the field's metadata adds.
+func fieldType(field arrow.Field, stated *columnar.Type) (*columnar.Type, error) {
+	t, err := fromType(field.Type, stated)
+	if err == nil && holdsVariants(field, t, stated) {
+		return columnar.Variant, nil
+	}
+	return t, err
 }
 
 func fromFields(fields []arrow.Field, stated *columnar.Type) (schema columnar.Schema, err error) {

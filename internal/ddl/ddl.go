@@ -50,7 +50,7 @@ var plainTypes = map[string]*columnar.Type{
 	"INT": columnar.Int, "INTEGER": columnar.Int, "BIGINT": columnar.BigInt, "LONG": columnar.BigInt,
 	"FLOAT": columnar.Float, "REAL": columnar.Float, "DOUBLE": columnar.Double,
 	"STRING": columnar.String, "BINARY": columnar.Binary, "DATE": columnar.Date,
-	"INTERVAL": columnar.CalendarInterval,
+	"INTERVAL": columnar.CalendarInterval, "VARIANT": columnar.Variant,
 }
 
 // Type reads one type.

@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/variant"
 )
 
 // A Style is one of Spark's ways of writing values. All write a null as NULL, unless it is inside a nested value.
@@ -63,6 +64,8 @@ func (s Style) Append(dst []byte, v *columnar.Vector, row int, zone *temporal.Zo
 			local = zone.Local(local)
 		}
 		return temporal.AppendTimestampNanos(dst, local, rest)
+	case columnar.KindVariant:
+		return AppendVariant(dst, variant.At(v, row), zone)
 	case columnar.KindTime:
 		return temporal.AppendTime(dst, v.Int64(row))
 	case columnar.KindCalendarInterval:

@@ -34,6 +34,8 @@ func Literal(v *columnar.Vector, row int, zone *temporal.Zone) string {
 		return text + name[:1]
 	case columnar.KindString:
 		return "'" + quoteEscaper.Replace(text) + "'"
+	case columnar.KindVariant:
+		return "parse_json('" + quoteEscaper.Replace(text) + "')"
 	case columnar.KindBinary:
 		return fmt.Sprintf("X'%X'", text)
 	case columnar.KindDate, columnar.KindTimestamp, columnar.KindTimestampNTZ:

@@ -46,6 +46,8 @@ func (d decoding) compile(from *columnar.Type, to reflect.Type) (decodeFunc, err
 		return func(*columnar.Arena, *columnar.Vector, places) error { return nil }, nil
 	case from.Kind == columnar.KindVoid:
 		return refuseNulls(to, func(*columnar.Arena, *columnar.Vector, places) error { return nil }), nil
+	case from.Kind == columnar.KindVariant:
+		return d.variants(to), nil
 	case from.Storage() == columnar.StoreView && isBytes(to) && !implements(to, unmarshalerType):
 		return skipNulls(decodeBytes), nil
 	case from.Kind == columnar.KindArray && kind == reflect.Slice:

@@ -276,6 +276,8 @@ func DriverType(t *columnar.Type) reflect.Type {
 	switch {
 	case t.IsInteger():
 		return reflect.TypeFor[int64]()
+	case t.Kind == columnar.KindVariant:
+		return reflect.TypeFor[[]byte]()
 	case t.IsFloating():
 		return reflect.TypeFor[float64]()
 	case t.Kind == columnar.KindDecimal, t.IsInterval(), t.Kind == columnar.KindCalendarInterval, t.Kind == columnar.KindTime:

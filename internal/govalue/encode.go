@@ -52,6 +52,8 @@ func compileEncoder(t reflect.Type, option string, outer []reflect.Type) (*Encod
 		return encodeNullable(t, option, outer)
 	case kind == reflect.Pointer:
 		return encodePointer(t, option, outer)
+	case option == columnar.Variant.String():
+		return encodeVariant(t), nil
 	case IsRecord(t):
 		return encodeStruct(t, outer)
 	case isBytes(t) && !implements(t, marshalerType):

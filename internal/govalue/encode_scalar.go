@@ -70,7 +70,7 @@ func encodeTagged(t reflect.Type, option string) (*Encoder, error) {
 	case t == durationType && to.Kind == columnar.KindTime:
 		return encodeSinceMidnight(to), nil
 	}
-	return nil, unsupported("The tag's type %q is not for a %s. Tags take decimal(p,s), for a time.Time a date, time or timestamp type, "+
+	return nil, unsupported("The tag's type %q is not for a %s. Tags take variant, decimal(p,s), for a time.Time a date, time or timestamp type, "+
 		"and for a time.Duration a time.", option, t)
 }
 

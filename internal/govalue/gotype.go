@@ -189,4 +189,5 @@ var naturalTypes = [columnar.KindCount]reflect.Type{
 	columnar.KindTimestampNTZNanos: timeType,
 	columnar.KindTime:              durationType,
 	columnar.KindCalendarInterval:  calendarType,
+	columnar.KindVariant:           rawJSONType,
 }

@@ -20,7 +20,7 @@ const (
 // accepted returns the kinds of JSON value that can stand for a value of type t.
 func (s *shredder) accepted(t *columnar.Type) kindSet {
 	switch {
-	case t.Kind == columnar.KindString || t.Kind == columnar.KindVoid:
+	case t.Kind == columnar.KindString || t.Kind == columnar.KindVoid || t.Kind == columnar.KindVariant:
 		return math.MaxUint16
 	case t.Kind == columnar.KindBoolean:
 		return 1 << textcodec.Boolean
@@ -127,6 +127,8 @@ func (s *shredder) vector(a *columnar.Arena, n *node, t *columnar.Type, count in
 		v.Valid = textcodec.Validity(a, cells)
 	case columnar.KindArray, columnar.KindMap:
 		v, inner = s.lists(a, n, t, cells)
+	case columnar.KindVariant:
+		v, inner = s.variants(a, n, cells)
 	default:
 		v, inner = s.scalars(a, n, t, cells)
 	}

@@ -76,7 +76,8 @@ func (e *Encoder) Append(dst []byte, row int) []byte {
 		return append(base64.StdEncoding.AppendEncode(append(dst, '"'), e.bytes(row)), '"')
 	case columnar.KindFloat, columnar.KindDouble:
 		return quoteUnlessFinite(e.printer.Append(dst, row), len(dst))
-	case columnar.KindBoolean, columnar.KindTinyInt, columnar.KindSmallInt, columnar.KindInt, columnar.KindBigInt, columnar.KindDecimal:
+	case columnar.KindBoolean, columnar.KindTinyInt, columnar.KindSmallInt, columnar.KindInt, columnar.KindBigInt, columnar.KindDecimal,
+		columnar.KindVariant:
 		return e.printer.Append(dst, row)
 	case columnar.KindStruct:
 		return e.appendStruct(dst, row)
@@ -97,10 +98,15 @@ func enclose(dst []byte, start int, open, shut byte) []byte {
 	return append(dst, shut)
 }
 
+// omitsNull reports whether a field is left out where it is null. In a file, the null of a variant would read back as a value.
+func (e *Encoder) omitsNull(field *Encoder) bool {
+	return e.ignoreNulls || e.printer.Exact && field.kind == columnar.KindVariant
+}
+
 func (e *Encoder) appendStruct(dst []byte, row int) []byte {
 	start := len(dst)
 	for _, field := range e.children {
-		if !e.ignoreNulls || !field.isNull(row) {
+		if !e.omitsNull(field) || !field.isNull(row) {
 			dst = field.Append(append(dst, field.label...), row)
 		}
 	}

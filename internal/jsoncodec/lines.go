@@ -1,6 +1,8 @@
 package jsoncodec
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
 )
@@ -17,7 +19,7 @@ type LineEncoder struct {
 // NewLineEncoder returns an exact encoder of rows that are the fields of a struct.
 func NewLineEncoder(record *columnar.Type, options Options, lineEnd string) *LineEncoder {
 	e := &LineEncoder{record: record, encoder: NewEncoder(record, options, true), lineEnd: lineEnd}
-	if options.IgnoreNullFields || len(record.Fields) == 0 {
+	if len(record.Fields) == 0 || slices.ContainsFunc(e.encoder.children, e.encoder.omitsNull) {
 		return e
 	}
 	e.sheet = &textcodec.Sheet{Suffix: "}" + lineEnd, Null: "null", Enclosure: '"', Special: [2]byte{'"', '\\'}}

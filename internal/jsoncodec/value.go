@@ -111,6 +111,11 @@ func (v Value) AppendJSON(dst []byte) []byte { return v.p.appendCompact(dst, v.s
 
 // appendCompact rewrites the checked text from pos to end.
 func (s *scanner) appendCompact(dst []byte, pos, end int) []byte {
+	return s.appendStandard(dst, pos, end, false)
+}
+
+// appendStandard writes checked text as standard JSON. A fraction becomes a double, unless its digits are to be kept.
+func (s *scanner) appendStandard(dst []byte, pos, end int, keepDigits bool) []byte {
 	for t := s.text.View(); pos < end; pos = s.skipSpace(pos) {
 		if c := t.At(pos); c == ',' || c == ':' || c|0x20 == '{' || c|0x20 == '}' {
 			dst, pos = append(dst, c), pos+1
@@ -123,6 +128,10 @@ func (s *scanner) appendCompact(dst []byte, pos, end int) []byte {
 			s.scratch = appendUnescaped(s.scratch[:0], text)
 			dst = appendString(dst, s.scratch)
 		case textcodec.Fraction:
+			if last := text[len(text)-1]; keepDigits && '0' <= last && last <= '9' {
+				dst = append(dst, text...)
+				continue
+			}
 			f, _ := textcodec.ParseFloat(text, 64)
 			dst = quoteUnlessFinite(display.AppendFloat(dst, f, 64), len(dst))
 		default:

@@ -30,6 +30,8 @@ func (c *Converter) Convert(a *columnar.Arena, t *columnar.Type, text *Text, cel
 	switch t.Kind {
 	case columnar.KindString, columnar.KindBinary:
 		v = c.views(a, cells)
+	case columnar.KindVariant:
+		v = c.variants(a, cells)
 	case columnar.KindBoolean:
 		v = convert(c, a, cells, noneQuickly, ParseBool)
 	case columnar.KindTinyInt:

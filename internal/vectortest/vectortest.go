@@ -12,6 +12,7 @@ import (
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/display"
+	"github.com/glintdf/glint/internal/variant"
 )
 
 // Scalars has a type of each kind that is not nested, each storage of decimals, and each unit of times.
@@ -20,7 +21,7 @@ var Scalars = []*columnar.Type{
 	columnar.Decimal(7, 2), columnar.Decimal(18, 4), columnar.Decimal(38, 10), columnar.Float, columnar.Double,
 	columnar.String, columnar.Binary, columnar.Date, columnar.Timestamp, columnar.TimestampNTZ,
 	columnar.YearMonth, columnar.DayTime, columnar.TimestampNanos, columnar.TimestampNTZNanos,
-	columnar.Time(columnar.MicroPrecision), columnar.Time(columnar.NanoPrecision), columnar.CalendarInterval,
+	columnar.Time(columnar.MicroPrecision), columnar.Time(columnar.NanoPrecision), columnar.CalendarInterval, columnar.Variant,
 }
 
 // Type returns a type nested at most depth deep.
@@ -117,6 +118,10 @@ func appendValue(r *rand.Rand, b *columnar.Builder, nulls float64) {
 		columnar.Append(b, integer(r, daysTo1800*microsPerDay))
 	case columnar.KindTimestampNanos, columnar.KindTimestampNTZNanos:
 		columnar.Append(b, integer(r, daysTo1800*temporal.NanosPerDay))
+	case columnar.KindVariant:
+		texts := []string{`1`, `-2.5`, `"a long text, with a \"quote\""`, `true`, `[]`, `{"b":[1,null,{"c":"é"}],"a":1e100}`, `{"n":` + strconv.Itoa(r.IntN(99)) + `}`}
+		encoded, _ := variant.NewBuilder().FromJSON([]byte(texts[r.IntN(len(texts))])) // they are all valid
+		b.AppendText(string(encoded))
 	case columnar.KindTime:
 		columnar.Append(b, temporal.TruncateTime(temporal.FloorMod(integer(r, temporal.NanosPerDay), temporal.NanosPerDay), t.Precision))
 	case columnar.KindCalendarInterval:

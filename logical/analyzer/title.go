@@ -12,6 +12,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/tree"
+	"github.com/glintdf/glint/internal/variant"
 )
 
 // spellings holds what resolving an expression showed about how to spell it: a
@@ -33,7 +34,13 @@ func (a *analyzer) title(e expr.Expr) string {
 		if name, ok := e.Input.(*expr.Name); ok && !strings.Contains(a.spell(name), ".") {
 			return a.title(name)
 		}
+		if call, ok := e.Input.(*expr.Invoke); ok && call.Name == ":" {
+			return a.title(call)
+		}
 	case *expr.Invoke:
+		if field := lastField(e); field != "" {
+			return field
+		}
 		if castFunctions[e.Name] && len(e.Args) == 1 {
 			return a.title(e.Args[0])
 		}
@@ -41,9 +48,23 @@ func (a *analyzer) title(e expr.Expr) string {
 	return a.spell(e)
 }
 
+// lastField returns the b of v:a.b[0], or nothing for any other call.
+func lastField(call *expr.Invoke) (name string) {
+	if call.Name != ":" || len(call.Args) != 2 {
+		return ""
+	}
+	if text, ok := call.Args[1].(*expr.Literal); ok && text.Type().Kind == columnar.KindString {
+		path, _ := variant.ParsePath(text.Value.Text(0)) // a bad path is reported when the query runs
+		for _, step := range path {
+			name = cmp.Or(step.Name, name)
+		}
+	}
+	return name
+}
+
 var castFunctions = map[string]bool{
 	"boolean": true, "tinyint": true, "smallint": true, "int": true, "bigint": true, "float": true, "double": true,
-	"decimal": true, "string": true, "binary": true, "date": true, "timestamp": true,
+	"decimal": true, "string": true, "binary": true, "date": true, "time": true, "timestamp": true,
 }
 
 // spell writes an expression as Spark does in the names of columns.

@@ -46,6 +46,7 @@ var Families = []function.Family{
 	url.Family,
 	codec.JSON,
 	codec.CSV,
+	codec.Variant,
 	aggregate.Family,
 	window.Family,
 }

@@ -35,8 +35,10 @@ func (g *generator) narrow(s scope, c class) class {
 	if columns := s.fitting(c); g.number(4) < 3 && len(columns) > 0 && c != "result" {
 		return g.column(columns).class
 	}
-	return pick(g.chooser, language.expand(c)...)
+	return pick(g.chooser, slices.DeleteFunc(slices.Clone(language.expand(c)), g.avoids)...)
 }
+
+func (g *generator) avoids(c class) bool { return g.portable && isBeyondSparksTypes(c) }
 
 // column favours the commonest types, and the columns that came into scope last.
 func (g *generator) column(columns []*node) *node {
@@ -62,7 +64,7 @@ func (g *generator) value(s scope, c class, depth int) (n *node) {
 			n = s.aggregate(c)
 		case form >= 48 && form < 52 && s.subqueries > 0 && c != "approx":
 			n = g.scalarSubquery(s, c)
-		case form >= 42 && form < 48 && s.volatile:
+		case form >= 42 && form < 48 && s.volatile && c != "approx":
 			n = g.volatile(s, c)
 		case c == "approx", depth > 0 && (form >= 35 || form > 0 && len(columns) == 0):
 			n = g.applied(s, "scalar", c, depth-1, func(*rule) bool { return true })
@@ -86,7 +88,7 @@ func (g *generator) volatile(s scope, c class) *node {
 func (g *generator) domain(c class) *domain {
 	var fitting []*domain
 	for i := range domains {
-		if language.fits(domains[i].class, c) {
+		if language.fits(domains[i].class, c) && !g.avoids(domains[i].class) {
 			fitting = append(fitting, &domains[i])
 		}
 	}

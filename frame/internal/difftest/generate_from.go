@@ -45,7 +45,7 @@ func (g *generator) source(w wish, rows int) (s *source) {
 		case form == 10:
 			s.query = g.alwaysMatched(g.table(rows))
 		default:
-			s.readTable(g.table(rows))
+			g.readTable(s, g.table(rows))
 			return
 		}
 		s.readQuery()
@@ -57,8 +57,8 @@ func (g *generator) source(w wish, rows int) (s *source) {
 // without one. A plan that filters one side too early is found out by that error.
 func (g *generator) alwaysMatched(t table) *query {
 	kept, padded := &source{alias: g.name("t")}, &source{alias: g.name("t")}
-	kept.readTable(t)
-	padded.readTable(t)
+	g.readTable(kept, t)
+	g.readTable(padded, t)
 	q := &query{from: []*source{kept, padded}, limit: -1, rows: t.size}
 	kind := pick(g.chooser, "LEFT", "LEFT", "RIGHT", "FULL")
 	if kind == "RIGHT" {
@@ -86,10 +86,12 @@ func (g *generator) table(rows int) table {
 	return g.tables[i]
 }
 
-func (s *source) readTable(t table) {
+func (g *generator) readTable(s *source, t table) {
 	s.table, s.rows = t.name, t.size
 	for _, d := range domains {
-		s.columns = append(s.columns, column(s.alias+"."+d.name, d.class))
+		if !g.avoids(d.class) {
+			s.columns = append(s.columns, column(s.alias+"."+d.name, d.class))
+		}
 	}
 	s.key = s.columns[:1]
 }
@@ -144,7 +146,7 @@ func (g *generator) rightSide(q *query, left scope, w wish) (right *source, byKe
 	switch {
 	case form < 7 && kind != "CROSS" && len(references) > 0:
 		right = &source{alias: g.name("t"), join: kind}
-		right.readTable(g.table(w.rows))
+		g.readTable(right, g.table(w.rows))
 		right.on = call("=", "bool", references[g.number(min(len(references), keyDomains))], right.key[0])
 		return right, true
 	case form == 19 && w.depth > 0 && len(left.fitting("atom")) > 0:

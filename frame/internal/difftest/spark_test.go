@@ -48,7 +48,7 @@ func (o *oracle) ask(t trial) (a answer) {
 	tables := map[string]string{}
 	for _, table := range t.tables {
 		if !t.query.isProbe() {
-			tables[table.name] = table.query(everyColumn)
+			tables[table.name] = table.query(func(name string) bool { return !isBeyondSparksTypes(domainNamed(name).class) })
 		}
 	}
 	o.must(o.requests.Encode(map[string]any{"Zone": t.zone, "Tables": tables, "Query": t.sql()}))

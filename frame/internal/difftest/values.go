@@ -64,7 +64,15 @@ var domains = []domain{
 		"named_struct('a', int(NULL), 'b', string(NULL)) | named_struct('a', -2147483648, 'b', 'a long text, past it')", between(0, 99, "named_struct('a', %d, 'b', 'ab')")},
 	{"ra", "array<struct<a:int,b:string>>", "recs", "array(named_struct('a', 1, 'b', 'a')) | array(named_struct('a', 2, 'b', 'b'), NULL, named_struct('a', NULL, 'b', 'a'))",
 		"cast(array() AS array<struct<a:int,b:string>>)", between(0, 99, "array(named_struct('a', %d, 'b', ''))")},
+	{"ns", "timestamp(9)", "nanos", "timestamp_nanos(1709164800000000100L) | timestamp_nanos(1709164800000000200L) | timestamp_nanos(1709164800000000000L)",
+		"timestamp_nanos(-1L) | timestamp_nanos(9223372036854775807L) | timestamp_nanos(-9223372036854775808L)", between(0, 2e18, "timestamp_nanos(%dL)")},
+	{"tm", "time(6)", "daytime", "TIME '09:00:00' | TIME '17:30:00.5' | TIME '12:00:00'", "TIME '00:00:00' | TIME '23:59:59.999999'", moment("TIME '15:04:05.999'")},
+	{"va", "variant", "variant", `parse_json('{"a":1,"b":[2,"x"]}') | parse_json('{"a":"b"}') | parse_json('[1,2]') | parse_json('3')`,
+		`parse_json('null') | parse_json('{"a":1e30,"b":{"a":null}}') | parse_json('"2024-02-29"')`, between(0, 99, `parse_json('{"a":%d}')`)},
 }
+
+// isBeyondSparksTypes reports whether a class is left out of the queries that Spark is asked: it lacks the type, or much that Glint does with it.
+func isBeyondSparksTypes(c class) bool { return language.fits(c, "newer") }
 
 func domainNamed(name string) *domain {
 	for i := range domains {

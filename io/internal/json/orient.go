@@ -32,7 +32,7 @@ func (p *part) detectColumns(ctx context.Context, name string, content *textfile
 		return records, err
 	}
 	holdsObjects := func(f columnar.Field) bool {
-		return f.Type.Kind == columnar.KindStruct || f.Type.Kind == columnar.KindMap
+		return f.Type.Kind == columnar.KindStruct || f.Type.Kind == columnar.KindMap || f.Type.Kind == columnar.KindVariant
 	}
 	if p.orient == byRecords || p.recordPath != nil || slices.ContainsFunc(p.given, holdsObjects) {
 		return content, nil

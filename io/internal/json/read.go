@@ -31,13 +31,14 @@ func NewFormat(options *io.Options, zone *temporal.Zone) files.Format {
 		recordPath = strings.Split(keys, ".")
 	}
 	return &format{
-		recordPath: recordPath,
-		orient:     options.OneOf("orient", "", byRecords, byColumns),
-		Options:    jsoncodec.ReadOptions(options, zone),
-		tolerance:  textfile.ReadTolerance(options),
-		charset:    textfile.ReadEncoding(options),
-		multiLine:  options.Bool("multiLine", false),
-		exactCase:  options.Bool("readerCaseSensitive", true),
+		recordPath:    recordPath,
+		variantColumn: options.Text("singleVariantColumn", ""),
+		orient:        options.OneOf("orient", "", byRecords, byColumns),
+		Options:       jsoncodec.ReadOptions(options, zone),
+		tolerance:     textfile.ReadTolerance(options),
+		charset:       textfile.ReadEncoding(options),
+		multiLine:     options.Bool("multiLine", false),
+		exactCase:     options.Bool("readerCaseSensitive", true),
 	}
 }
 
@@ -52,6 +53,8 @@ type format struct {
 	// recordPath has the keys that lead to the array of records, or is nil.
 	recordPath []string
 	orient     string // or "" to detect it
+	// variantColumn, unless empty, is the one column, which holds each record whole.
+	variantColumn string
 }
 
 type part struct {
@@ -74,6 +77,9 @@ func (f *format) Inspect(ctx context.Context, file files.File, given columnar.Sc
 	if err != nil {
 		return nil, err
 	}
+	if f.variantColumn != "" && given == nil {
+		given = columnar.Schema{{Name: f.variantColumn, Type: columnar.Variant}}
+	}
 	p := &part{format: f, given: given, decisions: content.Decisions()}
 	reserved := memory.Pin(ctx)
 	defer reserved.Release()
@@ -84,7 +90,7 @@ func (f *format) Inspect(ctx context.Context, file files.File, given columnar.Sc
 		return nil, err
 	}
 	if given != nil {
-		p.layout.Values = p.layout.Values && p.valueColumn() != ""
+		p.layout.Values = p.layout.Values && p.valueColumn() != "" || f.variantColumn != ""
 		return p, nil
 	}
 	err = p.infer(ctx, content, threads)
@@ -113,6 +119,9 @@ func (f *format) layoutAt(ctx context.Context, content *textfile.Content, offset
 
 // valueColumn returns the name of the column for records that are not objects, or "" if a stated schema has none.
 func (p *part) valueColumn() string {
+	if p.variantColumn != "" {
+		return p.variantColumn
+	}
 	if p.given == nil || p.given.Index(jsoncodec.ValueColumn) >= 0 {
 		return jsoncodec.ValueColumn
 	}
@@ -159,6 +168,9 @@ func (p *part) infer(ctx context.Context, content *textfile.Content, threads int
 }
 
 func (f *format) Merge(parts []files.Part) (columnar.Schema, error) {
+	if f.variantColumn != "" {
+		return columnar.Schema{{Name: f.variantColumn, Type: columnar.Variant}}, nil
+	}
 	var shape jsoncodec.Shape
 	var malformed int64
 	for i, each := range parts {

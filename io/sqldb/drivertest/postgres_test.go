@@ -60,7 +60,7 @@ func TestPostgresOtherTypesAndQueries(t *testing.T) {
 	table, err := p.Query(t.Context(), `SELECT $1::int n, 1.5::numeric d, 1::numeric(50,1) wide, '{"a":1}'::json j, ARRAY[1,2] a,
 		'00000000-0000-0000-0000-000000000001'::uuid u, '01:02:03'::time t, '2024-01-01 00:00+02'::timestamptz z -- note`+"\n;", 7)
 	p.check(err)
-	if got := table.Schema().String(); got != "n int, d decimal(38,18), wide string, j string, a string, u string, t string, z timestamp" {
+	if got := table.Schema().String(); got != "n int, d decimal(38,18), wide string, j string, a string, u string, t time(6), z timestamp" {
 		t.Errorf("got the columns %s", got)
 	}
 	request := io.RequestAll(table.Schema())

@@ -24,6 +24,14 @@ func TestValuesReadBack(t *testing.T) {
 	})
 }
 
+func TestTimesKeepTheirDigitsOrAreRefused(t *testing.T) {
+	onEach(t, func(db *database) {
+		db.check(db.write("SELECT TIME'23:59:59.000001' AS clock, '2024-03-01 23:30:00.000001'::timestamp_ntz(9) AS wall", io.Append))
+		db.wantError(db.write("SELECT TIME'00:00' AS clock, '2024-03-01 23:30:00.0000001'::timestamp_ntz(9) AS wall", io.Append), "only the microseconds")
+		db.want(db.read("t"), "23:59:59.000001|2024-03-01 23:30:00.000001")
+	})
+}
+
 func TestNaNIsKeptOrRefused(t *testing.T) {
 	onEach(t, func(db *database) {
 		err := db.write("SELECT double('NaN') AS x", io.Append)

@@ -28,7 +28,10 @@ func (s scope) signature(e *expr.Invoke) (name string, args []expr.Expr) {
 	if strings.EqualFold(e.Name, "mode") && len(e.Args) == 1 {
 		call.Args = []expr.Expr{e.Args[0], expr.BoolLiteral(true)} // the smallest of equally frequent values
 	}
-	name = s.function(e.Name, e.Origin)
+	if e.Name == ":" {
+		call.Name = "variant_get"
+	}
+	name = s.function(call.Name, e.Origin)
 	s.checkCall(&call)
 	return name, call.Args
 }

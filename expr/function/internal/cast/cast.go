@@ -62,6 +62,9 @@ func bind(s *function.Site, e expr.Expr, to *columnar.Type, try bool) expr.Expr 
 	} else if ok && literal.Nanos != nil && to.IsNanoTimestamp() {
 		return bind(s, &expr.Literal{Value: literal.Nanos}, to, try)
 	}
+	if part, ok := e.(*expr.Call); ok && part.Name == "variant_get" && from.Kind == columnar.KindVariant && !try {
+		return VariantPart(s, part.Args[0], part.Args[1], to, false) // which spares copying the part
+	}
 	k := conversion{from: from, to: to, zone: temporal.ZoneOf(s.Zone), try: try}.kernel()
 	if k == nil {
 		return s.Fail(sqlerr.DatatypeMismatch, "Cannot cast %s from %s to %s.", e, sqlName(from), sqlName(to))
@@ -81,7 +84,13 @@ func (v conversion) kernel() *kernel.Scalar {
 	switch from, to := v.from, v.to; {
 	case from.Kind == columnar.KindVoid:
 		return infallible(func(c *kernel.Call) *columnar.Vector { return columnar.Nulls(c.Arena, to, c.Len) })
-	case from.Equal(to), from.Storage() == columnar.StoreView && to.Storage() == columnar.StoreView:
+	case from.Equal(to):
+		return loop.Relabel()
+	case from.Kind == columnar.KindVariant:
+		return v.fromVariant()
+	case to.Kind == columnar.KindVariant:
+		return ToVariant(from, false)
+	case from.Storage() == columnar.StoreView && to.Storage() == columnar.StoreView:
 		return loop.Relabel()
 	case to.Kind == columnar.KindString:
 		return v.toString()

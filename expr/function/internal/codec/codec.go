@@ -1,4 +1,4 @@
-// Package codec declares the functions that read and write JSON and CSV text.
+// Package codec declares the functions that read and write JSON and CSV text, and those of variants.
 package codec
 
 import (
@@ -52,9 +52,8 @@ func readOptions(s *function.Site, i int, read func(*io.Options)) string {
 	return fmt.Sprintf("%q", given)
 }
 
-// schemaOf parses the second argument, a constant.
-func schemaOf(s *function.Site) *columnar.Type {
-	arg := s.Args[1]
+// schemaOf parses an argument that names a type, and must be a constant.
+func schemaOf(s *function.Site, arg expr.Expr) *columnar.Type {
 	if !expr.IsFoldable(arg) || arg.Type().Kind != columnar.KindString || s.Constant(arg).IsNull(0) {
 		return s.Fail("INVALID_SCHEMA.NON_STRING_LITERAL", "The schema of %s must be a constant string such as 'a INT, b STRING'.", s.Func.Name).Type()
 	}

@@ -16,7 +16,7 @@ var fromCSV = &function.Func{
 	Doc:     "The struct that a CSV record stands for. A field that does not fit is null, unless the option mode is FAILFAST.",
 	Example: function.Example{SQL: "from_csv('1;a', 'id INT, tag STRING', map('sep', ';'))", Want: `{"id":1,"tag":"a"}`},
 	Bind: func(s *function.Site) expr.Expr {
-		t := schemaOf(s)
+		t := schemaOf(s, s.Args[1])
 		if t.Kind != columnar.KindStruct {
 			return s.Fail("INVALID_SCHEMA.NON_STRUCT_TYPE", "The schema of from_csv must list fields, not be %s.", t)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/variant"
 )
 
 // A composite is a type whose values the file holds as a group of leaves.
@@ -18,7 +19,10 @@ type composite struct {
 }
 
 // compositeOf returns what a struct stands for, or nil if it is just a struct.
-func compositeOf(node *Node, hint hint) *composite {
+func compositeOf(e *element, node *Node, hint hint) *composite {
+	if isVariant(e, hint) && variant.IsGroup(node.Type) {
+		return variantOf(node)
+	}
 	isCalendarInterval := func(t *columnar.Type) bool { return t != nil && t.Kind == columnar.KindCalendarInterval }
 	if (isCalendarInterval(hint.spark.scalar()) || isCalendarInterval(hint.stated)) && node.Type.Equal(calendarIntervalGroup) {
 		return &composite{columnar.CalendarInterval, assembleCalendarIntervals, disassembleCalendarIntervals}

@@ -6,6 +6,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/variant"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -34,6 +35,14 @@ func describe(elements []format.SchemaElement, field columnar.Field, repetition 
 	case columnar.KindCalendarInterval:
 		field.Type = calendarIntervalGroup
 		return describe(elements, field, repetition)
+	case columnar.KindVariant:
+		e.NumChildren.Set(int32(len(variant.Group.Fields)))
+		e.LogicalType.Value = &format.VariantType{SpecificationVersion: 1}
+		elements = append(elements, e)
+		for _, part := range variant.Group.Fields {
+			elements = describe(elements, part, format.Required)
+		}
+		return elements
 	case columnar.KindStruct:
 		e.NumChildren.Set(int32(len(t.Fields)))
 		elements = append(elements, e)

@@ -32,6 +32,8 @@ type Leaf struct {
 	convert, store conversion
 	// readOnly means that values of Type cannot be written as the file has them.
 	readOnly bool
+	// These tell what Type does not.
+	isUUID, isUnsigned bool
 }
 
 // An order says which of a writer's bounds hold for the converted values.
@@ -123,7 +125,7 @@ func (l *Leaf) annotate(logical format.LogicalTypeValue, hint hint) {
 		}
 	case *format.UUIDType:
 		if l.Width == 16 {
-			l.Type, l.convert = columnar.String, fromUUID
+			l.Type, l.convert, l.isUUID = columnar.String, fromUUID, true
 		}
 	case *format.Float16Type:
 		if l.Width == 2 {
@@ -195,7 +197,8 @@ func (l *Leaf) findInterval(hint hint) {
 func (l *Leaf) annotateInteger(t *format.IntType) {
 	bits := int(t.BitWidth)
 	if !t.IsSigned {
-		bits, l.order, l.readOnly = 2*bits, byType, true
+		bits, l.order = 2*bits, byType
+		l.isUnsigned, l.readOnly = true, true
 	}
 	switch {
 	case l.Physical == format.Int64:

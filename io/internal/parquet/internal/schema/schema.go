@@ -178,7 +178,7 @@ func (p *parser) value(e *element, levels Levels, hint hint) (*Node, error) {
 	}
 	node, err := p.structOf(e, levels, hint.field)
 	if err == nil {
-		node.composite = compositeOf(node, hint)
+		node.composite = compositeOf(e, node, hint)
 	}
 	return node, err
 }

@@ -56,7 +56,7 @@ func originOf(properties []format.KeyValue) (o origin) {
 
 // parseSparkSchema returns nil if the text is damaged, or tells nothing that Parquet's schema does not.
 func parseSparkSchema(text string) (t *sparkType) {
-	if !strings.Contains(text, `"interval`) && !strings.Contains(text, `"time(`) {
+	if !strings.Contains(text, `"interval`) && !strings.Contains(text, `"time(`) && !strings.Contains(text, `"variant"`) {
 		return nil
 	}
 	if json.Unmarshal([]byte(text), &t) != nil {
@@ -121,7 +121,7 @@ var sparkNames = map[columnar.Kind]string{
 	columnar.KindVoid: "integer", columnar.KindTimestampNanos: "long", columnar.KindTimestampNTZNanos: "long",
 }
 
-// describeInFooter returns the properties that give the types for which Parquet has no annotation.
+// describeInFooter returns the properties that give the types for which Parquet has no annotation, or Spark 4.0 reads none.
 func describeInFooter(row *columnar.Type) (properties []format.KeyValue, err error) {
 	add := func(key string, t *columnar.Type) {
 		description, marshalErr := json.Marshal(toSpark(t))
@@ -130,7 +130,7 @@ func describeInFooter(row *columnar.Type) (properties []format.KeyValue, err err
 	hasOwnPrecision := func(t *columnar.Type) bool {
 		return t.Kind == columnar.KindTime && t.Precision < columnar.MicroPrecision
 	}
-	if row.Contains((*columnar.Type).IsInterval) || row.Contains(hasOwnPrecision) {
+	if row.Contains((*columnar.Type).IsInterval) || row.Contains(hasOwnPrecision) || row.Contains(columnar.Variant.Equal) {
 		add(sparkSchemaKey, asSparkReads(row))
 	}
 	if row.Contains(columnar.CalendarInterval.Equal) {
