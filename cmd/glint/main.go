@@ -11,7 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/glintdf/glint/io/s3" // for s3:// paths
+	_ "github.com/glintdf/glint/io/orc" // for the format orc
+	_ "github.com/glintdf/glint/io/s3"  // for s3:// paths
 
 	_ "github.com/glintdf/glint/logical/catalog/hive" // for hive.metastore.uris
 )

@@ -96,3 +96,12 @@ func weaveAVX2(dst *byte, text *byte, prefixes *int, pieces *int, columns int, r
 
 //go:noescape
 func viewsAVX2(out *uint64, text *byte, ranges *uint64, n int)
+
+//go:noescape
+func unpack32AVX2(dst *int32, packed *byte, n int, width int, plan *byte, zigzag int32)
+
+//go:noescape
+func unpack64AVX2(dst *int64, packed *byte, n int, width int, plan *byte, zigzag int32)
+
+//go:noescape
+func markHighBitsAVX2(marks *uint64, data *byte, n int)

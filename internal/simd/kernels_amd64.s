@@ -2986,3 +2986,97 @@ four:
 	JG          four
 	VZEROUPPER
 	RET
+
+// func unpack32AVX2(dst *int32, packed *byte, n int, width int, plan *byte, zigzag int32)
+// Requires: AVX, AVX2
+TEXT ·unpack32AVX2(SB), NOSPLIT, $0-44
+	MOVQ         dst+0(FP), AX
+	MOVQ         packed+8(FP), CX
+	MOVQ         plan+32(FP), DX
+	MOVQ         n+16(FP), BX
+	MOVQ         width+24(FP), SI
+	MOVQ         SI, DI
+	SHRQ         $0x01, DI
+	VMOVDQU      (DX), Y0
+	VMOVDQU      32(DX), Y1
+	VMOVDQU      64(DX), Y2
+	VPXOR        Y3, Y3, Y3
+	MOVLQSX      zigzag+40(FP), DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+
+eight:
+	VMOVDQU     (CX), X5
+	VINSERTI128 $0x01, (CX)(DI*1), Y5, Y5
+	VPSHUFB     Y0, Y5, Y5
+	VPSLLVD     Y1, Y5, Y5
+	VPSRLVD     Y2, Y5, Y5
+	VPAND       Y4, Y5, Y6
+	VPSUBD      Y6, Y3, Y6
+	VPSRLVD     Y4, Y5, Y5
+	VPXOR       Y6, Y5, Y5
+	VMOVDQU     Y5, (AX)
+	ADDQ        SI, CX
+	ADDQ        $0x20, AX
+	SUBQ        $0x08, BX
+	JG          eight
+	VZEROUPPER
+	RET
+
+// func unpack64AVX2(dst *int64, packed *byte, n int, width int, plan *byte, zigzag int32)
+// Requires: AVX, AVX2
+TEXT ·unpack64AVX2(SB), NOSPLIT, $0-44
+	MOVQ         dst+0(FP), AX
+	MOVQ         packed+8(FP), CX
+	MOVQ         plan+32(FP), DX
+	MOVQ         n+16(FP), BX
+	MOVQ         width+24(FP), SI
+	MOVQ         SI, DI
+	SHRQ         $0x01, DI
+	VMOVDQU      (DX), Y0
+	VMOVDQU      32(DX), Y1
+	VMOVDQU      64(DX), Y2
+	VPXOR        Y3, Y3, Y3
+	MOVLQSX      zigzag+40(FP), DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+
+eight:
+	VMOVDQU      (CX), X5
+	VINSERTI128  $0x01, (CX)(DI*1), Y5, Y5
+	VPSHUFB      Y0, Y5, Y5
+	VPSLLVD      Y1, Y5, Y5
+	VPSRLVD      Y2, Y5, Y5
+	VPAND        Y4, Y5, Y6
+	VPSUBD       Y6, Y3, Y6
+	VPSRLVD      Y4, Y5, Y5
+	VPXOR        Y6, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPMOVSXDQ    X5, Y7
+	VMOVDQU      Y7, (AX)
+	VPMOVSXDQ    X6, Y7
+	VMOVDQU      Y7, 32(AX)
+	ADDQ         SI, CX
+	ADDQ         $0x40, AX
+	SUBQ         $0x08, BX
+	JG           eight
+	VZEROUPPER
+	RET
+
+// func markHighBitsAVX2(marks *uint64, data *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·markHighBitsAVX2(SB), NOSPLIT, $0-24
+	MOVQ marks+0(FP), AX
+	MOVQ data+8(FP), CX
+	MOVQ n+16(FP), DX
+
+block:
+	VMOVDQU   (CX), Y0
+	VPMOVMSKB Y0, BX
+	MOVL      BX, (AX)
+	ADDQ      $0x04, AX
+	ADDQ      $0x20, CX
+	SUBQ      $0x20, DX
+	JG        block
+	VZEROUPPER
+	RET

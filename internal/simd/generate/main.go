@@ -40,6 +40,9 @@ func main() {
 	shortNumbers()
 	weave()
 	views()
+	unpack(lanes32)
+	unpack(lanes64)
+	markHighBits()
 	Generate()
 }
 
