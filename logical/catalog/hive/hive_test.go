@@ -16,6 +16,7 @@ import (
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/frame/engine/script"
 	"github.com/glintdf/glint/internal/sparktest"
+	_ "github.com/glintdf/glint/io/orc"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -56,7 +57,7 @@ func TestRealMetastore(t *testing.T) {
 	}
 	queries := []string{
 		"SHOW DATABASES", "SHOW TABLES", "SHOW PARTITIONS sales", "SHOW COLUMNS IN sales", "TABLE sales", pruned,
-		"SELECT id FROM sales WHERE code = 'a' AND year IS NULL", "TABLE events", "TABLE notes", "TABLE stock", "TABLE moved", "TABLE early",
+		"SELECT id FROM sales WHERE code = 'a' AND year IS NULL", "TABLE events", "TABLE notes", "TABLE stock", "TABLE moved", "TABLE early", "TABLE columnar",
 	}
 	register, err := os.ReadFile("testdata/register.sql")
 	if err != nil {
@@ -87,7 +88,7 @@ func TestRealMetastore(t *testing.T) {
 		t.Errorf("a pruned partition was read: %q, %v", got, err)
 	}
 	for query, want := range map[string]sqlerr.Condition{
-		"TABLE shop.sales": sqlerr.FailedReadFile, "TABLE shop.columnar": sqlerr.Unsupported, "TABLE shop.absent": sqlerr.TableNotFound,
+		"TABLE shop.sales": sqlerr.FailedReadFile, "TABLE shop.sequenced": sqlerr.Unsupported, "TABLE shop.absent": sqlerr.TableNotFound,
 		"TABLE absent.sales": sqlerr.TableNotFound, "USE absent": "SCHEMA_NOT_FOUND", "DROP TABLE shop.events": sqlerr.Unsupported,
 		"INSERT INTO shop.events VALUES (1, NULL)": sqlerr.Unsupported, "CREATE TABLE t (a INT)": sqlerr.Unsupported,
 	} {

@@ -215,12 +215,12 @@ func sparkFormat(t *catalog.Table, storage value) (string, map[string]string) {
 
 // readablePath reads one of Hadoop's paths, which unlike a URI has no escapes.
 func readablePath(t *catalog.Table, location string) (string, error) {
-	if strings.HasPrefix(location, "s3://") || strings.HasPrefix(location, "s3a://") {
+	if files.IsURL(location) && !strings.HasPrefix(location, "http") {
 		return location, nil
 	}
 	path := files.LocalPath(location)
 	if !filepath.IsAbs(path) && !strings.HasPrefix(filepath.ToSlash(path), "/") {
-		return "", sqlerr.New(sqlerr.Unsupported, "The table `%v` has files at %q. Only S3, and local and mounted folders, can be read.", t, location)
+		return "", sqlerr.New(sqlerr.Unsupported, "The table `%v` has files at %q. Only object stores, and local and mounted folders, can be read.", t, location)
 	}
 	return path, nil
 }

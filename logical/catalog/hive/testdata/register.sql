@@ -13,5 +13,7 @@ INSERT INTO stock PARTITION (day = '2024-01-02') VALUES (1, '', array(1, NULL), 
 CREATE TABLE moved (id INT) PARTITIONED BY (part STRING) STORED AS parquet;
 ALTER TABLE moved ADD PARTITION (part = 'p') LOCATION '${dir}/elsewhere';
 INSERT INTO moved PARTITION (part = 'p') VALUES (7);
-CREATE TABLE columnar (id INT) STORED AS orc;
+CREATE TABLE columnar (Id INT, at TIMESTAMP, tags ARRAY<STRING>) PARTITIONED BY (part INT) STORED AS orc TBLPROPERTIES ('orc.compress' = 'ZLIB');
+INSERT INTO columnar PARTITION (part = 1) VALUES (1, TIMESTAMP'2024-02-03 04:05:06', array('a', NULL));
+CREATE TABLE sequenced (id INT) STORED AS sequencefile;
 CREATE VIEW early (n) AS SELECT id FROM sales WHERE year < 2024;
