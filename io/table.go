@@ -66,3 +66,10 @@ type Reader interface {
 	// Size returns the bytes that the reader holds, for the memory pool.
 	Size() int64
 }
+
+// A Releaser is a Reader that can give up its buffers between two morsels. The engine asks for that when
+// the query's rows may lie unread for long.
+type Releaser interface {
+	// Release is called after Next has returned 0. Other readers may be in use, and in Claim.
+	Release()
+}

@@ -64,7 +64,7 @@ func (p *planner) repartition(plan *logical.Repartition, within []*expr.SortKey,
 }
 
 func (p *planner) limit(plan *logical.Limit, need requirements) planned {
-	node := &stream.Limit{From: plan.Offset, To: math.MaxInt64}
+	node := &stream.Limit{From: plan.Offset, To: stream.NoEnd}
 	need = need.into(plan, 0)
 	if plan.N != logical.NoLimit && plan.N < math.MaxInt64-plan.Offset {
 		node.To = plan.Offset + plan.N
@@ -72,6 +72,12 @@ func (p *planner) limit(plan *logical.Limit, need requirements) planned {
 	}
 	input := p.plan(plan.Input, need)
 	node.Input = input.node
+	if source, ok := input.node.(*scan.Node); ok && source.EmitsEveryRow() {
+		source.Offset, node.From = node.From, 0
+		if node.To != stream.NoEnd {
+			node.To = plan.N
+		}
+	}
 	return planned{node, input.columns}
 }
 

@@ -196,6 +196,13 @@ func (r *reader) rowIndexes(a *columnar.Arena, selection []int32) *columnar.Vect
 	return columnar.Of(a, columnar.BigInt, indexes)
 }
 
+// Release implements io.Releaser.
+func (r *reader) Release() {
+	if inner, ok := r.inner.(io.Releaser); ok {
+		inner.Release()
+	}
+}
+
 func (r *reader) Size() int64 {
 	if r.inner == nil {
 		return 0

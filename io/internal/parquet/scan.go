@@ -125,9 +125,7 @@ func (s *scan) NewReader() io.Reader {
 
 func (s *scan) Close() error {
 	for _, r := range s.readers {
-		for _, column := range r.current.columns {
-			column.Close()
-		}
+		r.Release()
 	}
 	for _, m := range s.morsels {
 		if m.cut != nil {
@@ -219,5 +217,13 @@ func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.
 }
 
 func (r *reader) Position() io.Position { return io.Position{Row: r.morsel.firstRow + r.batch.from} }
+
+// Release implements io.Releaser.
+func (r *reader) Release() {
+	for _, column := range r.current.columns {
+		column.Close()
+	}
+	r.current = groupReader{}
+}
 
 func (r *reader) Size() int64 { return r.current.size() }

@@ -137,6 +137,12 @@ func (r *reader) first(faults []textcodec.Fault) error {
 	return r.Chunker.content.Locate(r.ctx, r.chunk.Malformed(earliest))
 }
 
+// Release implements io.Releaser.
+func (r *reader) Release() {
+	r.chunk.free()
+	r.decoder = nil
+}
+
 func (r *reader) Size() int64 { return r.chunk.size() }
 
 // A tolerantReader converts whole batches, to drop or mark the records that have faults.

@@ -44,6 +44,8 @@ type Node struct {
 	Cutoffs     []Cutoff
 	// Limit, if positive, is how many rows are wanted.
 	Limit int64
+	// Offset is how many of the first rows to skip, undecoded. A scan that has one has no conjunct or filter.
+	Offset int64
 	exec.Label
 }
 
@@ -55,15 +57,22 @@ func (n *Node) String() string {
 	for _, c := range n.Cutoffs {
 		parts = append(parts, "cutoff("+n.Schema[c.Column].Name+")")
 	}
+	if n.Offset > 0 {
+		parts = append(parts, fmt.Sprint("offset=", n.Offset))
+	}
 	return strings.Join(parts, " ")
 }
+
+// EmitsEveryRow reports whether the scan tests nothing.
+func (n *Node) EmitsEveryRow() bool { return len(n.Conjuncts)+len(n.JoinFilters)+len(n.Cutoffs) == 0 }
 
 // Run reads the table.
 func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 	if n, err = n.withRuntimeFilters(t); err != nil {
 		return err
 	}
-	var malformed atomic.Int64
+	var malformed, toSkip atomic.Int64
+	toSkip.Store(n.Offset)
 	scan, err := n.Table.Scan(t.Context, io.Request{
 		Positions: n.Positions, Schema: n.Schema, Predicates: n.predicates(), Limit: n.Limit,
 		BatchRows: t.BatchRows, Threads: t.Threads, Malformed: func(n int) { malformed.Add(int64(n)) },
@@ -71,7 +80,7 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 	if err != nil {
 		return err
 	}
-	readers := exec.NewLocals(t, func() *reader { return n.newReader(t, scan.NewReader()) })
+	readers := exec.NewLocals(t, func() *reader { return n.newReader(t, scan.NewReader(), &toSkip) })
 	defer func() {
 		for _, r := range readers.All() {
 			r.reserved.Release()

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"sync/atomic"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/io"
@@ -13,6 +15,7 @@ type reader struct {
 	source   io.Reader
 	reserved *memory.Reservation
 	tests    []*test
+	toSkip   *atomic.Int64 // what is left of the offset, for all readers
 
 	// The rows of the current batch that are still standing: all if selection is nil.
 	rows      int
@@ -29,8 +32,11 @@ type column struct {
 	narrowings int
 }
 
-func (n *Node) newReader(t *exec.Task, source io.Reader) *reader {
-	return &reader{Node: n, source: source, reserved: t.Memory().Reserve(nil), tests: n.newTests(), columns: make([]column, len(n.Schema))}
+func (n *Node) newReader(t *exec.Task, source io.Reader, toSkip *atomic.Int64) *reader {
+	return &reader{
+		Node: n, source: source, toSkip: toSkip,
+		reserved: t.Memory().Reserve(nil), tests: n.newTests(), columns: make([]column, len(n.Schema)),
+	}
 }
 
 func (r *reader) readMorsel(w *exec.Worker, sink exec.Sink) error {
@@ -41,10 +47,17 @@ func (r *reader) readMorsel(w *exec.Worker, sink exec.Sink) error {
 		if rows == 0 || err != nil {
 			return err
 		}
+		skipped, err := r.skip(w, rows)
+		if err != nil {
+			return err
+		}
+		if skipped == rows {
+			continue
+		}
 		if batches&(batches-1) == 0 { // often at first, then seldom
 			reorder(r.tests)
 		}
-		batch, err := r.read(a, rows)
+		batch, err := r.read(a, skipped, rows)
 		if err == nil {
 			// Giving back what the next morsel needs again would make others grow and spill in turn.
 			err = r.reserved.Resize(max(r.reserved.Size(), r.source.Size()))
@@ -59,9 +72,25 @@ func (r *reader) readMorsel(w *exec.Worker, sink exec.Sink) error {
 	return w.Err()
 }
 
-// read returns the rows of the current batch that pass every test, or nil.
-func (r *reader) read(a *columnar.Arena, rows int) (*columnar.Batch, error) {
-	r.rows, r.selection, r.narrowings = rows, nil, r.narrowings[:0]
+// skip returns how many rows of the current batch the offset covers. Until it is used up, workers go in turn.
+func (r *reader) skip(w *exec.Worker, rows int) (int, error) {
+	if r.toSkip.Load() == 0 {
+		return 0, nil
+	}
+	if err := w.AwaitTurn(); err != nil {
+		return 0, err
+	}
+	skipped := min(int64(rows), r.toSkip.Load())
+	r.toSkip.Add(-skipped)
+	return int(skipped), nil
+}
+
+// read returns those of the current batch's rows from to to-1 that pass every test, or nil.
+func (r *reader) read(a *columnar.Arena, from, to int) (*columnar.Batch, error) {
+	r.rows, r.selection, r.narrowings = to-from, nil, r.narrowings[:0]
+	if from > 0 {
+		r.selection = a.Sequence(from, to)
+	}
 	clear(r.columns)
 	for _, t := range r.tests {
 		if t.rest > 0 {
