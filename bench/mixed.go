@@ -18,6 +18,13 @@ const (
 	thinkTime = 20 * time.Millisecond
 )
 
+type pausedRow struct {
+	Key     int64
+	Price   float64
+	Shipped time.Time
+	Comment string
+}
+
 // runMixed times a short query alone, and then among large queries and paused readers in the same session.
 // It runs in a child process, whose peak memory is then the load's own.
 func runMixed(ctx context.Context, s *suite, o options) error {
@@ -40,7 +47,7 @@ func runMixed(ctx context.Context, s *suite, o options) error {
 		return err
 	}
 	for range pausedReaders {
-		cursor, err := g.build(paused).Cursor(ctx, new([]any))
+		cursor, err := g.build(paused).Cursor(ctx, new(pausedRow))
 		if err != nil {
 			return err
 		}

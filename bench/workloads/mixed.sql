@@ -6,7 +6,7 @@
 -- short
 SELECT o_custkey, count(*) n FROM orders GROUP BY 1 ORDER BY n DESC, o_custkey LIMIT 10;
 -- paused
-SELECT l_orderkey, l_extendedprice, l_shipdate, l_comment FROM lineitem;
+SELECT l_orderkey AS key, double(l_extendedprice) AS price, l_shipdate AS shipped, l_comment AS comment FROM lineitem;
 -- group
 SELECT count(*) n, max(total) total FROM (SELECT l_partkey, l_shipdate, l_comment, sum(l_extendedprice) total FROM lineitem GROUP BY 1, 2, 3) t;
 -- sort

@@ -63,7 +63,7 @@ func (q *Query) Discard() error {
 func (q *Query) Stream(ctx context.Context, visit func(context.Context, *columnar.Batch) error) error {
 	q.ctx = ctx
 	return q.run(func(t *exec.Task) error {
-		return t.InOrder(q.physical, func(w *exec.Worker, batch *columnar.Batch) error { return visit(w.Context(), batch.Dense(w.Arena)) })
+		return t.Stream(q.physical, func(w *exec.Worker, batch *columnar.Batch) error { return visit(w.Context(), batch.Dense(w.Arena)) })
 	})
 }
 

@@ -16,6 +16,8 @@ const (
 	// roomPerThread is what a large query is expected to need, and minAdmitted how many run regardless.
 	roomPerThread = 128 << 20
 	minAdmitted   = 4
+	// briefWait is how long a query waits for small ones to end before it waits for a place.
+	briefWait = 100 * time.Millisecond
 	// idleAfter is when a query that does no work, such as one with an unread cursor, stops counting.
 	idleAfter = 250 * time.Millisecond
 )
@@ -23,6 +25,7 @@ const (
 // A ticket is a scope's place among the large queries.
 type ticket struct {
 	queued, admitted atomic.Bool
+	large            atomic.Bool  // it has waited for more than briefWait, and now needs a place
 	worked           atomic.Int64 // a duration
 	lastActive       atomic.Int64 // a time since epoch
 }
@@ -39,55 +42,83 @@ func (t *ticket) isActive() bool {
 	return time.Since(epoch)-time.Duration(t.lastActive.Load()) < idleAfter
 }
 
-// isSmall reports whether the query goes ahead without regard to others.
-func (s *Scope) isSmall() bool {
-	used, capacity := s.used.Load(), s.pool.capacity()
-	isShort := time.Duration(s.ticket.worked.Load()) < shortWork*time.Duration(s.threads)
-	return used <= capacity/tinyShare || isShort && used <= capacity/shortShare
+func (s *Scope) isShort() bool {
+	return time.Duration(s.ticket.worked.Load()) < shortWork*time.Duration(s.threads) && s.used.Load() <= s.pool.capacity()/shortShare
+}
+
+// isSmall reports whether the query needs no admission.
+func (s *Scope) isSmall() bool { return s.used.Load() <= s.pool.capacity()/tinyShare || s.isShort() }
+
+// favoursShort reports whether short queries are spared spilling and waiting. They are, unless there are
+// so many at work that together they are large.
+func (p *Pool) favoursShort() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var bytes int64
+	for _, s := range p.scopes {
+		if s.isShort() && s.ticket.isActive() {
+			bytes += s.used.Load()
+		}
+	}
+	return bytes <= p.capacity()/shortShare
 }
 
 // admit is called when a reservation changes, and holds the query back until it may be large.
 func (s *Scope) admit(requester *Reservation) error {
-	if s.ticket.admitted.Load() || s.isSmall() || s.pool.tryAdmit(s) {
+	if s.ticket.admitted.Load() || s.isSmall() || s.pool.mayProceed(s) {
 		return nil
 	}
-	// Only this worker can spill its own state, and it may be gone for long.
-	if requester.spill != nil && requester.Size() > s.pool.spillFloor() {
-		if err := requester.spillUntil(func() bool { return false }); err != nil {
-			return err
-		}
-	}
 	defer requester.account.beginWait()()
-	for !s.pool.tryAdmit(s) {
+	spilled := false
+	for began := time.Now(); !s.pool.mayProceed(s); {
 		select {
 		case <-s.ctx.Done():
 			return s.ctx.Err()
 		case <-time.After(5 * time.Millisecond):
 		}
+		if spilled || time.Since(began) < briefWait {
+			continue
+		}
+		// Only this worker can spill its own state, and it may now be gone for long.
+		spilled = true
+		s.ticket.large.Store(true)
+		if requester.spill != nil && requester.Size() > s.pool.spillFloor() {
+			if err := requester.spillUntil(func() bool { return false }); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-// tryAdmit gives a free place to the oldest query that waits for one.
-func (p *Pool) tryAdmit(s *Scope) bool {
+// mayProceed gives a free place to the oldest query that waits for one. Without a place, queries go on for
+// as long as they are small together.
+func (p *Pool) mayProceed(s *Scope) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if s.ticket.admitted.Load() {
 		return true
 	}
 	free := max(minAdmitted, p.capacity()/roomPerThread/int64(s.threads))
-	older := true
+	older, unadmitted := true, s.used.Load()
 	for _, other := range p.scopes {
 		older = older && other != s
-		comesFirst := other.ticket.admitted.Load() || older && other.ticket.queued.Load()
-		if comesFirst && other.ticket.isActive() {
+		if other == s || !other.ticket.isActive() {
+			continue
+		}
+		admitted := other.ticket.admitted.Load()
+		if admitted || older && other.ticket.queued.Load() {
 			free--
+		}
+		if !admitted {
+			unadmitted += other.used.Load()
 		}
 	}
 	s.ticket.touch()
 	s.ticket.admitted.Store(free > 0)
-	s.ticket.queued.Store(free <= 0)
-	return free > 0
+	proceeds := free > 0 || !s.ticket.large.Load() && unadmitted <= p.capacity()/shortShare
+	s.ticket.queued.Store(!proceeds)
+	return proceeds
 }
 
 // queued returns the bytes of the queries that are held back. They stay taken until those have had their turn.

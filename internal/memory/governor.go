@@ -12,6 +12,7 @@ import (
 const (
 	// governorPeriod is short enough that little can be allocated between two looks at the heap.
 	governorPeriod = time.Millisecond
+	neglectedAfter = 10 * governorPeriod
 	// minGarbage is the least garbage that is worth a collection.
 	minGarbage = 4 << 20
 	// outsideHeap is about what the program's code and the runtime's own tables take.
@@ -35,9 +36,6 @@ type governor struct {
 var epoch = time.Now()
 
 func (g *governor) pace(limit int64) {
-	if !g.active.Load() {
-		return
-	}
 	if g.claimLook() {
 		heap := measureHeap()
 		if g.collecting.TryLock() {
@@ -58,6 +56,11 @@ func (g *governor) pace(limit int64) {
 
 // heapTarget is the size of heap that keeps the whole process within a quarter over the limit.
 func heapTarget(limit int64) int64 { return min(limit, max(limit/2, limit+limit/4-outsideHeap)) }
+
+// isNeglected reports whether nobody has looked at the heap for several periods.
+func (g *governor) isNeglected() bool {
+	return int64(time.Since(epoch)) >= g.due.Load()+int64(neglectedAfter)
+}
 
 // claimLook reports whether it is time to look at the heap, to one caller only.
 func (g *governor) claimLook() bool {
@@ -111,6 +114,8 @@ func (g *governor) trimHeap(heap heapSizes, limit int64) {
 			g.withheld.Store(min(g.withheld.Load()+heap.ceiling(target)-target, 3*limit/8))
 			// Recycled buffers and arenas that lie idle outlive one collection, but not two.
 			heap = collect(heap)
+		} else if spare := target - target/8 - heap.live; spare > 0 {
+			g.withheld.Store(max(0, g.withheld.Load()-spare/2))
 		}
 	}
 	if ceiling := heap.ceiling(target); heap.objects+heap.free > ceiling+max(ceiling/16, minGarbage) {

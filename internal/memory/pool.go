@@ -61,11 +61,13 @@ func (p *Pool) victims(requester *Reservation) []*Reservation {
 		*Reservation
 		rank int64
 	}
-	floor := p.spillFloor()
+	floor, favoursShort := p.spillFloor(), p.favoursShort()
 	var candidates []candidate
 	p.mu.Lock()
 	for r := range p.spillable {
-		if size := r.Size(); size > floor {
+		scope := r.account.scope
+		spared := favoursShort && scope.isShort() && scope.ticket.isActive()
+		if size := r.Size(); size > floor && !spared {
 			if r == requester {
 				size = 0
 			}
@@ -130,7 +132,10 @@ func (p *Pool) await(requester *Reservation) error {
 }
 
 func (p *Pool) mustAwait(scope *Scope) bool {
-	return !scope.impatient.Load() && !scope.isSmall() && p.Used()-p.queued() > p.capacity() && p.heldByOlder(scope)
+	if scope.impatient.Load() || scope.isShort() && p.favoursShort() {
+		return false
+	}
+	return p.Used()-p.queued() > p.capacity() && p.heldByOlder(scope)
 }
 
 func (p *Pool) heldByOlder(scope *Scope) bool {

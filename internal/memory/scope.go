@@ -103,9 +103,20 @@ func (s *Scope) RoomForWorkers(workers int, held int64) int64 {
 // IsCrowded reports whether so much is reserved that work which is not needed yet should not begin.
 func (s *Scope) IsCrowded() bool { return s.pool.Used() > s.pool.capacity()/2 }
 
+// IsInTheWay reports whether the query should avoid pausing with what it has pinned, because others have
+// pinned much already.
+func (s *Scope) IsInTheWay() bool {
+	own, capacity := s.pinned.Load(), s.pool.capacity()
+	return own > capacity/tinyShare && s.pool.pinned.Load()-own > capacity/8
+}
+
 // Pace collects garbage if that is about to take the process past the limit. Resize does so too; a loop
-// that reserves nothing calls Pace once a batch.
-func (s *Scope) Pace() { s.pool.governor.pace(s.pool.limit.Load()) }
+// that reserves nothing calls Pace once a batch. A short query leaves this to longer ones, if any is at work.
+func (s *Scope) Pace() {
+	if g := &s.pool.governor; g.active.Load() && (!s.isShort() || g.isNeglected()) {
+		g.pace(s.pool.limit.Load())
+	}
+}
 
 // OnClose registers a cleanup, such as the removal of spill files. It returns the way to withdraw it.
 func (s *Scope) OnClose(cleanup func() error) (withdraw func()) {

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"time"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/shuffle"
 )
@@ -16,6 +18,7 @@ type Backlog struct {
 	writer *shuffle.Writer
 	limit  int64
 	rows   int64
+	since  time.Duration
 }
 
 // NewBacklog returns an empty backlog. What is left in it is released with the query.
@@ -25,13 +28,28 @@ func (t *Task) NewBacklog(types []*columnar.Type) *Backlog { return &Backlog{tas
 func (b *Backlog) Rows() int64 { return b.rows }
 
 // IsFull reports whether the worker should wait rather than hold more.
-func (b *Backlog) IsFull() bool { return b.rows > 0 && b.writer.Bytes() >= b.limit }
+func (b *Backlog) IsFull() bool { return b.rows > 0 && b.bytes() >= b.limit }
+
+func (b *Backlog) bytes() int64 {
+	if b.rows == 0 {
+		return 0
+	}
+	return b.writer.Bytes()
+}
+
+// age returns how long the first row has been held.
+func (b *Backlog) age() time.Duration {
+	if b.rows == 0 {
+		return 0
+	}
+	return clock() - b.since
+}
 
 // Add copies a batch.
 func (b *Backlog) Add(w *Worker, batch *columnar.Batch) error {
 	if b.rows == 0 {
 		b.held = shuffle.New(b.task.Memory(), shuffle.Options{Types: b.types, Partitions: 1})
-		b.writer, b.limit = b.held.NewWriter(), b.task.runBytes()
+		b.writer, b.limit, b.since = b.held.NewWriter(), b.task.runBytes(), clock()
 	}
 	b.rows += int64(batch.Len)
 	return b.writer.WriteTo(w.Arena, batch.Dense(w.Arena), 0)

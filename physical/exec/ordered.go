@@ -1,20 +1,39 @@
 package exec
 
 import (
+	"time"
+
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/memory"
-	"github.com/glintdf/glint/io"
 )
 
-// runBytes bounds what a worker holds back before it waits for its turn.
-func (t *Task) runBytes() int64 {
-	const largestRun = 64 << 20
-	return min(largestRun, t.scope.WorkerBudget()/4)
+const (
+	// A worker stops reading to the end of its morsel once it has held rows for so long, or holds so much.
+	longestDelay      = time.Second
+	largestHeldMorsel = 256 << 20
+)
+
+// Stream is InOrder for a sink that may block for long, such as a cursor that is not being read.
+//
+// A worker that blocks in the middle of a morsel keeps its source's pages, which cannot spill. So while
+// memory is contested, it first reads the morsel to its end, into a backlog, and the source lets them go.
+func (t *Task) Stream(node Node, sink Sink) error {
+	return t.inOrder(node, sink, func(w *Worker, backlog *Backlog) bool {
+		w.mayPause = w.mayPause || t.scope.IsInTheWay()
+		return w.mayPause && backlog.bytes() < largestHeldMorsel && backlog.age() < longestDelay
+	})
 }
+
+// MayPause tells a source, at the end of a morsel, that the worker may now block for long.
+func (w *Worker) MayPause() bool { return w.mayPause }
 
 // InOrder runs a node into a sink that sees one batch at a time, in the order of
 // the rows. Workers that are ahead hold their rows back and carry on.
 func (t *Task) InOrder(node Node, sink Sink) error {
+	return t.inOrder(node, sink, func(*Worker, *Backlog) bool { return false })
+}
+
+// inOrder also holds a batch back, whoever has the turn, if delays says so.
+func (t *Task) inOrder(node Node, sink Sink, delays func(*Worker, *Backlog) bool) error {
 	backlogs := NewLocals(t, func() *Backlog { return t.NewBacklog(node.Types()) })
 	catchUp := func(w *Worker) error {
 		if err := w.AwaitTurn(); err != nil {
@@ -24,7 +43,7 @@ func (t *Task) InOrder(node Node, sink Sink) error {
 	}
 	return t.Input(node, func(w *Worker, batch *columnar.Batch) error {
 		backlog := backlogs.Get(w)
-		if !w.HasTurn() && !backlog.IsFull() {
+		if delays(w, backlog) || !w.HasTurn() && !backlog.IsFull() {
 			if backlog.Rows() == 0 {
 				w.AtMorselEnd(func() error { return catchUp(w) })
 			}
@@ -35,63 +54,4 @@ func (t *Task) InOrder(node Node, sink Sink) error {
 		}
 		return sink(w, batch)
 	})
-}
-
-// Encode runs a node into one encoder for each worker, and flushes them in the
-// order of the rows.
-func (t *Task) Encode(node Node, newEncoder func() io.Encoder) error {
-	limit := t.runBytes()
-	runs := NewLocals(t, func() *run { return &run{encoder: newEncoder(), reserved: t.Memory().Reserve(nil)} })
-	defer func() {
-		for _, r := range runs.All() {
-			r.reserved.Release()
-		}
-	}()
-	return t.Input(node, func(w *Worker, batch *columnar.Batch) error {
-		r := runs.Get(w)
-		if err := r.add(w, batch); err != nil || r.encoder.Size() < limit {
-			return err
-		}
-		return r.flush(w)
-	})
-}
-
-// A run is the rows that a worker has encoded and not yet flushed.
-type run struct {
-	encoder  io.Encoder
-	reserved *memory.Reservation
-	pending  bool
-}
-
-func (r *run) add(w *Worker, batch *columnar.Batch) error {
-	if !r.pending {
-		r.pending = true
-		w.AtMorselEnd(func() error { return r.finish(w) })
-	}
-	if err := r.encoder.Append(w.Arena, batch); err != nil {
-		return err
-	}
-	return r.reserved.Resize(r.encoder.Size())
-}
-
-// finish flushes the run, unless the morsel has failed. One that a limit cut short has not.
-func (r *run) finish(w *Worker) error {
-	if _, stopped := w.failure.(*Stop); w.failure != nil && !stopped { //nolint:errorlint // a Stop is never wrapped
-		return nil
-	}
-	return r.flush(w)
-}
-
-func (r *run) flush(w *Worker) error {
-	if !r.pending {
-		return nil
-	}
-	r.pending = false
-	if err := r.encoder.Seal(w.Arena); err != nil {
-		return err
-	}
-	if err := w.AwaitTurn(); err != nil {
-		return err
-	}
-	return r.encoder.Flush()
 }

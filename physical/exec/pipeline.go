@@ -152,7 +152,7 @@ func (p *pipeline) tryClaim(w *Worker) (claimed bool, err error) {
 func (p *pipeline) runClaimed(w *Worker) (err error) {
 	defer sqlerr.Recover(&err)
 	defer w.Arena.Release(w.Arena.Mark())
-	w.finishers, w.failure = w.finishers[:0], nil
+	w.finishers, w.failure, w.mayPause = w.finishers[:0], nil, false
 	w.failure = p.run(w)
 	// Rows that a sink has held back come before the one that failed, and so does what they lead to.
 	for i := 0; i < len(w.finishers); i++ { // a finisher may add another

@@ -20,6 +20,7 @@ type Worker struct {
 	morsel    int   // in the pipeline
 	position  int64 // in the order
 	hadTurn   bool
+	mayPause  bool
 	finishers []func() error
 	finishing int   // the finisher that is running
 	failure   error // of the morsel so far

@@ -44,8 +44,12 @@ func (r *reader) readMorsel(w *exec.Worker, sink exec.Sink) error {
 	for mark, batches := a.Mark(), 0; w.Err() == nil; batches++ {
 		a.Release(mark)
 		rows, err := r.source.Next(a)
-		if rows == 0 || err != nil {
+		if err != nil {
 			return err
+		}
+		if rows == 0 {
+			r.releaseBeforePause(w)
+			return nil
 		}
 		skipped, err := r.skip(w, rows)
 		if err != nil {
@@ -70,6 +74,17 @@ func (r *reader) readMorsel(w *exec.Worker, sink exec.Sink) error {
 		}
 	}
 	return w.Err()
+}
+
+func (r *reader) releaseBeforePause(w *exec.Worker) {
+	source, ok := r.source.(io.Releaser)
+	if !ok || !w.MayPause() {
+		return
+	}
+	source.Release()
+	clear(r.columns)
+	w.Arena.Trim(0)
+	r.reserved.Shrink(max(0, r.reserved.Size()-r.source.Size()))
 }
 
 // skip returns how many rows of the current batch the offset covers. Until it is used up, workers go in turn.

@@ -115,11 +115,11 @@ func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 		return err
 	}
 
-	budget, fairShare := t.Memory().Scope().WorkerBudget(), input.All().Rows/int64(t.Threads)
+	budget, fairShare := t.Memory().Scope().PartitionBudget(), input.All().Rows/int64(t.Threads)
 	mostRows := min(max(sharedRows, fairShare+fairShare/2), sort.MostRowsAtOnce)
 	var small, large []shuffle.Section
 	for _, part := range input.Coalesced(morselRows, budget/2) {
-		if part.LoadBytes()+part.Rows*bytesPerRow > budget || part.Rows > mostRows {
+		if loadedBytes(part) > budget || part.Rows > mostRows {
 			large = append(large, part)
 		} else {
 			small = append(small, part)
@@ -127,7 +127,11 @@ func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 	}
 	// Parts of far more than the usual size go first, so that no worker is left with one at the end.
 	slices.SortStableFunc(small, func(a, b shuffle.Section) int { return cmp.Compare(b.Rows/(sharedRows/4), a.Rows/(sharedRows/4)) })
-	if err := t.Parallel(len(small), func(w *exec.Worker, i int) error { return n.runLoaded(t, w, small[i], sink) }); err != nil {
+	sizes := make([]int64, len(small))
+	for i, part := range small {
+		sizes[i] = loadedBytes(part)
+	}
+	if err := t.Fitting(sizes).Parallel(len(small), func(w *exec.Worker, i int) error { return n.runLoaded(t, w, small[i], sink) }); err != nil {
 		return err
 	}
 	for _, part := range large {
@@ -137,6 +141,8 @@ func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 	}
 	return input.Close()
 }
+
+func loadedBytes(part shuffle.Section) int64 { return part.LoadBytes() + part.Rows*bytesPerRow }
 
 func (n *Window) runLoaded(t *exec.Task, w *exec.Worker, part shuffle.Section, sink exec.Sink) error {
 	defer part.Release()
