@@ -9,11 +9,14 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
+	"github.com/glintdf/glint/frame/backendtest"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -154,22 +157,33 @@ func TestASessionReportsItsMemory(t *testing.T) {
 	}
 }
 
-// BenchmarkHook compares a small query with and without a hook.
+// BenchmarkHook runs the query of BenchmarkSmallQuery with and without a hook in turn, and compares the median times.
 func BenchmarkHook(b *testing.B) {
 	hook := frame.OnQuery(func(context.Context, frame.QueryInfo) func(frame.QueryStats) { return func(frame.QueryStats) {} })
-	for name, option := range map[string]frame.Option{"without": {}, "with": hook} {
-		b.Run(name, func(b *testing.B) {
-			s, err := frame.NewSession(option)
-			if err != nil {
+	plain, plainErr := frame.NewSession()
+	hooked, hookedErr := frame.NewSession(hook)
+	if err := errors.Join(plainErr, hookedErr); err != nil {
+		b.Fatal(err)
+	}
+	sessions := []*frame.Session{plain, hooked}
+	times := map[*frame.Session][]time.Duration{}
+	rows := backendtest.Visits(100)
+	var totals []struct {
+		Page  string
+		Total float64
+	}
+	for b.Loop() {
+		slices.Reverse(sessions)
+		for _, s := range sessions {
+			start := time.Now()
+			df := s.FromStructs(rows).Filter(col("count").Gt(10)).GroupBy("page").Agg(expr.Sum("score").As("total"))
+			if err := df.Collect(b.Context(), &totals); err != nil {
 				b.Fatal(err)
 			}
-			var rows []struct{ K, Total int64 }
-			for b.Loop() {
-				df := s.SQL("SELECT id % 7 AS k, sum(id) AS total FROM range(100) WHERE id > 3 GROUP BY 1 ORDER BY 1")
-				if err := df.Collect(b.Context(), &rows); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
+			times[s] = append(times[s], time.Since(start))
+		}
 	}
+	median := func(s *frame.Session) float64 { return float64(slices.Sorted(slices.Values(times[s]))[b.N/2]) }
+	b.ReportMetric(median(plain), "ns/plain")
+	b.ReportMetric(100*(median(hooked)/median(plain)-1), "%hook")
 }

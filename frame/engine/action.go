@@ -116,12 +116,15 @@ func (a *Action) Write(to Destination) error { return a.End(a.Prepared.Write(to)
 func (a *Action) WriteSink(sink io.Sink) error { return a.End(a.Prepared.WriteSink(sink)) }
 
 // callLines has the result of lineOf for each address met, since finding one costs more than the rest of a hook.
-var callLines sync.Map
+var (
+	callLinesMu sync.Mutex
+	callLines   = map[uintptr]string{}
+)
 
 // programsCall returns the file and line at which the program called into Glint, or "".
 func programsCall() string {
-	const skipped = 3   // Callers, this function and the engine's method
-	var near [4]uintptr // Walking the stack is slow too, and most calls are shallow.
+	const skipped = 4   // Callers, this function, the engine's method and the frame's
+	var near [3]uintptr // Walking the stack is slow too, and most calls are shallow.
 	if line := firstLine(near[:runtime.Callers(skipped, near[:])]); line != "" {
 		return line
 	}
@@ -130,13 +133,16 @@ func programsCall() string {
 }
 
 func firstLine(addresses []uintptr) string {
+	callLinesMu.Lock()
+	defer callLinesMu.Unlock()
 	for _, address := range addresses {
-		line, known := callLines.Load(address)
+		line, known := callLines[address]
 		if !known {
-			line, _ = callLines.LoadOrStore(address, lineOf(address))
+			line = lineOf(address)
+			callLines[address] = line
 		}
 		if line != "" {
-			return line.(string)
+			return line
 		}
 	}
 	return ""

@@ -37,8 +37,6 @@ type Stats struct {
 // plans: one that fills a cache, say, and one that reads it. It is safe for concurrent use.
 type Activity struct {
 	Info
-	// WantsProgress, if a hook sets it at the start, has each run estimate its work, for Run.Progress.
-	WantsProgress bool
 
 	statement string // Info.SQL with its secrets
 	cancel    context.CancelCauseFunc
@@ -85,9 +83,13 @@ func (s *Session) track(ctx context.Context, statement, caller string) (_ contex
 	a := &Activity{statement: statement, Info: Info{
 		ID: lastActivityID.Add(1), SQL: secret.Redact(statement), Caller: caller, User: s.user, Started: time.Now(),
 	}}
-	ctx, a.cancel = context.WithCancelCause(ctx)
+	limit := config.StatementTimeout.Get(s.Settings())
+	a.cancel = func(error) {}
+	if limit > 0 || s.Runtime.IsWatched {
+		ctx, a.cancel = context.WithCancelCause(ctx)
+	}
 	var clock *time.Timer
-	if limit := config.StatementTimeout.Get(s.Settings()); limit > 0 {
+	if limit > 0 {
 		clock = time.AfterFunc(limit, func() {
 			a.cancel(sqlerr.New(TimedOut, "The statement ran past its time-out of %v: %w.", limit, context.DeadlineExceeded))
 		})
@@ -100,9 +102,7 @@ func (s *Session) track(ctx context.Context, statement, caller string) (_ contex
 		if clock != nil {
 			clock.Stop()
 		}
-		if cause, ok := errors.AsType[*sqlerr.Error](context.Cause(ctx)); ok && errors.Is(err, context.Canceled) {
-			err = cause
-		}
+		err = withCause(ctx, err)
 		a.cancel(nil)
 		stats := a.Stats()
 		stats.Err = a.redactError(err)
@@ -115,13 +115,24 @@ func (s *Session) track(ctx context.Context, statement, caller string) (_ contex
 	}
 }
 
+// withCause replaces a bare cancellation with its reason, if Glint gave one.
+func withCause(ctx context.Context, err error) error {
+	if !errors.Is(err, context.Canceled) {
+		return err
+	}
+	if cause, ok := errors.AsType[*sqlerr.Error](context.Cause(ctx)); ok {
+		return cause
+	}
+	return err
+}
+
 // ignoringPanic keeps a faulty hook from failing the query that it only watches.
 func ignoringPanic(call func()) {
 	defer sqlerr.Recover(new(error))
 	call()
 }
 
-// Cancel stops the activity, unless it has ended. The reason completes "The statement was cancelled".
+// Cancel stops an activity of a runtime that is watched. The reason completes "The statement was cancelled".
 func (a *Activity) Cancel(reason string) {
 	a.cancel(sqlerr.New(Cancelled, "The statement was cancelled %s: %w.", reason, context.Canceled))
 }
@@ -156,9 +167,12 @@ func (a *Activity) Stats() Stats {
 	if !a.clientSince.IsZero() {
 		stats.WaitingForClient += time.Since(a.clientSince)
 	}
+	if len(a.runs) > 0 {
+		last := a.runs[len(a.runs)-1] // The earlier ones only served it.
+		stats.Rows = last.Metrics(last.Root).Rows
+	}
 	for _, run := range a.runs {
 		usage := run.execution.Usage()
-		stats.Rows = run.Metrics(run.Root).Rows // The earlier runs only served the last.
 		stats.Running += usage.Running
 		stats.WaitingForMemory += usage.WaitingForMemory
 		stats.WaitingForWorker += usage.WaitingForWorker

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/glintdf/glint/io/memtable"
 
@@ -26,7 +27,7 @@ func (q *Query) Explain(mode statement.ExplainMode) (string, error) {
 		if err := q.Discard(); err != nil {
 			return "", err
 		}
-		return q.execution.Format(q.physical), nil
+		return q.execution.Format(q.physical) + formatUsage(q.execution.Usage()), nil
 	}
 	defer q.stored.Close()
 	if err := q.session.WhileOpen(q.ctx, q.plan); err != nil {
@@ -38,4 +39,10 @@ func (q *Query) Explain(mode statement.ExplainMode) (string, error) {
 	}
 	return fmt.Sprintf("== Unresolved plan ==\n%s\n== Analyzed plan ==\n%s\n== Optimized plan ==\n%s\n%s",
 		logical.Format(q.unresolved), logical.Format(q.analyzed), logical.Format(q.optimized), operators), nil
+}
+
+// formatUsage gives the whole query's line. Its time is that of the operators, and of taking their result.
+func formatUsage(u exec.Usage) string {
+	return fmt.Sprintf("Total  (time=%s memory=%d spilled=%d; waited %s for memory and %s for workers)\n",
+		u.Running.Round(time.Microsecond), u.PeakMemory, u.SpilledBytes, u.WaitingForMemory.Round(time.Microsecond), u.WaitingForWorker.Round(time.Microsecond))
 }

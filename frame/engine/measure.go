@@ -64,14 +64,15 @@ func (r *Run) Progress() float64 {
 			done += min(rows, float64(r.Metrics(r.Root).Rows))
 			continue
 		}
-		switch m := r.Metrics(node); {
-		case m.Finished:
-			done += rows
-		case m.Total > 0:
-			done += rows * float64(m.Done) / float64(m.Total)
-		default:
-			done += min(rows, float64(m.Rows))
+		m := r.Metrics(node)
+		share := float64(m.Rows) / max(rows, 1) // too little if the scan filters
+		if m.Total > 0 {
+			share = max(share, float64(m.Done)/float64(m.Total))
 		}
+		if m.Finished {
+			share = 1
+		}
+		done += rows * min(share, 1)
 	}
 	return done / max(total, 1)
 }

@@ -127,7 +127,7 @@ func (q *Query) plan(ctx context.Context) (err error) {
 		return err
 	}
 	options := physical.Options{Settings: q.settings, Estimator: o.Estimator(), Binder: q.binder, Strategies: q.session.Runtime.Strategies}
-	if a := activityOf(ctx); a != nil && a.WantsProgress {
+	if q.session.Runtime.IsWatched {
 		q.expectedRows = map[exec.Node]float64{nil: options.Estimator.Rows(q.optimized)}
 		options.OnScan = func(scan *logical.Scan, node exec.Node) { q.expectedRows[node] = options.Estimator.Rows(scan) }
 	}

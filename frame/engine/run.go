@@ -34,7 +34,7 @@ func (q *Query) run(consume func(t *exec.Task) error) error {
 		q.execution.Scheduler = &resources.Scheduler
 		q.execution.Timed = q.timed
 		if a := activityOf(ctx); a != nil {
-			q.execution.Timed = true
+			q.execution.Timed = q.timed || q.session.Runtime.IsWatched
 			defer a.follow(&Run{Root: q.physical, Consumer: cmp.Or(q.consumer, "Result"), execution: q.execution, expected: q.expectedRows})()
 		}
 		if q.session.Runtime.OnProgress != nil {

@@ -27,6 +27,8 @@ type Runtime struct {
 	// OnProgress may be nil.
 	OnProgress func(Progress)
 	Hooks      []Hook
+	// IsWatched lets a hook cancel an activity, and has each run time its operators and estimate its work.
+	IsWatched bool
 
 	// folders, unless nil, are the only ones that a query can name.
 	folders *confine.Folders

@@ -92,6 +92,9 @@ func find(text string) []span {
 
 // mayHold is a quick test that spares most statements the patterns.
 func mayHold(text string) bool {
+	if text == "" {
+		return false
+	}
 	lower := strings.ToLower(text)
 	has := func(part string) bool { return strings.Contains(lower, part) }
 	return slices.ContainsFunc([]string{"secret", "passw", "token", "credential", "://", "sig="}, has) ||

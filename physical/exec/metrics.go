@@ -13,8 +13,7 @@ import (
 	"github.com/glintdf/glint/internal/tree"
 )
 
-// Metrics are what one node has done so far. Rows and Time are kept only for a
-// Timed query.
+// Metrics are what one node has done so far. Time is kept only for a Timed query.
 type Metrics struct {
 	Rows int64
 	// Time is spent in the node itself, summed over workers. It includes the node's own reading and

@@ -94,7 +94,7 @@ func (s *Scheduler) grant(p *pipeline) {
 
 // release takes back a worker's slot.
 func (s *Scheduler) release(w *Worker) {
-	w.pipeline.share.end(min(clock()-w.granted, stallAfter), w.stalled)
+	w.pipeline.share.end(w.granted, w.stalled)
 	w.hasSlot, w.stalled = false, false
 }
 

@@ -29,6 +29,8 @@ type share struct {
 
 	// queued is how long it has had work and no slot. The latest such time began at idleSince.
 	queued, idleSince time.Duration
+	// held is how long its workers have had slots, less the waits that their sinks declared.
+	held time.Duration
 
 	used time.Duration // in slots
 	// virtual is the weighted time, on a scale that all queries have in common.
@@ -80,11 +82,14 @@ func (q *share) begin() {
 	q.virtual = q.deadline()
 }
 
-// end corrects the charge by how long the slice lasted.
-func (q *share) end(lasted time.Duration, stalled bool) {
+// end corrects the charge by how long the slice has lasted.
+func (q *share) end(granted time.Duration, stalled bool) {
+	now := clock()
+	q.held += now - granted
+	lasted := min(now-granted, stallAfter)
 	q.slots--
 	if q.slots == 0 {
-		q.idleSince = clock()
+		q.idleSince = now
 	}
 	if stalled {
 		q.stalled--

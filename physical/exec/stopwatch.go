@@ -38,24 +38,25 @@ func (s *stopwatch) charge(node *nodeStats) (previous *nodeStats) {
 // Context returns the context for a sink's own use on this worker. The waits that it declares,
 // such as for a slow client, count as no node's time.
 func (w *Worker) Context() context.Context {
-	ctx := w.pipeline.task.Context
-	if w.stopwatch == nil {
-		return ctx
-	}
-	return waiting.Observe(ctx, &unbilledWait{worker: w})
+	return waiting.Observe(w.pipeline.task.Context, &unbilledWait{worker: w})
 }
 
 type unbilledWait struct {
 	worker  *Worker
 	charged *nodeStats
+	began   time.Duration
 }
 
 func (u *unbilledWait) BeginWait() {
-	u.charged = u.worker.charge(nil)
+	u.charged, u.began = u.worker.charge(nil), clock()
 	u.worker.pipeline.share.BeginWait()
 }
 
 func (u *unbilledWait) EndWait() {
-	u.worker.pipeline.share.EndWait()
+	share := u.worker.pipeline.share
+	share.scheduler.update(func() {
+		share.waiting--
+		share.held -= clock() - u.began
+	})
 	u.worker.charge(u.charged)
 }

@@ -64,8 +64,8 @@ func (t *Task) Relay(child Node, sink Sink) error {
 		if err := w.Err(); err != nil || batch.Len == 0 {
 			return err
 		}
+		producer.stats.rows.Add(int64(batch.Len))
 		if t.Timed {
-			producer.stats.rows.Add(int64(batch.Len))
 			defer w.charge(w.charge(t.stats))
 		}
 		defer w.Arena.Release(w.Arena.Mark())

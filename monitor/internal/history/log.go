@@ -74,7 +74,6 @@ type Cost struct {
 
 // Begin records that a query has started. It is an engine.Hook.
 func (l *Log) Begin(_ context.Context, a *engine.Activity) (end func(engine.Stats)) {
-	a.WantsProgress = true
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.running = append(l.running, a)

@@ -100,6 +100,7 @@ func (p *Page) stop(w http.ResponseWriter, r *http.Request) {
 // Watch shows a session, and those later forked from it. The session must not be in use yet.
 func (p *Page) Watch(s *engine.Session) {
 	s.Runtime.Hooks = append(s.Runtime.Hooks, p.log.Begin)
+	s.Runtime.IsWatched = true
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.sessions = append(slices.DeleteFunc(p.sessions, (*engine.Session).IsClosed), s)

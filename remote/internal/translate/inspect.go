@@ -13,6 +13,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/pb"
 	"github.com/glintdf/glint/sqlerr"
@@ -96,14 +97,24 @@ func (r *reading) mistypedPartitions(paths []string, inferred columnar.Schema) (
 		folders := slices.DeleteFunc(files.Folders(path.Dir(file)), func(folder string) bool { return !strings.Contains(folder, "=") })
 		return strings.Join(folders[max(len(folders)-len(inferred), 0):], "/")
 	})
-	values, err := files.PartitionValues(partitions, r.Schema, r.local.Access().Zone(r.given))
-	mistyped := map[string]*columnar.Type{}
-	for i, column := range values {
-		if !column.Type.Equal(inferred[i].Type) {
-			mistyped[inferred[i].Name] = column.Type
+	columns := make([]table.Column, len(inferred))
+	for i, field := range inferred {
+		columns[i].Name = field.Name
+		if stated := table.Find(table.ColumnsOf(r.Schema), field.Name); stated >= 0 {
+			columns[i].Type = r.Schema[stated].Type
 		}
 	}
-	return mistyped, err
+	parsed, err := files.ParsePartitions(partitions, columns, r.local.Access().Zone(r.given))
+	if err != nil {
+		return nil, err
+	}
+	mistyped := map[string]*columnar.Type{}
+	for i, value := range parsed[0].Values {
+		if !value.Type.Equal(inferred[i].Type) {
+			mistyped[inferred[i].Name] = value.Type
+		}
+	}
+	return mistyped, nil
 }
 
 // wholeFiles returns the relation that has a row for each file, at any depth.

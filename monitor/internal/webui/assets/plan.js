@@ -26,7 +26,7 @@ function guides(operators) {
 
 function box(o, share) {
   const detail = o.label.slice(nameOf(o).length).trim();
-  return element("div", { class: "box", title: o.label },
+  return element("div", { class: "box", tabindex: 0 },
     element("div", "label", element("h3", "", nameOf(o)), detail && element("code", "", detail)),
     element("dl", "",
       figure("rows", count(o.rows)),
