@@ -41,6 +41,8 @@ type Type struct {
 	From, To         Unit   // of an interval
 	Elem             *Type  // of an array; of a map, its struct<key, value>
 	Fields           Schema // of a struct
+	// Collation names the rules by which a string compares. It is empty for the usual ones, which compare bytes.
+	Collation string
 	// ElemID is the [Field.ID] of an array's element.
 	ElemID int32
 }
@@ -105,6 +107,9 @@ func Interval(from, to Unit) *Type {
 	return &Type{Kind: KindDayTime, From: from, To: to}
 }
 
+// CollatedString returns the type of strings that compare by a collation, whose name must be in its usual spelling: "UTF8_LCASE", "de_CI".
+func CollatedString(collation string) *Type { return &Type{Kind: KindString, Collation: collation} }
+
 // Array returns the type of arrays of elem.
 func Array(elem *Type) *Type { return &Type{Kind: KindArray, Elem: elem} }
 
@@ -157,10 +162,14 @@ func (t *Type) Contains(test func(*Type) bool) bool {
 		slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.Contains(test) })
 }
 
+// IsCollated reports whether t, or a type inside it, is a string that does not compare by its bytes.
+func (t *Type) IsCollated() bool { return t.Contains(func(t *Type) bool { return t.Collation != "" }) }
+
 // Equal reports whether the types are the same, field names included.
 func (t *Type) Equal(u *Type) bool {
 	return t == u || t.Kind == u.Kind && t.Precision == u.Precision && t.Scale == u.Scale &&
-		t.From == u.From && t.To == u.To && (t.Elem == nil || t.Elem.Equal(u.Elem)) && t.Fields.Equal(u.Fields)
+		t.From == u.From && t.To == u.To && t.Collation == u.Collation &&
+		(t.Elem == nil || t.Elem.Equal(u.Elem)) && t.Fields.Equal(u.Fields)
 }
 
 // String spells the type as Spark's simpleString does.
@@ -168,6 +177,11 @@ func (t *Type) String() string {
 	switch t.Kind {
 	case KindDecimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
+	case KindString:
+		if t.Collation != "" {
+			return "string collate " + t.Collation
+		}
+		return "string"
 	case KindTime:
 		return fmt.Sprintf("time(%d)", t.Precision)
 	case KindYearMonth, KindDayTime:

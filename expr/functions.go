@@ -1614,6 +1614,17 @@ func VariantExplodeOuter(input ColumnOrName) Column {
 	return builtin("variant_explode_outer", "n", input)
 }
 
+// Collate is SQL's collate(str, collation). A string that compares by another collation, also written str COLLATE
+// name.
+func Collate(str ColumnOrName, collation ColumnOrName) Column {
+	return builtin("collate", "nn", str, collation)
+}
+
+// Collation is SQL's collation(str). The name of a string's collation.
+func Collation(str ColumnOrName) Column {
+	return builtin("collation", "n", str)
+}
+
 // Count is SQL's count([col...]). The number of rows in which no argument is null. count(*) counts every row.
 func Count(col ...ColumnOrName) Column {
 	return builtin("count", "n", col...)

@@ -29,8 +29,6 @@ func (p *parser) literal() expr.Expr {
 		return p.interval()
 	case datetimeTypes[token.Key] != nil && p.Peek(1).Kind == lex.String:
 		return p.datetime(p.Next(), p.Text())
-	case p.Is("TIME") && p.Peek(1).Kind == lex.String:
-		p.Fail(token, "UNSUPPORTED_TIME_TYPE", "The type TIME is not supported.")
 	}
 	return nil
 }

@@ -156,7 +156,8 @@ func (p *parser) subscripts(e expr.Expr) expr.Expr {
 			p.Next()
 			e = p.call(at, ":", e, expr.StringLiteral(p.variantPath()))
 		case p.Is("COLLATE") && !p.endsItem(1):
-			p.Unsupported("COLLATE")
+			p.Next()
+			e = p.call(at, "collate", e, expr.StringLiteral(ddl.Collation(p.Cursor).String()))
 		default:
 			return e
 		}

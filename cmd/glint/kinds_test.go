@@ -13,6 +13,7 @@ import (
 	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/internal/vectortest"
+	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -99,6 +100,42 @@ func TestEveryKind(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestCollationsThroughEveryFormat(t *testing.T) {
+	const collated = "string collate UNICODE_CI"
+	session, err := frame.NewSession(frame.SpillDir(t.TempDir()), frame.Config("glint.spill.threshold", "1"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	c := kindCheck{T: t, session: session}
+	c.expect("CREATE TEMP VIEW t AS SELECT v::" + collated + " FROM VALUES ('tea'), ('Zest'), ('TEA') t(v)")
+	for _, format := range formats.Defaults().Names() {
+		path := filepath.Join(t.TempDir(), "t")
+		if err := session.SQL("FROM t").Write().Save(t.Context(), format, path); err != nil {
+			if slices.Contains(completeFormats, format) || !isRefusal(err) {
+				t.Errorf("writing %s: %v", format, err)
+			}
+			continue
+		}
+		if slices.Contains(completeFormats, format) {
+			if err := session.SQL("FROM t").Write().Mode(io.Append).Save(t.Context(), format, path); err != nil {
+				t.Errorf("appending to %s: %v", format, err)
+			}
+		}
+		read := session.Read().Schema("v "+collated).Load(format, path)
+		if got, err := c.rows(read.Filter("v >= 'Tea'").Distinct().OrderBy("v").Select("lower(v)")); err != nil || !slices.Equal(got, []string{"tea", "zest"}) {
+			t.Errorf("%s: got %q, %v", format, got, err)
+		}
+	}
+
+	const nested = "struct<a:array<string collate UTF8_LCASE>,b:map<string,struct<c:string collate sv_AI>>>"
+	path := filepath.Join(t.TempDir(), "t.parquet")
+	if err := session.SQL("SELECT v, NULL::"+nested+" AS n FROM t").Write().Save(t.Context(), "parquet", path); err != nil {
+		t.Fatal(err)
+	}
+	c.expect("SELECT string(count(*)), typeof(first(n)) FROM parquet.`"+path+"` WHERE v = 'Tea'", "2|"+nested)
 }
 
 // rows returns each row as text.

@@ -21,6 +21,9 @@ type Binder struct {
 	User string
 	// Evaluate computes a foldable expression, as a frozen vector of one row.
 	Evaluate func(expr.Expr) (*columnar.Vector, error)
+	// HeedsCollations is set while a query is analyzed, which rewrites its comparisons of collated strings. The calls
+	// that rules add afterwards tell rows apart, and so compare bytes.
+	HeedsCollations bool
 	// Depends, unless nil, is told what the bound calls depend on.
 	Depends *Dependencies
 }

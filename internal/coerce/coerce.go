@@ -46,6 +46,8 @@ func wider(a, b *columnar.Type) *columnar.Type {
 		return a
 	case a.IsNumeric() && b.IsNumeric():
 		return widerNumber(a, b)
+	case a.Kind == columnar.KindString && b.Kind == columnar.KindString:
+		return collatedOf(a, b)
 	case a.Kind == columnar.KindString:
 		return widerThanString(b)
 	case b.Kind == columnar.KindString:
@@ -81,6 +83,18 @@ func widerNumber(a, b *columnar.Type) *columnar.Type {
 	whole, scale := max(a.Precision-a.Scale, b.Precision-b.Scale), max(a.Scale, b.Scale)
 	scale = min(scale, columnar.MaxPrecision-whole) // whole digits matter more
 	return columnar.Decimal(whole+scale, scale)
+}
+
+// collatedOf lets a plain string yield to a collated one. Two collations have no common type.
+func collatedOf(a, b *columnar.Type) *columnar.Type {
+	switch {
+	case !a.IsCollated():
+		return b
+	case !b.IsCollated():
+		return a
+	default:
+		return nil
+	}
 }
 
 func widerThanString(t *columnar.Type) *columnar.Type {
@@ -174,7 +188,7 @@ func Holds(wide, narrow *columnar.Type) bool {
 	case columnar.KindVoid:
 		return true
 	case columnar.KindString:
-		return wide.Kind == columnar.KindBinary
+		return wide.Kind == columnar.KindBinary || wide.Kind == narrow.Kind && !narrow.IsCollated()
 	case columnar.KindDate:
 		return wide.IsTimestamp() && !wide.IsInstant()
 	case columnar.KindTimestamp, columnar.KindTimestampNTZ:

@@ -6,13 +6,14 @@ import (
 	"strconv"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/collation"
 	"github.com/glintdf/glint/internal/lex"
 )
 
 // ParseType reads a type. A list of columns is read as a struct.
 func ParseType(text string) (*columnar.Type, error) {
 	return lex.Parse(text, false, func(c *lex.Cursor) *columnar.Type {
-		if next := c.Peek(1); next.Key == ":" || next.IsName() && next.Key != "WITHOUT" && !isInterval(c) {
+		if next := c.Peek(1); next.Key == ":" || next.IsName() && next.Key != "WITHOUT" && next.Key != "COLLATE" && !isInterval(c) {
 			return columnar.Struct(Fields(c)...)
 		}
 		return Type(c)
@@ -49,7 +50,7 @@ var plainTypes = map[string]*columnar.Type{
 	"TINYINT": columnar.TinyInt, "BYTE": columnar.TinyInt, "SMALLINT": columnar.SmallInt, "SHORT": columnar.SmallInt,
 	"INT": columnar.Int, "INTEGER": columnar.Int, "BIGINT": columnar.BigInt, "LONG": columnar.BigInt,
 	"FLOAT": columnar.Float, "REAL": columnar.Float, "DOUBLE": columnar.Double,
-	"STRING": columnar.String, "BINARY": columnar.Binary, "DATE": columnar.Date,
+	"BINARY": columnar.Binary, "DATE": columnar.Date,
 	"INTERVAL": columnar.CalendarInterval, "VARIANT": columnar.Variant,
 }
 
@@ -74,7 +75,9 @@ func Type(c *lex.Cursor) *columnar.Type {
 		}
 		size(c)
 		c.Expect(")")
-		return columnar.String
+		return stringType(c)
+	case "STRING":
+		return stringType(c)
 	case "TIME", "TIMESTAMP", "TIMESTAMP_LTZ", "TIMESTAMP_NTZ":
 		return clockType(c, name)
 	case "ARRAY", "MAP", "STRUCT":
@@ -84,10 +87,25 @@ func Type(c *lex.Cursor) *columnar.Type {
 	if t == nil || c.Is("(") {
 		c.Fail(name, "UNSUPPORTED_DATATYPE", "The type %s is not supported.", name.Text)
 	}
-	if c.Is("COLLATE") {
-		c.Unsupported("COLLATE")
-	}
 	return t
+}
+
+func stringType(c *lex.Cursor) *columnar.Type {
+	if !c.Accept("COLLATE") {
+		return columnar.String
+	}
+	return Collation(c).Type()
+}
+
+// Collation reads the name that follows COLLATE.
+func Collation(c *lex.Cursor) collation.Collation {
+	c.Accept("SYSTEM", ".", "BUILTIN", ".")
+	at := c.Token()
+	named, err := collation.Parse(c.Name())
+	if err != nil {
+		c.Refuse(at, err)
+	}
+	return named
 }
 
 func size(c *lex.Cursor) int {

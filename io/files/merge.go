@@ -95,7 +95,7 @@ func widen(a, b *columnar.Type) *columnar.Type {
 		if fields, ok := mergeFields(a.Fields, b.Fields); ok {
 			return columnar.Struct(fields...)
 		}
-	default:
+	case a.Elem != nil:
 		if elem := widen(a.Elem, b.Elem); elem != nil {
 			return &columnar.Type{Kind: a.Kind, Elem: elem}
 		}

@@ -93,6 +93,8 @@ type analyzer struct {
 }
 
 func newAnalyzer(ctx context.Context, env Env) *analyzer {
+	binder := *env.Binder
+	binder.HeedsCollations, env.Binder = true, &binder
 	return &analyzer{
 		Env: env, ctx: ctx,
 		tables:         map[tableKey]io.Table{},

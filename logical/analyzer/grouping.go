@@ -50,6 +50,7 @@ func (a *analyzer) newGrouping(input *relation, keys []expr.Expr, sets [][]int) 
 		a.expandSets(g, sets, positions)
 	}
 	g.keyColumns = expr.Outputs(g.node.Keys)
+	a.groupByCollations(g)
 	return g
 }
 

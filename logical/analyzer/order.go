@@ -102,7 +102,7 @@ func (s scope) orderBy(input *relation, sources []*expr.SortKey) (logical.Plan, 
 	plan, values := extractWindows(input.plan, values)
 	keys := make([]*expr.SortKey, len(sources))
 	for i, source := range sources {
-		keys[i] = s.ordered(source, values[i])
+		keys[i] = s.ordered(source, s.comparableForm(values[i]))
 	}
 	return plan, keys
 }

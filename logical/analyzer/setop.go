@@ -25,11 +25,11 @@ func (s scope) setOperation(n *logical.SetOperation, left, right *relation) *rel
 	case n.Operator == logical.UnionOp && n.All:
 		p = union(l, r)
 	case n.Operator == logical.UnionOp:
-		p = deduplicated(union(l, r))
+		p = s.deduplicated(union(l, r))
 	case n.All: // numbering the copies of each row makes a bag a set
 		p = s.matching(n.Operator, s.numbered(l), s.numbered(r))
 	default:
-		p = deduplicated(s.matching(n.Operator, l, r))
+		p = s.deduplicated(s.matching(n.Operator, l, r))
 	}
 	return left.as(p)
 }
@@ -69,7 +69,10 @@ func union(left, right logical.Plan) logical.Plan {
 	return &logical.Union{Inputs: append(inputs, right), Columns: expr.NewAttributes(expr.Schema(left.Output()))}
 }
 
-func deduplicated(p logical.Plan) logical.Plan {
+func (a *analyzer) deduplicated(p logical.Plan) logical.Plan {
+	if slices.ContainsFunc(p.Output(), isCollated) {
+		return a.deduplicatedByCollations(p)
+	}
 	if len(p.Output()) == 0 {
 		return &logical.Limit{N: 1, Input: p}
 	}
@@ -187,7 +190,7 @@ func (s scope) distinct(input *relation, on []expr.Expr) *relation {
 	input, keys := s.withNamed(input, on)
 	s.requireComparable(keys)
 	if len(keys) == 0 {
-		return newRelation(deduplicated(input.exact()))
+		return newRelation(s.deduplicated(input.exact()))
 	}
 	g := s.newGrouping(input, expr.List(keys), nil)
 	columns := make([]*column, len(input.columns))

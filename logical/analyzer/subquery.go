@@ -59,8 +59,12 @@ func (r *resolver) subquery(q *expr.Subquery) expr.Expr {
 	case q.Kind == expr.InSubquery:
 		r.unifyIn(values, types)
 	}
+	plan := r.converted(result, types)
+	if q.Kind == expr.InSubquery {
+		plan = r.comparableRows(plan)
+	}
 	r.spellings[q] = r.spellList(expr.List(outer))
-	return &expr.Subquery{Kind: q.Kind, Plan: r.converted(result, types), Values: values, Outer: outer, Origin: q.Origin}
+	return &expr.Subquery{Kind: q.Kind, Plan: plan, Values: values, Outer: outer, Origin: q.Origin}
 }
 
 // unifyIn casts the left side of IN, and sets the types that the right must have.
@@ -73,7 +77,7 @@ func (a *analyzer) unifyIn(values []expr.Expr, types []*columnar.Type) {
 		if common == nil || !common.IsOrderable() {
 			a.fail(sqlerr.DatatypeMismatch+".IN_SUBQUERY_DATA_TYPE_MISMATCH", "IN cannot compare %s with %s.", value.Type(), types[i])
 		}
-		values[i], types[i] = a.cast(value, common), common
+		values[i], types[i] = a.comparableForm(a.cast(value, common)), common
 	}
 }
 

@@ -14,7 +14,10 @@ import (
 func (r *resolver) windowSpec(spec *expr.WindowSpec) *expr.WindowSpec {
 	resolved := &expr.WindowSpec{PartitionBy: r.values(spec.PartitionBy), OrderBy: r.sortKeys(spec.OrderBy)}
 	for i, key := range resolved.PartitionBy {
-		resolved.PartitionBy[i] = r.groupable(key)
+		resolved.PartitionBy[i] = r.comparableForm(r.groupable(key))
+	}
+	for _, key := range resolved.OrderBy {
+		key.Input = r.comparableForm(key.Input)
 	}
 	if resolved.Frame = defaultFrame(spec); spec.Frame != nil {
 		*resolved.Frame = *spec.Frame

@@ -10,6 +10,7 @@ import (
 	"github.com/glintdf/glint/expr/function/internal/bitwise"
 	"github.com/glintdf/glint/expr/function/internal/cast"
 	"github.com/glintdf/glint/expr/function/internal/codec"
+	"github.com/glintdf/glint/expr/function/internal/collated"
 	"github.com/glintdf/glint/expr/function/internal/conditional"
 	"github.com/glintdf/glint/expr/function/internal/datetime"
 	"github.com/glintdf/glint/expr/function/internal/hashing"
@@ -47,6 +48,7 @@ var Families = []function.Family{
 	codec.JSON,
 	codec.CSV,
 	codec.Variant,
+	collated.Family,
 	aggregate.Family,
 	window.Family,
 }
@@ -55,7 +57,9 @@ var Families = []function.Family{
 var Registry = sync.OnceValue(func() *function.Registry {
 	var funcs []*function.Func
 	for _, family := range Families {
-		funcs = append(funcs, family.Funcs...)
+		for _, f := range family.Funcs {
+			funcs = append(funcs, collated.Adapt(f))
+		}
 	}
 	return new(function.Registry).With(funcs...)
 })

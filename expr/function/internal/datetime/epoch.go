@@ -40,7 +40,7 @@ var epochs = []*function.Func{
 }
 
 func exactly(name string, t *columnar.Type) function.Param {
-	return function.Only(name, t.String(), t.Equal, t)
+	return function.Only(name, t.String(), func(given *columnar.Type) bool { return given.Kind == t.Kind }, t)
 }
 
 func sinceEpoch(name, unit, want string, k *kernel.Scalar) *function.Func {

@@ -121,7 +121,7 @@ func (l *Leaf) annotate(logical format.LogicalTypeValue, hint hint) {
 	case nil:
 	case *format.StringType, *format.EnumType, *format.JsonType:
 		if isBytes {
-			l.Type = columnar.String
+			l.Type = hint.spark.stringType()
 		}
 	case *format.UUIDType:
 		if l.Width == 16 {

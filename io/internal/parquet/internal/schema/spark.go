@@ -9,6 +9,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/collation"
 	"github.com/glintdf/glint/internal/ddl"
 )
 
@@ -56,10 +57,8 @@ func originOf(properties []format.KeyValue) (o origin) {
 
 // parseSparkSchema returns nil if the text is damaged, or tells nothing that Parquet's schema does not.
 func parseSparkSchema(text string) (t *sparkType) {
-	if !strings.Contains(text, `"interval`) && !strings.Contains(text, `"time(`) && !strings.Contains(text, `"variant"`) {
-		return nil
-	}
-	if json.Unmarshal([]byte(text), &t) != nil {
+	isMentioned := func(word string) bool { return strings.Contains(text, word) }
+	if !slices.ContainsFunc([]string{`"interval`, `"time(`, `"variant"`, `"__COLLATIONS"`}, isMentioned) || json.Unmarshal([]byte(text), &t) != nil {
 		return nil
 	}
 	return t
@@ -68,7 +67,8 @@ func parseSparkSchema(text string) (t *sparkType) {
 // A sparkType is a type in Spark's JSON: a name, or an object if it is nested.
 // A nil one says nothing.
 type sparkType struct {
-	name string
+	name      string
+	collation string // of a string. The JSON has it in the nearest field.
 	sparkObject
 }
 
@@ -86,14 +86,36 @@ type sparkField struct {
 	Name     string     `json:"name"`
 	Type     *sparkType `json:"type"`
 	Nullable bool       `json:"nullable"`
-	Metadata struct{}   `json:"metadata"`
+	Metadata struct {
+		// Collations has such entries as "tags.element": "icu.de_CI".
+		Collations map[string]string `json:"__COLLATIONS,omitempty"`
+	} `json:"metadata"`
+}
+
+// eachScalar visits the types that are in t and in no field of a struct, each with its path.
+func (t *sparkType) eachScalar(path string, visit func(path string, scalar *sparkType)) {
+	switch {
+	case t == nil:
+	case t.name != "":
+		visit(path, t)
+	default:
+		t.ElementType.eachScalar(path+".element", visit)
+		t.KeyType.eachScalar(path+".key", visit)
+		t.ValueType.eachScalar(path+".value", visit)
+	}
 }
 
 func (t *sparkType) UnmarshalJSON(data []byte) error {
 	if len(data) > 0 && data[0] == '"' {
 		return json.Unmarshal(data, &t.name)
 	}
-	return json.Unmarshal(data, &t.sparkObject)
+	err := json.Unmarshal(data, &t.sparkObject)
+	for _, f := range t.Fields {
+		f.Type.eachScalar(f.Name, func(path string, scalar *sparkType) {
+			_, scalar.collation, _ = strings.Cut(f.Metadata.Collations[path], ".")
+		})
+	}
+	return err
 }
 
 func (t *sparkType) MarshalJSON() ([]byte, error) {
@@ -115,10 +137,20 @@ func (t *sparkType) scalar() *columnar.Type {
 	return named
 }
 
+// stringType returns the type of a column of text. It compares bytes unless t has a collation that Glint knows.
+func (t *sparkType) stringType() *columnar.Type {
+	if t != nil && t.collation != "" {
+		if c, err := collation.Parse(t.collation); err == nil {
+			return c.Type()
+		}
+	}
+	return columnar.String
+}
+
 // sparkNames has the names that differ from SQL's. Spark reads no Parquet column as void, and nanoseconds only as a count.
 var sparkNames = map[columnar.Kind]string{
 	columnar.KindTinyInt: "byte", columnar.KindSmallInt: "short", columnar.KindInt: "integer", columnar.KindBigInt: "long",
-	columnar.KindVoid: "integer", columnar.KindTimestampNanos: "long", columnar.KindTimestampNTZNanos: "long",
+	columnar.KindString: "string", columnar.KindVoid: "integer", columnar.KindTimestampNanos: "long", columnar.KindTimestampNTZNanos: "long",
 }
 
 // describeInFooter returns the properties that give the types for which Parquet has no annotation, or Spark 4.0 reads none.
@@ -130,7 +162,7 @@ func describeInFooter(row *columnar.Type) (properties []format.KeyValue, err err
 	hasOwnPrecision := func(t *columnar.Type) bool {
 		return t.Kind == columnar.KindTime && t.Precision < columnar.MicroPrecision
 	}
-	if row.Contains((*columnar.Type).IsInterval) || row.Contains(hasOwnPrecision) || row.Contains(columnar.Variant.Equal) {
+	if row.Contains((*columnar.Type).IsInterval) || row.Contains(hasOwnPrecision) || row.Contains(columnar.Variant.Equal) || row.IsCollated() {
 		add(sparkSchemaKey, asSparkReads(row))
 	}
 	if row.Contains(columnar.CalendarInterval.Equal) {
@@ -160,10 +192,25 @@ func toSpark(t *columnar.Type) *sparkType {
 	case columnar.KindStruct:
 		object.Type = "struct"
 		for _, f := range t.Fields {
-			object.Fields = append(object.Fields, sparkField{Name: f.Name, Type: toSpark(f.Type), Nullable: true})
+			object.Fields = append(object.Fields, toSparkField(f))
 		}
 	default:
-		return &sparkType{name: cmp.Or(sparkNames[t.Kind], t.String())}
+		return &sparkType{name: cmp.Or(sparkNames[t.Kind], t.String()), collation: t.Collation}
 	}
 	return &sparkType{sparkObject: object}
+}
+
+func toSparkField(f columnar.Field) sparkField {
+	field := sparkField{Name: f.Name, Type: toSpark(f.Type), Nullable: true}
+	field.Metadata.Collations = map[string]string{}
+	field.Type.eachScalar(f.Name, func(path string, scalar *sparkType) {
+		switch c, err := collation.Parse(scalar.collation); {
+		case err != nil:
+		case c.IsLinguistic:
+			field.Metadata.Collations[path] = "icu." + scalar.collation
+		default:
+			field.Metadata.Collations[path] = "spark." + scalar.collation
+		}
+	})
+	return field
 }
