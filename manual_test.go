@@ -62,7 +62,7 @@ func prose(page string) string { return regexp.MustCompile("(?s)```.*?```").Repl
 var manualPackages = []string{
 	"context", "database/sql", "errors", "fmt", "log", "log/slog", "math", "os", "strings", "testing", "time",
 	module + "chart", module + "columnar", module + "columnar/decimal", module + "expr", module + "frame", module + "frame/frametest", module + "frame/sqldriver",
-	module + "io", module + "io/sqldb", module + "logical", module + "monitor", module + "remote", module + "sqlerr",
+	module + "io", module + "io/files", module + "io/formats", module + "io/sqldb", module + "logical", module + "logical/catalog", module + "monitor", module + "remote", module + "sqlerr",
 }
 
 // snippet surrounds a block of Go with the variables that the manual takes for granted.
