@@ -62,7 +62,8 @@ func TimeZone(name string) Option { return Config(config.TimeZone.Key(), name) }
 
 // AllowRead confines the session, for SQL or paths that come from others. It can then name only the warehouse and the
 // folders given to AllowRead and AllowWrite, which must exist. Any other path, a link that leads to one, and every URL
-// fail with PATH_NOT_ALLOWED. What the program hands over itself, such as an fs.FS or a table, is not confined.
+// fail with PATH_NOT_ALLOWED, unless AllowRead is given its start, such as "https://example.com/data/".
+// What the program hands over itself, such as an fs.FS or a table, is not confined.
 func AllowRead(folders ...string) Option {
 	return Option(engine.NewOption(func(e *engine.Session) error { return e.Confine(engine.AllowedFolders{ReadOnly: folders}) }))
 }

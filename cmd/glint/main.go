@@ -13,6 +13,7 @@ import (
 
 	_ "github.com/glintdf/glint/io/orc" // for the format orc
 	_ "github.com/glintdf/glint/io/s3"  // for s3:// paths
+	_ "github.com/glintdf/glint/io/web" // for https:// paths
 
 	_ "github.com/glintdf/glint/logical/catalog/hive" // for hive.metastore.uris
 )

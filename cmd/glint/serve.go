@@ -45,7 +45,7 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&f.monitor, "monitor", monitor.DefaultAddress, "serve the monitoring page at `ADDRESS`, or not if it is off")
 	flags.StringVar(&f.session.warehouse, "warehouse", "", "keep tables in `DIR`")
 	flags.StringArrayVar(&f.writable, "allow", nil, "let clients read and write files in `DIR`")
-	flags.StringArrayVar(&f.readable, "allow-read", nil, "let clients read files in `DIR`")
+	flags.StringArrayVar(&f.readable, "allow-read", nil, "let clients read files in `DIR`, which may also be the start of a web address")
 	flags.StringArrayVar(&f.session.settings, "conf", nil, "change a setting: `KEY=VALUE`")
 	flags.BoolVar(&f.noAuth, "no-auth", false, "ask for no password; only on loopback")
 	flags.StringVar(&f.certificate, "tls-cert", "", "use TLS, with the PEM certificate in `FILE`")

@@ -26,7 +26,7 @@ var (
 	// The group of each of these is a secret. That of a SET is unquoted and may have semicolons, so it runs to the end.
 	inSet         = compile(`\bSET\s+[^\s=;]*(?:` + names + `)[^\s=;]*(?:\s*=\s*|\s+)([^\s=;].*)`)
 	inUserInfo    = compile("://[^\\s/:@'\"`]*:([^\\s@'\"`]+)@")
-	inURLArgument = compile("[?&;](?:[\\w.-]*(?:" + names + ")[\\w.-]*|sig)=([^\\s&;'\"`]+)")
+	inURLArgument = compile("[?&;](?:[\\w.-]*(?:" + names + "|signature)[\\w.-]*|sig)=([^\\s&;'\"`]+)")
 )
 
 // IsKey reports whether the value of a setting, an option or a property with this key is secret.

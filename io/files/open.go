@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/glintdf/glint/internal/readcount"
+	"github.com/glintdf/glint/internal/secret"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -64,6 +65,9 @@ func (o *opener) mountOf(path string) (*mount, error) {
 	m, err := mountOf(path, o.stores)
 	if err != nil {
 		return nil, unusablePath(err)
+	}
+	if web, ok := m.Store.(Web); ok {
+		m.Store = web.Within(o.fsys.(localFS).CheckURL)
 	}
 	o.mounts.Store(scheme, m)
 	return m, nil
@@ -121,7 +125,7 @@ func (o *opener) openContent(ctx context.Context, e *entry) (openFile, error) {
 
 func openStream(ctx context.Context, name string, s *stream) (openFile, error) {
 	file, err := s.content(ctx)
-	file.Name = name
+	file.Name = secret.Redact(name)
 	return openFile{file, func() error { return nil }}, err
 }
 
@@ -145,7 +149,7 @@ func cannotRead(path string, err error) error {
 	if err == nil || isExplained(err) {
 		return err
 	}
-	return sqlerr.New(sqlerr.FailedReadFile, "Cannot read %s: %w.", path, err)
+	return sqlerr.New(sqlerr.FailedReadFile, "Cannot read %s: %w.", secret.Redact(path), err)
 }
 
 func isExplained(err error) bool {

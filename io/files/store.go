@@ -108,6 +108,9 @@ type mount struct {
 	scheme string // with its "://"
 }
 
+// storePackages names the optional package that serves each scheme.
+var storePackages = map[string]string{"s3": "s3", "s3a": "s3", "gs": "gcs", "abfs": "azure", "abfss": "azure", "http": "web", "https": "web"}
+
 // mountOf returns no mount for a local path.
 func mountOf(url string, stores Stores) (*mount, error) {
 	scheme, _, isURL := strings.Cut(url, "://")
@@ -119,8 +122,8 @@ func mountOf(url string, stores Stores) (*mount, error) {
 			return &mount{store, scheme + "://"}, nil
 		}
 	}
-	if scheme == "s3" || scheme == "s3a" {
-		return nil, errors.New(scheme + `:// paths need the program to import _ "github.com/glintdf/glint/io/s3"`)
+	if name, ok := storePackages[scheme]; ok {
+		return nil, errors.New(scheme + `:// paths need the program to import _ "github.com/glintdf/glint/io/` + name + `"`)
 	}
 	return nil, errors.New("no store serves " + scheme + ":// paths; add one with frame.Store, or pass one as an fs.FS")
 }
@@ -130,9 +133,15 @@ func (m *mount) name(url string) (string, error) {
 	name, ok := strings.CutPrefix(url, m.scheme)
 	name = strings.TrimSuffix(name, "/")
 	bucket, _, _ := strings.Cut(name, "/")
+	if strings.HasPrefix(m.scheme, "abfs") {
+		bucket = strings.Replace(bucket, "@", "", 1) // Azure's is container@account
+	}
+	_, isWeb := m.Store.(Web)
 	switch {
 	case !ok:
-		return "", errors.New("either all paths must start with " + m.scheme + ", or none")
+		return "", m.mixedSchemes()
+	case isWeb:
+		return name, nil
 	case strings.ContainsAny(bucket, ":@*?[{"):
 		return "", errors.New("a plain bucket name must follow " + m.scheme + "; credentials and endpoints belong in settings")
 	}
@@ -142,6 +151,10 @@ func (m *mount) name(url string) (string, error) {
 		}
 	}
 	return name, nil
+}
+
+func (m *mount) mixedSchemes() error {
+	return errors.New("either all paths must start with " + m.scheme + ", or none")
 }
 
 // objectInfo is an Object as fs describes files.

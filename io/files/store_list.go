@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/glintdf/glint/internal/secret"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -20,6 +21,9 @@ func unusablePath(err error) error {
 
 // list runs a listing over the store, for a source whose paths are its URLs.
 func (m *mount) list(l *listing, s *Source) (_ []*entry, err error) {
+	if web, ok := m.Store.(Web); ok {
+		return m.listWeb(l.ctx, web, s)
+	}
 	tree := &objectTree{ctx: l.ctx, mount: m, known: map[string]Object{}, children: map[string][]fs.DirEntry{}, deep: map[string]bool{}}
 	l.fsys = tree
 	patterns, locations := slices.Clone(s.paths), slices.Clone(s.located)
@@ -172,5 +176,5 @@ func (m *mount) open(ctx context.Context, file table.DataFile) (openFile, error)
 	if err != nil {
 		return openFile{}, err
 	}
-	return openFile{File{ReaderAt: remote, Name: file.Path, Size: file.Size}, remote.Close}, nil
+	return openFile{File{ReaderAt: remote, Name: secret.Redact(file.Path), Size: file.Size}, remote.Close}, nil
 }

@@ -59,6 +59,9 @@ func (a *Access) Known(name string) bool {
 
 // OfPath returns the name of the format that a path's extension stands for. As in Spark, the default is Parquet.
 func (a *Access) OfPath(filePath string) string {
+	if strings.HasPrefix(filePath, "http") && files.IsURL(filePath) {
+		filePath, _, _ = strings.Cut(filePath, "?")
+	}
 	for rest := strings.ToLower(filePath); path.Ext(rest) != ""; rest = strings.TrimSuffix(rest, path.Ext(rest)) {
 		for _, name := range a.formats.Names() {
 			if f, _ := a.formats.Lookup(name); slices.Contains(f.Extensions, path.Ext(rest)) {

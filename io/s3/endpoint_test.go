@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/glintdf/glint/io/internal/objectstore/storetest"
+	"github.com/glintdf/glint/frame/storetest"
 )
 
 func serveOneRow(w http.ResponseWriter, r *http.Request) {

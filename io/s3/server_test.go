@@ -14,7 +14,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/io/internal/objectstore/storetest"
+	"github.com/glintdf/glint/frame/storetest"
+	"github.com/glintdf/glint/io/internal/objectstore/buckettest"
 )
 
 // TestMain keeps the tests away from the machine's own AWS account, its metadata service and every other host.
@@ -71,7 +72,7 @@ func TestRealServer(t *testing.T) {
 		check(t, err)
 	}
 	storetest.Run(t, storetest.Store{
-		URL: "s3://" + direct.name, Alias: "s3a://" + direct.name, Server: server.Host, Direct: direct,
+		URL: "s3://" + direct.name, Alias: "s3a://" + direct.name, Server: server.Host, Direct: buckettest.Direct{Bucket: direct},
 		Settings:   func(endpoint string) []string { return append(settingsFor(endpoint), keys...) },
 		Refuse:     func(w http.ResponseWriter, status int, code string) { refuse(w, status, code, "No.") },
 		SendsPiece: func(r *http.Request) bool { return r.URL.Query().Has("partNumber") },

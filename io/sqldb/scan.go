@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/waiting"
 	"github.com/glintdf/glint/io"
 )
 
@@ -67,6 +68,7 @@ func (s *scan) Morsels() int {
 // connectNext gives the next query its connection. Taking them in the morsels' order
 // means that in a small pool, the earliest morsel never waits for a later one.
 func (s *scan) connectNext() (*cursor, error) {
+	defer waiting.Begin(s.ctx)()
 	conn, err := s.table.DB.Conn(s.ctx)
 	if err != nil {
 		return nil, s.failed(err)
@@ -133,7 +135,10 @@ func (r *reader) fill(c *cursor) (err error) {
 		return nil
 	}
 	if c.rows == nil {
-		if c.rows, err = c.conn.QueryContext(r.ctx, c.query.text(), c.query.args...); err != nil { //nolint:rowserrcheck // close checks
+		endWait := waiting.Begin(r.ctx)
+		c.rows, err = c.conn.QueryContext(r.ctx, c.query.text(), c.query.args...) //nolint:rowserrcheck // close checks
+		endWait()
+		if err != nil {
 			return r.failed(err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/glintdf/glint/internal/waiting"
 	"github.com/glintdf/glint/io/files"
 )
 
@@ -72,6 +73,7 @@ func (o *object) ReadAt(p []byte, offset int64) (int, error) {
 	if o.streamed.Load() && (offset == 0 || len(p) >= long || o.whole.holds(offset)) {
 		return o.whole.ReadAt(p, offset)
 	}
+	defer waiting.Begin(o.ctx)()
 	return o.readExactly(o.ctx, p, offset)
 }
 

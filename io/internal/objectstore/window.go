@@ -7,6 +7,7 @@ import (
 	"sort"
 	"sync"
 
+	"github.com/glintdf/glint/internal/waiting"
 	"github.com/glintdf/glint/io/files"
 )
 
@@ -120,12 +121,23 @@ func (w *window) ReadAt(p []byte, offset int64) (n int, _ error) {
 			return n + rest, err
 		}
 		b := w.use(r, start)
-		if <-b.ready; b.err != nil {
+		w.await(b)
+		if b.err != nil {
 			return n, b.err
 		}
 		n += copy(p[n:], b.data[at-start:])
 	}
 	return n, nil
+}
+
+// await frees the worker's place only if it has to wait.
+func (w *window) await(b *block) {
+	select {
+	case <-b.ready:
+	default:
+		defer waiting.Begin(w.ctx)()
+		<-b.ready
+	}
 }
 
 // use returns a block, and fetches as many after it as are held just before it. So

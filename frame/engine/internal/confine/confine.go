@@ -10,7 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/glintdf/glint/internal/secret"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/sqlerr"
@@ -24,15 +26,28 @@ type Folders struct {
 	files.Disk
 	warehouse          string
 	readable, writable []string
+	prefixes           []prefix
 }
 
 // New returns a disk with only the given folders, which must exist, and the
 // warehouse. Queries can read the warehouse's files, but change them only through tables.
+// Among readOnly there may also be the starts of web addresses.
 func New(warehouse string, readOnly, writable []string) (_ *Folders, err error) {
 	f := &Folders{}
 	if f.warehouse, err = resolve(files.LocalPath(warehouse)); err != nil {
 		return nil, sqlerr.New(sqlerr.PathNotFound, "The warehouse cannot be %s: %w.", warehouse, err)
 	}
+	for _, address := range readOnly {
+		if !isWebAddress(address) {
+			continue
+		}
+		allowed, ok := parsePrefix(address)
+		if !ok || strings.ContainsAny(address, "?#") {
+			return nil, sqlerr.New("INVALID_PATH", "The address %s to allow must be a host and a plain path.", secret.Redact(address))
+		}
+		f.prefixes = append(f.prefixes, allowed)
+	}
+	readOnly = slices.DeleteFunc(slices.Clone(readOnly), isWebAddress)
 	for _, folder := range slices.Concat(readOnly, writable) {
 		resolved, err := resolve(folder)
 		if info, statErr := os.Stat(folder); err != nil || statErr != nil || !info.IsDir() {
@@ -81,8 +96,13 @@ func refusal(verb, path string) error {
 	return sqlerr.New(NotAllowed, "Cannot %s %s: %w. It is outside the allowed folders.", verb, path, fs.ErrPermission)
 }
 
-// CheckURL refuses every store but the disk.
-func (*Folders) CheckURL(url string) error { return refusal("read", url) }
+// CheckURL refuses every store, and every web address but the allowed ones.
+func (f *Folders) CheckURL(url string) error {
+	if address, ok := parsePrefix(url); ok && slices.ContainsFunc(f.prefixes, func(p prefix) bool { return p.contains(address) }) {
+		return nil
+	}
+	return refusal("read", secret.Redact(url))
+}
 
 // within applies an operation to a path from inside its allowed folder, which a link
 // that appears after the check cannot leave either.

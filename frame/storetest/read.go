@@ -14,7 +14,6 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/glintdf/glint/io/internal/objectstore"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -41,7 +40,7 @@ func testListingsOfSeveralPages(t *testing.T, s *site) {
 	const objects = 1005
 	// The names are hidden, so that none is fetched but the last.
 	var puts errgroup.Group
-	puts.SetLimit(objectstore.MostRequests)
+	puts.SetLimit(16)
 	for i := range objects {
 		puts.Go(func() error { return s.tryPut(fmt.Sprintf("t/_%04d", i), "") })
 	}
@@ -84,7 +83,9 @@ func testAQueryFetchesLittleMoreThanItsColumns(t *testing.T, s *site) {
 	}
 }
 
-// cutOff sends half of each answer's first write, and drops the connection.
+// CutOff returns a writer that sends half of an answer's first write, and drops the connection.
+func CutOff(w http.ResponseWriter) http.ResponseWriter { return cutOff{w} }
+
 type cutOff struct{ http.ResponseWriter }
 
 func (c cutOff) Write(p []byte) (int, error) {
@@ -106,7 +107,7 @@ func testReadsAreRetriedButNeverShort(t *testing.T, s *site) {
 		case n == 1:
 			s.store.Refuse(w, http.StatusServiceUnavailable, "SlowDown")
 		case n == 2 || always.Load():
-			s.proxy.ServeHTTP(cutOff{w}, r)
+			s.proxy.ServeHTTP(CutOff(w), r)
 		default:
 			return false
 		}
@@ -123,7 +124,7 @@ func testListingsAreRetried(t *testing.T, s *site) {
 	var listings atomic.Int64
 	s.setIntercept(func(w http.ResponseWriter, r *http.Request) bool {
 		if isListing(r) && listings.Add(1)%2 == 1 {
-			s.proxy.ServeHTTP(cutOff{w}, r)
+			s.proxy.ServeHTTP(CutOff(w), r)
 		}
 		return false
 	})

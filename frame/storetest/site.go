@@ -3,7 +3,7 @@
 package storetest
 
 import (
-	"crypto/md5"
+	"context"
 	"crypto/rand"
 	"fmt"
 	"net/http"
@@ -16,7 +16,6 @@ import (
 	"testing"
 
 	"github.com/glintdf/glint/frame"
-	"github.com/glintdf/glint/io/internal/objectstore"
 )
 
 // A Store is one bucket of a server, and what the tests must know of its protocol.
@@ -28,13 +27,20 @@ type Store struct {
 	// Settings returns the keys and values that send a session to an endpoint, and have it try three times.
 	Settings func(endpoint string) []string
 	// Direct reaches the bucket without the proxy.
-	Direct objectstore.Bucket
+	Direct Bucket
 	// Refuse answers with an error of the protocol's own.
 	Refuse func(w http.ResponseWriter, status int, code string)
 	// SendsPiece recognises the request that sends one of a large file's pieces.
 	SendsPiece func(r *http.Request) bool
 	// Unfinished, unless nil, returns the keys of abandoned uploads, which a listing does not show.
 	Unfinished func(t *testing.T, prefix string) []string
+}
+
+// A Bucket is how another program reaches the objects.
+type Bucket interface {
+	Put(ctx context.Context, key, content string) error
+	// Keys returns those that start with a prefix.
+	Keys(ctx context.Context, prefix string) ([]string, error)
 }
 
 // Run runs every test, each in a folder of its own.
@@ -156,9 +162,7 @@ func (s *site) url(name string) string   { return s.store.URL + "/" + s.folder +
 func (s *site) alias(name string) string { return s.store.Alias + "/" + s.folder + name }
 
 func (s *site) tryPut(name, content string) error {
-	sum := md5.Sum([]byte(content))
-	piece := objectstore.Piece{Content: strings.NewReader(content), Size: int64(len(content)), MD5: sum[:]}
-	return s.store.Direct.Put(s.t.Context(), s.folder+name, piece, objectstore.Write{ID: "rival"})
+	return s.store.Direct.Put(s.t.Context(), s.folder+name, content)
 }
 
 func (s *site) put(name, content string) {
@@ -169,11 +173,11 @@ func (s *site) put(name, content string) {
 // keys returns the site's objects and unfinished uploads, as another program would see them.
 func (s *site) keys() (names []string) {
 	s.t.Helper()
-	objects, _, err := s.store.Direct.List(s.t.Context(), objectstore.Listing{Prefix: s.folder, Deep: true, PageSize: 1000})
+	keys, err := s.store.Direct.Keys(s.t.Context(), s.folder)
 	Check(s.t, err)
-	for _, object := range objects {
-		if !strings.HasSuffix(object.Name, "/") {
-			names = append(names, strings.TrimPrefix(object.Name, s.folder))
+	for _, key := range keys {
+		if !strings.HasSuffix(key, "/") {
+			names = append(names, strings.TrimPrefix(key, s.folder))
 		}
 	}
 	if s.store.Unfinished != nil {
