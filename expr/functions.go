@@ -1434,14 +1434,14 @@ func PosExplodeOuter(collection ColumnOrName) Column {
 	return builtin("posexplode_outer", "n", collection)
 }
 
-// Inline is SQL's inline(structs). One row for each struct of an array, with a column for each field.
-func Inline(structs ColumnOrName) Column {
-	return builtin("inline", "n", structs)
+// Inline is SQL's inline(input). One row for each struct of an array, with a column for each field.
+func Inline(input ColumnOrName) Column {
+	return builtin("inline", "n", input)
 }
 
-// InlineOuter is SQL's inline_outer(structs). As inline, with a row of nulls for a null or empty array.
-func InlineOuter(structs ColumnOrName) Column {
-	return builtin("inline_outer", "n", structs)
+// InlineOuter is SQL's inline_outer(input). As inline, with a row of nulls for a null or empty array.
+func InlineOuter(input ColumnOrName) Column {
+	return builtin("inline_outer", "n", input)
 }
 
 // Stack is SQL's stack(n, value...). The values laid out as n rows, one row after another. Nulls fill the rest.

@@ -37,7 +37,9 @@ func (p *parser) functionCall(at lex.Token, name string) expr.Expr {
 
 func (p *parser) argument() expr.Expr {
 	if p.Peek(1).Key == "=>" {
-		p.Unsupported("Passing an argument by name")
+		name := p.Name()
+		p.Next()
+		return &expr.NamedArgument{Name: name, Value: p.expression()}
 	}
 	return p.expression()
 }

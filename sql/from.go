@@ -3,6 +3,7 @@ package sql
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/lex"
@@ -94,7 +95,7 @@ func (p *parser) table() logical.Plan {
 		return p.aliasedTable(p.sample(enclosed(p, p.fromClause)))
 	case p.Is("VALUES") && p.atQuery(0) && !p.endsItem(1):
 		return p.inlineTable()
-	case p.Peek(1).Key == "(" && !p.Is("IDENTIFIER"):
+	case p.atTableCall():
 		return p.aliasedTable(&logical.TableFunction{Call: p.tableCall()})
 	}
 	relation := p.relation()
@@ -127,9 +128,17 @@ func (p *parser) aliasedTable(plan logical.Plan) logical.Plan {
 	return plan
 }
 
+func (p *parser) atTableCall() bool {
+	n := 1
+	for p.Peek(n).Key == "." {
+		n += 2
+	}
+	return p.Peek(n).Key == "("
+}
+
 func (p *parser) tableCall() expr.Expr {
 	at := p.Token()
-	call := &expr.Invoke{Name: p.Name(), Origin: p.Origin(at)}
+	call := &expr.Invoke{Name: strings.Join(p.dottedName(), "."), Origin: p.Origin(at)}
 	if !p.Accept("(", ")") {
 		call.Args = enclosedList(p, p.argument)
 	}

@@ -2,8 +2,8 @@ package sql
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/lex"
 )
@@ -35,6 +35,9 @@ func (p *parser) atBareAlias() bool {
 
 // tableAlias reads "[AS] name [(columns)]", if present.
 func (p *parser) tableAlias() (name string, columns []string) {
+	if p.Is("AS", "(") { // To Spark, this AS is the name.
+		return p.Name(), p.optionalNames()
+	}
 	if !p.Accept("AS") && (!p.atBareAlias() || p.IsAny(joinWords...)) {
 		return "", nil
 	}
@@ -51,38 +54,25 @@ func (p *parser) optionalNames() []string {
 
 // dottedName reads a.b.c, and stops before a dot that no name follows.
 func (p *parser) dottedName() []string {
-	parts := p.namePart()
+	parts := []string{p.Name()}
 	for p.Is(".") && p.Peek(1).IsName() {
 		p.Next()
-		parts = append(parts, p.namePart()...)
+		parts = append(parts, p.Name())
 	}
 	return parts
 }
 
-// namePart reads a name, or IDENTIFIER('a.b'), which lets a parameter be one.
-func (p *parser) namePart() []string {
-	if !p.Is("IDENTIFIER", "(") {
-		return []string{p.Name()}
-	}
-	at := p.Next()
-	parts, err := parse(enclosed(p, p.textOrParameter), Options{}, (*parser).dottedName)
-	if err != nil {
-		p.Refuse(at, err)
-	}
-	return parts
-}
-
-// textOrParameter reads a string, or a marker whose value is one.
+// textOrParameter reads strings, and markers whose values are strings, and joins them.
 func (p *parser) textOrParameter() string {
-	if !p.IsAny("?", ":") {
-		return p.Text()
+	var text strings.Builder
+	for more := true; more; more = p.textWidth(0) > 0 {
+		if p.IsAny("?", ":") {
+			text.WriteString(p.constantText(p.parameter))
+		} else {
+			text.WriteString(p.Text())
+		}
 	}
-	at := p.Token()
-	value, ok := p.parameter().(*expr.Literal)
-	if !ok || value.Type().Kind != columnar.KindString || value.IsNull() {
-		p.Fail(at, "NOT_A_CONSTANT_STRING", "This parameter must be a string.")
-	}
-	return value.Value.Text(0)
+	return text.String()
 }
 
 func (p *parser) columnName() *expr.Name {
@@ -95,6 +85,7 @@ func (p *parser) column() expr.Expr { return p.columnName() }
 // parameter reads ? or :name, and returns its value.
 func (p *parser) parameter() expr.Expr {
 	at := p.Next()
+	p.lastOutsideValue = max(p.lastOutsideValue, at.Offset)
 	if at.Key == ":" {
 		name := p.Name()
 		if p.Named[name] == nil {
@@ -102,8 +93,9 @@ func (p *parser) parameter() expr.Expr {
 		}
 		return p.Named[name]
 	}
-	if p.markers++; p.markers > len(p.Positional) {
-		p.Fail(at, "UNBOUND_SQL_PARAMETER", "No value was given for ? number %d.", p.markers)
+	number, _ := slices.BinarySearch(p.markerOffsets, at.Offset)
+	if number >= len(p.Positional) {
+		p.Fail(at, "UNBOUND_SQL_PARAMETER", "No value was given for ? number %d.", number+1)
 	}
-	return p.Positional[p.markers-1]
+	return p.Positional[number]
 }

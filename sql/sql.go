@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/logical"
@@ -26,6 +27,11 @@ type Options struct {
 	// Positional are the values of the ? markers, and Named those of :name markers.
 	Positional []expr.Expr
 	Named      map[string]expr.Expr
+	// Constant computes the expressions of IDENTIFIER and EXECUTE IMMEDIATE. If it is nil, those must be literals.
+	Constant func(expr.Expr) (*columnar.Vector, error)
+
+	// immediateDepth counts the EXECUTE IMMEDIATEs around the text. Within one, arguments may go unused.
+	immediateDepth int
 }
 
 // Parse reads one query or statement. A statement is a *logical.Command.
@@ -88,7 +94,10 @@ func Complete(script string) (length int) {
 type parser struct {
 	*lex.Cursor
 	Options
-	markers int // how many ? have been read
+	// markerOffsets are the places of all the ? markers.
+	markerOffsets []int
+	// lastOutsideValue is the place of the last marker, or the last variable that has been read while parsing.
+	lastOutsideValue int
 	// windowUses await the WINDOW clause, which comes after them.
 	windowUses []windowUse
 }
@@ -97,11 +106,12 @@ func parse[T any](text string, options Options, grammar func(*parser) T) (T, err
 	options.Zone = cmp.Or(options.Zone, time.UTC)
 	return lex.Parse(text, options.QuotedNames, func(c *lex.Cursor) T {
 		c.Caller = options.Call
-		p := &parser{Cursor: c, Options: options}
+		p := &parser{Cursor: c, Options: options, markerOffsets: c.Offsets("?"), lastOutsideValue: -1}
+		p.substituteIdentifiers()
 		result := grammar(p)
 		p.bindWindows(0, nil)
-		if p.Token().Kind == lex.End && p.markers < len(p.Positional) {
-			p.Fail(p.Token(), "INVALID_SQL_ARG", "There are %d arguments for %d ? markers.", len(p.Positional), p.markers)
+		if p.Token().Kind == lex.End && len(p.markerOffsets) < len(p.Positional) && p.immediateDepth == 0 {
+			p.Fail(p.Token(), "INVALID_SQL_ARG", "There are %d arguments for %d ? markers.", len(p.Positional), len(p.markerOffsets))
 		}
 		return result
 	})

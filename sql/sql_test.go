@@ -55,7 +55,7 @@ func TestUnsupportedSyntaxSaysSo(t *testing.T) {
 	for _, text := range []string{
 		"CREATE TABLE t (a INT) STORED AS orc", "ALTER TABLE t RENAME TO u", "MERGE INTO t USING s ON true", "SHOW CREATE TABLE t",
 		"SELECT TRANSFORM (a) USING 'cat' FROM t", "SELECT * FROM t VERSION AS OF 3",
-		"SELECT * FROM t TABLESAMPLE (BUCKET 1 OUT OF 2 ON a)", "SELECT mask('a', upperChar => 'x')", "EXPLAIN CODEGEN SELECT 1",
+		"SELECT * FROM t TABLESAMPLE (BUCKET 1 OUT OF 2 ON a)", "EXPLAIN CODEGEN SELECT 1",
 		"INSERT OVERWRITE DIRECTORY 'd' STORED AS orc SELECT 1",
 	} {
 		if _, err := sql.Parse(text, sql.Options{}); !errors.Is(err, sqlerr.Unsupported) {
@@ -132,7 +132,7 @@ func TestNestingIsLimited(t *testing.T) {
 // FuzzParse checks that any text gives a plan or an error of its own, in the parser
 // and in the analyzer.
 func FuzzParse(f *testing.F) {
-	for _, name := range []string{"syntax", "names", "grouping", "queries"} {
+	for _, name := range []string{"syntax", "names", "grouping", "queries", "variables", "routines"} {
 		for _, c := range readCases(f, filepath.Join("testdata", name+".test")) {
 			f.Add(c.sql)
 		}

@@ -14,13 +14,25 @@ import (
 
 // otherStatements begin statements of Spark's that Glint does not run.
 var otherStatements = []string{
-	"ADD", "ALTER", "ANALYZE", "BEGIN", "CALL", "COMMENT", "COMMIT", "DECLARE", "DELETE", "EXECUTE", "GRANT",
+	"ADD", "ALTER", "ANALYZE", "BEGIN", "CALL", "COMMENT", "COMMIT", "DELETE", "GRANT",
 	"LIST", "MERGE", "REFRESH", "REPLACE", "REVOKE", "ROLLBACK", "START", "UPDATE",
 }
 
 func (p *parser) statement() logical.Plan {
 	var s logical.Statement
 	switch {
+	case p.atStatementAbout("CREATE", "FUNCTION"):
+		s = p.createFunction()
+	case p.atStatementAbout("DROP", "FUNCTION"):
+		s = p.dropFunction()
+	case p.atStatementAbout("DROP", variableWords...):
+		s = p.dropVariable()
+	case p.Accept("DECLARE"):
+		s = p.declare()
+	case p.atSetVariables():
+		s = p.setVariables()
+	case p.Accept("EXECUTE", "IMMEDIATE"):
+		return p.executeImmediate()
 	case p.Is("CREATE"):
 		s = p.create()
 	case p.Accept("DROP"):
@@ -268,7 +280,7 @@ func (p *parser) describe() logical.Statement {
 		} else if p.Token().Kind == lex.Symbol {
 			p.Next()
 		} else {
-			function.Name = p.Name()
+			function.Name = strings.Join(p.dottedName(), ".")
 		}
 		return function
 	case p.Peek(1).Kind != lex.End && !p.Is("DETECTION", ".") && !p.Is("DETECTION", ";") && p.Accept("DETECTION"):

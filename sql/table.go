@@ -199,11 +199,7 @@ func (p *parser) createStoredView(replace bool) logical.Statement {
 		s.Properties = p.options()
 	}
 	p.Expect("AS")
-	ahead, markers := *p.Cursor, p.markers
-	p.Named = nil // The text must stand by itself.
-	if s.Text, s.Query = ahead.Rest(), p.query(); p.markers > markers {
-		p.Fail(at, sqlerr.Unsupported+".PARAMETER_MARKER_IN_UNEXPECTED_STATEMENT", "A stored view cannot have parameters.")
-	}
+	s.Text = p.storedText(func() { s.Query = p.query() })
 	return s
 }
 

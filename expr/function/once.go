@@ -16,6 +16,12 @@ var with = &kernel.Scalar{Nulls: kernel.SeeNulls, Infallible: true, Run: func(c 
 	return c.Lambdas[0](c.Arena.Sequence(0, c.Len), c.Args[0])
 }}
 
+// With returns an expression that computes a value, and then a body in which a parameter stands for it.
+func With(value expr.Expr, parameter *expr.Attribute, body expr.Expr) expr.Expr {
+	lambda := &expr.Lambda{Params: []*expr.Attribute{parameter}, Body: body}
+	return &expr.Call{Name: WithName, Args: []expr.Expr{value, lambda}, DataType: body.Type(), Kernel: with}
+}
+
 // maxCopiedSize is the most nodes of a value that a body may repeat. Copies leave the optimizer free to take the body
 // apart, as it must for x BETWEEN a AND b; but nested rewrites would double their number at each level.
 const maxCopiedSize = 64
@@ -41,8 +47,7 @@ func Once(body expr.Expr, values ...expr.Expr) expr.Expr {
 		if u != nil && u.count > 1 && !u.outOfReach && (u.unconditional || !expr.CanFail(value)) {
 			u.count = 0 // in case the value is listed twice
 			parameter := expr.NewAttribute("value", value.Type())
-			lambda := &expr.Lambda{Params: []*expr.Attribute{parameter}, Body: replaced(body, value, parameter, uses)}
-			body = &expr.Call{Name: WithName, Args: []expr.Expr{value, lambda}, DataType: body.Type(), Kernel: with}
+			body = With(value, parameter, replaced(body, value, parameter, uses))
 		}
 	}
 	return body

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/coerce"
 )
 
@@ -17,13 +18,21 @@ type Param struct {
 	// A nil Coerce takes the argument as it is.
 	Coerce    func(from *columnar.Type) *columnar.Type
 	Omissible bool
-	Repeated  bool
-	IsLambda  bool
+	// Default, unless nil, stands for an argument that is left out before one that is given by name.
+	Default  expr.Expr
+	Repeated bool
+	IsLambda bool
 }
 
 // Optional lets the argument be left out.
 func (p Param) Optional() Param {
 	p.Omissible = true
+	return p
+}
+
+// OptionalAs is Optional, and says what leaving the argument out means.
+func (p Param) OptionalAs(value expr.Expr) Param {
+	p.Omissible, p.Default = true, value
 	return p
 }
 

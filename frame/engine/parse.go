@@ -13,7 +13,7 @@ import (
 // ParserOptions returns how the session reads SQL now.
 func (s *Session) ParserOptions() sql.Options {
 	settings := s.Settings()
-	return sql.Options{QuotedNames: config.DoubleQuotedIdentifiers.Get(settings), Zone: config.TimeZone.Get(settings)}
+	return sql.Options{QuotedNames: config.DoubleQuotedIdentifiers.Get(settings), Zone: config.TimeZone.Get(settings), Constant: s.constant}
 }
 
 // ParseSQL reads a query or a statement with the session's parser.

@@ -59,9 +59,7 @@ func (q *Query) start() error {
 	s := q.session
 	q.access = s.Runtime.Access(q.settings)
 	q.stored = s.newStored(q.settings)
-	q.binder = &function.Binder{
-		Registry: s.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: s.Catalog.Database(), User: s.user, Evaluate: eval.Constant,
-	}
+	q.binder = q.newBinder()
 	err := s.WhileOpen(q.ctx, q.analyze)
 	if err != nil && len(q.cached) > 0 {
 		// Kept rows lack the columns that their plan dropped, which ORDER BY may still name.
@@ -69,6 +67,13 @@ func (q *Query) start() error {
 		return s.WhileOpen(q.ctx, q.analyze)
 	}
 	return err
+}
+
+func (q *Query) newBinder() *function.Binder {
+	s := q.session
+	return &function.Binder{
+		Registry: s.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: s.Catalog.Database(), User: s.user, Evaluate: eval.Constant,
+	}
 }
 
 func (q *Query) analyze(ctx context.Context) (err error) {

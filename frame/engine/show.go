@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/glintdf/glint/expr/function/builtin"
 	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/logical/statement"
@@ -33,9 +32,5 @@ func (s *Session) show(ctx context.Context, stmt *statement.Show) (*memtable.Tab
 	case statement.Tables, statement.Views:
 		return s.showTables(ctx, stmt, pattern.MatchString)
 	}
-	functions := s.Catalog.Functions()
-	return listTable("function", slices.DeleteFunc(matching(functions.Names()...), func(name string) bool {
-		isSystem := functions.Lookup(name) == builtin.Registry().Lookup(name)
-		return stmt.Listing != statement.Functions && isSystem != (stmt.Listing == statement.SystemFunctions)
-	})...), nil
+	return s.showFunctions(ctx, stmt, pattern.MatchString)
 }

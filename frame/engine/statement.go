@@ -42,7 +42,20 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 		return none, s.cacheTable(ctx, stmt)
 	case *statement.Uncache:
 		return none, s.uncacheTable(ctx, stmt)
+	case *statement.CreateFunction:
+		return none, s.createFunction(ctx, stmt)
+	case *statement.DropFunction:
+		return none, s.dropFunction(ctx, stmt)
+	case *statement.DeclareVariables:
+		return none, s.declareVariables(ctx, stmt)
+	case *statement.SetVariables:
+		return none, s.setVariables(ctx, stmt)
+	case *statement.DropVariable:
+		return none, s.dropVariable(stmt)
 	case *statement.Set:
+		if err := s.checkNotVariable(stmt.Key); err != nil {
+			return nil, err
+		}
 		return s.set(stmt)
 	case *statement.ShowSettings:
 		return s.showSettings(stmt), nil
@@ -63,7 +76,7 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 	case *statement.DescribeDetection:
 		return s.describeDetection(ctx, stmt)
 	case *statement.DescribeFunction:
-		return s.describeFunction(stmt)
+		return s.describeFunction(ctx, stmt)
 	case *statement.Explain:
 		return s.explain(ctx, stmt)
 	case *statement.WriteDirectory:

@@ -73,7 +73,11 @@ func (st *stored) rowsOf(t *catalog.Table) *tableRows {
 }
 
 func (st *stored) Parse(view *catalog.ViewText) (logical.Plan, error) {
-	return st.session.ParseSQL(view.SQL, sql.Options{QuotedNames: view.QuotedNames, Zone: config.TimeZone.Get(st.access.Settings())})
+	return st.session.ParseSQL(view.SQL, st.parserOptions(view))
+}
+
+func (st *stored) parserOptions(text *catalog.ViewText) sql.Options {
+	return sql.Options{QuotedNames: text.QuotedNames, Zone: config.TimeZone.Get(st.access.Settings()), Constant: st.session.constant}
 }
 
 // Close lets go of the files that a run has read. Another run sees the tables as they are then.

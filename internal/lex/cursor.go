@@ -38,7 +38,7 @@ func Parse[T any](text string, quotedNames bool, grammar func(*Cursor) T) (resul
 			err = failure.error
 		}
 	}()
-	c := &Cursor{text: text, closing: map[int]int{}}
+	c := &Cursor{text: text}
 	c.read(quotedNames)
 	parsed := grammar(c)
 	if c.Token().Kind != End {
@@ -48,15 +48,8 @@ func Parse[T any](text string, quotedNames bool, grammar func(*Cursor) T) (resul
 }
 
 func (c *Cursor) read(quotedNames bool) {
-	var open []int
 	for token := range Tokens(c.text) {
 		switch {
-		case token.Key == "(":
-			if open = append(open, len(c.tokens)); len(open) > MaxDepth {
-				c.tooDeep(token)
-			}
-		case token.Key == ")" && len(open) > 0:
-			c.closing[open[len(open)-1]], open = len(c.tokens), open[:len(open)-1]
 		case token.Kind == unclosed && token.Text[0] == '/':
 			c.Fail(token, "UNCLOSED_BRACKETED_COMMENT", "This comment is never closed with */.")
 		case token.Kind == unclosed:
@@ -67,6 +60,22 @@ func (c *Cursor) read(quotedNames bool) {
 		c.tokens = append(c.tokens, token)
 	}
 	c.tokens = append(c.tokens, Token{Offset: len(strings.TrimRight(c.text, " \t\r\n"))})
+	c.pairParentheses()
+}
+
+func (c *Cursor) pairParentheses() {
+	c.closing = map[int]int{}
+	var open []int
+	for i, token := range c.tokens {
+		switch {
+		case token.Key == "(":
+			if open = append(open, i); len(open) > MaxDepth {
+				c.tooDeep(token)
+			}
+		case token.Key == ")" && len(open) > 0:
+			c.closing[open[len(open)-1]], open = i, open[:len(open)-1]
+		}
+	}
 }
 
 // Token returns the current token.

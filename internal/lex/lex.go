@@ -35,6 +35,8 @@ type Token struct {
 	// for other kinds.
 	Key    string
 	Offset int
+	// name, unless nil, is the name that the text was computed to mean.
+	name *string
 }
 
 // Tokens yields the tokens of text, without blanks and comments.

@@ -9,6 +9,9 @@ import (
 // Name returns the name that a word, or a token in backquotes or double quotes,
 // stands for.
 func (t Token) Name() string {
+	if t.name != nil {
+		return *t.name
+	}
 	if t.Kind == Word {
 		return t.Text
 	}

@@ -18,6 +18,8 @@ type Inputs struct {
 	Sources []Source
 	Views   []*catalog.View
 	Tables  []*catalog.Table
+	// Definitions are the variables and the SQL functions.
+	Definitions []string
 
 	kept *keptIdentity
 }

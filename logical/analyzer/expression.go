@@ -71,7 +71,7 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 	case *expr.Name:
 		return r.name(r.settleDots(e))
 	case *expr.Invoke:
-		return derived(r.invoke(e))
+		return derived(r.callOf(e))
 	case *expr.Cast:
 		return derived(r.explicitCast(e))
 	case *expr.Subscript:
@@ -94,6 +94,8 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 		r.fail("INVALID_USAGE_OF_STAR_OR_REGEX", "`%s` cannot be used here.", e)
 	case *expr.Lambda:
 		r.fail("INVALID_LAMBDA_FUNCTION_CALL", "A lambda can only be the argument of a function.")
+	case *expr.NamedArgument:
+		r.fail("NAMED_PARAMETERS_NOT_SUPPORTED", "`%s` cannot be given by name here.", e.Name)
 	case *expr.MultiAlias:
 		r.fail("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator in a select list can have several aliases.")
 	case *expr.SortKey:

@@ -14,6 +14,11 @@ import (
 
 func (s scope) tableFunction(n *logical.TableFunction) *relation {
 	call, ok := n.Call.(*expr.Invoke)
+	if ok {
+		if f := s.sqlFunction(call); f != nil {
+			return s.tableOf(call, f)
+		}
+	}
 	if !ok || !strings.EqualFold(call.Name, "range") {
 		return s.generate(noColumns(), &logical.LateralView{Call: n.Call})
 	}
@@ -86,7 +91,7 @@ func (a *analyzer) generatedColumns(generator *expr.Generator, table string, nam
 
 // asLateralView returns the view that means the same as a lateral join with a
 // generator, or nil. A view needs no decorrelation.
-func asLateralView(n *logical.UnresolvedJoin) *logical.LateralView {
+func (s scope) asLateralView(n *logical.UnresolvedJoin) *logical.LateralView {
 	view, right := &logical.LateralView{Outer: n.Type == logical.LeftJoin}, n.Right
 	if alias, ok := right.(*logical.Alias); ok {
 		view.Name, view.Columns, right = alias.Name, alias.Columns, alias.Input
@@ -96,7 +101,7 @@ func asLateralView(n *logical.UnresolvedJoin) *logical.LateralView {
 	if !ok || !n.Lateral || n.Type != logical.InnerJoin && (!view.Outer || !unconditional) {
 		return nil
 	}
-	if call, ok := function.Call.(*expr.Invoke); ok && strings.EqualFold(call.Name, "range") {
+	if call, ok := function.Call.(*expr.Invoke); ok && (strings.EqualFold(call.Name, "range") || s.sqlFunction(call) != nil) {
 		return nil
 	}
 	view.Call = function.Call

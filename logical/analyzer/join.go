@@ -11,7 +11,7 @@ import (
 
 func (s scope) join(n *logical.UnresolvedJoin) *relation {
 	left := s.plan(n.Left)
-	if view := asLateralView(n); view != nil {
+	if view := s.asLateralView(n); view != nil {
 		generated := s.generate(left, view)
 		if n.Condition == nil {
 			return generated

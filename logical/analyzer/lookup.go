@@ -126,6 +126,9 @@ func (r *resolver) name(name *expr.Name) expr.Expr {
 			return r.reference(name, c, fields)
 		}
 	}
+	if value := r.variable(name); value != nil {
+		return value
+	}
 	if name.Otherwise != nil {
 		return r.value(expr.Unaliased(r.unfolded(name)))
 	}

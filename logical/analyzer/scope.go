@@ -15,7 +15,11 @@ type scope struct {
 	views  []*catalog.View
 	// storedViews are those being resolved. No temporary view lies within one.
 	storedViews []*catalog.Table
-	hints       map[string]logical.JoinStrategy // by table name in lower case
+	// functions are the names of the SQL functions being resolved. A stored one is among storedViews too, and is
+	// defining while it is being made.
+	functions []string
+	defining  *catalog.Table
+	hints     map[string]logical.JoinStrategy // by table name in lower case
 	// replay, inside a cached plan, is what is left of its inputs.
 	replay *Inputs
 	// replaced are the nodes whose replacements are being resolved.
@@ -102,6 +106,8 @@ func (s scope) node(p logical.Plan) *relation {
 	case *logical.Limit:
 		input := s.plan(n.Input)
 		return input.over(n.WithChildren([]logical.Plan{input.plan}))
+	case *FunctionCheck:
+		return s.functionCheck(n.Function)
 	case *Assignment:
 		return s.assignment(n)
 	case *logical.Command:

@@ -42,7 +42,7 @@ func (s scope) named(parts []string) *relation {
 		}
 		return r
 	}
-	s.checkStorable(view)
+	s.checkStorable("view", view.Name)
 	replaced := s.Defining != nil && strings.EqualFold(name, s.Defining.Name) && !within.Pins(name)
 	if replaced || slices.Contains(s.views, view) {
 		s.fail("RECURSIVE_VIEW", "The view `%s` would read itself.", view.Name)

@@ -128,16 +128,20 @@ func (s scope) storedView(view *catalog.Table) *relation {
 	return newRelation(&logical.Project{Items: items, Input: r.plan})
 }
 
-// checkStorable refuses a temporary view in the definition of a stored one.
-func (s scope) checkStorable(view *catalog.View) {
+// checkStorable refuses a temporary view, function or variable in the definition of something stored.
+func (s scope) checkStorable(kind, name string) {
 	if len(s.storedViews) > 0 {
-		s.fail("INVALID_TEMP_OBJ_REFERENCE", "The stored view `%v` cannot read the temporary view `%s`.", s.storedViews[0], view.Name)
+		s.fail("INVALID_TEMP_OBJ_REFERENCE", "`%v` is to be stored, so it cannot use the temporary %s `%s`.", s.storedViews[0], kind, name)
 	}
 }
 
-// seesTemporary is false inside a stored view, which means the same in every session.
+// seesTemporary is false inside a stored view or function, which means the same in every session.
 func (s scope) seesTemporary() bool {
-	return len(s.storedViews) == 0 || s.storedViews[len(s.storedViews)-1] == s.DefiningStored
+	if len(s.storedViews) == 0 {
+		return true
+	}
+	innermost := s.storedViews[len(s.storedViews)-1]
+	return innermost == s.DefiningStored || innermost == s.defining
 }
 
 // A declaration is the column of a stored table that an attribute comes from.

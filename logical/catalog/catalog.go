@@ -1,5 +1,5 @@
-// Package catalog holds the names that a session has defined, its temporary views
-// and its functions, and defines the Store of those that outlast it.
+// Package catalog holds the names that a session has defined, its temporary views,
+// variables and functions, and defines the Store of those that outlast it.
 package catalog
 
 import (
@@ -35,6 +35,10 @@ func (v *View) Pins(name string) bool { return v != nil && v.pinned[strings.ToLo
 
 // A Catalog is safe for concurrent use.
 type Catalog struct {
+	Variables Definitions[Variable]
+	// SQLFunctions are the temporary ones.
+	SQLFunctions Definitions[Function]
+
 	mu        sync.RWMutex
 	views     map[string]*View // by name in lower case
 	functions *function.Registry

@@ -63,7 +63,7 @@ def record(path, ask_all, again=False):
         stale = not has_answer or again and "[differs]" not in answer.split("\n")[0]
         if sql and stale:
             wanted[len(asked)] = i, case
-        if sql and (stale or re.match(r"(?i)set|reset|create|drop|use|insert|truncate|with.*insert", sql)):
+        if sql and (stale or re.match(r"(?i)set|declare|execute|reset|create|drop|use|insert|truncate|with.*insert", sql)):
             asked.append(sql)
     answers = ask_all(asked) if wanted else []
     for n, (i, case) in wanted.items():

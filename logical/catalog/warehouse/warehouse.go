@@ -167,8 +167,12 @@ func (w *Warehouse) DropDatabase(ctx context.Context, name string, cascade bool)
 		if err != nil {
 			return err
 		}
-		if len(tables) > 0 && !cascade {
-			return sqlerr.New("SCHEMA_NOT_EMPTY", "The database `%s` has tables. Add CASCADE to drop them too.", name)
+		functions, err := w.Functions(ctx, name)
+		if err != nil {
+			return err
+		}
+		if len(tables)+len(functions) > 0 && !cascade {
+			return sqlerr.New("SCHEMA_NOT_EMPTY", "The database `%s` has tables or functions. Add CASCADE to drop them too.", name)
 		}
 		for _, table := range tables {
 			old, err := w.readTable(name, table)

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/optimizer/internal/rewrite"
 	"github.com/glintdf/glint/sqlerr"
@@ -70,9 +71,9 @@ func unnestJoin(b *rewrite.Builder, original *logical.Join) logical.Plan {
 
 // attachToSides computes each subquery of a join's condition on the side that it reads.
 func attachToSides(condition expr.Expr, left, right *outer) expr.Expr {
-	return expr.TransformUp(condition, func(e expr.Expr) expr.Expr {
-		subquery, ok := e.(*expr.Subquery)
-		if !ok {
+	return expr.TransformDown(condition, func(e expr.Expr) expr.Expr {
+		_, isSubquery := e.(*expr.Subquery)
+		if _, binding := asParameterBinding(e); !isSubquery && binding == nil {
 			return e
 		}
 		side := left
@@ -80,7 +81,7 @@ func attachToSides(condition expr.Expr, left, right *outer) expr.Expr {
 			side = right
 		}
 		if side == right && rewrite.Reads(e, expr.IDs(left.plan.Output())) {
-			side.Fail(sqlerr.At(subquery.Origin, sqlerr.New(
+			side.Fail(sqlerr.At(tree.Collect[*expr.Subquery](e)[0].Origin, sqlerr.New(
 				"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION",
 				"A subquery in the condition of an outer, semi or anti join cannot refer to both sides.")))
 			return expr.Null(e.Type())

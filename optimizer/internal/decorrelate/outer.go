@@ -3,6 +3,7 @@ package decorrelate
 import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/optimizer/internal/rewrite"
@@ -99,6 +100,9 @@ func (o *outer) condition(e expr.Expr) expr.Expr {
 
 // value joins the subqueries in e, and returns e in terms of the joined columns.
 func (o *outer) value(e expr.Expr) expr.Expr {
+	if value, lambda := asParameterBinding(e); lambda != nil {
+		return o.value(logical.Bindings{lambda.Params[0].ID: o.compute(value)}.Expr(lambda.Body))
+	}
 	subquery, ok := e.(*expr.Subquery)
 	if !ok {
 		return tree.MapChildren(e, o.value)
@@ -111,6 +115,35 @@ func (o *outer) value(e expr.Expr) expr.Expr {
 	default:
 		return o.in(o.prepare(subquery))
 	}
+}
+
+// asParameterBinding takes apart a with(value, parameter -> body) whose parameter a subquery may depend on, as in the
+// body of a SQL function. The value must then be a column of the outer rows. For any other expression the lambda is nil.
+func asParameterBinding(e expr.Expr) (value expr.Expr, lambda *expr.Lambda) {
+	call := rewrite.AsCall(e, function.WithName)
+	if call == nil {
+		return nil, nil
+	}
+	lambda = call.Args[1].(*expr.Lambda)
+	parameter := expr.IDs(lambda.Params)
+	depends := tree.Exists(lambda.Body, func(e expr.Expr) bool {
+		_, isSubquery := e.(*expr.Subquery)
+		return (isSubquery || rewrite.AsCall(e, function.WithName) != nil && hasSubquery(e)) && rewrite.Reads(e, parameter)
+	})
+	if !depends {
+		return nil, nil
+	}
+	return call.Args[0], lambda
+}
+
+// compute adds a column to the outer rows.
+func (o *outer) compute(e expr.Expr) *expr.Attribute {
+	definition, column := rewrite.Define(o.value(e), "argument")
+	o.plan = rewrite.Extend(o.plan, definition)
+	if o.visible != nil {
+		o.visible[column.ID] = true
+	}
+	return column
 }
 
 // A query is a subquery that has none left inside it.

@@ -130,6 +130,8 @@ func (s scope) sql(e expr.Expr) string {
 	case *expr.With:
 		s.subject = s.sql(e.Value)
 		return s.sql(e.Body)
+	case *expr.NamedArgument:
+		return quote(e.Name) + " => " + s.sql(e.Value)
 	case *expr.Subject:
 		return s.subject
 	case *verbatim:

@@ -43,7 +43,7 @@ var posexplodeOuter = &function.Func{
 
 var inline = &function.Func{
 	Name:    "inline",
-	Params:  []function.Param{function.Any("structs")},
+	Params:  []function.Param{function.Any("input")},
 	Doc:     "One row for each struct of an array, with a column for each field.",
 	Example: function.Example{SQL: "inline(array((1, 'a'), (2, 'b')))", Want: "1\ta\n2\tb"},
 	Bind:    bindGenerator(expr.Generator{Inline: true}),

@@ -29,6 +29,6 @@ var randstr = &function.Func{
 				return dst
 			})
 		}}
-		return draw.Bind(s, 1, s.Args[0])
+		return draw.Bind(s, 1, expr.IntLiteral(columnar.Int, int64(n)))
 	},
 }

@@ -128,8 +128,11 @@ func (t *translation) append(dst []byte, s string) []byte {
 var mask = &function.Func{
 	Name: "mask",
 	Params: []function.Param{
-		function.String("str"), function.String("upperChar").Optional(), function.String("lowerChar").Optional(),
-		function.String("digitChar").Optional(), function.String("otherChar").Optional(),
+		function.String("str"),
+		function.String("upperChar").OptionalAs(expr.StringLiteral("X")),
+		function.String("lowerChar").OptionalAs(expr.StringLiteral("x")),
+		function.String("digitChar").OptionalAs(expr.StringLiteral("n")),
+		function.String("otherChar").Optional(),
 	},
 	Doc:     "The string with each character replaced by the one for its kind: by default X, x, n and null, which keeps it.",
 	Example: function.Example{SQL: "mask('Ab-12')", Want: "Xx-nn"},
