@@ -104,11 +104,8 @@ func (x *hashIndex) findOne(a *columnar.Arena, stored *columnar.BatchBuilder, ke
 func (x *hashIndex) makeRoom(a *columnar.Arena, stored *columnar.BatchBuilder, n int) {
 	if need := 2 * (stored.Len + n); need > len(x.slots) {
 		// A sparse table is probed without mispredicted branches, while it is small.
-		if !x.cold {
-			need = max(need, min(2*need, cachedSlots))
-		}
 		old := x.slots
-		x.slots = memory.Alloc[uint64](1 << bits.Len(uint(need)))
+		x.slots = memory.Alloc[uint64](1 << bits.Len(uint(max(need, min(2*need, cachedSlots)))))
 		clear(x.slots)
 		x.shift = uint(bits.LeadingZeros64(uint64(len(x.slots) - 1)))
 		for _, slot := range old {

@@ -28,6 +28,8 @@ type Table struct {
 	direct  directMap
 	codes   codeCache
 	factors *factors // unless nil, it holds the keys in place of all the above
+
+	foundByCode bool // the last batch
 }
 
 // NewTable returns an empty table of keys with the given columns.
@@ -70,6 +72,9 @@ func (t *Table) IsDirect() bool {
 	}
 	return t.direct.current && !t.direct.gaveUp
 }
+
+// SkipsHashing reports whether known keys are found without hashing: directly, or by their dictionary codes.
+func (t *Table) SkipsHashing() bool { return t.IsDirect() || t.foundByCode }
 
 // Size returns the bytes held.
 func (t *Table) Size() int64 {
@@ -129,6 +134,7 @@ func (t *Table) Find(a *columnar.Arena, keys *columnar.Batch) []int32 {
 	numbers := t.direct.find(a, t.keys, keys)
 	if numbers == nil {
 		numbers = t.codes.find(a, t, keys)
+		t.foundByCode = numbers != nil
 	}
 	if numbers == nil {
 		numbers = t.hashes.find(a, t.keys, keys)

@@ -18,10 +18,11 @@ const (
 
 // A share is one query's standing with the scheduler, whose lock guards it.
 type share struct {
-	scheduler *Scheduler
-	scope     *memory.Scope
-	threads   int
-	pipelines []*pipeline // that have started and not ended, the oldest first
+	scheduler      *Scheduler
+	scope          *memory.Scope
+	threads        int
+	oversubscribes bool        // it has more threads than there are slots
+	pipelines      []*pipeline // that have started and not ended, the oldest first
 
 	slots   int // that its workers have
 	stalled int // workers that have a slot and seem to be blocked
@@ -40,6 +41,7 @@ type share struct {
 func (q *share) join(scope *memory.Scope) {
 	s := q.scheduler
 	slots := cmp.Or(s.Slots, runtime.GOMAXPROCS(0))
+	q.oversubscribes = q.threads > slots
 	s.update(func() {
 		s.slots = slots
 		q.scope, q.virtual = scope, s.virtual

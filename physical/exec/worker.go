@@ -60,9 +60,13 @@ func (w *Worker) yieldIfDue() {
 		return
 	}
 	charged := w.charge(nil)
-	// With every processor busy, a new query would wait for Go's far longer slice to be even planned.
-	runtime.Gosched()
-	w.pipeline.share.scheduler.yield(w)
+	share := w.pipeline.share
+	// With every processor busy, a new query would wait for Go's far longer slice to be even planned. With
+	// more workers than processors it queues behind them anyway.
+	if !share.oversubscribes {
+		runtime.Gosched()
+	}
+	share.scheduler.yield(w)
 	w.charge(charged)
 }
 

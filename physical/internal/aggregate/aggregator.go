@@ -12,10 +12,11 @@ const (
 	// its keys index an array. Past that, cache misses cost more than partitioning.
 	maxGroups       = 1 << 20
 	maxDirectGroups = 1 << 22
-	// With more, the limit falls toward leastMaxGroups, since every worker's groups must be merged. It rises
+	// With more, the limits fall toward these, since every worker's groups must be merged. They rise
 	// again for a worker that has seen rowsPerGroup rows for each, which pay for that.
-	leastMaxGroups = 1 << 15
-	rowsPerGroup   = 16
+	leastMaxGroups         = 1 << 15
+	leastMaxUnhashedGroups = 1 << 17
+	rowsPerGroup           = 16
 	// A table is judged every judgedRows, from a quarter of its limit or from minJudgedGroups on.
 	minJudgedGroups = 1 << 17
 	judgedRows      = 4096
@@ -99,14 +100,17 @@ func (g *aggregator) startBypass() {
 
 // groupLimit returns how many groups the table may be headed for.
 func (g *aggregator) groupLimit() int {
-	most, workers := maxGroups, g.pass.task.Threads
+	least, most, workers := leastMaxGroups, maxGroups, g.pass.task.Threads
 	if g.table.groups.IsDirect() {
 		most = maxDirectGroups
+	}
+	if g.table.groups.SkipsHashing() {
+		least = leastMaxUnhashedGroups
 	}
 	if workers < leastSharers || g.keepsOrder || g.pass.sorts {
 		return most
 	}
-	return min(most, max(leastMaxGroups, 4*most/workers/workers, g.total/rowsPerGroup))
+	return min(most, max(least, 4*most/workers/workers, g.total/rowsPerGroup))
 }
 
 // outgrown reports whether a table that had old groups before some rows is headed past its limit.

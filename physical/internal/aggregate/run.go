@@ -62,6 +62,10 @@ func (r *run) emit(emitter *exec.Task, sink exec.Sink) error {
 	if len(r.keys) == 0 || !passedOn && !r.sorts && r.mergesAlone(all, groups) {
 		return r.mergeAndEmit(emitter, all, sink)
 	}
+	if !passedOn {
+		r.shared.release() // Every group would visit them about once, which the shuffle does for less.
+		r.shared = nil
+	}
 	if !passedOn && config.ShufflePartitions.Get(r.task.Settings) == config.Automatic {
 		// All the groups are known by now, so partitions can be made to fill batches.
 		r.partitions = min(r.partitions, max(2*r.task.Threads, groups/groupsPerPartition))

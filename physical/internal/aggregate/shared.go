@@ -100,10 +100,14 @@ func (g *aggregator) gather(feed int, batch *columnar.Batch) error {
 		}
 	}
 	rows, ends := shuffle.GroupRows(a, g.partitionsOf(batch, tables), tables)
+	flat := &columnar.Batch{Columns: a.Vectors(len(batch.Columns)), Len: batch.Len}
+	for i, column := range batch.Columns {
+		flat.Columns[i] = column.Flatten(a) // once, and not for each table
+	}
 	start := int32(0)
 	for i, end := range ends {
 		if start < end {
-			g.gathered.rows[i].Append(batch.Select(a, rows[start:end]))
+			g.gathered.rows[i].Append(flat.Select(a, rows[start:end]))
 		}
 		start = end
 	}
