@@ -82,7 +82,7 @@ func (d *Decoder) Column(a *columnar.Arena, i int, rows []int32) (*columnar.Vect
 }
 
 func (d *Decoder) isNullMarker(cell textcodec.Cell) bool {
-	return d.layout.isNullMarker(cell.In(d.text.Bytes))
+	return d.layout.IsNullMarker(cell.In(d.text.Bytes))
 }
 
 func (d *Decoder) mismatch(column *Column, row int, cell textcodec.Cell) textcodec.Fault {

@@ -32,20 +32,22 @@ type Hints struct {
 
 // ReadHints reads the options that, unless they are given, are detected.
 func ReadHints(s textcodec.GivenOptions) Hints {
-	given := func(name string) bool {
-		_, ok := s.Lookup(name)
-		return ok
-	}
+	hints := ReadSheetHints(s)
+	hints.SkipRepeatedHeaders = readChoice(s, "skipRepeatedHeaders")
+	_, hints.EscapeGiven = s.Lookup("escape")
+	_, hints.QuoteGiven = s.Lookup("quote")
+	_, hints.SpacingGiven = s.Lookup("ignoreLeadingWhiteSpace")
+	return hints
+}
+
+// ReadSheetHints reads those of the hints that also apply to a sheet of a workbook.
+func ReadSheetHints(s textcodec.GivenOptions) Hints {
 	hints := Hints{
-		Header:              ReadChoice(s, "header"),
-		SkipRows:            ReadCount(s, "skipRows"),
-		HeaderRows:          ReadCount(s, "headerRows"),
-		SkipFooter:          ReadCount(s, "skipFooter"),
-		SkipEmptyRows:       ReadChoice(s, "skipEmptyRows"),
-		SkipRepeatedHeaders: ReadChoice(s, "skipRepeatedHeaders"),
-		EscapeGiven:         given("escape"),
-		QuoteGiven:          given("quote"),
-		SpacingGiven:        given("ignoreLeadingWhiteSpace"),
+		Header:        readChoice(s, "header"),
+		HeaderRows:    readCount(s, "headerRows"),
+		SkipRows:      readCount(s, "skipRows"),
+		SkipFooter:    readCount(s, "skipFooter"),
+		SkipEmptyRows: readChoice(s, "skipEmptyRows"),
 	}
 	if hints.Header == nil && hints.HeaderRows != nil {
 		hints.Header = new(*hints.HeaderRows > 0)
@@ -53,16 +55,16 @@ func ReadHints(s textcodec.GivenOptions) Hints {
 	return hints
 }
 
-// ReadChoice returns an option that is true or false, or nil if it is not given.
-func ReadChoice(s textcodec.GivenOptions, name string) *bool {
+// readChoice returns an option that is true or false, or nil if it is not given.
+func readChoice(s textcodec.GivenOptions, name string) *bool {
 	if _, given := s.Lookup(name); !given {
 		return nil
 	}
 	return new(s.Bool(name, false))
 }
 
-// ReadCount returns an option that counts lines, or nil if it is not given.
-func ReadCount(s textcodec.GivenOptions, name string) *int {
+// readCount returns an option that counts lines, or nil if it is not given.
+func readCount(s textcodec.GivenOptions, name string) *int {
 	if _, given := s.Lookup(name); !given {
 		return nil
 	}

@@ -84,7 +84,7 @@ func (e *Evidence) add(text []byte, o *Options) {
 	if len(text) == 0 {
 		return
 	}
-	if o.isNullMarker(text) {
+	if o.IsNullMarker(text) {
 		e.signs |= hasNullMarker
 		return
 	}

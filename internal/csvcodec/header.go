@@ -194,7 +194,7 @@ func (o *Options) kindOf(f Field) readings {
 	if f.Literal {
 		return 0
 	}
-	if _, ok := readNumeral(trimBlanks(f.Text), '.'); ok && !o.isNullMarker(f.Text) {
+	if _, ok := readNumeral(trimBlanks(f.Text), '.'); ok && !o.IsNullMarker(f.Text) {
 		return asNumber
 	}
 	return widened(o.readingsOf(f.Text))

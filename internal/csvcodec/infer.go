@@ -104,7 +104,7 @@ func (in *Inferrer) setAside(row int, first textcodec.Cell) bool {
 	text, record := first.In(in.text.Bytes), in.Record(row)
 	rest := in.text.Bytes[min(first.End(), record.End()):record.End()]
 	alone := len(bytes.Trim(rest, " "+in.Separator+string(rune(in.Quote)))) == 0
-	if !isRemark(text, alone) || in.layout.readingsOf(text) != 0 {
+	if !IsRemark(text, alone) || in.layout.readingsOf(text) != 0 {
 		return false
 	}
 	if at := in.offset + int64(record.Start()); in.FirstRemark < 0 || at < in.FirstRemark {
@@ -113,11 +113,14 @@ func (in *Inferrer) setAside(row int, first textcodec.Cell) bool {
 	return true
 }
 
+// FooterCause is the cause of the fault for a remark in a column of numbers, dates or booleans.
+const FooterCause = "this row does not fit the first column, and looks like a footer; " +
+	"set the option skipFooter to the number of such rows at the end, or to 0 if it is data"
+
 // CheckRemarks settles the evidence of a first column that had remarks. It returns the cause of a fault if they cannot be its values.
 func (e *Evidence) CheckRemarks() (cause string) {
 	if e.typed() {
-		return "this row does not fit the first column, and looks like a footer or a comment; " +
-			"set the option skipFooter to the number of such lines at the end, or comment to their first character, or skipFooter to 0 if it is data"
+		return FooterCause + "; for comments, see the option comment"
 	}
 	e.excluded = anyReading
 	return ""

@@ -114,6 +114,13 @@ func ReadOptions(s textcodec.GivenOptions, zone *temporal.Zone, defaults Dialect
 	return o
 }
 
+// ReadSheetOptions reads those of the options that also apply to the cells of a workbook.
+func ReadSheetOptions(s textcodec.GivenOptions, zone *temporal.Zone) Options {
+	o := Options{Dialect: Dialect{Separator: ","}, Formats: textcodec.ReadFormats(s, zone), DecimalSeparator: '.'}
+	o.readNulls(s)
+	return o
+}
+
 // usualNullMarkers are how R, spreadsheets and databases write a missing value.
 var usualNullMarkers = []string{"NA", "N/A", "n/a", "NULL", "null", `\N`, "#N/A"}
 
@@ -135,7 +142,8 @@ func (o *Options) readNulls(s textcodec.GivenOptions) {
 	o.markers = o.Nulls
 }
 
-func (o *Options) isNullMarker(text []byte) bool {
+// IsNullMarker reports whether text stands for null among numbers, dates or booleans.
+func (o *Options) IsNullMarker(text []byte) bool {
 	return slices.Contains(o.markers, columnar.AsText(text))
 }
 

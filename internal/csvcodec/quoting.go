@@ -16,7 +16,7 @@ func (o *Options) isOrdinaryText(text []byte) bool {
 	if len(text) == 0 || text[0] <= ' ' || text[0] == o.Comment || bytes.HasPrefix(text, []byte(byteOrderMark)) {
 		return false
 	}
-	return !o.hasSpecialByte(text) && !isRemark(text, false) && o.kindOf(Field{Text: text}) == 0
+	return !o.hasSpecialByte(text) && !IsRemark(text, false) && o.kindOf(Field{Text: text}) == 0
 }
 
 // hasSpecialByte reports whether text holds a quote, a line break or any separator that a reader might try.
@@ -66,7 +66,7 @@ func (e *LineEncoder) showsText(i int) bool {
 			continue
 		}
 		e.scratch = append(e.scratch[:0], c.views[row].Text(c.v.Buffers)...)
-		return !isRemark(e.scratch, false) && e.kindOf(Field{Text: e.scratch}) == 0
+		return !IsRemark(e.scratch, false) && e.kindOf(Field{Text: e.scratch}) == 0
 	}
 	return false
 }

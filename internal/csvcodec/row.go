@@ -72,7 +72,7 @@ func evidenceOf(records []Row, width int, o *Options) []Evidence {
 		}
 		for i, field := range row.Fields[:min(width, len(row.Fields))] {
 			e := &columns[i]
-			if field.empty() || e.possible() == 0 || i == 0 && width > 1 && isRemark(field.Text, row.filled() == 1) && o.readingsOf(field.Text) == 0 {
+			if field.empty() || e.possible() == 0 || i == 0 && width > 1 && IsRemark(field.Text, row.filled() == 1) && o.readingsOf(field.Text) == 0 {
 				continue
 			}
 			e.add(slices.Grow(field.Text, 8), o)
@@ -85,8 +85,8 @@ func evidenceOf(records []Row, width int, o *Options) []Evidence {
 // totalLabels start the last row of a report, in lower case.
 var totalLabels = []string{"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt"}
 
-// isRemark reports whether a row that starts with some text looks like a comment or a footer. Alone means that it has no other value.
-func isRemark(first []byte, alone bool) bool {
+// IsRemark reports whether a row that starts with some text looks like a comment or a footer. Alone means that it has no other value.
+func IsRemark(first []byte, alone bool) bool {
 	label := bytes.Trim(first, " :")
 	isLabel := func(word string) bool { return len(word) == len(label) && bytes.EqualFold(label, []byte(word)) }
 	return alone || bytes.HasPrefix(first, []byte("# ")) || slices.ContainsFunc(totalLabels, isLabel)

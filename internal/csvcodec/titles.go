@@ -30,9 +30,12 @@ func countTitles(rows []Row, o *Options, hints Hints) titles {
 		return preamble(rows, o, hints)
 	}
 	above, next := rows[:n], compareFirstRow(rows[n:], o)
-	switch {
-	case next.isPlainlyHeader():
+	if next.isPlainlyHeader() {
 		return titles{rows: n, proven: true, reason: "they are comments or narrower than the table, and a header follows"}
+	}
+	switch longer := preamble(rows, o, hints); {
+	case longer.rows > n:
+		return longer
 	case countComments(above) == n:
 		return comments(above, width, next, hints)
 	case next.alike > 0 && next.sequence == noSequence && hints.Header == nil:

@@ -49,3 +49,38 @@ func Shared(a, b []string) (n int) {
 	}
 	return n
 }
+
+// Add appends to fields, with no type, the names that they lack, and returns the position of each name among them.
+func Add(fields columnar.Schema, names []string) (_ columnar.Schema, positions []int) {
+	positions = slices.Repeat([]int{-1}, len(names))
+	for i, place := range Match(fields, names) {
+		if place >= 0 {
+			positions[place] = i
+		}
+	}
+	for place, name := range names {
+		if positions[place] < 0 {
+			positions[place] = len(fields)
+			fields = append(fields, columnar.Field{Name: name})
+		}
+	}
+	return fields, positions
+}
+
+// Bind returns the place among a header's names of each column of a stated schema, or -1. It matches them by name. But if the
+// schema has names that the header lacks and moves none that it has, it renames the columns in order, as in Spark.
+func Bind(stated columnar.Schema, names []string) (places []int, inOrder bool) {
+	places = Match(stated, names)
+	matched, moved := 0, false
+	for i, place := range places {
+		matched += columnar.Bit(place >= 0)
+		moved = moved || place >= 0 && place != i
+	}
+	if moved || len(names) > 0 && matched >= min(len(stated), len(names)) {
+		return places, false
+	}
+	for i := range places {
+		places[i] = i
+	}
+	return places, true
+}

@@ -28,18 +28,11 @@ func (f *format) merge(parts []files.Part) (schema columnar.Schema) {
 	var malformed int64
 	for _, each := range parts {
 		p := each.(*part)
-		names := p.names()
-		known := make([]bool, len(names))
-		for i, place := range fieldnames.Match(schema, names) {
-			if place >= 0 {
-				evidence[i].Merge(p.Evidence[place])
-				known[place] = true
-			}
-		}
-		for place, name := range names {
-			if !known[place] {
-				schema, evidence = append(schema, columnar.Field{Name: name}), append(evidence, p.Evidence[place])
-			}
+		var positions []int
+		schema, positions = fieldnames.Add(schema, p.names())
+		evidence = append(evidence, make([]csvcodec.Evidence, len(schema)-len(evidence))...)
+		for place, position := range positions {
+			evidence[position].Merge(p.Evidence[place])
 		}
 		malformed += p.malformed
 	}
@@ -78,19 +71,15 @@ func (p *part) bind(schema columnar.Schema, places []int) {
 	}
 }
 
-// bindGiven matches a stated schema to the header by name. But if the schema has names
-// that the header lacks and moves none that it has, it renames the columns in order, as in Spark.
+// bindGiven matches a stated schema to the header.
 func (p *part) bindGiven() {
 	stored := p.stored()
-	places := fieldnames.Match(stored, p.Names)
-	matched, moved := 0, false
-	for i, place := range places {
-		matched, moved = matched+columnar.Bit(place >= 0), moved || place >= 0 && place != i
+	var names []string
+	if p.Names != nil && !p.byPosition {
+		names = p.Names[:p.Required]
 	}
-	if p.byPosition || p.Names == nil || !moved && matched < min(len(stored), p.Required) {
-		for i := range places {
-			places[i] = i
-		}
+	places, inOrder := fieldnames.Bind(stored, names)
+	if inOrder {
 		p.Width, p.Required = len(stored), len(stored)
 	}
 	if corrupt := p.tolerance.CorruptIndex(p.given); corrupt >= 0 {
