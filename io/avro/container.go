@@ -1,0 +1,114 @@
+package avro
+
+import (
+	"bytes"
+	"compress/bzip2"
+	"errors"
+	"fmt"
+	stdio "io"
+	"sync"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/twmb/avro"
+	"github.com/twmb/avro/ocf"
+	"github.com/ulikunitz/xz"
+
+	"github.com/glintdf/glint/io/files"
+)
+
+// Limits on a file's header, and on a block, compressed or not.
+const (
+	mostHeaderBytes = 16 << 20
+	mostBlockBytes  = 256 << 20
+)
+
+const magic = "Obj\x01"
+
+// A header starts a file. Blocks follow, each a count of records, a size, the compressed records and the sync marker.
+type header struct {
+	Magic [4]byte           `avro:"magic"`
+	Meta  map[string][]byte `avro:"meta"`
+	Sync  [16]byte          `avro:"sync"`
+}
+
+const schemaKey, codecKey = "avro.schema", "avro.codec"
+
+var headerSchema = sync.OnceValue(func() *avro.Schema {
+	return avro.MustParse(`{"type": "record", "name": "Header", "fields": [
+		{"name": "magic", "type": {"type": "fixed", "name": "Magic", "size": 4}},
+		{"name": "meta", "type": {"type": "map", "values": "bytes"}},
+		{"name": "sync", "type": {"type": "fixed", "name": "Sync", "size": 16}}]}`)
+})
+
+// readHeader returns a file's header and its size.
+func readHeader(file files.File) (h header, size int64, err error) {
+	for length := int64(16 << 10); ; length *= 4 {
+		start := make([]byte, min(length, file.Size))
+		if n, err := file.ReadAt(start, 0); n < len(start) {
+			return h, 0, err
+		}
+		if !bytes.HasPrefix(start, []byte(magic)) {
+			return h, 0, errors.New("it is not an Avro container file")
+		}
+		rest, err := headerSchema().Decode(start, &h)
+		switch {
+		case err == nil:
+			return h, int64(len(start) - len(rest)), nil
+		case length >= file.Size || length >= mostHeaderBytes:
+			return h, 0, fmt.Errorf("its header is damaged, or longer than %d MiB: %w", mostHeaderBytes>>20, err)
+		}
+	}
+}
+
+// The codecs, by their names in a header.
+const (
+	uncompressed = "null"
+	deflate      = "deflate"
+	snappy       = "snappy"
+	zstandard    = "zstandard"
+)
+
+// newCodec returns the codec of a name, or nil if blocks are not compressed. It serves one goroutine.
+func newCodec(name string) (ocf.Codec, error) {
+	switch name {
+	case "", uncompressed:
+		return nil, nil
+	case deflate:
+		return ocf.DeflateCodec(flate.DefaultCompression), nil
+	case snappy:
+		return ocf.SnappyCodec(), nil
+	case zstandard:
+		return ocf.ZstdCodec(nil, nil)
+	}
+	return nil, fmt.Errorf("its codec %q is unknown", name)
+}
+
+// A decompressor returns the records of a block.
+type decompressor func(block []byte) ([]byte, error)
+
+func newDecompressor(name string) (decompressor, error) {
+	switch name {
+	case "bzip2":
+		return func(block []byte) ([]byte, error) { return readBlock(bzip2.NewReader(bytes.NewReader(block)), nil) }, nil
+	case "xz":
+		return func(block []byte) ([]byte, error) { return readBlock(xz.NewReader(bytes.NewReader(block))) }, nil
+	}
+	codec, err := newCodec(name)
+	if bounded, ok := codec.(ocf.BoundedDecompressor); ok {
+		return func(block []byte) ([]byte, error) { return bounded.DecompressBounded(block, mostBlockBytes) }, err
+	}
+	return func(block []byte) ([]byte, error) { return block, nil }, err
+}
+
+var errLargeBlock = fmt.Errorf("a block is larger than %d MiB", mostBlockBytes>>20)
+
+func readBlock(r stdio.Reader, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	records, err := stdio.ReadAll(stdio.LimitReader(r, mostBlockBytes+1))
+	if len(records) > mostBlockBytes {
+		return nil, errLargeBlock
+	}
+	return records, err
+}
