@@ -61,7 +61,7 @@ func (d *Decoder) Column(a *columnar.Arena, i int, rows []int32) (*columnar.Vect
 	}
 	cells := d.column(a, column.Index, rows)
 	d.settle(column.Index, cells)
-	d.converter.Formats, d.converter.Order = d.layout.Formats, column.Evidence.order
+	d.converter.Formats, d.converter.Order, d.converter.Exact = d.layout.Formats, column.Evidence.order, !d.Lenient
 	if column.Evidence.typed() && column.Evidence.possible()&^asEitherOrder == 0 {
 		d.converter.Date, d.converter.Timestamp = nil, nil // the patterns are for other columns
 	}

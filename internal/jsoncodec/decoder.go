@@ -28,6 +28,7 @@ func NewDecoder(schema columnar.Schema, options Options, layout Layout, regular 
 		}
 	}
 	d := &Decoder{shredder: newShredder(record, options, layout), schema: schema, regular: regular}
+	d.converter.Exact = true
 	if layout.Values {
 		d.root.name = options.ValueColumn
 	}

@@ -12,6 +12,8 @@ type Converter struct {
 	Formats
 	// Order is how to read dates for which there is no pattern.
 	Order DateOrder
+	// Exact refuses a time whose zone is an abbreviation with several meanings, where Spark picks one.
+	Exact bool
 
 	text *Text
 	typ  *columnar.Type
@@ -202,6 +204,9 @@ func (c *Converter) time(text []byte) (int64, bool) {
 func (c *Converter) dateTime(text []byte, pattern *temporal.Pattern) (temporal.DateTime, bool) {
 	if pattern != nil {
 		return pattern.Parse(text)
+	}
+	if c.Exact && sharedAbbreviations[string(ZoneAbbreviation(text))] {
+		return temporal.DateTime{}, false
 	}
 	if t, _, ok := ParseDateTime(text, c.Order); ok {
 		return t, true

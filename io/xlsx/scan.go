@@ -34,7 +34,7 @@ func (p *part) Scan(ctx context.Context, file files.File, request io.Request) (i
 func (s *scan) Morsels() int { return 1 }
 
 func (s *scan) NewReader() io.Reader {
-	return &reader{scan: s, converter: textcodec.Converter{Formats: s.options.Formats}}
+	return &reader{scan: s, converter: textcodec.Converter{Exact: true}}
 }
 
 func (s *scan) Close() error {

@@ -175,6 +175,7 @@ func TestMalformedRecords(t *testing.T) {
 		{Name: "Latin-1", File: "a,b\n1,\xe9", Error: "line 2, column 3: the text is not UTF-8"},
 		{Name: "Latin-1 in the header", File: "a,\xe9\n1,2", Error: "option encoding"},
 		{Name: "a bad value", File: "1\n01/02/2024", Schema: "d date", Error: "line 1, column 1: the value \"1\" of `d` is not a valid date; see the options dateFormat"},
+		{Name: "a zone of several countries", File: "2024-07-14 10:00:00 BST", Schema: "t timestamp", Options: Options{"header": "false"}, Error: "timestampFormat"},
 		{Name: "nested", File: "1", Schema: "a array<int>", Error: "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE"},
 		{Name: "too wide", File: strings.Repeat("a,", 100_001), Error: "more than 100000 columns"},
 		{Name: "bad separator", File: "a", Options: Options{"sep": "\n"}, Error: "`sep`"},
