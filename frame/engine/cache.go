@@ -120,9 +120,12 @@ func (s *Session) afterWrite(writeErr error, path string) error {
 	})
 }
 
+// sameStore spells in one way the schemes that name the same objects.
+var sameStore = strings.NewReplacer("s3a://", "s3://", "abfs://", "abfss://")
+
 // overlap reports whether a path or glob that was read may cover one that was written.
 func overlap(read, written string) bool {
-	read, written = strings.Replace(read, "s3a://", "s3://", 1), strings.Replace(written, "s3a://", "s3://", 1)
+	read, written = sameStore.Replace(read), sameStore.Replace(written)
 	if wild := strings.IndexAny(read, "*?[{"); wild >= 0 {
 		read = filepath.Dir(read[:wild] + "_")
 	}
