@@ -57,6 +57,9 @@ func (a *Access) Known(name string) bool {
 	return ok
 }
 
+// optional lists the formats that a program must import. Each name is also its package's and its extension.
+var optional = []string{"orc"}
+
 // OfPath returns the name of the format that a path's extension stands for. As in Spark, the default is Parquet.
 func (a *Access) OfPath(filePath string) string {
 	if strings.HasPrefix(filePath, "http") && files.IsURL(filePath) {
@@ -68,6 +71,9 @@ func (a *Access) OfPath(filePath string) string {
 				return name
 			}
 		}
+		if name := path.Ext(rest)[1:]; slices.Contains(optional, name) {
+			return name // so that the error names its package
+		}
 	}
 	return "parquet"
 }
@@ -78,6 +84,9 @@ func (a *Access) lookup(name, filePath string) (Format, error) {
 		name = a.OfPath(filePath)
 	}
 	f, ok := a.formats.Lookup(name)
+	if name := strings.ToLower(name); !ok && slices.Contains(optional, name) {
+		return f, sqlerr.New("DATA_SOURCE_NOT_FOUND", `The format %s needs the program to import _ "github.com/glintdf/glint/io/%[1]s".`, name)
+	}
 	if !ok {
 		return f, sqlerr.New("DATA_SOURCE_NOT_FOUND", "There is no format `%s`.%s", name, sqlerr.Suggest(name, a.formats.Names()))
 	}

@@ -76,3 +76,9 @@ func sleep(ctx context.Context, delay time.Duration) error {
 		return ctx.Err()
 	}
 }
+
+// IsEndpoint reports whether a text is an HTTP URL with no password and no query.
+func IsEndpoint(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.User == nil && u.RawQuery == ""
+}

@@ -63,7 +63,7 @@ func (s store) Stat(ctx context.Context, name string) (files.Object, error) {
 }
 
 func (s store) Delete(ctx context.Context, name string) error {
-	ctx, cancel := regardless(ctx)
+	ctx, cancel := Regardless(ctx)
 	defer cancel()
 	b, key, err := s.locate(ctx, name)
 	if err != nil {

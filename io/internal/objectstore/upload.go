@@ -72,7 +72,7 @@ func (u *upload) Send(name, localPath string) error {
 	key := u.keyOf(name)
 	m := u.multipart(key)
 	if m == nil {
-		ctx, cancel := regardless(u.ctx)
+		ctx, cancel := Regardless(u.ctx)
 		defer cancel()
 		started, err := u.NewMultipart(ctx, key, u.id)
 		if err != nil {
@@ -121,7 +121,7 @@ func (u *upload) Publish(name, lastPiece string, condition files.Condition) erro
 			return err
 		}
 	}
-	ctx, cancel := regardless(u.ctx)
+	ctx, cancel := Regardless(u.ctx)
 	defer cancel()
 	err := u.publish(ctx, key, lastPiece, Write{ID: u.id, IfAbsent: condition.IfAbsent, IfVersion: condition.IfVersion})
 	if err == nil || name != "" && condition == (files.Condition{}) { // A folder's write takes back what may have failed.
@@ -168,7 +168,7 @@ func (u *upload) Abort() error {
 	group.SetLimit(MostRequests)
 	for _, m := range u.multiparts {
 		group.Go(func() error {
-			ctx, cancel := regardless(u.ctx)
+			ctx, cancel := Regardless(u.ctx)
 			defer cancel()
 			return m.Abort(ctx)
 		})
@@ -176,7 +176,7 @@ func (u *upload) Abort() error {
 	return group.Wait()
 }
 
-// regardless returns the context for a request that must not be cut off by the query's end, so that its outcome is known.
-func regardless(ctx context.Context) (context.Context, context.CancelFunc) {
+// Regardless returns the context for a request that must not be cut off by the query's end, so that its outcome is known.
+func Regardless(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), 5*time.Minute)
 }
