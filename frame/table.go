@@ -37,7 +37,12 @@ func (s *step) relation(name string) *logical.Relation {
 }
 
 // SaveAsTable writes the rows to a table of the warehouse in one commit, and creates the table if need be. Append
-// matches columns by name, and Overwrite replaces the columns too. The option "path" makes a new table external.
+// matches columns by name, and refuses a value that would lose digits. Overwrite replaces the columns too. The options are:
+//
+//   - "mergeSchema": add to the table the columns and fields that it lacks
+//   - "partitionOverwriteMode": if "dynamic", Overwrite replaces only the partitions that get rows
+//   - "replaceWhere": Overwrite replaces only the rows that meet this SQL condition
+//   - "path": the folder of a new table, which is then external
 func (w Writer) SaveAsTable(ctx context.Context, name string) error {
 	s := &statement.CreateTable{Table: w.df.session.step().relation(name), Mode: w.to.Target.Mode, Options: map[string]string{}, Query: w.df.plan}
 	for _, column := range w.to.Target.PartitionBy {
@@ -54,13 +59,13 @@ func (w Writer) SaveAsTable(ctx context.Context, name string) error {
 }
 
 // InsertInto adds the rows to an existing table, or in the mode Overwrite replaces its rows, as INSERT does. It matches
-// columns by position.
+// columns by position, and takes the options "partitionOverwriteMode" and "replaceWhere" of SaveAsTable.
 func (w Writer) InsertInto(ctx context.Context, name string) error {
 	table := w.df.session.step().relation(name)
-	if len(w.to.Target.PartitionBy)+len(w.to.Options) > 0 {
-		return sqlerr.At(table.Origin, sqlerr.New(sqlerr.InvalidOptions, "InsertInto takes its partitioning and options from the table."))
+	if len(w.to.Target.PartitionBy) > 0 {
+		return sqlerr.At(table.Origin, sqlerr.New(sqlerr.InvalidOptions, "InsertInto takes its partitioning from the table."))
 	}
-	return w.run(ctx, &statement.Insert{Table: table, Overwrite: w.to.Target.Mode == Overwrite, Query: w.df.plan})
+	return w.run(ctx, &statement.Insert{Table: table, Overwrite: w.to.Target.Mode == Overwrite, Exact: true, Options: w.to.Options, Query: w.df.plan})
 }
 
 func (w Writer) run(ctx context.Context, s logical.Statement) error {

@@ -14,8 +14,8 @@ import (
 
 // otherStatements begin statements of Spark's that Glint does not run.
 var otherStatements = []string{
-	"ADD", "ALTER", "ANALYZE", "BEGIN", "CALL", "COMMENT", "COMMIT", "DELETE", "GRANT",
-	"LIST", "MERGE", "REFRESH", "REPLACE", "REVOKE", "ROLLBACK", "START", "UPDATE",
+	"ADD", "ALTER", "ANALYZE", "BEGIN", "CALL", "COMMENT", "COMMIT", "GRANT",
+	"LIST", "REFRESH", "REVOKE", "ROLLBACK", "START",
 }
 
 func (p *parser) statement() logical.Plan {
@@ -35,6 +35,14 @@ func (p *parser) statement() logical.Plan {
 		return p.executeImmediate()
 	case p.Is("CREATE"):
 		s = p.create()
+	case p.Accept("REPLACE"):
+		s = p.replaceTable(true)
+	case p.Accept("ALTER", "TABLE"):
+		s = p.alterTable()
+	case p.Accept("COMMENT", "ON", "TABLE"):
+		s = p.commentOnTable()
+	case p.Accept("OPTIMIZE"):
+		s = p.optimize()
 	case p.Accept("DROP"):
 		s = p.drop()
 	case p.Accept("LOAD", "DATA"):
@@ -66,10 +74,9 @@ func (p *parser) statement() logical.Plan {
 		p.Unsupported(p.Token().Key)
 	default:
 		tables := p.withClause()
-		if !p.Is("INSERT") {
+		if s = p.change(tables); s == nil {
 			return withTables(tables, p.queryBody())
 		}
-		s = p.insert(tables)
 	}
 	return &logical.Command{Statement: s}
 }

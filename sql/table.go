@@ -25,6 +25,8 @@ func (p *parser) create() logical.Statement {
 	switch replace := p.Accept("OR", "REPLACE"); {
 	case p.Accept("VIEW"):
 		return p.createStoredView(replace)
+	case replace && p.Is("TABLE"):
+		return p.replaceTable(false)
 	case replace:
 		p.Unsupported("CREATE OR REPLACE " + p.Token().Key)
 	case p.AcceptAny(databaseWords...):
@@ -56,7 +58,7 @@ func (p *parser) ifNotExists() io.Mode {
 }
 
 // createTable reads: [EXTERNAL] TABLE [IF NOT EXISTS] name [(columns)] {clause} [[AS] query]
-func (p *parser) createTable() logical.Statement {
+func (p *parser) createTable() *statement.CreateTable {
 	start, external := p.Token(), p.Accept("EXTERNAL")
 	p.Expect("TABLE")
 	s := &statement.CreateTable{Mode: p.ifNotExists(), Table: p.relation(), Options: map[string]string{}}
@@ -84,6 +86,17 @@ func (p *parser) createTable() logical.Statement {
 		}
 		s.Query = p.query()
 	}
+	return s
+}
+
+// replaceTable reads what follows [CREATE OR] REPLACE.
+func (p *parser) replaceTable(mustExist bool) logical.Statement {
+	at := p.Token()
+	s := p.createTable()
+	if s.Mode == io.Ignore {
+		p.Fail(at, sqlerr.ParseSyntax, "A table cannot have both REPLACE and IF NOT EXISTS.")
+	}
+	s.Mode, s.MustExist = io.Overwrite, mustExist
 	return s
 }
 
@@ -160,17 +173,7 @@ func (p *parser) rowFormat() map[string]string {
 	return options
 }
 
-// columnDefinition reads: name type [NOT NULL] [COMMENT 'text']
-func (p *parser) columnDefinition() catalog.Column {
-	column := catalog.Column{Name: p.Name()}
-	catalog.ReadType(&column, p.Cursor)
-	p.Accept("NOT", "NULL") // Spark does not enforce it on tables of files either.
-	if p.IsAny("DEFAULT", "GENERATED") {
-		p.Unsupported("A column with " + p.Token().Key)
-	}
-	column.Comment = p.comment()
-	return column
-}
+func (p *parser) columnDefinition() catalog.Column { return p.columnNamed(p.Name()) }
 
 func (p *parser) partitionColumn() catalog.Column {
 	if p.Peek(1).Key == "(" {
@@ -237,7 +240,7 @@ func (p *parser) partition() []statement.PartitionValue {
 	})
 }
 
-// insertIntoTable reads: INSERT (INTO | OVERWRITE) [TABLE] name [PARTITION (...)] [(columns) | BY NAME] query
+// insertIntoTable reads: INSERT (INTO | OVERWRITE) [TABLE] name [PARTITION (...)] [(columns) | BY NAME] [REPLACE WHERE condition] query
 func (p *parser) insertIntoTable(tables []*logical.With) logical.Statement {
 	p.Next()
 	s := &statement.Insert{Overwrite: p.Accept("OVERWRITE")}
@@ -245,11 +248,14 @@ func (p *parser) insertIntoTable(tables []*logical.With) logical.Statement {
 		p.Expect("INTO")
 	}
 	p.Accept("TABLE")
-	if s.Table, s.Partition = p.relation(), p.partition(); p.IsAny("IF", "REPLACE") {
+	if s.Table, s.Partition = p.relation(), p.partition(); p.Is("IF") {
 		p.Unsupported("INSERT with " + p.Token().Key)
 	}
 	if s.ByName = p.Accept("BY", "NAME"); !s.ByName && !p.atQuery(0) {
 		s.Columns = p.optionalNames()
+	}
+	if !s.Overwrite && s.Partition == nil && p.Accept("REPLACE", "WHERE") {
+		s.Replaces = p.expression()
 	}
 	s.Query = withTables(tables, p.query())
 	return s

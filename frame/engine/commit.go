@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -31,6 +33,8 @@ type tableWrite struct {
 	// reads are the queries' views of the table. With readsAll, some may have come from the cache instead.
 	reads    []*tableRows
 	readsAll bool
+	// evolving means that the schema was made to fit the new rows.
+	evolving bool
 }
 
 // retrying runs a statement again while other commits come between its reading and its own.
@@ -135,8 +139,20 @@ func (w *tableWrite) adopt(q *Query) error {
 	return rows.borrow(w.snapshot)
 }
 
-// add writes a query's rows, which have the columns of the transaction's schema, to new files.
-func (w *tableWrite) add(q *Query) error { return q.write(&dataSink{write: w}) }
+// assignment returns how values are stored in the table's columns. It has no input.
+func (w *tableWrite) assignment() (analyzer.Assignment, error) {
+	columns, defaults := w.transaction.Schema().Columns, map[string]expr.Expr{}
+	for _, column := range columns {
+		if column.Default == "" {
+			continue
+		}
+		var err error
+		if defaults[column.Name], err = w.session.parseDefault(column); err != nil {
+			return analyzer.Assignment{}, err
+		}
+	}
+	return analyzer.Assignment{Table: w.table, Columns: columns, Defaults: defaults, Evolving: w.evolving}, nil
+}
 
 // A dataSink adds files to a write's change.
 type dataSink struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,13 +73,15 @@ func (s *Session) createTable(ctx context.Context, stmt *statement.CreateTable) 
 		switch {
 		case err != nil:
 			return err
+		case c.old == nil && stmt.MustExist:
+			return s.notFound(ctx, stmt.Table)
 		case c.old == nil:
 		case stmt.Mode == io.ErrorIfExists || stmt.Mode == io.Ignore:
 			return ignoring(stmt.Mode == io.Ignore, sqlerr.TableAlreadyExists, catalog.Exists(c.old))
 		case c.old.View != nil:
 			return sqlerr.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "`%v` is a view, which a table cannot replace.", c.old)
-		case stmt.Mode == io.Append:
-			return s.appendTo(ctx, c.old, stmt)
+		case stmt.Mode == io.Append || stmt.Query != nil && overwritesOnlySome(stmt.Options):
+			return s.saveInto(ctx, c.old, stmt)
 		}
 		err = s.createAnew(ctx, c, stmt)
 		if stmt.Mode == io.Append && stmt.Location == "" && errors.Is(err, sqlerr.TableAlreadyExists) {
@@ -93,6 +96,7 @@ func (s *Session) createAnew(ctx context.Context, c *creation, stmt *statement.C
 	t.Comment, t.Properties = stmt.Comment, stmt.Properties
 	t.Format = cmp.Or(stmt.Format, "parquet")
 	t.Options = formats.TableOptions(t.Format, stmt.Options, stmt.Properties)
+	maps.DeleteFunc(t.Options, func(key, _ string) bool { return isWriteOption(key) })
 	t.LoadFormat = t.Format
 	if t.LoadOptions, _, err = s.Access().SplitOptions(t.Format, t.Options); err != nil {
 		return err
@@ -107,7 +111,7 @@ func (s *Session) createAnew(ctx context.Context, c *creation, stmt *statement.C
 	switch {
 	case stmt.Query != nil:
 		if q, err = s.Analyze(ctx, stmt.Query); err == nil {
-			q, err = s.inOrderOfTable(q, t, stmt.PartitionBy)
+			err = takeColumns(t, q, stmt.PartitionBy)
 		}
 	case stmt.Location != "":
 		err = s.discoverColumns(ctx, t, stmt)
@@ -116,35 +120,59 @@ func (s *Session) createAnew(ctx context.Context, c *creation, stmt *statement.C
 	default:
 		err = setColumns(t, stmt.Columns, stmt.PartitionBy)
 	}
+	for _, column := range t.Columns {
+		if err == nil && column.Default != "" {
+			_, err = s.defaultValue(ctx, t, column)
+		}
+	}
 	if err != nil {
 		return err
 	}
 	return s.finishCreation(ctx, c, stmt.Mode, q)
 }
 
-// inOrderOfTable gives a new table the columns of a query, and puts the query's in the same order.
-func (*Session) inOrderOfTable(q *Query, t *catalog.Table, partitionBy []table.Column) (*Query, error) {
+// takeColumns gives a new table the columns of a query, and puts the query's in the same order.
+func takeColumns(t *catalog.Table, q *Query, partitionBy []table.Column) error {
 	outputs := table.ColumnsOf(q.Schema())
-	if err := setColumns(t, outputs, partitionBy); err != nil {
-		return nil, err
+	for i := range outputs {
+		outputs[i].Inferred = true
 	}
-	ordered := &logical.Project{Input: q.analyzed}
+	if err := setColumns(t, outputs, partitionBy); err != nil {
+		return err
+	}
+	ordered, attributes := &logical.Project{Input: q.analyzed}, q.analyzed.Output()
 	for _, column := range t.Columns {
-		ordered.Items = append(ordered.Items, q.analyzed.Output()[table.Find(outputs, column.Name)])
+		ordered.Items = append(ordered.Items, attributes[table.Find(outputs, column.Name)])
 	}
 	q.analyzed = ordered
-	return q, nil
+	return nil
 }
 
-// appendTo is SaveAsTable in the mode Append.
-func (s *Session) appendTo(ctx context.Context, t *catalog.Table, stmt *statement.CreateTable) error {
+func isWriteOption(key string) bool {
+	return slices.ContainsFunc([]string{mergeSchemaOption, overwriteModeOption, replaceWhereOption}, func(name string) bool { return strings.EqualFold(key, name) })
+}
+
+// overwritesOnlySome reports whether a write's options keep an overwrite from replacing the whole table.
+func overwritesOnlySome(given map[string]string) bool {
+	options := io.NewOptions(given)
+	_, hasCondition := options.Lookup(replaceWhereOption)
+	return hasCondition || !strings.EqualFold(options.Text(overwriteModeOption, "static"), "static")
+}
+
+// saveInto is SaveAsTable where the table stays.
+func (s *Session) saveInto(ctx context.Context, t *catalog.Table, stmt *statement.CreateTable) error {
 	if given := table.NamesOf(stmt.PartitionBy); len(given) > 0 && !slices.EqualFunc(given, t.PartitionBy, strings.EqualFold) {
 		return sqlerr.New("INVALID_PARTITION_OPERATION", "The table `%v` is partitioned by %q, not %q.", t, t.PartitionBy, given)
 	}
 	if location, _ := absolute(stmt.Location); stmt.Location != "" && location != t.Location {
 		return sqlerr.New(sqlerr.InvalidOptions, "The table `%v` is in %s, not %s.", t, t.Location, location)
 	}
-	return s.insert(ctx, &statement.Insert{Table: &logical.Relation{Name: t.FullName()}, ByName: true, Exact: true, Query: stmt.Query})
+	options := maps.Clone(stmt.Options)
+	maps.DeleteFunc(options, func(key, _ string) bool { return !isWriteOption(key) })
+	return s.insert(ctx, &statement.Insert{
+		Table: &logical.Relation{Name: t.FullName(), Origin: stmt.Table.Origin}, Overwrite: stmt.Mode == io.Overwrite,
+		ByName: true, Exact: true, Options: options, Query: stmt.Query,
+	})
 }
 
 func absolute(location string) (string, error) {

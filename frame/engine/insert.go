@@ -24,8 +24,42 @@ func appendOrOverwrite(overwrite bool) table.Operation {
 	return table.Append
 }
 
+// The options of a data frame's write that are about the table and not its files.
+const mergeSchemaOption, overwriteModeOption, replaceWhereOption = "mergeSchema", "partitionOverwriteMode", "replaceWhere"
+
+// An insertion is an Insert whose options have been read.
+type insertion struct {
+	statement.Insert
+	mergeSchema, dynamic bool
+}
+
+func (s *Session) newInsertion(stmt *statement.Insert) (_ *insertion, err error) {
+	options := io.NewOptions(stmt.Options)
+	in := &insertion{Insert: *stmt, mergeSchema: options.Bool(mergeSchemaOption, false)}
+	in.dynamic = options.OneOf(overwriteModeOption, config.PartitionOverwriteMode.Get(s.Settings()), "static", "dynamic") == "dynamic"
+	if in.mergeSchema && !in.ByName {
+		options.Reject(mergeSchemaOption, "true", "false where columns match by position; use SaveAsTable")
+	}
+	if condition, ok := options.Lookup(replaceWhereOption); ok {
+		if !in.Overwrite {
+			options.Reject(replaceWhereOption, condition, "left out unless the mode is Overwrite")
+		}
+		in.Overwrite = false
+		in.Replaces, err = s.ParseExpr(condition, stmt.Table.Origin)
+	}
+	return in, cmp.Or(err, options.Err())
+}
+
 func (s *Session) insert(ctx context.Context, stmt *statement.Insert) error {
-	return s.changeTable(ctx, stmt.Table, appendOrOverwrite(stmt.Overwrite), func(w *tableWrite) error {
+	in, err := s.newInsertion(stmt)
+	if err != nil {
+		return sqlerr.At(stmt.Table.Origin, err)
+	}
+	operation := appendOrOverwrite(in.Overwrite)
+	if in.Replaces != nil {
+		operation = table.ReplaceWhere
+	}
+	return s.changeTable(ctx, stmt.Table, operation, func(w *tableWrite) error {
 		spec, err := s.partitionSpec(ctx, w.table, stmt.Partition)
 		if err != nil {
 			return err
@@ -33,36 +67,47 @@ func (s *Session) insert(ctx context.Context, stmt *statement.Insert) error {
 		if stmt.Partition != nil && len(stmt.Partition) < len(spec) {
 			return sqlerr.New("INVALID_PARTITION_OPERATION", "PARTITION must name every partition column of `%v`: %q.", w.table, w.table.PartitionBy)
 		}
-		return w.insert(spec, stmt)
+		if in.mergeSchema {
+			if err := w.evolveFor(in.Query, func(columnar.Field) bool { return true }); err != nil {
+				return err
+			}
+		}
+		if err := w.insert(spec, in); err != nil || in.Replaces == nil {
+			return err
+		}
+		deletion := &analyzer.RowChanges{On: in.Replaces, Clauses: []statement.MergeClause{{Action: statement.DeleteRow}}}
+		_, err = w.changeRows(statement.Target{}, deletion)
+		return err
 	})
 }
 
-func (w *tableWrite) insert(spec partitionSpec, stmt *statement.Insert) error {
-	static, err := w.staticValues(spec)
+func (w *tableWrite) insert(spec partitionSpec, in *insertion) error {
+	assignment, err := w.assignment()
 	if err != nil {
 		return err
 	}
-	q, err := w.analyze(&analyzer.Assignment{
-		Table: w.table, Columns: w.transaction.Schema().Columns, Static: static,
-		Names: stmt.Columns, ByName: stmt.ByName, Exact: stmt.Exact, Input: stmt.Query,
-	})
+	if assignment.Static, err = w.staticValues(spec); err != nil {
+		return err
+	}
+	assignment.Names, assignment.ByName, assignment.Exact = in.Columns, in.ByName, in.Exact
+	assignment.Condition, assignment.Input = in.Replaces, in.Query
+	q, err := w.analyze(&assignment)
 	if err != nil {
 		return err
 	}
 	sink := &dataSink{write: w}
-	if !slices.Contains(spec, nil) && (stmt.Overwrite || len(spec) > 0) {
+	if !slices.Contains(spec, nil) && (in.Overwrite || len(spec) > 0) {
 		sink.always = &table.Partition{Values: spec}
 	}
 	if err := q.write(sink); err != nil {
 		return err
 	}
-	if !stmt.Overwrite {
-		w.reads = nil // Rows that are only added can undo no other commit.
-		return nil
-	}
-	w.change.Clears = spec.matches
-	if mode := cmp.Or(stmt.OverwriteMode, config.PartitionOverwriteMode.Get(q.settings)); mode == "dynamic" && slices.Contains(spec, nil) {
+	switch {
+	case !in.Overwrite:
+	case in.dynamic && slices.Contains(spec, nil):
 		w.change.Clears = files.ClearingWritten(w.change.Added)
+	default:
+		w.change.Clears = spec.matches
 	}
 	return nil
 }
@@ -97,7 +142,7 @@ func (s *Session) load(ctx context.Context, stmt *statement.Load) error {
 		if t.LoadFormat != "parquet" { // whose own schema shows a column that the table lacks
 			read.Schema = table.FieldsOf(t.Data())
 		}
-		return w.insert(spec, &statement.Insert{Overwrite: stmt.Overwrite, ByName: true, Query: read})
+		return w.insert(spec, &insertion{Insert: statement.Insert{Overwrite: stmt.Overwrite, ByName: true, Query: read}})
 	})
 }
 

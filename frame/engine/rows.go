@@ -27,11 +27,6 @@ type tableRows struct {
 	reads [][]io.Predicate
 }
 
-// borrowedRows returns the rows of a snapshot that the caller closes.
-func borrowedRows(access *formats.Access, snapshot table.Snapshot) *tableRows {
-	return &tableRows{schema: snapshot.Schema(), access: access, snapshot: snapshot, borrowed: true}
-}
-
 func (r *tableRows) Schema() columnar.Schema { return table.FieldsOf(r.schema.Columns) }
 
 func (r *tableRows) HasRowIndex() bool { return r.access.HasRowIndex(r.schema) }
@@ -78,6 +73,16 @@ func (r *tableRows) wouldRead(file table.DataFile) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.ContainsFunc(r.reads, func(predicates []io.Predicate) bool { return file.MayMatch(r.schema, predicates) })
+}
+
+// onlyRead returns predicates that every row met which a scan has given.
+func (r *tableRows) onlyRead() []io.Predicate {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.reads) != 1 {
+		return nil
+	}
+	return r.reads[0]
 }
 
 // borrow has later scans see a snapshot that the caller closes.

@@ -32,6 +32,18 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 		return none, s.drop(ctx, stmt)
 	case *statement.Insert:
 		return none, s.insert(ctx, stmt)
+	case *statement.Delete:
+		return s.deleteRows(ctx, stmt)
+	case *statement.Update:
+		return s.updateRows(ctx, stmt)
+	case *statement.Merge:
+		return s.merge(ctx, stmt)
+	case *statement.Optimize:
+		return s.optimize(ctx, stmt)
+	case *statement.AlterTable:
+		return none, s.alterTable(ctx, stmt)
+	case *statement.RenameTable:
+		return none, s.renameTable(ctx, stmt)
 	case *statement.Load:
 		return none, s.load(ctx, stmt)
 	case *statement.Truncate:

@@ -16,6 +16,8 @@ type adapter struct {
 	// stored is what to ask the file for: its own type, less unwanted fields.
 	stored, wanted *columnar.Type
 	same           bool
+	// allNull means that the file has no values for it.
+	allNull bool
 	// children adapt a list's element or the wanted fields of a struct. A field
 	// that the file lacks has nil.
 	children []*adapter
@@ -28,6 +30,7 @@ func newAdapter(file *columnar.Type, declared declaredType, wanted *columnar.Typ
 	d := &adapter{stored: file, wanted: wanted}
 	switch {
 	case file.Kind == columnar.KindVoid:
+		d.allNull = true
 	case file.Kind != table.Kind || !file.IsNested():
 		if !readsAs(file, table) {
 			return nil
@@ -49,6 +52,9 @@ func newAdapter(file *columnar.Type, declared declaredType, wanted *columnar.Typ
 		d.stored = columnar.Struct(stored...)
 	default:
 		element := newAdapter(file.Elem, declared.element(), wanted.Elem)
+		if declared.byID && file.ElemID != 0 && file.ElemID != declared.stored.ElemID { // The table has replaced the element.
+			element = &adapter{stored: file.Elem, wanted: wanted.Elem, allNull: true}
+		}
 		if element == nil {
 			return nil
 		}
@@ -72,7 +78,7 @@ func (d *adapter) apply(a *columnar.Arena, v *columnar.Vector) (*columnar.Vector
 	switch {
 	case d.same:
 		return v, nil
-	case d.stored.Kind == columnar.KindVoid:
+	case d.allNull:
 		return columnar.Nulls(a, d.wanted, v.Len), nil
 	case d.relabels():
 		return v.As(a, d.wanted), nil

@@ -31,6 +31,8 @@ type Column struct {
 	Length  int
 	Padded  bool
 	NotNull bool
+	// Inferred means that the type was taken from data, and nobody declared it.
+	Inferred bool
 	// Default, unless empty, is the SQL for the value of a row that is inserted without one.
 	Default string
 	// Initial, unless nil, is the value in files that were written before the column was added.

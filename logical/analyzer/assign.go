@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,12 +18,18 @@ import (
 // by the ANSI rules for storing values.
 type Assignment struct {
 	Table *catalog.Table
-	// Columns are the result's. Those that Input does not fill are null.
-	Columns []catalog.Column
+	// Columns are the result's. Those that Input does not fill have their Defaults, which are by name, or else are null.
+	Columns  []catalog.Column
+	Defaults map[string]expr.Expr
 	// Static has, by name, the values of the columns that Input must not fill.
 	Static map[string]*columnar.Vector
 	// Exact refuses a value that would lose digits.
 	Exact bool
+	// Evolving means that the columns were made to fit Input, which need not fill them all. With this or with
+	// Exact, a column of any type takes text that is only ever null, as JSON without a value for a field is.
+	Evolving bool
+	// Condition, unless nil, is one that every row of the result must meet.
+	Condition expr.Expr
 	// Names, unless nil, are the columns that Input fills. ByName takes them from Input.
 	Names  []string
 	ByName bool
@@ -50,12 +57,14 @@ func (n *Assignment) String() string { return "Assignment " + n.Table.String() }
 const incompatible = "INCOMPATIBLE_DATA_FOR_TABLE"
 
 func (s scope) assignment(n *Assignment) *relation {
-	input := s.plan(n.Input)
-	names, all := n.Names, keep(table.NamesOf(n.Columns), func(name string) bool { return n.Static[name] == nil })
+	all := keep(table.NamesOf(n.Columns), func(name string) bool { return n.Static[name] == nil })
+	names := n.Names
+	if names == nil {
+		names = all
+	}
+	input := s.plan(n.withDefaults(n.Input, names))
 	if n.ByName {
 		names = input.names()
-	} else if names == nil {
-		names = all
 	}
 	s.refuse(CheckDistinct(names))
 	values := make([]expr.Expr, len(n.Columns))
@@ -76,11 +85,59 @@ func (s scope) assignment(n *Assignment) *relation {
 		if static := n.Static[c.Name]; static != nil {
 			values[i] = &expr.Literal{Value: static}
 		} else if values[i] == nil {
-			values[i] = expr.Null(c.Type)
+			values[i] = s.defaultOf(n, &c)
 		}
 		values[i] = expr.NewAlias(values[i], c.Name)
 	}
-	return newRelation(&logical.Project{Items: values, Input: input.plan})
+	rows := newRelation(&logical.Project{Items: values, Input: input.plan})
+	if n.Condition == nil {
+		return rows
+	}
+	met := s.predicate(s.resolver(s.qualified(rows, n.Table.Name)).scalar(n.Condition, "REPLACE WHERE"), sqlerr.DatatypeMismatch+".FILTER_NOT_BOOLEAN")
+	always := expr.BoolLiteral(true)
+	return rows.filtered(s.unless(s.call("not", s.call("<=>", met, always)), always,
+		sqlerr.New("REPLACE_WHERE_MISMATCH", "A new row of `%v` does not meet the condition of REPLACE WHERE, so running the statement again would repeat it.", n.Table)))
+}
+
+const defaultWord = "default"
+
+func isDefault(e expr.Expr) bool {
+	name, ok := e.(*expr.Name)
+	return ok && len(name.Parts) == 1 && name.Of == nil && strings.EqualFold(name.Parts[0], defaultWord)
+}
+
+// withDefaults replaces each DEFAULT in a VALUES that fills the named columns.
+func (n *Assignment) withDefaults(input logical.Plan, names []string) logical.Plan {
+	values, ok := input.(*logical.InlineTable)
+	if !ok || n.ByName || !slices.ContainsFunc(values.Rows, func(row []expr.Expr) bool { return slices.ContainsFunc(row, isDefault) }) {
+		return input
+	}
+	filled := &logical.InlineTable{Origin: values.Origin}
+	for _, row := range values.Rows {
+		row = slices.Clone(row)
+		for i := range min(len(row), len(names)) {
+			if place := table.Find(n.Columns, names[i]); place >= 0 && isDefault(row[i]) {
+				row[i] = n.unresolvedDefault(&n.Columns[place])
+			}
+		}
+		filled.Rows = append(filled.Rows, row)
+	}
+	return filled
+}
+
+func (n *Assignment) unresolvedDefault(column *catalog.Column) expr.Expr {
+	if value := n.Defaults[column.Name]; value != nil {
+		return &expr.Cast{Input: value, To: column.Type}
+	}
+	return expr.Null(columnar.Void)
+}
+
+// defaultOf returns what a column stores where it is given no value.
+func (s scope) defaultOf(n *Assignment, column *catalog.Column) expr.Expr {
+	if n.Defaults[column.Name] == nil && !column.NotNull {
+		return expr.Null(column.Type)
+	}
+	return s.assigned(s.resolver(noColumns()).value(n.unresolvedDefault(column)), n, column)
 }
 
 func arityCondition(parent sqlerr.Condition, given, wanted int) sqlerr.Condition {
@@ -93,16 +150,46 @@ func arityCondition(parent sqlerr.Condition, given, wanted int) sqlerr.Condition
 // assigned returns a value as a column stores it.
 func (s scope) assigned(value expr.Expr, n *Assignment, to *catalog.Column) expr.Expr {
 	from := value.Type()
-	if n.ByName {
-		value = s.inFieldOrder(value, to.Type)
+	unsafe := func(what string) error {
+		return sqlerr.New(incompatible+".CANNOT_SAFELY_CAST", "The column `%s` of `%v` is %s, and %s.", to.Name, n.Table, to.TypeName(), what)
 	}
-	if !assignable(value.Type(), to.Type, n.ByName) {
-		s.fail(incompatible+".CANNOT_SAFELY_CAST", "The column `%s` of `%v` is %s, and cannot safely take %v. Cast the value.", to.Name, n.Table, to.TypeName(), from)
+	mismatch := unsafe(fmt.Sprintf("cannot safely take %v. Cast the value", from))
+	stored := s.inShape(value, to.Type, reshaper{byName: n.ByName})
+	if !assignable(stored.Type(), to.Type, n.ByName) && (n.Exact || n.Evolving) {
+		hasText := anyLeaf(ready{stored}, stored.Type(), to.Type, n.ByName, isMisplacedText)
+		stored = s.refusing(hasText, s.inShape(stored, to.Type, reshaper{byName: n.ByName, dropsText: true}), mismatch)
 	}
-	if test := cutsDigits(ready{value}, value.Type(), to.Type); n.Exact && test != nil {
-		value = s.unless(s.resolver(noColumns()).value(test), value, sqlerr.New(incompatible+".CANNOT_SAFELY_CAST",
-			"A value of type %v would lose digits in the column `%s` of `%v`, which is %v. Round or cast it, or widen the column.", from, to.Name, n.Table, to.Type))
+	if !assignable(stored.Type(), to.Type, n.ByName) {
+		s.refuse(mismatch)
 	}
+	if n.Exact {
+		isCut := anyLeaf(ready{stored}, stored.Type(), to.Type, false, losesDigits)
+		stored = s.refusing(isCut, stored, unsafe(fmt.Sprintf("would cut digits off a value of type %v. Round or cast it, or widen the column", from)))
+	}
+	if to.NotNull {
+		stored = s.unless(s.call("isnull", stored), stored, sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "The column `%s` of `%v` is NOT NULL, and a row has no value for it.", to.Name, n.Table))
+	}
+	return s.fitted(stored, n, to)
+}
+
+func (s scope) inShape(value expr.Expr, to *columnar.Type, how reshaper) expr.Expr {
+	if changed := how.reshape(ready{value}, value.Type(), to); changed != nil {
+		return s.resolver(noColumns()).value(changed)
+	}
+	return value
+}
+
+// refusing is unless for a test that is unresolved, or nil if it never holds.
+func (s scope) refusing(test, value expr.Expr, err error) expr.Expr {
+	if test == nil {
+		return value
+	}
+	return s.unless(s.resolver(noColumns()).value(test), value, err)
+}
+
+// fitted casts a value to a column's type, and fails if it is too large or too long for that.
+func (s scope) fitted(value expr.Expr, n *Assignment, to *catalog.Column) expr.Expr {
+	from := value.Type()
 	if from.IsNumeric() && to.Type.IsNumeric() && !to.Type.IsFloating() && !from.Equal(to.Type) {
 		fitted := s.call("try_cast", value, expr.Null(to.Type))
 		return s.unless(s.call("and", s.call("isnull", fitted), s.call("isnotnull", value)), fitted, sqlerr.New("CAST_OVERFLOW_IN_TABLE_INSERT",
@@ -130,24 +217,6 @@ func (a *analyzer) unless(condition, value expr.Expr, err error) expr.Expr {
 		},
 	}}
 	return a.call("if", condition, refusal, value)
-}
-
-// inFieldOrder puts the fields of a struct in the order of another's, with nulls for those that it lacks.
-func (a *analyzer) inFieldOrder(value expr.Expr, to *columnar.Type) expr.Expr {
-	from, wanted := table.ColumnsOf(value.Type().Fields), table.ColumnsOf(to.Fields)
-	if len(from) == 0 || assignable(value.Type(), to, true) ||
-		slices.ContainsFunc(from, func(c catalog.Column) bool { return table.Find(wanted, c.Name) < 0 }) {
-		return value
-	}
-	var args []expr.Expr
-	for _, f := range to.Fields {
-		field := expr.Expr(expr.Null(f.Type))
-		if i := table.Find(from, f.Name); i >= 0 {
-			field = a.inFieldOrder(&expr.GetField{Input: value, Index: i}, f.Type)
-		}
-		args = append(args, expr.StringLiteral(f.Name), field)
-	}
-	return a.call("when", a.call("isnotnull", value), a.call("named_struct", args...))
 }
 
 // assignable reports whether a column of one type may take values of another. Text is never parsed.

@@ -108,6 +108,8 @@ func (s scope) node(p logical.Plan) *relation {
 		return input.over(n.WithChildren([]logical.Plan{input.plan}))
 	case *FunctionCheck:
 		return s.functionCheck(n.Function)
+	case *RowChanges:
+		return s.rowChanges(n)
 	case *Assignment:
 		return s.assignment(n)
 	case *logical.Command:

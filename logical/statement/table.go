@@ -31,8 +31,9 @@ func (s *DescribeDatabase) String() string { return "DescribeDatabase " + s.Name
 // CreateTable is CREATE TABLE, or a data frame's SaveAsTable.
 type CreateTable struct {
 	Table *logical.Relation
-	// Mode says what to do if the table exists.
-	Mode io.Mode
+	// Mode says what to do if the table exists, and MustExist makes it an error if it does not.
+	Mode      io.Mode
+	MustExist bool
 	// Columns are nil to take them from Query or from the files in Location.
 	Columns []catalog.Column
 	// PartitionBy has a nil type where it names one of the other columns.
@@ -86,9 +87,11 @@ type Insert struct {
 	ByName  bool
 	// Exact refuses a value that would lose digits. A data frame's write sets it, since its types were seldom chosen.
 	Exact bool
-	// OverwriteMode, unless empty, is "static" or "dynamic" and takes the place of the session's partitionOverwriteMode.
-	OverwriteMode string
-	Query         logical.Plan
+	// Replaces, unless nil, picks old rows to delete. The new ones must meet it too.
+	Replaces expr.Expr
+	// Options are a data frame's: mergeSchema, partitionOverwriteMode and replaceWhere.
+	Options map[string]string
+	Query   logical.Plan
 }
 
 func (s *Insert) String() string { return "Insert " + s.Table.String() }

@@ -19,9 +19,10 @@ import (
 // table is altered, the ids count the fields from 1 and the names are the columns' own, so its record omits both.
 
 type columnRecord struct {
-	Name    string `json:"name"`
-	Type    string `json:"type"`
-	Comment string `json:"comment,omitempty"`
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Comment  string `json:"comment,omitempty"`
+	Inferred bool   `json:"inferred,omitempty"`
 
 	// The rest came with version 2.
 	NotNull bool          `json:"notNull,omitempty"`
@@ -72,7 +73,7 @@ func (n *fieldNumberer) complete(field columnar.Field, renumber, named bool) col
 	if renumber = renumber || field.ID == 0; renumber {
 		n.last++
 		if field.ID = n.last; n.namesTaken && named {
-			field.Name = fmt.Sprintf("%s_%d", field.Name, field.ID)
+			field.Name = fmt.Sprintf("%s_%d_%s", field.Name, field.ID, newID()[:6])
 		}
 	}
 	children := slices.Clone(field.Type.Children())
@@ -119,7 +120,7 @@ func freesAName(before, after []table.Column) bool {
 }
 
 func recordOfColumn(c table.Column, withStored bool) columnRecord {
-	r := columnRecord{Name: c.Name, Type: ddl.Spell(c.Type), Comment: c.Comment, NotNull: c.NotNull, Default: c.Default}
+	r := columnRecord{Name: c.Name, Type: ddl.Spell(c.Type), Comment: c.Comment, Inferred: c.Inferred, NotNull: c.NotNull, Default: c.Default}
 	if c.Length > 0 {
 		r.Type = c.TypeName()
 	}
@@ -137,7 +138,7 @@ func (r columnRecord) column() (table.Column, error) {
 	if err != nil {
 		return c, err
 	}
-	c.NotNull, c.Default = r.NotNull, r.Default
+	c.Inferred, c.NotNull, c.Default = r.Inferred, r.NotNull, r.Default
 	if r.Initial != nil {
 		if c.Initial = valueOf(*r.Initial, c.Type); c.Initial == nil {
 			return c, errors.New("the initial value of " + r.Name + " does not fit its type")

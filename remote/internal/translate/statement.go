@@ -24,6 +24,8 @@ func queryOf(s logical.Statement) logical.Plan {
 		return s.Query
 	case *statement.Insert:
 		return s.Query
+	case *statement.Merge:
+		return s.Source
 	case *statement.WriteDirectory:
 		return s.Query
 	case *statement.Explain:
@@ -68,6 +70,11 @@ func (t *Translator) checkStatement(s logical.Statement, input *pb.Relation) {
 
 // Table returns the command of Writer.SaveAsTable or Writer.InsertInto.
 func (t *Translator) Table(s logical.Statement) (*pb.Command, error) {
+	switch s.(type) {
+	case *statement.Insert, *statement.CreateTable:
+	default:
+		return nil, Refusal("This call, unlike its statement in SQL,")
+	}
 	query := queryOf(s)
 	input, err := t.Relation(query)
 	if err != nil {
@@ -82,7 +89,7 @@ func (t *Translator) Table(s logical.Statement) (*pb.Command, error) {
 	switch s := s.(type) {
 	case *statement.Insert:
 		write.Table = &pb.Write_Table{Name: t.note(quote(s.Table.Name...), s.Table.Origin), Method: pb.Write_Table_INSERT}
-		if s.Overwrite {
+		if write.Options = (options{}).with(s.Options); s.Overwrite {
 			write.Mode = pb.Write_OVERWRITE
 		}
 	case *statement.CreateTable:
@@ -92,8 +99,6 @@ func (t *Translator) Table(s logical.Statement) (*pb.Command, error) {
 		if write.Input = t.guardPartitions(input, mapped(fields, (*pb.DataType_Field).GetName), write.PartitionBy); s.Location != "" {
 			write.Options["path"] = s.Location
 		}
-	default:
-		return nil, Refusal(s.String())
 	}
 	return &pb.Command{Write: write}, t.err
 }
