@@ -58,7 +58,7 @@ func (a *Access) Known(name string) bool {
 }
 
 // optional lists the formats that a program must import. Each name is also its package's and its extension.
-var optional = []string{"orc"}
+var optional = []string{"avro", "orc", "xlsx"}
 
 // OfPath returns the name of the format that a path's extension stands for. As in Spark, the default is Parquet.
 func (a *Access) OfPath(filePath string) string {

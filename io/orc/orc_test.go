@@ -4,11 +4,16 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
@@ -16,6 +21,7 @@ import (
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
+	_ "github.com/glintdf/glint/io/web"
 )
 
 // Spark wrote the files in testdata; see write.py there.
@@ -80,6 +86,74 @@ func TestEveryTypeAndEncodingReadsAsItWasWritten(t *testing.T) {
 			t.Run(name+"/"+file, func(t *testing.T) { wantSame(t, texts(t, query(session.Read().Load("", pathOf(file)))), want) })
 		}
 	}
+}
+
+func TestWorkersShareAStripe(t *testing.T) {
+	defer func(usual int64) { leastMorselRows = usual }(leastMorselRows)
+	leastMorselRows = 1
+	f := open(t, "all-0.11")
+	request := io.RequestAll(f.part.Schema())
+	request.Threads = 3
+	scan, err := f.part.Scan(t.Context(), f.File, request)
+	if check(t, err); scan.Morsels() != 3 {
+		t.Errorf("three row groups make %d morsels", scan.Morsels())
+	}
+	session := newSession(t, "UTC")
+	wantSame(t, texts(t, session.Read().Load("orc", pathOf("all-0.11"))), texts(t, model(t, session)))
+}
+
+func TestARemoteFileIsFetchedOnlyInPart(t *testing.T) {
+	content, err := os.ReadFile(pathOf("all-0.11"))
+	check(t, err)
+	var fetched atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var from, to int64
+		_, _ = fmt.Sscanf(r.Header.Get("Range"), "bytes=%d-%d", &from, &to)
+		fetched.Add(to - from + 1)
+		http.ServeContent(w, r, "", time.Unix(1e9, 0), bytes.NewReader(content))
+	}))
+	defer server.Close()
+	session := newSession(t, "UTC")
+	remote, local := session.Read().Load("orc", server.URL), model(t, session)
+	wantSame(t, texts(t, remote.Filter("id > 2500").Select("colour")), texts(t, local.Filter("id > 2500").Select("colour")))
+	if fetched.Load() > int64(len(content))/4 {
+		t.Errorf("%d bytes of %d were fetched for two columns", fetched.Load(), len(content))
+	}
+	wantSame(t, texts(t, remote), texts(t, local))
+}
+
+// Spark has Java's writer, and pyarrow that of C++.
+func TestPyarrowsFiles(t *testing.T) {
+	python := os.Getenv("GLINT_TEST_PYTHON")
+	if python == "" {
+		t.Skip("needs pyarrow: set GLINT_TEST_PYTHON, as .ci/with-python does")
+	}
+	session, folder := newSession(t, "UTC"), t.TempDir()
+	rows := model(t, session).Drop("wall", "months", "span")
+	check(t, rows.Write().Parquet(t.Context(), filepath.Join(folder, "rows.parquet")))
+	script := exec.CommandContext(t.Context(), python, "-c", `
+import pyarrow as pa, pyarrow.orc as orc, pyarrow.parquet as pq
+rows = pq.read_table("rows.parquet")
+orc.write_table(rows, "0.orc", row_index_stride=500, compression="zstd", dictionary_key_size_threshold=0.5, stripe_size=10000)
+orc.write_table(rows, "1.orc", row_index_stride=500, file_version="0.11")
+orc.write_table(pa.table({"at": pa.array([-1500000001, 1], pa.timestamp("ns"))}), "nanos.orc")
+orc.write_table(pa.table({"at": pa.array([0] * 5000 + [1001], pa.timestamp("ns"))}), "late.orc")`)
+	script.Dir = folder
+	if output, err := script.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	read := func(name string) *frame.DataFrame { return session.Read().Load("orc", filepath.Join(folder, name)) }
+	for _, filter := range []string{"true", "id IN (3, 999, 2700)", "instant > TIMESTAMP'1970-03-01' AND text < '2800' AND price > 90"} {
+		want := texts(t, rows.Filter(filter))
+		wantSame(t, texts(t, read("0.orc").Filter(filter)), want)
+		wantSame(t, texts(t, read("1.orc").Filter(filter)), want)
+	}
+	wantSame(t, texts(t, read("nanos.orc"))[1:], []string{"{1969-12-31 23:59:58.499999999}", "{1970-01-01 00:00:00.000000001}"})
+	if err := read("late.orc").Select("max(at)").Run(t.Context()); err == nil || !strings.Contains(err.Error(), "timestamp(9)") {
+		t.Errorf("late nanoseconds: got %v", err)
+	}
+	stated := session.Read().Schema("at timestamp").Load("orc", filepath.Join(folder, "late.orc"))
+	wantSame(t, texts(t, stated.Select("max(at)"))[1:], []string{"{1970-01-01 00:00:00.000001}"})
 }
 
 func TestEveryCodec(t *testing.T) {

@@ -12,10 +12,9 @@ import (
 
 // Stripes are cut into morsels of at most mostMorselRows, and toward the end of a scan down to
 // leastMorselRows, so that workers finish together. A cut costs a chunk of each stream.
-const (
-	mostMorselRows  = 1 << 20
-	leastMorselRows = 64 << 10
-)
+const mostMorselRows = 1 << 20
+
+var leastMorselRows int64 = 64 << 10 // tests lower it
 
 // A span is the rows from to to-1 of a stripe.
 type span struct{ from, to int64 }
