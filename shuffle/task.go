@@ -31,6 +31,7 @@ type task struct {
 	sealed   []*piece // not yet reserved
 	written  int32    // blocks so far
 	tidied   int      // the length of the index when it was last tidied
+	isCut    bool     // sections refer to the pieces, which must stay as they are
 	// spilling is held for reading by each spill, and for writing to change or close the file.
 	spilling sync.RWMutex
 
@@ -219,7 +220,7 @@ func (t *task) mergeIfScattered() error {
 	for _, p := range t.pieces {
 		spilled += columnar.Bit(p.evicted)
 	}
-	if t.spills < 2 || spilled == 0 || t.file.size.Load()/int64(spilled) >= smallExtent {
+	if t.isCut || t.spills < 2 || spilled == 0 || t.file.size.Load()/int64(spilled) >= smallExtent {
 		return nil
 	}
 	return t.mergeSpills()

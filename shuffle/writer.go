@@ -11,8 +11,9 @@ type Writer struct {
 	task    *task
 	buffer  buffer
 	// pending stands for the buffer's rows, which only this worker can spill.
-	pending *memory.Reservation
-	bytes   int64
+	pending   *memory.Reservation
+	bytes     int64
+	cutPieces int
 }
 
 // A buffer is a strategy's means of gathering rows until they make blocks for a task.
@@ -82,6 +83,19 @@ func (w *Writer) write(a *columnar.Arena, batch *columnar.Batch, ids []int32, pa
 
 // Bytes returns the size of the rows written so far.
 func (w *Writer) Bytes() int64 { return w.bytes }
+
+// Cut returns the rows written since the last Cut, which are readable once the writer has closed. They stay
+// part of their partitions too.
+func (w *Writer) Cut() (Section, error) {
+	w.task.isCut = true
+	if err := w.flush(); err != nil {
+		return Section{}, err
+	}
+	rows := Section{shuffle: w.shuffle}
+	rows.add(w.task.pieces[w.cutPieces:]...)
+	w.cutPieces = len(w.task.pieces)
+	return rows, nil
+}
 
 // Abandon is Close for rows that will not be read.
 func (w *Writer) Abandon() { w.pending.Release() }

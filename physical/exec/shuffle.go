@@ -45,6 +45,9 @@ func (s *Writers) WriteTo(w *Worker, batch *columnar.Batch, partition int) error
 	return s.writers.Get(w).WriteTo(w.Arena, batch, partition)
 }
 
+// Cut is shuffle.Writer.Cut for the worker's writer.
+func (s *Writers) Cut(w *Worker) (shuffle.Section, error) { return s.writers.Get(w).Cut() }
+
 // Sink returns the sink that writes rows where a partitioner says, or if that is
 // nil to partition 0.
 func (s *Writers) Sink(partition Partitioner) Sink {

@@ -6,6 +6,8 @@
 //
 //	first rows ─> sample ─> ranges
 //	all rows ───> shuffle by range ─> split the ranges that came out too large ─> sort each
+//
+// Input that arrives in order, morsel by morsel, is only stored and put in line.
 package sort
 
 import (

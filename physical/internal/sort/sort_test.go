@@ -53,6 +53,35 @@ func TestSortOfManyRowsInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestInputInOrderIsNotSortedAgain(t *testing.T) {
+	for seed := range 60 {
+		g, spill := vectortest.New(seed), seed%2 == 1
+		settings, order := exectest.Settings(g, spill).MustWith(config.BatchRows.Key(), "8"), g.Order(1, 0)
+		table := g.Table(append(g.Types(2, true), g.Types(1, false)...), 400)
+		sorted := table.Select(nil, vectortest.SortedRows(table, order)).Dense(nil)
+		source := exectest.NewSource(g, table, settings)
+		source.Batches = nil
+		for _, i := range g.Perm(table.Len / 8) {
+			source.Batches = append(source.Batches, sorted.Slice(nil, 8*i, 8*i+8))
+		}
+		// A last morsel that is in order itself, and may overlap the others.
+		overlaps := seed%3 == 0
+		if overlaps {
+			source.Batches = append(source.Batches, sorted.Select(nil, []int32{0, int32(table.Len - 1)}))
+		}
+		got, metrics := exectest.Collect(t, settings, &sort.Sort{Unary: exec.Unary{Input: source}, Order: order})
+		vectortest.CheckSorted(t, got, order)
+		var want []string
+		for _, batch := range source.Batches {
+			want = append(want, vectortest.Rows(batch)...)
+		}
+		vectortest.CheckSameRows(t, vectortest.Rows(got), want)
+		if !overlaps && !slices.Contains(metrics.Notes, "input in order") {
+			t.Errorf("seed %d: %s", seed, metrics)
+		}
+	}
+}
+
 func TestTopKMatchesTheModel(t *testing.T) {
 	for seed := range 100 {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

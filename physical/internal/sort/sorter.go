@@ -26,6 +26,7 @@ type Sorter struct {
 	order []rowkey.Order
 
 	head     *exec.Writers // the rows that came before there were ranges
+	runs     *runFinder    // in head
 	mu       sync.Mutex
 	sample   *shuffle.Sample
 	body     atomic.Pointer[distribution]
@@ -42,6 +43,7 @@ type distribution struct {
 func NewSorter(t *exec.Task, types []*columnar.Type, order []rowkey.Order) *Sorter {
 	s := &Sorter{task: t, types: types, order: order, sample: shuffle.NewSample(types, order)}
 	s.head = s.newShuffle(1)
+	s.runs = newRunFinder(t, s.head, order)
 	return s
 }
 
@@ -56,6 +58,9 @@ func (s *Sorter) Add(w *exec.Worker, batch *columnar.Batch) error {
 	batch = batch.Dense(w.Arena)
 	if body := s.body.Load(); body != nil {
 		return body.Write(w, batch, body.ranges.Partition(w.Arena, batch))
+	}
+	if added, err := s.runs.add(w, batch); added {
+		return err
 	}
 	s.observe(w, batch)
 	return s.head.WriteTo(w, batch, 0)
@@ -105,6 +110,10 @@ func (s *Sorter) Emit(sink func(w *exec.Worker, morsel int, batch *columnar.Batc
 func (s *Sorter) finish() ([]keyRange, error) {
 	if err := s.head.Finish(); err != nil {
 		return nil, err
+	}
+	if !s.runs.gaveUp.Load() && s.head.All().Rows > int64(headStride*s.task.BatchRows) {
+		s.task.Note("input in order")
+		return s.runs.ranges(), nil
 	}
 	body := s.body.Load()
 	if body == nil {
