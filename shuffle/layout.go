@@ -12,6 +12,7 @@ type layout struct {
 	leaves   []*columnar.Type
 	starts   []int // of each leaf's values within rowWidth
 	rowWidth int
+	hasLists bool
 }
 
 func newLayout(types []*columnar.Type) *layout {
@@ -28,7 +29,7 @@ func (l *layout) addLeaves(t *columnar.Type) {
 	case columnar.StoreStruct:
 		leaf = columnar.Boolean
 	case columnar.StoreList:
-		leaf = columnar.Binary
+		leaf, l.hasLists = columnar.Binary, true
 	default:
 	}
 	l.leaves, l.starts = append(l.leaves, leaf), append(l.starts, l.rowWidth)

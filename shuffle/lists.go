@@ -8,6 +8,7 @@ import (
 
 // encodeLists returns each row of a flat array or map vector as bytes. A value is a byte that is 0 for
 // null, and then its fields, its count and elements, its length and text, or its storage.
+// The lowest bit of a count marks elements that follow as their storage alone.
 func encodeLists(a *columnar.Arena, v *columnar.Vector) *columnar.Vector {
 	writer := columnar.NewTextWriter(a, columnar.Binary, v.Len)
 	var bytes []byte
@@ -31,7 +32,11 @@ func encodeValue(bytes []byte, v *columnar.Vector, i int) []byte {
 		return bytes
 	case columnar.StoreList:
 		elements, from, to := v.List(i)
-		bytes = binary.AppendUvarint(bytes, uint64(to-from))
+		if isPlain(elements, from, to) {
+			width := elements.Type.Width()
+			return append(binary.AppendUvarint(bytes, uint64(to-from)<<1|1), elements.Data[from*width:to*width]...)
+		}
+		bytes = binary.AppendUvarint(bytes, uint64(to-from)<<1)
 		for element := from; element < to; element++ {
 			bytes = encodeValue(bytes, elements, element)
 		}
@@ -43,6 +48,19 @@ func encodeValue(bytes []byte, v *columnar.Vector, i int) []byte {
 		width := v.Type.Width()
 		return append(bytes, v.Data[i*width:][:width]...)
 	}
+}
+
+// isPlain reports whether rows from to to-1 are nothing but their bytes in the vector's Data.
+func isPlain(v *columnar.Vector, from, to int) bool {
+	if v.Form != columnar.Flat || v.Type.IsNested() || v.Type.Storage() == columnar.StoreView {
+		return false
+	}
+	for row := from; v.Valid != nil && row < to; row++ {
+		if !v.Valid.Get(row) {
+			return false
+		}
+	}
+	return true
 }
 
 // decodeLists is the inverse of encodeLists.
@@ -66,8 +84,13 @@ func decodeValue(b *columnar.Builder, bytes []byte) []byte {
 		}
 		b.EndRow()
 	case t.Storage() == columnar.StoreList:
-		count, n := binary.Uvarint(bytes)
-		for bytes = bytes[n:]; count > 0; count-- {
+		header, n := binary.Uvarint(bytes)
+		count, plain := int(header>>1), header&1 == 1
+		bytes = bytes[n:]
+		if plain {
+			bytes = bytes[copy(columnar.Extend[byte](b.Child(0), count), bytes):]
+		}
+		for i := 0; i < count && !plain; i++ {
 			bytes = decodeValue(b.Child(0), bytes)
 		}
 		b.EndRow()

@@ -14,7 +14,8 @@ import (
 // equal shares of a sample. Equal keys share a partition. It is safe for concurrent use.
 //
 // It is a trie over the words of the keys. Most rows are placed by one binary search on their first word;
-// only a word that is too common for one partition leads on to the next.
+// only a word that is too common for one partition leads on to the next. Keys that share a very long
+// prefix end in a node that compares them whole.
 type RangePartitioner struct {
 	order    []rowkey.Order
 	root     *rangeNode
@@ -28,45 +29,12 @@ type rangeNode struct {
 	// slots holds a partition, or the complement of an index into children.
 	slots    []int32
 	children []*rangeNode
+	// splitters, unless nil, are keys that take the place of bounds. Splitter i has slot 2i+1 to itself.
+	splitters *rowkey.Keys
 }
 
-// A Sample collects the keys of some rows, to divide into ranges.
-type Sample struct {
-	order []rowkey.Order
-	keys  *columnar.BatchBuilder
-	skip  int // rows until the next stride starts
-}
-
-// NewSample returns an empty sample of rows with the given types.
-func NewSample(types []*columnar.Type, order []rowkey.Order) *Sample {
-	keyTypes := make([]*columnar.Type, len(order))
-	for i, term := range order {
-		keyTypes[i] = types[term.Column]
-	}
-	return &Sample{order: order, keys: columnar.NewBatchBuilder(keyTypes)}
-}
-
-// Add takes one row from every stride.
-func (s *Sample) Add(batch *columnar.Batch, stride int) {
-	rows := []int32{}
-	for ; s.skip < batch.Len; s.skip += stride {
-		// A varying offset keeps the stride from falling in step with a pattern in the data.
-		offset := columnar.HashWord(uint64(s.keys.Len+len(rows))) % uint64(min(stride, batch.Len-s.skip))
-		rows = append(rows, int32(s.skip+int(offset)))
-	}
-	s.skip -= batch.Len
-	rows = batch.Select(nil, rows).Selection
-	for i, term := range s.order {
-		s.keys.Columns[i].AppendRows(batch.Columns[term.Column], rows)
-	}
-	s.keys.Len += len(rows)
-}
-
-// Len returns the rows taken.
-func (s *Sample) Len() int { return s.keys.Len }
-
-// Size returns the bytes held.
-func (s *Sample) Size() int64 { return s.keys.Size() }
+// mostTrieDepth bounds the nodes for one key, which could otherwise number a seventh of its bytes.
+const mostTrieDepth = 64
 
 // Partitioner divides the sample, which has rows, into at most n ranges. With isolate, a key that
 // alone overfills a range gets one to itself, which may double their number.
@@ -76,9 +44,13 @@ func (s *Sample) Partitioner(a *columnar.Arena, n int, isolate bool) *RangeParti
 	for i := range order {
 		order[i].Column = i
 	}
-	keys := rowkey.Of(a, s.keys.Batch(a), order)
-	b := rangeBuilder{arena: a, keys: keys, share: (s.Len() + n - 1) / n, isolate: isolate, left: s.Len(), constant: []bool{false}}
-	root := b.build(keys.Sort(a), rowkey.Level{})
+	sample := s.keys.Batch(a)
+	keys := rowkey.Of(a, sample, order)
+	b := rangeBuilder{
+		arena: a, sample: sample, order: order, keys: keys,
+		share: (s.Len() + n - 1) / n, isolate: isolate, left: s.Len(), constant: []bool{false},
+	}
+	root := b.build(keys.Sort(a), rowkey.Level{}, 0)
 	return &RangePartitioner{order: s.order, root: root, constant: b.constant}
 }
 
@@ -91,6 +63,8 @@ func (p *RangePartitioner) IsConstant(partition int) bool { return p.constant[pa
 // A rangeBuilder walks a sorted sample, and starts a new partition each time that one has its share.
 type rangeBuilder struct {
 	arena        *columnar.Arena
+	sample       *columnar.Batch
+	order        []rowkey.Order
 	keys         rowkey.Keys
 	share        int
 	isolate      bool
@@ -104,7 +78,48 @@ func (b *rangeBuilder) cut(constant bool) {
 	b.constant, b.filled = append(b.constant, constant), 0
 }
 
-func (b *rangeBuilder) build(rows []int32, level rowkey.Level) *rangeNode {
+// isCommon reports whether so many equal rows, among those of a node, are too many to share a partition.
+func (b *rangeBuilder) isCommon(equal, among int) bool {
+	return equal > b.share+b.share/2 || equal == among && equal >= b.share
+}
+
+// place assigns rows with one key or word. It returns their partition, and whether that ends with them.
+func (b *rangeBuilder) place(rows int, common bool) (partition int32, ends bool) {
+	b.left -= rows
+	if common && b.isolate {
+		b.cut(true)
+	} else {
+		b.filled += rows
+		if b.filled < b.share || b.left == 0 {
+			return b.current(), false
+		}
+	}
+	partition = b.current()
+	b.cut(false)
+	return partition, true
+}
+
+// buildSplitters is build for a node that compares whole keys.
+func (b *rangeBuilder) buildSplitters(rows []int32) *rangeNode {
+	node, splitters := &rangeNode{slots: []int32{b.current()}}, []int32{}
+	for from, to := 0, 0; from < len(rows); from = to {
+		for to < len(rows) && b.keys.Compare(int(rows[to]), b.keys, int(rows[from])) == 0 {
+			to++
+		}
+		if partition, ends := b.place(to-from, b.isCommon(to-from, len(rows))); ends {
+			splitters = append(splitters, rows[from])
+			node.slots = append(node.slots, partition, b.current())
+		}
+	}
+	keys := rowkey.Of(nil, b.sample.Select(nil, splitters).Clone(), b.order)
+	node.splitters = &keys
+	return node
+}
+
+func (b *rangeBuilder) build(rows []int32, level rowkey.Level, depth int) *rangeNode {
+	if depth == mostTrieDepth {
+		return b.buildSplitters(rows)
+	}
 	defer b.arena.Release(b.arena.Mark())
 	words := columnar.Alloc[uint64](b.arena, len(rows))
 	b.keys.Words(words, rows, level)
@@ -115,21 +130,18 @@ func (b *rangeBuilder) build(rows []int32, level rowkey.Level) *rangeNode {
 			to++
 		}
 		next, more := b.keys.Next(level, word)
-		switch common := to-from > b.share+b.share/2 || to-from == len(rows) && to-from >= b.share; {
-		case common && more:
+		common := b.isCommon(to-from, len(rows))
+		if common && more {
 			node.add(word, ^int32(len(node.children)))
-			node.children = append(node.children, b.build(rows[from:to], next))
-		case common && b.isolate:
-			b.left -= to - from
-			b.cut(true)
-			node.add(word, b.current())
-			b.cut(false)
-		default:
-			b.filled, b.left = b.filled+to-from, b.left-(to-from)
-			if b.filled < b.share || b.left == 0 {
+			node.children = append(node.children, b.build(rows[from:to], next, depth+1))
+		} else {
+			partition, ends := b.place(to-from, common)
+			if !ends {
 				continue
 			}
-			b.cut(false)
+			if b.constant[partition] {
+				node.add(word, partition)
+			}
 		}
 		if word < math.MaxUint64 {
 			node.add(word+1, b.current())
@@ -157,6 +169,13 @@ func (p *RangePartitioner) Partition(a *columnar.Arena, batch *columnar.Batch) [
 
 // route sets ids[i] to the partition of rows[i].
 func (n *rangeNode) route(a *columnar.Arena, keys rowkey.Keys, rows, ids []int32) {
+	if n.splitters != nil {
+		for i, row := range rows {
+			at, equal := sort.Find(len(n.slots)/2, func(j int) int { return keys.Compare(int(row), *n.splitters, j) })
+			ids[i] = n.slots[2*at+columnar.Bit(equal)]
+		}
+		return
+	}
 	if word, ok := keys.Uniform(n.level); ok {
 		if n.search([]uint64{word}, ids); ids[0] < 0 {
 			n.children[^ids[0]].route(a, keys, rows, ids)

@@ -42,6 +42,9 @@ func NewRuns(account *memory.Account, holders int) *Runs {
 // the copy that is made to move or finish a group, and half for the operator's other state.
 func (r *Runs) Budget() int64 { return r.account.Scope().WorkerBudget() / int64(4*r.holders) }
 
+// FinishBudget returns the bytes that finishing one large group may take. Few are finished at a time.
+func (r *Runs) FinishBudget() int64 { return r.account.Scope().PartitionBudget() / 4 }
+
 // Put keeps a copy of the rows.
 func (r *Runs) Put(rows *columnar.Batch) (int64, error) {
 	s, t := r.borrowTask(rows)

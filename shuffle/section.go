@@ -67,7 +67,13 @@ func (s Section) Each(use func(*columnar.Batch) error) error {
 func (s Section) TextBytes() int64 { return s.Bytes - s.Rows*int64(s.shuffle.layout.rowWidth) }
 
 // LoadBytes returns the memory that Load needs.
-func (s Section) LoadBytes() int64 { return s.Bytes + s.Rows*int64(s.shuffle.layout.rowWidth) }
+func (s Section) LoadBytes() int64 {
+	bytes := s.Bytes + s.Rows*int64(s.shuffle.layout.rowWidth)
+	if s.shuffle.layout.hasLists {
+		bytes += 2 * s.TextBytes() // they are decoded into builders, which grow by doubling
+	}
+	return bytes
+}
 
 // Load calls use with all the rows as one flat batch, valid only during the call. It reserves LoadBytes
 // and the extra bytes that use will need. The shuffle must have no Order.

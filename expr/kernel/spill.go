@@ -11,6 +11,8 @@ type Run = int64
 type RunStore interface {
 	// Budget returns the bytes that each accumulator may hold itself.
 	Budget() int64
+	// FinishBudget returns the bytes that finishing one large group may take.
+	FinishBudget() int64
 	// Put keeps a copy of the rows.
 	Put(rows *columnar.Batch) (Run, error)
 	// Join returns the run that has the rows of both.

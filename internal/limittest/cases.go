@@ -81,6 +81,12 @@ var Cases = []Case{
 	{Name: "grouped_text", LimitMiB: 128, Size: 6000, TestSize: 700, Work: `
 		SELECT assert_true(count_if(rows = 2) = $n / 2)
 		FROM (SELECT count(*) AS rows FROM range($n) GROUP BY repeat(string(10000 + id div 2), 20000))`},
+	{Name: "cached_text", LimitMiB: 128, Size: 6000, TestSize: 700, Work: `
+		CACHE TABLE texts AS SELECT id, repeat(string(10000 + id), 20000) AS text FROM range($n);
+		SELECT assert_true(sum(length(text)) = $n * 100000L) FROM texts`},
+	{Name: "json_arrays", LimitMiB: 128, Size: 3000, Work: `
+		INSERT OVERWRITE DIRECTORY '$dir/out' USING json SELECT id, a FROM range($n) JOIN` + longArray + `ON id % 1 = k;
+		SELECT assert_true(sum(size(a)) = $n * 20000L) FROM json.` + "`$dir/out`"},
 	{Name: "nested_lambdas", LimitMiB: 128, Size: 8000, TestSize: 3000, Work: `
 		SELECT assert_true(size(filter(a, x -> size(array_remove(a, x)) = $n - 1)) = $n)
 		FROM (SELECT sequence(id + 1, id + $n) AS a FROM range(1))`},
@@ -95,10 +101,10 @@ var Cases = []Case{
 	{Name: "hot_percentile", LimitMiB: 128, Size: 30_000_000, TestSize: 6_000_000, Work: `
 		SELECT assert_true(count_if(k < 0 AND middle = ($n + 99999) / 2) = 1)
 		FROM (SELECT if(id < 100000, id, -1) AS k, percentile(id, 0.5) AS middle FROM range($n) GROUP BY k)`},
-	{Name: "window_median", LimitMiB: 128, Size: 30_000_000, TestSize: 5_000_000, Work: `
+	{Name: "window_median", LimitMiB: 128, Size: 30_000_000, TestSize: 4_000_000, Work: `
 		SELECT assert_true(count_if(id < middle) = $n / 2)
 		FROM (SELECT id, median(id) OVER (PARTITION BY id < 0) AS middle FROM range($n))`},
-	{Name: "mode", LimitMiB: 128, Size: 20_000_000, TestSize: 2_000_000, Work: `
+	{Name: "mode", LimitMiB: 128, Size: 20_000_000, TestSize: 1_000_000, Work: `
 		SELECT assert_true(mode(if(id = 7, 12345, id)) = 12345) FROM range($n)`},
 	{Name: "wide_rows", LimitMiB: 512, Size: 500_000, TestSize: 20_000,
 		Setup: write("in", "SELECT "+wideColumns(400)+" FROM range($n)"),

@@ -15,12 +15,15 @@ func PeakLiveHeap(work func()) int64 {
 	stop, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
+		// What is allocated during a collection counts as live, so a peak must show twice running.
+		var last int64
 		for {
 			select {
 			case <-stop:
 				return
 			case <-time.After(2 * time.Millisecond):
-				peak = max(peak, liveHeap()-before)
+				now := liveHeap() - before
+				peak, last = max(peak, min(last, now)), now
 			}
 		}
 	}()

@@ -3,6 +3,8 @@ package exec
 import (
 	"cmp"
 	"slices"
+
+	"github.com/glintdf/glint/columnar"
 )
 
 // Until a pipeline's first worker has shown what it needs, each is expected to need
@@ -22,8 +24,10 @@ type staffing struct {
 	parked   []*Worker // those that wait for a slot
 
 	expectedBytes int64 // for each worker
+	leastBytes    int64 // whatever the first workers need
 	pinnedBefore  int64 // by the query, when the pipeline started
 	measured      int   // workers that have run long enough to hold what they need
+	heldByEach    int64 // of those, on average
 	arenaBytes    int64 // of the largest arena
 }
 
@@ -38,6 +42,10 @@ func (t *Task) newStaffing(morsels int) staffing {
 	}
 	if node := t.stats.node; s.most > 1 && node != nil && len(node.Children()) == 0 {
 		s.expectedBytes = max(s.expectedBytes, int64(len(node.Types()))*expectedColumnBytes)
+		// The first rows say little about later ones if their sizes vary.
+		if slices.ContainsFunc(node.Types(), func(t *columnar.Type) bool { return t.IsNested() || t.Storage() == columnar.StoreView }) {
+			s.leastBytes = expectedWorkerBytes
+		}
 	}
 	return s
 }
@@ -76,8 +84,10 @@ func (p *pipeline) affordsWorker() bool {
 	scope := p.share.scope
 	held := max(0, scope.Pinned()-p.pinnedBefore)
 	each := p.expectedBytes
-	if p.measured > 0 {
-		each = held/int64(p.measured) + p.arenaBytes
+	// A worker may have yielded before it read its first pages, so the most seen so far counts.
+	if isWide := each > expectedWorkerBytes; p.measured > 0 && (held > 0 || !isWide) {
+		p.heldByEach = max(p.heldByEach, held/int64(p.measured))
+		each = max(p.leastBytes, p.heldByEach+p.arenaBytes)
 	}
 	return int64(p.launched+1)*each <= scope.RoomForWorkers(p.launched+1, held)
 }

@@ -101,8 +101,16 @@ func (s *Sorter) planSplits(ranges []keyRange) []split {
 
 // redistribute samples the ranges that are to be split, and moves their rows to one new shuffle.
 func (s *Sorter) redistribute(ranges []keyRange, splits []split) (*exec.Writers, error) {
-	err := s.task.Ahead().Parallel(len(splits), func(w *exec.Worker, i int) error {
+	// Long rows make samples and read buffers large, so fewer workers then have them at a time.
+	allBytes, sampleBytes, rowBytes := s.task.Memory().Scope().Capacity()/16, int64(1), int64(1)
+	for _, p := range splits {
+		r := ranges[p.index]
+		rowBytes = max(rowBytes, r.Bytes/r.Rows)
+		sampleBytes = max(sampleBytes, r.Bytes/r.Rows*min(r.Rows, int64(samplesPerRange*p.parts)))
+	}
+	err := s.task.Ahead().WithWorkers(int(allBytes/sampleBytes)).Parallel(len(splits), func(w *exec.Worker, i int) error {
 		p, sample := &splits[i], shuffle.NewSample(s.types, s.order)
+		sample.MostBytes = max(headSampleBytes, allBytes)
 		if err := ranges[p.index].Sample(sample, samplesPerRange*p.parts); err != nil {
 			return err
 		}
@@ -127,7 +135,7 @@ func (s *Sorter) redistribute(ranges []keyRange, splits []split) (*exec.Writers,
 		}
 	}
 	out := s.newShuffle(partitions)
-	err = s.task.Ahead().Parallel(len(morsels), func(w *exec.Worker, i int) error {
+	err = s.task.Ahead().WithWorkers(int(allBytes/rowBytes)).Parallel(len(morsels), func(w *exec.Worker, i int) error {
 		m := morsels[i]
 		defer m.Release()
 		return s.task.EmitSection(w, m.Section, func(w *exec.Worker, batch *columnar.Batch) error {

@@ -149,7 +149,12 @@ func (c *candidates) add(w *exec.Worker, batch *columnar.Batch) error {
 	if int64(c.rows.Len)/2 >= c.N {
 		c.trim()
 	}
-	return c.reserved.Resize(c.rows.Size() + c.spare.Size() + int64(c.rows.Len)*rowkey.SortBytesPerRow)
+	// Growing, trimming and spilling each copy the rows, so they must leave room for that.
+	bytes := c.rows.Size() + c.spare.Size() + int64(c.rows.Len)*rowkey.SortBytesPerRow
+	if bytes > c.task.Memory().Scope().PartitionBudget() {
+		return c.spill()
+	}
+	return c.reserved.Resize(bytes)
 }
 
 // trim keeps the first N rows.

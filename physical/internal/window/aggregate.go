@@ -127,20 +127,31 @@ func (g *aggregator) aggregateRepeated(frame rowRanges) error {
 	if g.repeatedValue != nil && g.repeated == only {
 		return nil
 	}
-	defer g.arena.Release(g.arena.Mark())
 	g.repeatedValue = nil
+	shared := g.sharedResults
+	if !g.call.Frame.isWholePartition() {
+		shared = nil
+	}
+	value, err := shared.get(g.task.Context, partitionCall{g.call, only[0], only[1]}, func() (*columnar.Vector, error) { return g.aggregateOne(frame) })
+	g.repeated, g.repeatedValue = only, value
+	return err
+}
+
+// aggregateOne returns a copy of the result for a single frame.
+func (g *aggregator) aggregateOne(frame rowRanges) (value *columnar.Vector, err error) {
+	defer g.arena.Release(g.arena.Mark())
 	// Fewer rows would have the same frame, so this is a step of its own that cannot shrink.
-	_, err := new(columnar.Stepper).Step(g.arena, 1, func(int) error {
+	_, err = new(columnar.Stepper).Step(g.arena, 1, func(int) error {
 		values, err := g.aggregate(frame)
 		if err == nil {
-			g.repeated, g.repeatedValue = only, values.Scalar(0)
+			value = values.Scalar(0)
 		}
 		return err
 	})
 	if g.size() > g.arena.Budget().WorkingBytes() {
 		g.levels, g.result = nil, g.call.Aggregate.New()
 	}
-	return err
+	return value, err
 }
 
 // distinctFrames drops the frames that equal the one before, and tells where each row's frame went.

@@ -23,6 +23,8 @@ type evaluator struct {
 	reserved    *memory.Reservation
 	aggregators []*aggregator
 	largeGroups *shuffle.Runs
+	// sharedResults is nil unless other workers read the same rows.
+	sharedResults *partitionResults
 
 	partitionStarts, peerStarts *rowCursor
 

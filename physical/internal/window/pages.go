@@ -100,6 +100,9 @@ func (s *pagedRows) page(a *columnar.Arena, index int) *columnar.Batch {
 		return s.cache[i].rows
 	}
 	builder := columnar.NewBatchBuilder(s.types)
+	for _, column := range builder.Columns {
+		column.Grow(int(s.pages[index].Rows))
+	}
 	s.failure = s.pages[index].Each(func(batch *columnar.Batch) error {
 		builder.Append(batch)
 		return nil

@@ -67,6 +67,8 @@ const (
 	morselRows = 16 << 10
 	// sharedRows is the size below which sharing a part among workers costs more than it gains.
 	sharedRows = 512 << 10
+	// mostPagedWorkers share a paged part. Each reads all of it to find the partitions, so more gain little.
+	mostPagedWorkers = 8
 	// bytesPerRow is what sorting a part takes besides its rows: the sort's own, and the ties.
 	bytesPerRow = rowkey.SortBytesPerRow + 4
 )
@@ -162,8 +164,13 @@ func (n *Window) runPaged(t *exec.Task, part shuffle.Section, sink exec.Sink) er
 		return err
 	}
 	// Workers take morsels in order, so each one's evaluator only ever moves forward.
-	evaluators := exec.NewLocals(t, func() *evaluator { return n.newEvaluator(t, pages.open()) })
-	err = t.Parallel(int((part.Rows+morselRows-1)/morselRows), func(w *exec.Worker, i int) error {
+	shared := new(partitionResults)
+	evaluators := exec.NewLocals(t, func() *evaluator {
+		e := n.newEvaluator(t, pages.open())
+		e.sharedResults = shared
+		return e
+	})
+	err = t.WithWorkers(mostPagedWorkers).Parallel(int((part.Rows+morselRows-1)/morselRows), func(w *exec.Worker, i int) error {
 		from := int64(i) * morselRows
 		return evaluators.Get(w).emit(w, from, min(from+morselRows, part.Rows), sink)
 	})

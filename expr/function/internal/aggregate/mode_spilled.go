@@ -31,7 +31,7 @@ type modeSearch struct {
 // spilledMode returns the spilledFinisher of mode, with ties broken as by mostFrequent.
 func spilledMode(t *columnar.Type, direction int) spilledFinisher {
 	return func(a *columnar.Arena, store kernel.RunStore, scan groupScan) (*columnar.Vector, error) {
-		m := &modeSearch{arena: a, store: store, valueType: t, direction: direction, budget: max(leastModeBudget, store.Budget())}
+		m := &modeSearch{arena: a, store: store, valueType: t, direction: direction, budget: max(leastModeBudget, store.FinishBudget())}
 		err := m.search(scan, 0)
 		return m.best, err
 	}
