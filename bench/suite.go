@@ -55,7 +55,7 @@ type tables func(name string) *frame.DataFrame
 
 var suiteNames = []string{
 	"tpch", "tpch-fluent", "tpcds", "groupby", "join", "text", "text-fluent", "operators", "spill", "spill-fluent", "write",
-	"irregular", "holdout", "assorted", "mixed",
+	"irregular", "holdout", "assorted", "ordered", "mixed",
 }
 
 // loadSuite returns the named suite, generating its files if they are missing.

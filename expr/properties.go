@@ -31,11 +31,21 @@ func CanFail(e Expr) bool {
 func NeedsGuard(e Expr) bool {
 	return e != nil && tree.Exists(e, func(e Expr) bool {
 		call, ok := e.(*Call)
-		return ok && !call.Kernel.Infallible && !call.Kernel.Try && (call.Variant != "" || !onlyOverflows(call))
+		return ok && !call.Kernel.Infallible && !call.Kernel.Try && !onlyOverflows(call)
 	})
 }
 
 func onlyOverflows(call *Call) bool {
+	// The variant of these is their time zone.
+	if call.Name == "add_interval" || call.Name == "add_calendar_interval" {
+		return true
+	}
+	if call.Name == "cast" && call.Args[0].Type().Kind == columnar.KindDate && call.DataType.IsTimestamp() {
+		return true
+	}
+	if call.Variant != "" {
+		return false
+	}
 	switch call.Name {
 	case "+", "-", "*", "negative", "abs", "round", "average_of", "date_add", "date_sub":
 		return true

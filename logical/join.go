@@ -156,15 +156,17 @@ type JoinBound struct {
 	LeftIsLesser bool
 }
 
-// Bounds returns the first few inequalities between the sides that the condition
-// requires. It leaves out one that may fail on rows which another kind of term keeps from it.
+// Bounds returns the first few inequalities between the sides that the condition requires. Their
+// operands are computed for every row, as keys are. So it leaves out one that may fail on rows which
+// an earlier term keeps from it, or that fails on ordinary values of rows that have no key in common.
 func (j *Join) Bounds() (bounds []JoinBound) {
 	const mostBounds = 2
-	left, right := j.SplitColumns(j.Condition)
-	guarded := false
-	for _, term := range expr.Conjuncts(j.Condition) {
+	left, right, guarded := expr.IDs(j.Left.Output()), expr.IDs(j.Right.Output()), false
+	keys, rest := j.Keys()
+	for _, term := range expr.Conjuncts(rest) {
 		call, ok := term.(*expr.Call)
-		if ok && slices.Contains([]string{"<", "<=", ">", ">="}, call.Name) && (!guarded || !expr.CanFail(call)) {
+		isSafe := !expr.CanFail(term) || !guarded && (len(keys) == 0 || !expr.NeedsGuard(term))
+		if ok && isInequality(call) && isSafe {
 			if l, r, swapped, ok := acrossSides(call, left, right); ok && l.Type().Equal(r.Type()) {
 				bounds = append(bounds, JoinBound{l, r, (call.Name[0] == '<') != swapped})
 				continue
@@ -173,6 +175,10 @@ func (j *Join) Bounds() (bounds []JoinBound) {
 		guarded = true
 	}
 	return bounds[:min(len(bounds), mostBounds)]
+}
+
+func isInequality(call *expr.Call) bool {
+	return slices.Contains([]string{"<", "<=", ">", ">="}, call.Name)
 }
 
 // acrossSides returns the operands of a comparison by side, if each reads just one.

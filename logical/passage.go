@@ -39,6 +39,10 @@ func PassageInto(p Plan, input int) *Passage {
 		if isBody := input == 1; isBody {
 			return unchanged(n.Output())
 		}
+	case *AsOfJoin:
+		if isLeft := input == 0; isLeft { // without a right row, another would be found
+			return unchanged(n.Left.Output())
+		}
 	case *Join:
 		if n.Type.Unpadded()[input] {
 			return unchanged(p.Children()[input].Output())

@@ -19,7 +19,9 @@ type UnresolvedJoin struct {
 	Natural bool
 	// Lateral lets Right refer to the columns of Left.
 	Lateral bool
-	Origin  *sqlerr.Origin
+	// AsOf is nil for an ordinary join.
+	AsOf   *AsOf
+	Origin *sqlerr.Origin
 }
 
 // Children implements Plan.
@@ -32,11 +34,19 @@ func (u *UnresolvedJoin) WithChildren(c []Plan) Plan {
 
 // MapExprs implements Plan.
 func (u *UnresolvedJoin) MapExprs(f func(expr.Expr) expr.Expr) Plan {
-	return mapExprs(u, f, func(u *UnresolvedJoin, m *mapper) { u.Condition = m.one(u.Condition) })
+	return mapExprs(u, f, func(u *UnresolvedJoin, m *mapper) {
+		u.Condition = m.one(u.Condition)
+		if u.AsOf != nil {
+			u.AsOf = with(u.AsOf, func(asOf *AsOf) { asOf.Tolerance = m.one(asOf.Tolerance) })
+		}
+	})
 }
 
 func (u *UnresolvedJoin) String() string {
 	text := (&Join{Type: u.Type, Condition: u.Condition, Lateral: u.Lateral}).String()
+	if u.AsOf != nil {
+		text += fmt.Sprintf(" asof %v", *u.AsOf)
+	}
 	switch {
 	case u.Natural:
 		return text + " natural"

@@ -25,7 +25,7 @@ func (p *planner) join(plan *logical.Join, need requirements) planned {
 		node.NullSafe = append(node.NullSafe, key.NullSafe)
 	}
 	var bounds []logical.JoinBound
-	if len(keys) == 0 {
+	if node.Strategy != join.SortMerge {
 		bounds = plan.Bounds()
 	}
 	for _, bound := range bounds {
@@ -43,8 +43,8 @@ func (p *planner) join(plan *logical.Join, need requirements) planned {
 	right, rightPlaces := p.withColumns(plan.Right, rightKeys, sides[1])
 	node.Left, node.Right = join.Side{Input: left.node, Keys: leftPlaces[:len(keys)]}, join.Side{Input: right.node, Keys: rightPlaces[:len(keys)]}
 	for i, bound := range bounds {
-		node.Left.Bounds = append(node.Left.Bounds, join.Bound{Column: leftPlaces[i], Lesser: bound.LeftIsLesser})
-		node.Right.Bounds = append(node.Right.Bounds, join.Bound{Column: rightPlaces[i], Lesser: !bound.LeftIsLesser})
+		node.Left.Bounds = append(node.Left.Bounds, join.Bound{Column: leftPlaces[len(keys)+i], Lesser: bound.LeftIsLesser})
+		node.Right.Bounds = append(node.Right.Bounds, join.Bound{Column: rightPlaces[len(keys)+i], Lesser: !bound.LeftIsLesser})
 	}
 
 	all := slices.Concat(left.columns, right.columns)

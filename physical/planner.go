@@ -92,6 +92,8 @@ func (p *planner) plan(plan logical.Plan, need requirements) planned {
 		return p.union(plan, need)
 	case *logical.Aggregate:
 		return p.aggregate(plan, need)
+	case *logical.AsOfJoin:
+		return p.asOfJoin(plan, need)
 	case *logical.Join:
 		return p.join(plan, need)
 	case *logical.Sort:

@@ -33,7 +33,7 @@ func (p *parser) extensions(plan logical.Plan) logical.Plan {
 			plan = p.pivot(plan)
 		case p.Is("UNPIVOT"):
 			plan = p.aliasedTable(p.unpivot(plan))
-		case p.IsAny(joinWords...) && !p.IsAny("ON", "USING"):
+		case p.IsAny(joinWords...) && !p.IsAny("ON", "USING"), p.atAsOfJoin():
 			plan = p.join(plan)
 		default:
 			return plan
@@ -44,6 +44,9 @@ func (p *parser) extensions(plan logical.Plan) logical.Plan {
 func (p *parser) join(left logical.Plan) logical.Plan {
 	at := p.Token()
 	join := &logical.UnresolvedJoin{Left: left, Natural: p.Accept("NATURAL"), Origin: p.Origin(at)}
+	if p.Accept("ASOF") {
+		join.AsOf = &logical.AsOf{}
+	}
 	join.Type = p.joinType()
 	p.Expect("JOIN")
 	join.Lateral = p.Accept("LATERAL")

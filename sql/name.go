@@ -26,11 +26,28 @@ func (p *parser) endsItem(n int) bool {
 
 // atBareAlias reports whether the current token is an alias without AS.
 func (p *parser) atBareAlias() bool {
+	if p.atAsOfJoin() || p.atQualify() {
+		return false
+	}
 	if slices.Contains(clauseWords, p.Token().Key) {
 		// At the very end, a keyword is more likely a query cut short than an alias.
 		return p.endsItem(1) && p.Peek(1).Kind != lex.End && p.Peek(1).Key != ";"
 	}
 	return p.Token().IsName()
+}
+
+// atAsOfJoin reports whether ASOF begins a join. To Spark it is an ordinary name.
+func (p *parser) atAsOfJoin() bool {
+	return p.Is("ASOF") && slices.Contains([]string{"JOIN", "INNER", "LEFT", "RIGHT", "FULL"}, p.Peek(1).Key)
+}
+
+// atQualify reports whether QUALIFY begins a clause. To Spark it is an ordinary name.
+func (p *parser) atQualify() bool {
+	if !p.Is("QUALIFY") {
+		return false
+	}
+	next := p.Peek(1).Key
+	return !p.endsItem(1) && !slices.Contains(clauseWords, next) && !slices.Contains(joinWords, next)
 }
 
 // tableAlias reads "[AS] name [(columns)]", if present.

@@ -29,7 +29,13 @@ func (p *parser) selectFrom(input logical.Plan, windows *windowScope) logical.Pl
 		input = &logical.Filter{Condition: p.expression(), Input: input}
 	}
 	plan := p.grouping(items, input)
-	if windows.specs = nil; p.windowClause(windows) {
+	// Dialects differ on whether QUALIFY comes before WINDOW or after it.
+	plan = p.qualify(plan)
+	windows.specs = nil
+	if p.windowClause(windows) {
+		if _, qualified := plan.(*logical.Qualify); !qualified {
+			plan = p.qualify(plan)
+		}
 		p.bindWindows(firstUse, windows.specs)
 	}
 	if distinct {
@@ -39,6 +45,14 @@ func (p *parser) selectFrom(input logical.Plan, windows *windowScope) logical.Pl
 		hint.Input, plan = plan, hint
 	}
 	return plan
+}
+
+// qualify reads QUALIFY, if present.
+func (p *parser) qualify(selected logical.Plan) logical.Plan {
+	if !p.Accept("QUALIFY") {
+		return selected
+	}
+	return &logical.Qualify{Condition: p.expression(), Input: selected}
 }
 
 // quantifier reads DISTINCT or ALL, if present, and reports whether it was DISTINCT.

@@ -118,6 +118,8 @@ func (s scope) checkStep(recursion *logical.Recursion) {
 		switch n := p.(type) {
 		case *logical.Aggregate:
 			misplaced = len(n.Aggregates) > 0 && readsRound(n)
+		case *logical.AsOfJoin:
+			misplaced = readsRound(n.Right)
 		case *logical.Join:
 			misplaced = n.Type != logical.InnerJoin && n.Type != logical.RightJoin && readsRound(n.Right) ||
 				(n.Type == logical.RightJoin || n.Type == logical.FullJoin) && readsRound(n.Left)

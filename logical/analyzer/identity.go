@@ -122,6 +122,9 @@ func (n *positioner) addIdentity(p logical.Plan) (logical.Plan, rowIdentity) {
 		return n.identifyExpand(node)
 	case *logical.Join:
 		return n.identifyJoin(node)
+	case *logical.AsOfJoin:
+		left, identity := n.identify(node.Left)
+		return node.WithChildren([]logical.Plan{left, node.Right}), identity
 	case *logical.Union:
 		return n.identifyUnion(node)
 	}

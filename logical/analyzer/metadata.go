@@ -97,7 +97,7 @@ func rowSources(p logical.Plan) []logical.Plan {
 			return []logical.Plan{n.Left}
 		}
 		return p.Children()
-	case *logical.Project, *logical.Filter, *logical.Sort, *logical.Limit, *logical.Repartition, *logical.Window, *logical.Generate:
+	case *logical.AsOfJoin, *logical.Project, *logical.Filter, *logical.Sort, *logical.Limit, *logical.Repartition, *logical.Window, *logical.Generate:
 		return p.Children()
 	default:
 		return nil

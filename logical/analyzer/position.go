@@ -114,7 +114,7 @@ func (n *positioner) inSubquery(e expr.Expr) expr.Expr {
 
 func dropsRows(p logical.Plan) bool {
 	switch p.(type) {
-	case *logical.Filter, *logical.Limit, *logical.Join:
+	case *logical.Filter, *logical.Limit, *logical.Join, *logical.AsOfJoin:
 		return true
 	default:
 		return false

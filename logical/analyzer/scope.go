@@ -65,6 +65,8 @@ func (s scope) node(p logical.Plan) *relation {
 		return s.selectFrom(s.plan(n.Input), n.Items, nil)
 	case *logical.Group:
 		return s.selectFrom(s.plan(n.Input), n.Items, n)
+	case *logical.Qualify:
+		return s.qualify(n)
 	case *logical.Filter:
 		return s.filter(n)
 	case *logical.Sort:
@@ -78,6 +80,9 @@ func (s scope) node(p logical.Plan) *relation {
 	case *logical.Hint:
 		return s.hint(n)
 	case *logical.UnresolvedJoin:
+		if n.AsOf != nil {
+			return s.asOf(n)
+		}
 		return s.join(n)
 	case *logical.LateralView:
 		return s.lateralView(n)

@@ -25,7 +25,7 @@ type item struct {
 }
 
 // A selection builds the plan of a select list, in SQL's order: aggregation,
-// HAVING, generators, windows, and the list itself.
+// HAVING, generators, windows, QUALIFY, and the list itself.
 type selection struct {
 	scope
 	plan  logical.Plan
@@ -33,10 +33,17 @@ type selection struct {
 	// aliases are the items so far that later ones may name, and byID finds them.
 	aliases []*column
 	byID    map[expr.ID]*item
+	// qualifies is the condition of QUALIFY, or nil.
+	qualifies expr.Expr
 }
 
 // selectFrom resolves a select list. Group is nil without GROUP BY and HAVING.
 func (s scope) selectFrom(input *relation, list []expr.Expr, group *logical.Group) *relation {
+	return s.selectQualified(input, list, group, nil)
+}
+
+// selectQualified is selectFrom with the condition of QUALIFY, unless that is nil.
+func (s scope) selectQualified(input *relation, list []expr.Expr, group *logical.Group, qualify expr.Expr) *relation {
 	input, list, group = s.withTimeWindow(input, list, group)
 	b := &selection{scope: s, plan: input.plan, byID: map[expr.ID]*item{}}
 	r := s.resolver(input)
@@ -59,6 +66,9 @@ func (s scope) selectFrom(input *relation, list []expr.Expr, group *logical.Grou
 	if group != nil && group.Having != nil {
 		condition := b.prepare(b.having(g, group.Having))[0]
 		b.plan = &logical.Filter{Condition: condition, Input: b.plan}
+	}
+	if qualify != nil {
+		b.qualifies = b.qualifying(r, g, qualify)
 	}
 	result := input.showing(b.finish())
 	result.grouping = g
@@ -170,6 +180,9 @@ func (b *selection) finish() (*logical.Project, []*column) {
 		generator := b.prepare(it.value)[0]
 		b.plan = &logical.Generate{Generator: generator, Generated: attributes(it.generated), Input: b.plan}
 		columns = append(columns, it.generated...)
+	}
+	if b.qualifies != nil {
+		b.applyQualify()
 	}
 	pending := func() []*item {
 		return keep(b.items, func(it *item) bool { return it.generated == nil && !it.computed })

@@ -154,7 +154,7 @@ func (m *Model) trace(p logical.Plan, rows float64, id expr.ID) *Column {
 		return m.traceItem(n.Items, n.Input, id)
 	case *logical.Let:
 		return m.column(n.Body, id)
-	case *logical.Join, *logical.Filter, *logical.Limit, *logical.TopK, *logical.Sort, *logical.Repartition:
+	case *logical.Join, *logical.AsOfJoin, *logical.Filter, *logical.Limit, *logical.TopK, *logical.Sort, *logical.Repartition:
 		for _, child := range p.Children() {
 			if column := m.column(child, id); column != nil {
 				return column.thinned(m.Rows(child), rows/m.Rows(child))

@@ -112,6 +112,8 @@ func (m *Model) count(p logical.Plan, restricted map[expr.ID]*Column) float64 {
 		return m.Rows(n.Input) * (&scope{m, []logical.Plan{n.Input}, restricted}).selectivity(n.Condition)
 	case *logical.Join:
 		return m.countJoin(n, restricted)
+	case *logical.AsOfJoin:
+		return m.Rows(n.Left)
 	case *logical.Aggregate:
 		return m.Groups(n.Input, n.Keys)
 	case *logical.Limit:

@@ -53,7 +53,7 @@ func (r *pruner) exactly(columns []*expr.Attribute, p logical.Plan) logical.Plan
 // input prunes the input of a node that would carry unneeded columns along.
 func (r *pruner) input(p logical.Plan) logical.Plan {
 	switch p.(type) {
-	case *logical.Join, *logical.Filter, *logical.Window, *logical.Generate, *logical.Sort, *logical.TopK, *logical.Limit:
+	case *logical.Join, *logical.AsOfJoin, *logical.Filter, *logical.Window, *logical.Generate, *logical.Sort, *logical.TopK, *logical.Limit:
 		if r.tight {
 			output := p.Output()
 			if needed := rewrite.Where(output, r.needs); len(needed) < len(output) {
@@ -126,7 +126,7 @@ func (r *pruner) descend(p logical.Plan) logical.Plan {
 		return n
 	case *logical.Limit:
 		return logical.MapChildren(p, r.prune)
-	case *logical.Filter, *logical.Join, *logical.Aggregate, *logical.Window, *logical.Expand, *logical.Generate,
+	case *logical.Filter, *logical.Join, *logical.AsOfJoin, *logical.Aggregate, *logical.Window, *logical.Expand, *logical.Generate,
 		*logical.Sort, *logical.TopK, *logical.Repartition:
 		return logical.MapChildren(p, r.input)
 	default: // a recursion, or a program's own node

@@ -115,7 +115,8 @@ func (u usages) node(p logical.Plan) {
 		}
 	case *logical.Let:
 		u.whole(n.Definition.Output())
-	case *logical.Filter, *logical.Join, *logical.Aggregate, *logical.Window, *logical.Expand, *logical.Sort, *logical.TopK, *logical.Limit:
+	case *logical.Filter, *logical.Join, *logical.AsOfJoin,
+		*logical.Aggregate, *logical.Window, *logical.Expand, *logical.Sort, *logical.TopK, *logical.Limit:
 	default: // takes its input's columns by position, or is a program's own node
 		for _, child := range p.Children() {
 			u.whole(child.Output())

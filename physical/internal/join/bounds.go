@@ -1,11 +1,13 @@
 package join
 
 import (
-	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/physical/exec"
 )
 
 // A Bound is a side's half of an inequality that every matching pair meets.
@@ -15,13 +17,16 @@ type Bound struct {
 	Lesser bool
 }
 
-// summaries returns words in the order of the values. A null gets the one least likely to match.
+// order is ascending, with nulls where they are least likely to match.
+func (b Bound) order() rowkey.Order { return rowkey.Order{Column: b.Column, NullsFirst: !b.Lesser} }
+
+// summaries returns words in the order of the values.
 func (b Bound) summaries(a *columnar.Arena, rows *columnar.Batch) []uint64 {
-	return rowkey.Of(a, rows, []rowkey.Order{{Column: b.Column, NullsFirst: !b.Lesser}}).Summaries(a)
+	return rowkey.Of(a, rows, []rowkey.Order{b.order()}).Summaries(a)
 }
 
-// envelopes narrow a nested loop to a range of the build rows, which are sorted by
-// their first bound. There is one for each bound, and each ascends: at every row, it is the
+// envelopes narrow a probe row's candidates to a range of their bucket, which is sorted by the
+// first bound. There is one for each bound, and within a bucket each ascends: at every row, it is the
 // least value from there on or, for a bound that must be the greater, the greatest up to there.
 //
 //	lo <= x AND x <= hi    lo   1  2  5  7  8     x = 7 needs lo <= 7: rows before the fifth,
@@ -29,30 +34,110 @@ func (b Bound) summaries(a *columnar.Arena, rows *columnar.Batch) []uint64 {
 //	          greatest so far   4  4  8  8  9
 type envelopes [][]uint64
 
-// boundsBytesPerRow is what sortByBounds needs: the sort's scratch, and each bound's summaries and envelope.
+// boundsBytesPerRow is what sortByBounds needs: the sort's keys and scratch, and each bound's summaries and envelope.
 func boundsBytesPerRow(bounds []Bound) int64 {
 	if len(bounds) == 0 {
 		return 0
 	}
-	return rowkey.SortBytesPerRow + 16*int64(len(bounds))
+	return 2*rowkey.SortBytesPerRow + 16*int64(len(bounds))
 }
 
-// sortByBounds orders the index's one bucket.
-func (x *index) sortByBounds(a *columnar.Arena, rows *columnar.Batch, bounds []Bound) {
-	copy(x.rows, rowkey.Of(a, rows, []rowkey.Order{{Column: bounds[0].Column, NullsFirst: !bounds[0].Lesser}}).Sort(a))
-	for _, b := range bounds {
-		envelope := columnar.Gather(nil, b.summaries(a, rows), x.rows)
-		if b.Lesser {
-			for i, least := len(envelope)-1, uint64(math.MaxUint64); i >= 0; i-- {
-				least = min(least, envelope[i])
-				envelope[i] = least
-			}
-		} else {
-			for i := 1; i < len(envelope); i++ {
-				envelope[i] = max(envelope[i], envelope[i-1])
-			}
+// hasLongBuckets reports whether a row shares its bucket with so many that searching beats trying them all.
+func (x *index) hasLongBuckets() bool {
+	const leastNeighbours = 16
+	if x.isUnique() {
+		return false
+	}
+	var pairs int64
+	for b, end := range x.starts[1:] {
+		size := int64(end - x.starts[b])
+		pairs += size * size
+	}
+	return pairs > leastNeighbours*int64(x.starts[len(x.starts)-1])
+}
+
+// sortByBounds puts each bucket in the given order, which begins with the first bound, and makes the envelopes.
+func (x *index) sortByBounds(e exec.Executor, rows *columnar.Batch, bounds []Bound, order []rowkey.Order) error {
+	if x.starts == nil {
+		x.starts = memory.Alloc[int32](len(x.rows) + 1)
+		for i := range x.starts {
+			x.starts[i] = int32(i)
 		}
-		x.envelopes = append(x.envelopes, envelope)
+	}
+	indexed := int(x.starts[len(x.starts)-1])
+	for range bounds {
+		x.envelopes = append(x.envelopes, make([]uint64, indexed))
+	}
+	// A morsel has the buckets that start among some positions.
+	const positions = 32 << 10
+	return e.Each((indexed+positions-1)/positions, func(w *exec.Worker, i int) error {
+		first, _ := slices.BinarySearch(x.starts, int32(i*positions))
+		limit, _ := slices.BinarySearch(x.starts, int32(min(indexed, (i+1)*positions)))
+		if first == limit {
+			return nil
+		}
+		starts := x.starts[first : limit+1]
+		sorted := rows.Select(w.Arena, x.sortBuckets(w.Arena, starts, rows, order))
+		for b, bound := range bounds {
+			copy(x.envelopes[b][starts[0]:], bound.summaries(w.Arena, sorted))
+			bound.accumulate(x.envelopes[b], starts)
+		}
+		return nil
+	})
+}
+
+// sortBuckets sorts each of some consecutive buckets, and returns their build rows in the new order.
+func (x *index) sortBuckets(a *columnar.Arena, starts []int32, rows *columnar.Batch, order []rowkey.Order) []int32 {
+	from, to := starts[0], starts[len(starts)-1]
+	members, buckets := columnar.Alloc[int32](a, int(to-from)), columnar.Alloc[int32](a, int(to-from))
+	for b, end := range starts[1:] {
+		for at := starts[b]; at < end; at++ {
+			members[at-from], buckets[at-from] = x.rowAt(at), int32(b)
+		}
+	}
+	keys := &columnar.Batch{Columns: []*columnar.Vector{columnar.Of(a, columnar.Int, buckets)}, Len: len(members)}
+	keyOrder := rowkey.Ascending(0)
+	for _, term := range order {
+		keyOrder = append(keyOrder, rowkey.Order{Column: len(keys.Columns), NullsFirst: term.NullsFirst})
+		keys.Columns = append(keys.Columns, rows.Columns[term.Column].Take(a, members))
+	}
+	moves := rowkey.Of(a, keys, keyOrder).Sort(a)
+	members = columnar.Gather(a, members, moves)
+	if x.entries == nil {
+		copy(x.rows[from:to], members)
+		return members
+	}
+	tags := columnar.Alloc[uint64](a, len(moves))
+	for i, source := range moves {
+		tags[i] = x.entries[from+source].tag()
+	}
+	for i, tag := range tags {
+		x.entries[int(from)+i] = entry{uint32(tag), uint32(tag >> 32), members[i]}
+	}
+	return members
+}
+
+// rowAt returns the build row at a position of the index.
+func (x *index) rowAt(position int32) int32 {
+	if x.entries == nil {
+		return x.rows[position]
+	}
+	return x.entries[position].row
+}
+
+// accumulate turns the summaries of some buckets into their envelope.
+func (b Bound) accumulate(envelope []uint64, starts []int32) {
+	for bucket, end := range starts[1:] {
+		words := envelope[starts[bucket]:end]
+		if b.Lesser {
+			for i := len(words) - 2; i >= 0; i-- {
+				words[i] = min(words[i], words[i+1])
+			}
+			continue
+		}
+		for i := 1; i < len(words); i++ {
+			words[i] = max(words[i], words[i-1])
+		}
 	}
 }
 
@@ -65,35 +150,49 @@ func (e envelopes) size() (size int64) {
 
 // narrow leaves each probe row the candidates that its bounds allow.
 func (e envelopes) narrow(a *columnar.Arena, c *candidates, probe *columnar.Batch, bounds []Bound) {
+	// Every search starts from the whole bucket, so that all share its first steps' cache lines.
+	starts, ends := c.from, c.to
 	for i, envelope := range e {
 		values := columnar.Gather(a, bounds[i].summaries(a, probe), c.rows)
+		found := searchWords(a, envelope, values, starts, ends, !bounds[i].Lesser)
 		if bounds[i].Lesser {
-			for j, below := range countBelow(a, envelope, values) {
-				c.from[j] = max(c.from[j], below)
+			for row, from := range c.from {
+				found[row] = max(found[row], from)
 			}
-			continue
-		}
-		for j, value := range values {
-			values[j] = value + uint64(columnar.Bit(value < math.MaxUint64))
-		}
-		for j, atMost := range countBelow(a, envelope, values) {
-			if values[j] < math.MaxUint64 {
-				c.to[j] = min(c.to[j], atMost)
+			c.from = found
+		} else {
+			for row, to := range c.to {
+				found[row] = min(found[row], to)
 			}
+			c.to = found
 		}
 	}
 	c.drop(a, nil)
 }
 
-// countBelow returns how many of some sorted words are below each value. It takes one
-// step for all values at a time, so that no step waits for the one before.
-func countBelow(a *columnar.Arena, sorted, values []uint64) []int32 {
-	counts := columnar.Zeros[int32](a, len(values))
-	for left := len(sorted); left > 0; left /= 2 {
-		step, middles := int32((left+1)/2), sorted[(left-1)/2:]
+// searchWords returns, for each value, the position in from[i] to to[i] of the first word that is at least
+// the value, or with pastEqual greater. Each range ascends and is not empty. The search takes one step for
+// all values at a time, without a branch, so that no step waits for the one before.
+func searchWords(a *columnar.Arena, words, values []uint64, from, to []int32, pastEqual bool) []int32 {
+	positions, lengths := columnar.Alloc[int32](a, len(values)), columnar.Alloc[int32](a, len(values))
+	longest, borrow := int32(0), uint64(columnar.Bit(pastEqual))
+	for i := range values {
+		positions[i], lengths[i] = from[i], to[i]-from[i]
+		longest = max(longest, lengths[i])
+	}
+	positions, lengths = positions[:len(values)], lengths[:len(values)]
+	// The answer stays within lengths[i] positions after positions[i].
+	for ; longest > 1; longest -= longest / 2 {
 		for i, value := range values {
-			counts[i] += step & -int32(columnar.Bit(middles[counts[i]] < value))
+			half := lengths[i] >> 1
+			_, before := bits.Sub64(words[positions[i]+half], value, borrow)
+			positions[i] += half & -int32(before)
+			lengths[i] -= half
 		}
 	}
-	return counts
+	for i, value := range values {
+		_, before := bits.Sub64(words[positions[i]], value, borrow)
+		positions[i] += int32(before)
+	}
+	return positions
 }

@@ -80,9 +80,14 @@ func (j *joiner) isFutile(buildRows int64) bool {
 
 // overflow joins a build side that no single table is to hold.
 func (j *joiner) overflow(build shuffle.Section, probe exec.Node) (err error) {
+	stored := &exec.Stored{Leaf: exec.Leaf{Columns: j.build.Input.Types()}, Rows: build}
+	if j.AsOf != nil {
+		j.task.Note("switched to merging sorted sides")
+		return j.sortMerge(stored, probe, j.mergeAsOf)
+	}
 	if len(j.build.Keys) > 0 {
 		j.task.Note("switched to a shuffled hash join")
-		return j.shuffled(&exec.Stored{Leaf: exec.Leaf{Columns: j.build.Input.Types()}, Rows: build}, probe)
+		return j.shuffled(stored, probe)
 	}
 	if j.Strategy != Cartesian {
 		j.task.Note("switched to a Cartesian product")

@@ -17,16 +17,20 @@ const mergesPerWorker = 4
 
 // sortMerge partitions both sides by hash, sorted by their keys, and has each
 // worker merge one pair of partitions at a time.
-func (j *joiner) sortMerge(probeInput exec.Node) (err error) {
+func (j *joiner) sortMerge(buildInput, probeInput exec.Node, merge func(w *exec.Worker, build, probe *cursor) error) (err error) {
 	j.offerFilters(nil)
 	n := shuffle.DefaultPartitions(j.task.Settings)
 	if config.ShufflePartitions.Get(j.task.Settings) == config.Automatic {
 		n = mergesPerWorker * j.task.Threads
 	}
 	var sorted [2]*shuffle.Shuffle
-	inputs := [2]exec.Node{j.build.Input, probeInput}
+	inputs := [2]exec.Node{buildInput, probeInput}
 	for i, s := range []*side{&j.build, &j.probe} {
-		sorted[i] = shuffle.New(j.task.Memory(), shuffle.Options{Types: s.Input.Types(), Partitions: n, Order: rowkey.Ascending(s.Keys...)})
+		order := j.mergeOrder(s)
+		if j.AsOf != nil && s == &j.build {
+			order = append(order, j.numberOrder())
+		}
+		sorted[i] = shuffle.New(j.task.Memory(), shuffle.Options{Types: s.Input.Types(), Partitions: n, Order: order})
 		defer exec.CloseInto(&err, sorted[i])
 		if err := j.task.Shuffle(inputs[i], sorted[i], exec.ByHash(s.Keys, n, 0)); err != nil {
 			return err
@@ -34,11 +38,20 @@ func (j *joiner) sortMerge(probeInput exec.Node) (err error) {
 	}
 	partitions := shuffle.OccupiedIn(sorted[:]...)
 	return j.task.Parallel(len(partitions), func(w *exec.Worker, i int) error {
-		build, probe := openCursor(&j.build, sorted[0].Partition(partitions[i])), openCursor(&j.probe, sorted[1].Partition(partitions[i]))
+		build, probe := j.openCursor(&j.build, sorted[0].Partition(partitions[i])), j.openCursor(&j.probe, sorted[1].Partition(partitions[i]))
 		defer build.close()
 		defer probe.close()
-		return j.merge(w, build, probe)
+		return merge(w, build, probe)
 	})
+}
+
+// mergeOrder is that in which rows of the two sides are compared.
+func (j *joiner) mergeOrder(s *side) []rowkey.Order {
+	order := rowkey.Ascending(s.Keys...)
+	if j.AsOf != nil {
+		order = append(order, rowkey.Ascending(s.Bounds[0].Column)...)
+	}
+	return order
 }
 
 // A cursor is a position in the sorted rows of one side.
@@ -53,8 +66,8 @@ type cursor struct {
 	position int
 }
 
-func openCursor(s *side, rows shuffle.Section) *cursor {
-	return &cursor{side: s, section: rows, reader: rows.Open(), order: rowkey.Ascending(s.Keys...), batch: &columnar.Batch{}}
+func (j *joiner) openCursor(s *side, rows shuffle.Section) *cursor {
+	return &cursor{side: s, section: rows, reader: rows.Open(), order: j.mergeOrder(s), batch: &columnar.Batch{}}
 }
 
 func (c *cursor) close() {

@@ -67,7 +67,7 @@ func newProblem(t *testing.T, g vectortest.Generator, settings *config.Settings,
 	}
 	if g.IntN(2) == 0 {
 		p.Residual = compileResidual(t, slices.Concat(types, types))
-		if keys == nil && g.IntN(2) == 0 {
+		if strategy != join.SortMerge && g.IntN(3) > 0 {
 			p.Left.Bounds, p.Right.Bounds = []join.Bound{{Column: number, Lesser: true}}, []join.Bound{{Column: number}}
 		}
 	}

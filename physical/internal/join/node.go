@@ -8,8 +8,9 @@
 //	shuffled     one partition for each worker, split again if need be
 //	blockwise    as much as fits, with the probe side read once for each block
 //
-// A nested loop is a table without keys, sorted if inequalities bound its matches,
-// and a Cartesian product is that blockwise.
+// A nested loop is a table without keys, and a Cartesian product is that blockwise.
+// If inequalities bound the matches, the rows of each key are sorted and searched.
+// An as-of join searches them too, and merges sorted sides if its table does not fit.
 // A sort-merge join needs no table, but for the rows of a key that spans batches.
 package join
 
@@ -45,7 +46,7 @@ func (s Strategy) String() string {
 type Side struct {
 	Input exec.Node
 	Keys  []int
-	// Bounds, paired with the other side's, follow from Residual. Only a join without keys has any.
+	// Bounds, paired with the other side's, follow from Residual.
 	Bounds []Bound
 }
 
@@ -61,6 +62,8 @@ type Node struct {
 	// Output lists the columns to emit.
 	Output    []int
 	BuildLeft bool
+	// AsOf is nil for an ordinary join.
+	AsOf *AsOf
 	// Filters has a slot for each key, or is empty.
 	Filters []*keyfilter.Slot
 	// ProbeRows estimates the rows that the filters will test.
@@ -93,6 +96,9 @@ func (n *Node) Types() []*columnar.Type {
 }
 
 func (n *Node) String() string {
+	if n.AsOf != nil {
+		return n.AsOf.String()
+	}
 	text := n.Strategy.String() + " " + n.Type.String()
 	if n.Condition != nil {
 		text += " on " + n.Condition.String()
@@ -129,7 +135,7 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) error {
 	case ShuffledHash:
 		return j.shuffled(j.build.Input, probe)
 	case SortMerge:
-		return j.sortMerge(probe)
+		return j.sortMerge(j.build.Input, probe, j.merge)
 	default:
 		return j.broadcast(probe)
 	}

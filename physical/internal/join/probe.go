@@ -20,6 +20,9 @@ type lookup struct {
 
 // probeAll joins a batch with a table that holds every build row it could match.
 func (j *joiner) probeAll(w *exec.Worker, t *table, batch *columnar.Batch) error {
+	if j.AsOf != nil {
+		return j.probeAsOf(w, t, batch)
+	}
 	if !j.probe.emits.tracksMatches() {
 		return j.match(w, t, batch, nil)
 	}

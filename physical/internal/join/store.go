@@ -30,8 +30,8 @@ func (j *joiner) newStore(e exec.Executor, sections []shuffle.Section) (*store, 
 			morsels, starts, s.Len = append(morsels, morsel), append(starts, s.Len), s.Len+int(morsel.Rows)
 		}
 	}
-	if s.Len > uncachedBatches*j.task.BatchRows && len(j.build.Bounds) == 0 {
-		s.records = newRecords(types, j.build.Keys, s.Len)
+	if s.Len > uncachedBatches*j.task.BatchRows {
+		s.records = newRecords(types, j.indexedColumns(), s.Len)
 	}
 	s.text = make([][]byte, len(morsels))
 	var nested []int
@@ -54,6 +54,18 @@ func (j *joiner) newStore(e exec.Executor, sections []shuffle.Section) (*store, 
 	})
 	s.seal()
 	return s, err
+}
+
+// indexedColumns returns the build columns that the index is made from.
+func (j *joiner) indexedColumns() []int {
+	columns := slices.Clone(j.build.Keys)
+	for _, bound := range j.build.Bounds {
+		columns = append(columns, bound.Column)
+	}
+	if j.AsOf != nil {
+		columns = append(columns, j.numberOrder().Column)
+	}
+	return columns
 }
 
 // copyNested copies a whole column, since a row's place depends on those before it.

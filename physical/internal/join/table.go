@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/physical/internal/keyfilter"
 	"github.com/glintdf/glint/shuffle"
@@ -33,6 +34,11 @@ func (j *joiner) load(e exec.Executor, probeRows float64, sections ...shuffle.Se
 	if err != nil {
 		return nil, err
 	}
+	return j.newTable(e, rows, probeRows)
+}
+
+// newTable indexes build rows.
+func (j *joiner) newTable(e exec.Executor, rows *store, probeRows float64) (_ *table, err error) {
 	keys := rows.Pick(nil, j.build.Keys)
 	t := &table{rows: rows, keys: keys.Columns, index: index{nullSafe: j.NullSafe}, byCode: make([]codeMatches, j.task.Threads)}
 	if j.build.emits.tracksMatches() {
@@ -46,10 +52,13 @@ func (j *joiner) load(e exec.Executor, probeRows float64, sections ...shuffle.Se
 	if err := t.index.build(e, keys); err != nil || len(j.build.Bounds) == 0 {
 		return t, err
 	}
-	return t, e.Each(1, func(w *exec.Worker, _ int) error {
-		t.index.sortByBounds(w.Arena, rows.Batch, j.build.Bounds)
-		return nil
-	})
+	order := []rowkey.Order{j.build.Bounds[0].order()}
+	if j.AsOf != nil {
+		order = append(order, j.numberOrder())
+	} else if len(t.keys) > 0 && !t.index.hasLongBuckets() {
+		return t, nil
+	}
+	return t, t.index.sortByBounds(e, rows.Batch, j.build.Bounds, order)
 }
 
 // verified drops the pairs whose keys differ although their hashes agree.

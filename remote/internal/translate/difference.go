@@ -56,7 +56,12 @@ func (t *Translator) checkParsed(plan logical.Plan) {
 			if hasTotal(p) {
 				t.differs(lacksTotal, nil, "ROLLUP, CUBE or an empty grouping set in SQL")
 			}
+		case *logical.Qualify:
+			t.refuse(nil, "QUALIFY")
 		case *logical.UnresolvedJoin:
+			if p.AsOf != nil {
+				t.refuse(p.Origin, "ASOF JOIN")
+			}
 			if p.Natural && !t.accepts(pairsByCase) {
 				t.suspects = append(t.suspects, suspect{pairsByCase, "NATURAL JOIN", p.Origin, hasCaseTwins})
 			}

@@ -157,6 +157,9 @@ func (s scope) repartition(p *logical.Repartition) *pb.Relation {
 }
 
 func (s scope) join(p *logical.UnresolvedJoin) *pb.Relation {
+	if p.AsOf != nil {
+		s.refuse(p.Origin, "AsOfJoin")
+	}
 	if p.Natural || p.Lateral {
 		return s.unknown()
 	}

@@ -1,0 +1,70 @@
+package difftest
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// orderedJoin returns an as-of join or a join on a key and a range, and a query with the same rows that uses neither.
+func orderedJoin(r *rand.Rand) (query, model string) {
+	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
+	left, right, outer := pick("big", "mid"), pick("big", "mid", "few"), pick("", "LEFT")
+	if left == "big" && right == "big" {
+		right = "mid"
+	}
+	terms := []string{"true"}
+	for range r.IntN(3) {
+		terms = append(terms, fmt.Sprintf("a.%[1]s %[2]s b.%[1]s", pick("n", "b", "y", "s", "e", "r"), pick("=", "=", "<=>")))
+	}
+	order, operator := pick("id", "k", "l", "h", "p", "w", "d", "f", "s", "da", "ts", "dt", "ai"), pick(">=", ">", "<=", "<")
+	terms = append(terms, fmt.Sprintf("a.%[1]s %[2]s b.%[1]s", order, operator))
+	if r.IntN(3) == 0 {
+		terms = append(terms, pick("a.id - 3 < b.id", "a.id <= b.id + 20", "a.n > b.h", "a.s <= b.t"))
+		// Under IF, the condition is neither keys nor bounds.
+		const text = "SELECT a.id, b.id FROM %s a %s JOIN %s b ON %s"
+		condition := strings.Join(terms[1:], " AND ")
+		return fmt.Sprintf(text, left, outer, right, condition), fmt.Sprintf(text, left, outer, right, "if("+condition+", 1, 0) = 1")
+	}
+	// Which of several rows with one value is found depends on their order, so only the value is compared.
+	condition, best := strings.Join(terms[1:], " AND "), map[byte]string{'>': "max", '<': "min"}[operator[0]]
+	value := "b." + order
+	if order == "d" || order == "f" {
+		value += " + 0" // -0.0 and 0.0 are one value
+	}
+	return fmt.Sprintf("SELECT a.id, %s FROM %s a ASOF %s JOIN %s b ON %s", value, left, outer, right, condition),
+		fmt.Sprintf("SELECT a.id, %s(%s) FROM %s a %s JOIN %s b ON if(%s, 1, 0) = 1 GROUP BY a.id", best, value, left, outer, right, condition)
+}
+
+func TestOrderedJoinsAgreeWithNestedLoops(t *testing.T) {
+	const queriesPerTables = 20
+	queries, p, withRows := *count, newPanel(t), 0
+	if queries == 0 {
+		queries = 4 * queriesPerTables
+	}
+	var d *dataset
+	for seed := *first; seed < *first+queries; seed++ {
+		if d == nil || seed%queriesPerTables == 0 {
+			d = newDataset(uint64(seed/queriesPerTables), math.MaxInt, 1)
+		}
+		query, model := orderedJoin(rand.New(rand.NewPCG(uint64(seed), 4)))
+		p.plain.load(d)
+		want := p.plain.run(p.plain.session.SQL(model))
+		slices.Sort(want.Rows)
+		withRows += min(1, len(want.Rows))
+		for _, r := range append([]*runner{p.plain}, p.others...) {
+			r.load(d)
+			got := r.run(r.session.SQL(query))
+			slices.Sort(got.Rows)
+			if got.failed() || want.failed() || !slices.Equal(got.Rows, want.Rows) {
+				t.Fatalf("seed %d, %s:\n%s\n got %v\nwant %v", seed, r.name, d.script(query), got, want)
+			}
+		}
+	}
+	if withRows < queries/2 {
+		t.Errorf("only %d of %d queries gave rows", withRows, queries)
+	}
+}
