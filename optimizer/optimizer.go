@@ -124,6 +124,7 @@ func (o *Optimizer) batches() []logical.Batch {
 			o.rule("top-k per group", rewrite.Bottom(topKPerGroup)),
 			o.rule("project early", prune.Tightly),
 			o.rule("prune fields", prune.Fields),
+			o.rule("merge JSON paths", rewrite.Bottom(o.mergeJSONPaths)),
 		),
 	}
 }

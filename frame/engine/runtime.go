@@ -35,6 +35,8 @@ type Runtime struct {
 	allowed AllowedFolders
 	own     Resources
 	forks   atomic.Int64
+
+	inferences files.Inferences
 }
 
 // Extensions are the Go code that a program has added to the way of a query.
@@ -58,5 +60,5 @@ func (r *Runtime) Access(settings *config.Settings) *formats.Access {
 	if r.folders != nil {
 		disk = r.folders
 	}
-	return formats.NewAccess(settings, r.Formats, r.Stores, disk)
+	return formats.NewAccess(settings, r.Formats, r.Stores, disk).Remembering(&r.inferences)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
@@ -135,6 +136,18 @@ func (s *Shape) merge(other *Shape, file int) {
 			s.member(name).merge(member, file)
 		}
 	}
+}
+
+// Size returns about how many bytes the shape holds.
+func (s *Shape) Size() int64 {
+	if s == nil {
+		return 0
+	}
+	size := 2*int64(unsafe.Sizeof(*s)) + int64(len(s.name)) + s.element.Size() + s.others.Size()
+	for _, member := range s.members {
+		size += member.Size()
+	}
+	return size
 }
 
 // mergeInto is merge for shapes that may be nil.

@@ -170,6 +170,9 @@ func hexRune(text []byte) (r rune, ok bool) {
 
 // appendUnescaped appends the value of a checked string. Half a surrogate pair becomes U+FFFD.
 func appendUnescaped(dst, text []byte) []byte {
+	if bytes.IndexByte(text, '\\') < 0 {
+		return append(dst, text...)
+	}
 	for i := 0; i < len(text); i++ {
 		c := text[i]
 		switch {

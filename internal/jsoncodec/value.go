@@ -11,7 +11,8 @@ import (
 // with no schema. It serves one goroutine.
 type Parser struct {
 	scanner
-	data []byte
+	data    []byte
+	watches []*Watch
 }
 
 // NewParser returns a parser of the syntax that get_json_object accepts.
@@ -27,6 +28,12 @@ func (p *Parser) Parse(text string) (Value, bool) {
 	}
 	if p.nodes >= predictedPaths {
 		p.scanner = newScanner(p.syntax)
+		for _, w := range p.watches {
+			w.attach()
+		}
+	}
+	for _, w := range p.watches {
+		w.clear()
 	}
 	p.reset(append(p.data[:0], text...))
 	p.data = p.text.Bytes

@@ -94,7 +94,7 @@ func (t *Table) inspectAll(ctx context.Context, entries []*entry, atOnce, thread
 	return inParallel(ctx, len(entries), atOnce, func(i int) error {
 		return t.use(ctx, entries[i], func(file File) error {
 			own := max(threads/len(t.entries), min(threads, int(file.Size/bytesPerThread)), 1)
-			part, err := t.format.Inspect(ctx, file, t.given, own)
+			part, err := t.inspect(ctx, entries[i], file, own)
 			if err == nil {
 				found(i, part)
 			}

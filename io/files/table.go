@@ -33,6 +33,9 @@ type ReadOptions struct {
 	Threads int
 	// Stores, unless nil, finds the Store of paths that are URLs.
 	Stores Stores
+	// Inferences, unless nil, keep what an Untyped format finds in each file. Reading tells the format and its options from all others there.
+	Inferences *Inferences
+	Reading    string
 }
 
 // A Table is the rows of a list of files, as they were when it was opened. It is an io.Table.
@@ -55,6 +58,9 @@ type Table struct {
 	entries  []*entry
 	parts    partCache
 	sample   atomic.Pointer[sample]
+
+	inferences *Inferences // or nil
+	reading    string
 }
 
 // Open lists a source's files. It reads the schema of every file, unless one is stated and the format is not Untyped.
@@ -77,6 +83,9 @@ func Open(ctx context.Context, format Format, source *Source, options ReadOption
 	t.given = slices.DeleteFunc(slices.Clone(options.Schema), func(f columnar.Field) bool { return table.Find(keys, f.Name) >= 0 })
 	t.content = t.given
 	if untyped, ok := format.(Untyped); ok {
+		if t.given == nil {
+			t.inferences, t.reading = options.Inferences, options.Reading
+		}
 		err = t.inspectText(ctx, untyped, max(options.Threads, 1))
 	} else if t.given == nil {
 		err = t.mergeSchemas(ctx, max(options.Threads, 1))

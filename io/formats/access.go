@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -20,15 +21,23 @@ import (
 // An Access is how one query reaches files: with its runtime's formats, stores and
 // view of the disk, under its session's settings.
 type Access struct {
-	settings *config.Settings
-	formats  *registry.Registry[Format]
-	stores   *registry.Registry[files.Connector]
-	disk     fs.FS
+	settings   *config.Settings
+	formats    *registry.Registry[Format]
+	stores     *registry.Registry[files.Connector]
+	disk       fs.FS
+	inferences *files.Inferences // or nil
 }
 
 // NewAccess returns an access. The disk is a files.Disk, or stands in for one.
 func NewAccess(settings *config.Settings, formats *registry.Registry[Format], stores *registry.Registry[files.Connector], disk fs.FS) *Access {
 	return &Access{settings: settings, formats: formats, stores: stores, disk: disk}
+}
+
+// Remembering returns an access that keeps the schemas which it infers, and uses those that are kept.
+func (a *Access) Remembering(inferences *files.Inferences) *Access {
+	remembering := *a
+	remembering.inferences = inferences
+	return &remembering
 }
 
 // Default returns the access of a runtime to which nothing was added.
@@ -100,6 +109,10 @@ func (a *Access) Open(ctx context.Context, name string, source *files.Source, sc
 		return nil, err
 	}
 	reading.Schema = schema
+	if config.RememberInference.Get(a.settings) {
+		reading.Inferences = a.inferences
+		reading.Reading = fmt.Sprintf("%q %q %v", cmp.Or(name, a.OfPath(source.String())), given, reading.Zone)
+	}
 	table, err := files.Open(ctx, reader, source, reading)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
@@ -147,6 +149,14 @@ func (p *part) Schema() columnar.Schema {
 		return p.given
 	}
 	return p.merge([]files.Part{p})
+}
+
+// Copy implements files.Reusable. Merging only gives a part new places.
+func (p *part) Copy() files.Part { return new(*p) }
+
+// Size implements files.Sized.
+func (p *part) Size() int64 {
+	return int64(unsafe.Sizeof(*p)) + memory.SizeOf(p.evidence) + memory.SizeOf(p.merged) + int64(len(p.book.styles)+2*len(strings.Join(p.header.Names, ",")))
 }
 
 // Decisions implements io.Detecting.

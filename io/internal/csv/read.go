@@ -7,12 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/internal/csvcodec"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
@@ -197,6 +200,14 @@ func (p *part) survey(ctx context.Context, content *textfile.Content, threads in
 		return &textfile.Malformed{Offset: slices.Min(remarks), Cause: cause}
 	}
 	return nil
+}
+
+// Copy implements files.Reusable. Merging only gives a part new columns.
+func (p *part) Copy() files.Part { return new(*p) }
+
+// Size implements files.Sized.
+func (p *part) Size() int64 {
+	return int64(unsafe.Sizeof(*p)) + memory.SizeOf(p.Evidence) + int64(2*len(strings.Join(p.Names, ",")))
 }
 
 // Decisions implements io.Detecting.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 
@@ -191,6 +192,12 @@ func (p *part) Schema() columnar.Schema {
 	}
 	return textfile.WithCorruptColumn(p.shape.Schema(p.Options, nil), p.tolerance, p.malformed)
 }
+
+// Copy implements files.Reusable. A part never changes.
+func (p *part) Copy() files.Part { return p }
+
+// Size implements files.Sized.
+func (p *part) Size() int64 { return int64(unsafe.Sizeof(*p)) + p.shape.Size() }
 
 // Decisions implements io.Detecting.
 func (p *part) Decisions() []io.Decision {

@@ -201,6 +201,11 @@ func Survey[Worker any](ctx context.Context, k *Chunker, threads int, newWorker 
 	if count := k.count(); count > 0 {
 		threads = min(threads, count)
 	}
+	if account := memory.AccountOf(ctx); account != nil {
+		// A worker's buffer may grow to some times the size of a chunk, and half the memory is left to other files.
+		const chunksPerWorker = 16
+		threads = int(max(1, min(int64(threads), account.Scope().Capacity()/int64(chunksPerWorker*ChunkBytes))))
+	}
 	s := &survey{chunker: k}
 	workers := make([]Worker, threads)
 	var group sync.WaitGroup

@@ -17,7 +17,7 @@ import (
 // The families of this package.
 var (
 	JSON = function.Family{Name: "json", Funcs: []*function.Func{
-		fromJSON, toJSON, schemaOfJSON, getJSONObject, jsonTuple, jsonArrayLength, jsonObjectKeys,
+		fromJSON, toJSON, schemaOfJSON, getJSONObject, getJSONObjects, jsonTuple, jsonArrayLength, jsonObjectKeys,
 	}}
 	CSV = function.Family{Name: "csv", Funcs: []*function.Func{fromCSV, toCSV}}
 )

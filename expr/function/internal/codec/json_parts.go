@@ -6,7 +6,6 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
-	"github.com/glintdf/glint/expr/function/internal/texts"
 	"github.com/glintdf/glint/expr/kernel"
 	"github.com/glintdf/glint/internal/jsoncodec"
 )
@@ -20,28 +19,6 @@ func parsing(nulls kernel.NullPolicy, run func(c *kernel.Call, p *jsoncodec.Pars
 }
 
 var oneJSON = []function.Param{function.String("json")}
-
-var getJSONObject = &function.Func{
-	Name:    "get_json_object",
-	Params:  []function.Param{function.String("json"), function.String("path")},
-	Doc:     "The part of a JSON text at a path of $, .name, ['name'], [index] and [*]; null if there is none or either is malformed.",
-	Example: function.Example{SQL: `get_json_object('{"a": [{"b": 1}, {"b": 2}]}', '$.a[*].b')`, Want: "[1,2]"},
-	Bind: function.Returns(columnar.String, parsing(kernel.SkipNulls, func(c *kernel.Call, p *jsoncodec.Parser) *columnar.Vector {
-		paths := c.Texts(1)
-		var steps path
-		var valid bool
-		return texts.Map(c, func(dst []byte, s string, row int) []byte {
-			if row == 0 || !c.IsConstant(1) {
-				steps, valid = parsePath(steps[:0], paths.At(row))
-			}
-			out := extraction{text: dst, start: len(dst)}
-			if root, ok := p.Parse(s); !ok || !valid || !out.follow(root, steps, bare) {
-				c.SetNull(row)
-			}
-			return out.text
-		})
-	})),
-}
 
 var jsonTuple = &function.Func{
 	Name:    "json_tuple",
@@ -63,10 +40,7 @@ var jsonTuple = &function.Func{
 
 func pickMembers(c *kernel.Call, p *jsoncodec.Parser) *columnar.Vector {
 	keys := c.Args[1:]
-	columns, found := make([]*columnar.TextWriter, len(keys)), make([]columnar.Bitmap, len(keys))
-	for k := range keys {
-		columns[k], found[k] = columnar.NewTextWriter(c.Arena, columnar.String, c.Len), columnar.Zeros[uint64](c.Arena, columnar.BitmapWords(c.Len))
-	}
+	members := newTextFields(c)
 	var text []byte
 	for row := range c.Len {
 		root, ok := p.Parse(c.Args[0].Text(row))
@@ -77,17 +51,12 @@ func pickMembers(c *kernel.Call, p *jsoncodec.Parser) *columnar.Vector {
 			for k, key := range keys {
 				if key.Text(row) == string(name) && !key.IsNull(row) && !value.IsNull() {
 					text = value.AppendText(text[:0])
-					columns[k].SetBytes(row, text)
-					found[k].Set(row)
+					members.set(k, row, text)
 				}
 			}
 		}
 	}
-	fields := c.Arena.Vectors(len(keys))
-	for k, column := range columns {
-		fields[k] = column.Vector().Masked(c.Arena, found[k])
-	}
-	return columnar.NewStruct(c.Arena, c.Type, c.Len, fields)
+	return members.finish(c)
 }
 
 var jsonArrayLength = &function.Func{
