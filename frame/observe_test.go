@@ -187,3 +187,20 @@ func BenchmarkHook(b *testing.B) {
 	b.ReportMetric(median(plain), "ns/plain")
 	b.ReportMetric(100*(median(hooked)/median(plain)-1), "%hook")
 }
+
+func TestErrorsAndPlansHaveNoSecrets(t *testing.T) {
+	s := newSession(t)
+	for condition, err := range map[sqlerr.Condition]error{
+		"INVALID_SET_SYNTAX": s.Exec(t.Context(), "SET fs.s3a.secret.key hunter2"),
+		sqlerr.ParseSyntax:   s.Exec(t.Context(), "CREATE TABLE t USING csv OPTIONS (password 'hunter2' 'hunter2', oops"),
+		"":                   s.ReadCSV("unknown://me:hunter2@shop/a.csv").Run(t.Context()),
+	} {
+		if err == nil || condition != "" && !errors.Is(err, condition) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("got %v", err)
+		}
+	}
+	plan, err := s.SQL("SELECT 'https://me:hunter2@example.com/' url").Explain(t.Context())
+	if must(t, err); strings.Contains(plan, "hunter2") || !strings.Contains(plan, "Physical plan") {
+		t.Errorf("got\n%s", plan)
+	}
+}

@@ -37,6 +37,8 @@ func (p *parser) statement() logical.Plan {
 		s = p.create()
 	case p.Accept("REPLACE"):
 		s = p.replaceTable(true)
+	case p.Accept("ALTER", "VIEW"):
+		s = p.alterView()
 	case p.Accept("ALTER", "TABLE"):
 		s = p.alterTable()
 	case p.Accept("COMMENT", "ON", "TABLE"):
@@ -93,47 +95,6 @@ func (p *parser) onlyForm(form string, words ...string) {
 	if !p.Accept(words...) {
 		p.Fail(p.Token(), sqlerr.Unsupported, "The only form of this statement that is supported is %s.", form)
 	}
-}
-
-func (p *parser) createView() logical.Statement {
-	const form = "CREATE [OR REPLACE] TEMP VIEW"
-	p.Next()
-	view := &statement.CreateView{Replace: p.Accept("OR", "REPLACE")}
-	if !p.Accept("TEMP") {
-		p.onlyForm(form, "TEMPORARY")
-	}
-	p.onlyForm(form, "VIEW")
-	if p.Is("IF", "NOT", "EXISTS") {
-		p.Unsupported("IF NOT EXISTS on a temporary view")
-	}
-	at := p.Token()
-	view.Name = p.viewName()
-	if p.Is("USING") || p.Is("(") && p.PeekPast(0).Key == "USING" {
-		view.Query = p.usingClause(at)
-		return view
-	}
-	if p.Is("(") {
-		view.Columns = enclosedList(p, p.commentedName)
-	}
-	p.comment()
-	p.Expect("AS")
-	view.Query = p.query()
-	return view
-}
-
-func (p *parser) viewName() string {
-	at := p.Token()
-	name := p.dottedName()
-	if len(name) > 1 {
-		p.Fail(at, "TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "The name of a temporary view has only one part.")
-	}
-	return name[0]
-}
-
-func (p *parser) commentedName() string {
-	name := p.Name()
-	p.comment()
-	return name
 }
 
 func (p *parser) comment() string {
@@ -245,6 +206,12 @@ func (p *parser) show() logical.Statement {
 	switch {
 	case p.Accept("COLUMNS"):
 		return p.showColumns()
+	case p.Accept("CREATE", "TABLE"):
+		return p.showCreateTable()
+	case p.Accept("TBLPROPERTIES"):
+		return p.showProperties()
+	case p.Accept("TABLE", "EXTENDED"):
+		return p.showTableDetails()
 	case p.Accept("PARTITIONS"):
 		return &statement.ShowPartitions{Table: p.relation(), Partition: p.partition()}
 	case p.Accept("CATALOGS"):

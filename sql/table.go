@@ -17,8 +17,7 @@ var databaseWords = []string{"DATABASE", "SCHEMA", "NAMESPACE"}
 
 // create reads a statement that starts with CREATE.
 func (p *parser) create() logical.Statement {
-	if temporary := []string{"TEMP", "TEMPORARY"}; slices.Contains(temporary, p.Peek(1).Key) ||
-		p.Is("CREATE", "OR", "REPLACE") && slices.Contains(temporary, p.Peek(3).Key) {
+	if p.atTemporaryView() {
 		return p.createView()
 	}
 	p.Next()
@@ -62,7 +61,9 @@ func (p *parser) createTable() *statement.CreateTable {
 	start, external := p.Token(), p.Accept("EXTERNAL")
 	p.Expect("TABLE")
 	s := &statement.CreateTable{Mode: p.ifNotExists(), Table: p.relation(), Options: map[string]string{}}
-	if p.Is("(") && !p.atQuery(0) {
+	if p.Accept("LIKE") {
+		s.Like = p.relation()
+	} else if p.Is("(") && !p.atQuery(0) {
 		s.Columns = enclosedList(p, p.columnDefinition)
 	}
 	for seen := map[string]bool{}; ; {
@@ -80,8 +81,11 @@ func (p *parser) createTable() *statement.CreateTable {
 	if external && s.Location == "" {
 		p.Fail(start, sqlerr.ParseSyntax, "An external table needs a LOCATION.")
 	}
+	if s.Like != nil && s.PartitionBy != nil {
+		p.Fail(start, sqlerr.ParseSyntax, "A table that is LIKE another is partitioned as that one is.")
+	}
 	if at := p.Token(); p.Accept("AS") || p.atQuery(0) {
-		if s.Columns != nil || slices.ContainsFunc(s.PartitionBy, func(c catalog.Column) bool { return c.Type != nil }) {
+		if s.Like != nil || s.Columns != nil || slices.ContainsFunc(s.PartitionBy, func(c catalog.Column) bool { return c.Type != nil }) {
 			p.Fail(at, sqlerr.ParseSyntax, "A table that is made from a query takes its columns' types from that query.")
 		}
 		s.Query = p.query()
@@ -132,7 +136,7 @@ func (p *parser) tableClause(s *statement.CreateTable) bool {
 			p.Unsupported("STORED AS " + p.Token().Key)
 		}
 		p.Next()
-	case p.IsAny("CLUSTERED", "CLUSTER", "SKEWED", "STORED", "LIKE"):
+	case p.IsAny("CLUSTERED", "CLUSTER", "SKEWED", "STORED"):
 		p.Unsupported("CREATE TABLE with " + at.Key)
 	default:
 		return false
@@ -201,6 +205,7 @@ func (p *parser) createStoredView(replace bool) logical.Statement {
 	if s.Comment = p.comment(); p.Accept("TBLPROPERTIES") {
 		s.Properties = p.options()
 	}
+	p.schemaMode()
 	p.Expect("AS")
 	s.Text = p.storedText(func() { s.Query = p.query() })
 	return s

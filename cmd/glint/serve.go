@@ -24,7 +24,7 @@ import (
 type serveFlags struct {
 	session                        sessionFlags
 	listen, monitor                string
-	readable, writable             []string
+	readable, writable, ignored    []string
 	noAuth, logQueries             bool
 	certificate, key               string
 	idleTimeout, resultTimeout     time.Duration
@@ -47,6 +47,7 @@ func newServeCommand() *cobra.Command {
 	flags.StringArrayVar(&f.writable, "allow", nil, "let clients read and write files in `DIR`")
 	flags.StringArrayVar(&f.readable, "allow-read", nil, "let clients read files in `DIR`, which may also be the start of a web address")
 	flags.StringArrayVar(&f.session.settings, "conf", nil, "change a setting: `KEY=VALUE`")
+	flags.StringArrayVar(&f.ignored, "ignore-conf", nil, "ignore the setting `KEY` when a client gives it as it connects")
 	flags.BoolVar(&f.noAuth, "no-auth", false, "ask for no password; only on loopback")
 	flags.StringVar(&f.certificate, "tls-cert", "", "use TLS, with the PEM certificate in `FILE`")
 	flags.StringVar(&f.key, "tls-key", "", "read the certificate's key from `FILE`")
@@ -104,7 +105,8 @@ func (f *serveFlags) run(command *cobra.Command) error {
 		time.AfterFunc(f.drainTimeout, stop)
 	})()
 	server := &thriftserver.Server{
-		Session: session, Security: security, IdleTimeout: f.idleTimeout, ResultTimeout: f.resultTimeout, Draining: terminated.Done(), Log: log,
+		Session: session, Security: security, IdleTimeout: f.idleTimeout, ResultTimeout: f.resultTimeout, IgnoredSettings: f.ignored,
+		Draining: terminated.Done(), Log: log,
 	}
 	server.Serve(ctx, listener)
 	return nil

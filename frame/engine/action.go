@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/secret"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
@@ -19,13 +20,14 @@ import (
 type Action struct {
 	Prepared
 	ctx context.Context
+	sql string
 	// end is nil if the action is not tracked.
 	end func(error) error
 }
 
 // StartAction prepares a plan for a program's call. The SQL is what the plan was made from, or "".
 func (s *Session) StartAction(ctx context.Context, sql string, plan logical.Plan) (_ *Action, err error) {
-	a := &Action{ctx: ctx}
+	a := &Action{ctx: ctx, sql: sql}
 	if s.isTracked() {
 		a.ctx, a.end = s.track(ctx, sql, programsCall())
 	}
@@ -38,7 +40,7 @@ func (s *Session) StartAction(ctx context.Context, sql string, plan logical.Plan
 // ExecuteAction runs a statement for a program's call, as one activity.
 func (s *Session) ExecuteAction(ctx context.Context, sql string, stmt logical.Statement) error {
 	if !s.isTracked() {
-		return s.Backend.Execute(ctx, stmt)
+		return secret.RedactError(sql, s.Backend.Execute(ctx, stmt))
 	}
 	ctx, end := s.track(ctx, sql, programsCall())
 	return end(s.Backend.Execute(ctx, stmt))
@@ -47,16 +49,16 @@ func (s *Session) ExecuteAction(ctx context.Context, sql string, stmt logical.St
 // FailAction reports an action whose plan could not even be built, and returns its error.
 func (s *Session) FailAction(ctx context.Context, sql string, err error) error {
 	if !s.isTracked() {
-		return err
+		return secret.RedactError(sql, err)
 	}
 	_, end := s.track(ctx, sql, programsCall())
 	return end(err)
 }
 
-// End ends the activity with an outcome, which it returns with a cancellation's cause.
+// End ends the activity with an outcome, which it returns as Track's end does.
 func (a *Action) End(err error) error {
 	if a.end == nil {
-		return err
+		return secret.RedactError(a.sql, err)
 	}
 	return a.end(err)
 }
@@ -64,7 +66,7 @@ func (a *Action) End(err error) error {
 // Stream implements Prepared.
 func (a *Action) Stream(ctx context.Context, visit func(context.Context, *columnar.Batch) error) error {
 	if a.end == nil {
-		return a.Prepared.Stream(ctx, visit)
+		return a.End(a.Prepared.Stream(ctx, visit))
 	}
 	tracked, cancel := context.WithCancel(a.ctx)
 	defer cancel()

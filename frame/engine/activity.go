@@ -70,7 +70,8 @@ func activityOf(ctx context.Context) *Activity {
 }
 
 // Track makes all that runs under the returned context one activity, which the hooks are told of and the
-// time-out applies to. End must be called once with the outcome, and returns it with a cancellation's cause.
+// time-out applies to. End must be called once with the outcome, and returns it with a cancellation's
+// cause and without secrets.
 func (s *Session) Track(ctx context.Context, statement string) (_ context.Context, end func(error) error) {
 	return s.track(ctx, statement, "")
 }
@@ -102,10 +103,10 @@ func (s *Session) track(ctx context.Context, statement, caller string) (_ contex
 		if clock != nil {
 			clock.Stop()
 		}
-		err = withCause(ctx, err)
+		err = secret.RedactError(statement, withCause(ctx, err))
 		a.cancel(nil)
 		stats := a.Stats()
-		stats.Err = a.redactError(err)
+		stats.Err = err
 		for _, end := range ends {
 			if end != nil {
 				ignoringPanic(func() { end(stats) })
@@ -139,25 +140,6 @@ func (a *Activity) Cancel(reason string) {
 
 // Redact removes the statement's secrets from a text that may quote it, such as an operator's label.
 func (a *Activity) Redact(text string) string { return secret.RedactQuote(a.statement, text) }
-
-func (a *Activity) redactError(err error) error {
-	if err == nil {
-		return nil
-	}
-	if shown := a.Redact(err.Error()); shown != err.Error() {
-		return &redactedError{shown, err}
-	}
-	return err
-}
-
-// A redactedError matches the same conditions as the original, which it does not give out.
-type redactedError struct {
-	message  string
-	original error
-}
-
-func (e *redactedError) Error() string        { return e.message }
-func (e *redactedError) Is(target error) bool { return errors.Is(e.original, target) }
 
 // Stats returns the figures so far.
 func (a *Activity) Stats() Stats {

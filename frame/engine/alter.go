@@ -217,20 +217,25 @@ func hasValueAt(value expr.Expr, typ *columnar.Type, path []string) expr.Expr {
 }
 
 func (s *Session) renameTable(ctx context.Context, stmt *statement.RenameTable) error {
-	store, err := s.writableStore()
-	if err != nil {
-		return err
-	}
 	t, err := s.table(ctx, stmt.Table)
 	if err != nil {
 		return err
 	}
-	database, name, ok := catalog.Qualify(stmt.To.Name, t.Database)
+	return s.rename(ctx, t, stmt.To)
+}
+
+// rename gives a stored table or view another name.
+func (s *Session) rename(ctx context.Context, t *catalog.Table, to *logical.Relation) error {
+	store, err := s.writableStore()
+	if err != nil {
+		return err
+	}
+	database, name, ok := catalog.Qualify(to.Name, t.Database)
 	if !ok {
-		return sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE", "`%s` has too many parts. Name a table as database.table.", strings.Join(stmt.To.Name, "."))
+		return sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE", "`%s` has too many parts. Name a table as database.table.", strings.Join(to.Name, "."))
 	}
 	if err := cmp.Or(catalog.CheckName(database), catalog.CheckName(name)); err != nil {
-		return sqlerr.At(stmt.To.Origin, err)
+		return sqlerr.At(to.Origin, err)
 	}
 	if err := store.Rename(ctx, t, database, name); err != nil {
 		return err

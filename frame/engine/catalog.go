@@ -61,10 +61,10 @@ func (s *Session) Tables(ctx context.Context, name string) ([]*catalog.Table, er
 
 // temporary returns the temporary view that a name means, or nil.
 func (s *Session) temporary(name *logical.Relation) *catalog.View {
-	if len(name.Name) > 1 {
-		return nil
+	if view, ok := catalog.ViewName(name.Name); ok {
+		return s.Catalog.View(view, nil)
 	}
-	return s.Catalog.View(name.Name[0], nil)
+	return nil
 }
 
 // findStored returns the stored table or view of a name, or nil.
@@ -79,6 +79,18 @@ func (s *Session) findStored(ctx context.Context, name *logical.Relation) (*cata
 func (s *Session) notFound(ctx context.Context, name *logical.Relation) error {
 	database, _, _ := catalog.Qualify(name.Name, s.Catalog.Database())
 	return sqlerr.At(name.Origin, s.Catalog.NotFound(strings.Join(name.Name, "."), s.newStored(s.Settings()).Names(ctx, database)...))
+}
+
+// storedOnly returns the stored table or view of a name, for a statement that cannot take a temporary view.
+func (s *Session) storedOnly(ctx context.Context, name *logical.Relation) (*catalog.Table, error) {
+	if view := s.temporary(name); view != nil {
+		return nil, sqlerr.At(name.Origin, sqlerr.New("EXPECT_PERMANENT_VIEW_NOT_TEMP", "`%s` is a temporary view, and this statement needs a stored one.", view.Name))
+	}
+	t, err := s.findStored(ctx, name)
+	if t == nil && err == nil {
+		return nil, s.notFound(ctx, name)
+	}
+	return t, err
 }
 
 // table returns the table of a name, for a statement that cannot take a view.

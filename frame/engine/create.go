@@ -68,6 +68,9 @@ func (s *Session) finishCreation(ctx context.Context, c *creation, mode io.Mode,
 }
 
 func (s *Session) createTable(ctx context.Context, stmt *statement.CreateTable) error {
+	if stmt.Like != nil {
+		return s.createTableLike(ctx, stmt)
+	}
 	return retrying(ctx, func() error {
 		c, err := s.startCreation(ctx, stmt.Table)
 		switch {
@@ -239,4 +242,29 @@ func setColumns(t *catalog.Table, columns, partitionBy []table.Column) error {
 	}
 	t.Columns, t.PartitionBy = slices.Concat(data, keys), table.NamesOf(keys)
 	return analyzer.CheckDistinct(table.NamesOf(t.Columns))
+}
+
+// createTableLike makes an empty table with the columns, partitioning and format of another.
+func (s *Session) createTableLike(ctx context.Context, stmt *statement.CreateTable) error {
+	source, err := s.described(ctx, stmt.Like)
+	if err != nil {
+		return err
+	}
+	create := *stmt
+	create.Like = nil
+	for _, c := range source.Columns {
+		c.Stored, c.Initial = columnar.Field{}, nil // which describe the source's files
+		create.Columns = append(create.Columns, c)
+	}
+	create.PartitionBy = []table.Column{} // and not nil, which has those in a location discovered
+	for _, name := range source.PartitionBy {
+		create.PartitionBy = append(create.PartitionBy, table.Column{Name: name})
+	}
+	if create.Format == "" {
+		create.Format, create.Options = cmp.Or(source.LoadFormat, source.Format), source.Options
+		if create.Format != source.Format {
+			create.Options = source.LoadOptions
+		}
+	}
+	return s.createTable(ctx, &create)
 }

@@ -50,6 +50,9 @@ func (s *Session) createDatabase(ctx context.Context, stmt *statement.CreateData
 	if err != nil {
 		return err
 	}
+	if strings.EqualFold(stmt.Name, catalog.GlobalDatabase) {
+		return sqlerr.New("INVALID_SCHEMA_OR_RELATION_NAME", "`%s` is where global temporary views are, so no database can have that name.", stmt.Name)
+	}
 	if err := catalog.CheckName(stmt.Name); err != nil {
 		return err
 	}

@@ -3,11 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/secret"
 	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical"
@@ -15,33 +14,6 @@ import (
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/sqlerr"
 )
-
-// showTables lists those stored tables or views, and then the temporary views, whose names match.
-func (s *Session) showTables(ctx context.Context, stmt *statement.Show, matches func(string) bool) (*memtable.Table, error) {
-	tables, err := s.Tables(ctx, cmp.Or(stmt.Database, s.Catalog.Database()))
-	if err != nil {
-		return nil, err
-	}
-	var rows [][]string
-	var temporary []bool
-	for _, t := range tables {
-		if matches(t.Name) && (stmt.Listing == statement.Tables || t.View != nil) {
-			rows, temporary = append(rows, []string{t.Database, t.Name}), append(temporary, false)
-		}
-	}
-	for _, name := range s.Catalog.ViewNames() {
-		if matches(name) {
-			rows, temporary = append(rows, []string{"", name}), append(temporary, true)
-		}
-	}
-	heading := "tableName"
-	if stmt.Listing == statement.Views {
-		heading = "viewName"
-	}
-	schema, batch := textBatch([]string{"namespace", heading}, rows)
-	batch.Columns = append(batch.Columns, columnar.Of(nil, columnar.Boolean, temporary))
-	return memtable.New(append(schema, columnar.Field{Name: "isTemporary", Type: columnar.Boolean}), batch.Clone()), nil
-}
 
 func (s *Session) showPartitions(ctx context.Context, stmt *statement.ShowPartitions) (*memtable.Table, error) {
 	names, err := s.partitionNames(ctx, stmt.Table, stmt.Partition)
@@ -59,7 +31,15 @@ func (s *Session) described(ctx context.Context, p logical.Plan) (*catalog.Table
 	if err != nil {
 		return nil, err
 	}
-	return &catalog.Table{Schema: table.Schema{Columns: table.ColumnsOf(q.Schema())}}, nil
+	columns := q.columns()
+	if name, ok := p.(*logical.Relation); ok {
+		if view := s.temporary(name); view != nil && len(view.Comments) == len(columns) {
+			for i, comment := range view.Comments {
+				columns[i].Comment = cmp.Or(comment, columns[i].Comment)
+			}
+		}
+	}
+	return &catalog.Table{Schema: table.Schema{Columns: columns}}, nil
 }
 
 func (s *Session) describe(ctx context.Context, stmt *statement.Describe) (*memtable.Table, error) {
@@ -108,7 +88,7 @@ func detailRows(t *catalog.Table) [][]string {
 		{"Comment", t.Comment, ""},
 		{"View Text", text, ""},
 		{"Table Properties", spellProperties(t.Properties), ""},
-		{"Location", t.Location, ""},
+		{"Location", secret.Redact(t.Location), ""},
 		{"Storage Properties", spellProperties(t.Options), ""},
 	}, func(row []string) bool { return row[1] == "" })
 }
@@ -118,12 +98,8 @@ func spellProperties(properties map[string]string) string {
 		return ""
 	}
 	var pairs []string
-	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		value := properties[key]
-		if secretKey().MatchString(key) {
-			value = redacted
-		}
-		pairs = append(pairs, key+"="+value)
+	for _, pair := range shownProperties(properties) {
+		pairs = append(pairs, pair[0]+"="+pair[1])
 	}
 	return "[" + strings.Join(pairs, ", ") + "]"
 }

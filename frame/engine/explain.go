@@ -3,10 +3,11 @@ package engine
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/glintdf/glint/internal/secret"
 	"github.com/glintdf/glint/io/memtable"
-
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/physical/exec"
@@ -21,8 +22,17 @@ func (s *Session) explain(ctx context.Context, stmt *statement.Explain) (*memtab
 	return listTable("plan", text), err
 }
 
-// Explain draws the query's plans. In the mode Analyze it runs the query first.
+// Explain draws the query's plans, without secrets. In the mode Analyze it runs the query first.
 func (q *Query) Explain(mode statement.ExplainMode) (string, error) {
+	plans, err := q.drawPlans(mode)
+	var shown strings.Builder
+	for line := range strings.Lines(plans) { // one by one, lest a stray quote hide the rest
+		shown.WriteString(secret.Redact(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return shown.String(), err
+}
+
+func (q *Query) drawPlans(mode statement.ExplainMode) (string, error) {
 	if q.timed = mode == statement.Analyze; q.timed {
 		if err := q.Discard(); err != nil {
 			return "", err

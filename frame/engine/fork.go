@@ -11,7 +11,7 @@ import (
 // Fork returns the session of a server's client. It shares the runtime, starts with the
 // same settings and functions, and has its own temporary views. It must be closed first.
 func (s *Session) Fork(user string) *Session {
-	fork := newSession(s.Runtime, s.Settings(), s.Catalog.Functions())
+	fork := newSession(s.Runtime, s.Settings(), s.Catalog.Fork())
 	fork.server, fork.user = s, user
 	fork.number = s.Runtime.forks.Add(1)
 	fork.KeepSettings()

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/builtin"
 	"github.com/glintdf/glint/frame/internal/cache"
 	"github.com/glintdf/glint/internal/config"
@@ -40,10 +39,12 @@ type Session struct {
 }
 
 // New returns a session on a runtime of its own, with the default settings and the built-in functions.
-func New() *Session { return newSession(newRuntime(), config.Defaults(), builtin.Registry()) }
+func New() *Session {
+	return newSession(newRuntime(), config.Defaults(), catalog.New(builtin.Registry()))
+}
 
-func newSession(runtime *Runtime, settings *config.Settings, functions *function.Registry) *Session {
-	s := &Session{Runtime: runtime, Catalog: catalog.New(functions)}
+func newSession(runtime *Runtime, settings *config.Settings, names *catalog.Catalog) *Session {
+	s := &Session{Runtime: runtime, Catalog: names}
 	s.Backend = s
 	s.settings.Store(settings)
 	s.closed, s.close = context.WithCancel(context.Background())

@@ -152,3 +152,30 @@ func TestSecretsCannotBeRead(t *testing.T) {
 	must(t, client.Set("max_tokens", "5"))
 	expect(t, client, "SELECT ${max_tokens}", "5")
 }
+
+func TestAGlobalViewIsEveryForksAndNoOtherRuntimes(t *testing.T) {
+	server := newSession(t)
+	ada := server.Fork("ada")
+	expect(t, ada, "CREATE GLOBAL TEMP VIEW v AS SELECT current_user()", "")
+	must(t, ada.Close())
+	expect(t, fork(t, server, "bob"), "TABLE global_temp.v", "bob")
+	expectError(t, newSession(t), "TABLE global_temp.v", sqlerr.TableNotFound)
+}
+
+func TestShowCreateTableMakesTheSameAgain(t *testing.T) {
+	s := newSession(t)
+	for _, c := range [][2]string{
+		{"TABLE", "(`a b` DECIMAL(8,2) NOT NULL COMMENT 'it\\'s \\\\', s STRUCT<`x y`: ARRAY<DATE>>, c CHAR(2) DEFAULT 'x', p INT) USING parquet PARTITIONED BY (p) TBLPROPERTIES (k 'v')"},
+		{"TABLE", "(a INT) USING csv OPTIONS (sep ';') LOCATION '" + filepath.ToSlash(t.TempDir()) + "'"},
+		{"TABLE", "(a INT) ROW FORMAT DELIMITED FIELDS TERMINATED BY '|'"},
+		{"VIEW", "(n COMMENT 'one') COMMENT 'all' AS SELECT 1"},
+	} {
+		const show = "; SHOW CREATE TABLE t"
+		first, err := run(t, s, "CREATE "+c[0]+" t "+c[1]+show)
+		must(t, err)
+		described, err := run(t, s, "DESCRIBE t")
+		must(t, err)
+		expect(t, s, "DROP "+c[0]+" t; "+first+show, first)
+		expect(t, s, "DESCRIBE t; DROP "+c[0]+" t", described)
+	}
+}

@@ -2,9 +2,7 @@ package engine
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/secret"
@@ -46,11 +44,6 @@ func (s *Session) set(stmt *statement.Set) (*memtable.Table, error) {
 	}
 	return settingsTable([]string{stmt.Key, stmt.Value}), s.Set(stmt.Key, stmt.Value)
 }
-
-const redacted = secret.Redacted
-
-// secretKey is Spark's rule for the settings whose values are not shown.
-var secretKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)secret|password|token|access[.]?key`) })
 
 func settingsTable(rows ...[]string) *memtable.Table {
 	names := []string{"key", "value", "meaning"}

@@ -22,6 +22,12 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 		return none, s.createView(ctx, stmt)
 	case *statement.CreateStoredView:
 		return none, s.createStoredView(ctx, stmt)
+	case *statement.AlterViewQuery:
+		return none, s.alterViewQuery(ctx, stmt)
+	case *statement.AlterViewProperties:
+		return none, s.alterViewProperties(ctx, stmt)
+	case *statement.RenameView:
+		return none, s.renameView(ctx, stmt)
 	case *statement.CreateDatabase:
 		return none, s.createDatabase(ctx, stmt)
 	case *statement.DropDatabase:
@@ -77,6 +83,10 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 		return none, s.Use(ctx, stmt.Database)
 	case *statement.Show:
 		return s.show(ctx, stmt)
+	case *statement.ShowCreateTable:
+		return s.showCreateTable(ctx, stmt)
+	case *statement.ShowProperties:
+		return s.showProperties(ctx, stmt)
 	case *statement.ShowPartitions:
 		return s.showPartitions(ctx, stmt)
 	case *statement.DescribeDatabase:

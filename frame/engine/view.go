@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -24,7 +25,7 @@ func (s *Session) createView(ctx context.Context, stmt *statement.CreateView) er
 		if n := len(q.Schema()); n != len(stmt.Columns) {
 			return sqlerr.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH", "The view has %d names for %d columns.", len(stmt.Columns), n)
 		}
-		view = &catalog.View{Name: stmt.Name, Plan: &logical.Alias{Columns: stmt.Columns, Input: stmt.Query}, Database: view.Database}
+		view = &catalog.View{Name: stmt.Name, Plan: &logical.Alias{Columns: stmt.Columns, Input: stmt.Query}, Database: view.Database, Comments: stmt.Comments}
 	}
 	old := s.Catalog.View(view.Name, nil)
 	if err := s.Catalog.CreateView(view, stmt.Replace); err != nil {
@@ -51,12 +52,13 @@ func (s *Session) createStoredView(ctx context.Context, stmt *statement.CreateSt
 	if err := q.start(); err != nil {
 		return err
 	}
-	outputs := table.ColumnsOf(q.Schema())
+	outputs := q.columns()
 	if view.View.Outputs = table.NamesOf(outputs); view.Columns == nil {
 		view.Columns = outputs
 	}
 	for i := range view.Columns {
 		view.Columns[i].Type = outputs[i].Type
+		view.Columns[i].Comment = cmp.Or(view.Columns[i].Comment, outputs[i].Comment)
 	}
 	if err := analyzer.CheckDistinct(table.NamesOf(view.Columns)); err != nil {
 		return err

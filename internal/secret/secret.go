@@ -61,9 +61,10 @@ func Redact(text string) string {
 // RedactQuote is Redact for a text that may quote a statement out of context, such as its
 // error or a line of its plan. If the statement has secrets, only the first line is kept.
 func RedactQuote(statement, text string) string {
+	const shortest = 4 // Anything shorter would match parts of ordinary words.
 	found := find(statement)
 	for _, s := range found {
-		if value := strings.Trim(statement[s.start:s.end], "'\"`; \t\r\n"); value != "" {
+		if value := strings.Trim(statement[s.start:s.end], "'\"`; \t\r\n"); len(value) >= shortest {
 			text = strings.ReplaceAll(text, value, Redacted)
 		}
 	}

@@ -22,7 +22,7 @@ func (s scope) named(parts []string) *relation {
 		read := &logical.Read{Format: strings.ToLower(parts[0]), Paths: parts[1:]}
 		return s.read(read, tableKey{format: read.Format, path: parts[1]})
 	}
-	name := strings.Join(parts, ".")
+	name, mayBeView := catalog.ViewName(parts)
 	var common []string
 	for table := s.common; table != nil && len(parts) == 1; table = table.parent {
 		if strings.EqualFold(table.Name, name) {
@@ -35,7 +35,7 @@ func (s scope) named(parts []string) *relation {
 		within = s.views[len(s.views)-1]
 	}
 	view := s.Catalog.View(name, within)
-	if view == nil || len(parts) > 1 || !s.seesTemporary() {
+	if view == nil || !mayBeView || !s.seesTemporary() {
 		r := s.storedNamed(parts)
 		if r == nil {
 			s.refuse(s.notFound(parts, common))
@@ -49,7 +49,14 @@ func (s scope) named(parts []string) *relation {
 	}
 	s.noteView(view)
 	inner := scope{analyzer: s.analyzer, views: append(slices.Clip(s.views), view), replay: s.replay}
-	return s.qualified(inner.plan(view.Plan), name)
+	r, own := inner.plan(view.Plan), parts[len(parts)-1]
+	if len(parts) > 1 { // so that global_temp.view.column finds them
+		global := &catalog.Table{Database: catalog.GlobalDatabase, Name: strings.ToLower(own)}
+		for _, c := range r.columns {
+			s.declared[c.attr.ID] = declaration{global, s.declared[c.attr.ID].column}
+		}
+	}
+	return s.qualified(r, own)
 }
 
 // A tableKey identifies what has been opened, so that a query opens it once.

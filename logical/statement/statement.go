@@ -12,10 +12,10 @@ import (
 // CreateView is CREATE TEMP VIEW. The form with USING has a logical.Read as its query.
 type CreateView struct {
 	Name string
-	// Columns, unless nil, rename the query's columns.
-	Columns []string
-	Replace bool
-	Query   logical.Plan
+	// Columns, unless nil, rename the query's columns, and Comments has one for each.
+	Columns, Comments []string
+	Replace           bool
+	Query             logical.Plan
 }
 
 func (s *CreateView) String() string { return "CreateView " + s.Name }
@@ -70,6 +70,7 @@ const (
 	CurrentDatabase Listing = "current database"
 	Databases       Listing = "databases"
 	Tables          Listing = "tables"
+	TableDetails    Listing = "table extended"
 	Views           Listing = "views"
 	Functions       Listing = "functions"
 	SystemFunctions Listing = "system functions"

@@ -40,6 +40,8 @@ type CreateTable struct {
 	PartitionBy               []catalog.Column
 	Format, Location, Comment string
 	Options, Properties       map[string]string
+	// Like, unless nil, gives the columns, the partitioning and the format, unless that is stated.
+	Like *logical.Relation
 	// Query, unless nil, gives the first rows.
 	Query logical.Plan
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/internal/secret"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sql"
 )
@@ -46,7 +47,7 @@ func (r *Runner) Run(ctx context.Context, name, script string) error {
 func (r *Runner) Statement(ctx context.Context, text string) (err error) {
 	start := time.Now()
 	ctx, end := r.Session.Track(ctx, text)
-	defer func() { err = end(err) }()
+	defer func() { err = end(secret.RedactError(text, err)) }() // By then the text has its variables' values.
 	if text, err = r.Session.Substitute(text, os.LookupEnv); err != nil {
 		return err
 	}

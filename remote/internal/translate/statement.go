@@ -20,6 +20,8 @@ func queryOf(s logical.Statement) logical.Plan {
 		return s.Query
 	case *statement.CreateStoredView:
 		return s.Query
+	case *statement.AlterViewQuery:
+		return s.Query
 	case *statement.CreateTable:
 		return s.Query
 	case *statement.Insert:

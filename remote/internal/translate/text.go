@@ -12,6 +12,7 @@ import (
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/internal/lex"
 	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/remote/internal/pb"
 	"github.com/glintdf/glint/sql"
@@ -70,7 +71,7 @@ func (t *Translator) text(x *text) *pb.Relation {
 	if x.hasRun() {
 		return t.once(x, nil)
 	}
-	if view, ok := x.statement().(*statement.CreateView); ok {
+	if view, ok := x.statement().(*statement.CreateView); ok && !catalog.IsGlobal(view.Name) {
 		if read, ok := view.Query.(*logical.Read); ok {
 			return t.fileView(x, view, read)
 		}

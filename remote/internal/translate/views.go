@@ -130,7 +130,7 @@ func changeOfViews(x *text) func(*Views) {
 	switch word := firstWord(x.sql); {
 	case word == "USE" || word == "SET": // the current database or catalog
 		return func(v *Views) { v.pin(func(string) bool { return true }) }
-	case x.parsed == nil && (word == "CREATE" || word == "ALTER" || word == "DROP"): // perhaps any view that it mentions
+	case word == "ALTER" || x.parsed == nil && (word == "CREATE" || word == "DROP"): // perhaps any view that it mentions
 		return func(v *Views) {
 			for _, name := range uses {
 				v.define(name, nil)

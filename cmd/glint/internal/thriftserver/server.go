@@ -31,6 +31,8 @@ type Server struct {
 	// IdleTimeout closes a connection that neither calls nor has a statement running,
 	// and ResultTimeout ends a query whose rows are not fetched. Both must be positive.
 	IdleTimeout, ResultTimeout time.Duration
+	// IgnoredSettings are keys that a connection may give and that then have no effect, for a client that always sends them.
+	IgnoredSettings []string
 	// Draining, unless nil, is closed to have the server take no more connections or statements.
 	// Each connection then ends once its statements have, and their rows are fetched.
 	Draining <-chan struct{}

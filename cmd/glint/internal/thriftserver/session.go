@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	hs2 "github.com/beltran/gohive/hiveserver"
@@ -61,7 +63,7 @@ func (c *connection) openSession(ctx context.Context, req *hs2.TOpenSessionReq) 
 	}
 	s := &session{c.Session.Fork(c.user)}
 	for key, value := range req.Configuration {
-		if err := s.configure(ctx, key, value); err != nil {
+		if err := c.configure(ctx, s, key, value); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
@@ -71,11 +73,19 @@ func (c *connection) openSession(ctx context.Context, req *hs2.TOpenSessionReq) 
 }
 
 // configure applies one part of a JDBC URL: use:database, set:hiveconf:KEY or set:hivevar:NAME.
-func (s *session) configure(ctx context.Context, key, value string) error {
+func (c *connection) configure(ctx context.Context, s *session, key, value string) error {
 	if key == "use:database" {
 		return s.Use(ctx, value)
 	}
-	return s.Set(strings.TrimPrefix(strings.TrimPrefix(key, "set:"), "hiveconf:"), value)
+	key = strings.TrimPrefix(strings.TrimPrefix(key, "set:"), "hiveconf:")
+	if slices.Contains(c.IgnoredSettings, key) {
+		return nil
+	}
+	err := s.Set(key, value)
+	if errors.Is(err, sqlerr.InvalidSetting) {
+		return fmt.Errorf("%w\nIf the client cannot leave it out, start the server with --ignore-conf %s", err, key)
+	}
+	return err
 }
 
 func (c *connection) CloseSession(_ context.Context, req *hs2.TCloseSessionReq) (*hs2.TCloseSessionResp, error) {

@@ -59,7 +59,10 @@ func (c *connection) execute(ctx context.Context, req *hs2.TExecuteStatementReq)
 	if err != nil {
 		return nil, err
 	}
-	for key := range req.ConfOverlay {
+	for key, value := range req.ConfOverlay {
+		if err := config.CheckHonoured(key, value); err != nil {
+			return nil, err
+		}
 		if _, hasEffect := config.Defaults().Lookup(key); hasEffect {
 			return nil, sqlerr.New(sqlerr.Unsupported, "A statement cannot have its own `%s`. Use SET.", key)
 		}
