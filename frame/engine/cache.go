@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/frame/internal/cache"
+	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
 	"github.com/glintdf/glint/logical/catalog"
@@ -125,7 +126,7 @@ var sameStore = strings.NewReplacer("s3a://", "s3://", "abfs://", "abfss://")
 
 // overlap reports whether a path or glob that was read may cover one that was written.
 func overlap(read, written string) bool {
-	read, written = sameStore.Replace(read), sameStore.Replace(written)
+	read, written = sameStore.Replace(files.LocalPath(read)), sameStore.Replace(files.LocalPath(written))
 	if wild := strings.IndexAny(read, "*?[{"); wild >= 0 {
 		read = filepath.Dir(read[:wild] + "_")
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -38,7 +39,7 @@ var errCommitOverlapped = errors.New("it kept changing while it was listed")
 
 // identity tells a file from a later one of the same name, even if that has the same content.
 func identity(file table.DataFile) string {
-	return file.Version + "." + strconv.FormatInt(file.ModTime.Unix(), 36)
+	return url.PathEscape(file.Version) + "." + strconv.FormatInt(file.ModTime.Unix(), 36)
 }
 
 // A hideList has, for each name below its folder, the identity of the file that it hides, or "" for any.
@@ -47,7 +48,11 @@ type hideList map[string]string
 func parseHideList(content []byte) hideList {
 	list := hideList{}
 	for line := range strings.SplitSeq(string(content), nameSeparator) {
-		if name, id, _ := strings.Cut(line, identitySeparator); name != "" {
+		name, id := line, ""
+		if at := strings.LastIndex(line, identitySeparator); at >= 0 { // A key in a store may have the separator in it.
+			name, id = line[:at], line[at+len(identitySeparator):]
+		}
+		if name != "" {
 			list[name] = id
 		}
 	}

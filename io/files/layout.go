@@ -73,9 +73,9 @@ func (l *layout) distinctName(parent, name string) string {
 		return name
 	}
 	column, text, _ := strings.Cut(name, "=")
-	encoded := column + "="
+	encoded := []byte(column + "=")
 	for _, b := range []byte(unescape(text)) {
-		encoded += fmt.Sprintf("%%%02X", b)
+		encoded = fmt.Appendf(encoded, "%%%02X", b)
 	}
-	return encoded
+	return string(encoded)
 }

@@ -292,3 +292,15 @@ func TestFileThatChangesIsNotMisread(t *testing.T) {
 	_, err := tabletest.Read(table, io.RequestAll(table.Schema()))
 	expectError(t, err, sqlerr.FailedReadFile, "a.parquet", "has changed")
 }
+
+func TestAStatedSchemaSparesThePrunedFooters(t *testing.T) {
+	fsys := &countingFS{MapFS: numbered("k=0/f.parquet", "k=1/f.parquet", "k=2/f.parquet")}
+	table := must(open(files.InFS(fsys, "."), files.ReadOptions{Schema: columnar.Schema{{Name: "N", Type: columnar.Int}}}))
+	request := io.RequestAll(table.Schema())
+	request.Predicates = func() []io.Predicate {
+		return []io.Predicate{{Column: 1, Op: io.In, Values: columnar.Scalar(columnar.Int, int32(1))}}
+	}
+	if expect(t, must(tabletest.Read(table, request)), "1|1"); fsys.opened != 1 {
+		t.Errorf("opened %d files", fsys.opened)
+	}
+}

@@ -63,7 +63,7 @@ const (
 	rowsOfBatch = " SELECT %d, id %% 4 FROM range(12)"
 )
 
-// writeUntilKilled appends to one table and overwrites another, and prints each batch once it is committed.
+// writeUntilKilled appends to one table and overwrites and updates another, and prints each batch once it is committed.
 func writeUntilKilled(t *testing.T) {
 	s := open(t, os.Getenv(childDir))
 	writer, _ := strconv.Atoi(os.Getenv(childNumber))
@@ -71,6 +71,7 @@ func writeUntilKilled(t *testing.T) {
 		s.gives(fmt.Sprintf("INSERT INTO log"+rowsOfBatch, batch), "")
 		fmt.Println(batch)
 		s.gives(fmt.Sprintf("INSERT OVERWRITE latest"+rowsOfBatch, batch), "")
+		s.gives("UPDATE latest SET batch = batch + 1", "12")
 	}
 }
 

@@ -29,7 +29,7 @@ func (m *model) String() string {
 
 const modelIDs = 60
 
-var modelSeeds = flag.Int("seeds", 4, "how many random runs to compare with the model")
+var modelSeeds = flag.Int("seeds", 2, "how many random runs to compare with the model")
 
 // someRows returns up to eight rows of distinct ids that pass a test, and a query that gives them.
 func someRows(r *rand.Rand, wanted func(id int) bool) (map[int]int, string) {

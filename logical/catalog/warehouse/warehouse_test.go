@@ -161,3 +161,9 @@ func TestCacheFollowsCommitsOfOtherSessions(t *testing.T) {
 	other.gives("DROP TABLE t; CREATE TABLE t AS SELECT 5 a", "")
 	s.gives("TABLE default.v; TABLE default.t", "5|5")
 }
+
+func TestAWriteByAnotherSpellingRefreshesTheCache(t *testing.T) {
+	s, dir := open(t, t.TempDir()), tempDir(t)
+	s.gives("INSERT OVERWRITE DIRECTORY '"+dir+"' USING parquet SELECT 1 a; CACHE TABLE v AS SELECT * FROM parquet.`"+dir+"`", "")
+	s.gives("INSERT OVERWRITE DIRECTORY 'file:"+dir+"' USING parquet SELECT 2 a; TABLE v", "2")
+}
