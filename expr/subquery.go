@@ -28,7 +28,11 @@ type Subquery struct {
 	// plan's columns.
 	Values []Expr
 	// Outer lists the columns of enclosing queries that the plan refers to.
-	Outer  []*Attribute
+	Outer []*Attribute
+	// Comparison, unless empty, makes an unresolved IN a comparison with ANY row: "<", "<=", ">", ">=" or "!=".
+	Comparison string
+	// Text is the query as it was written, or empty.
+	Text   string
 	Origin *sqlerr.Origin
 }
 

@@ -164,7 +164,9 @@ type Ordinal struct {
 	leaf
 	untyped
 	Position int
-	Origin   *sqlerr.Origin
+	// OfInput makes it a place among the input's columns, as after |> AGGREGATE.
+	OfInput bool
+	Origin  *sqlerr.Origin
 }
 
 // WithChildren implements Expr.

@@ -3,6 +3,7 @@ package sql
 import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/lex"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // expression reads operators from the loosest to the tightest: OR, AND, NOT, the
@@ -113,7 +114,7 @@ func (p *parser) isPredicate(at lex.Token, x expr.Expr) expr.Expr {
 
 func (p *parser) in(at lex.Token, x expr.Expr) expr.Expr {
 	if p.Is("(") && p.atQuery(1) {
-		return &expr.Subquery{Kind: expr.InSubquery, Values: members(x), Plan: enclosed(p, p.query), Origin: p.Origin(at)}
+		return p.subquery(at, expr.InSubquery, members(x)...)
 	}
 	return p.call(at, "in", append([]expr.Expr{x}, enclosedList(p, p.expression)...)...)
 }
@@ -158,10 +159,30 @@ func (p *parser) binary(level int) expr.Expr {
 		}
 		at := p.Next()
 		if p.IsAny("ANY", "SOME", "ALL") && p.Peek(1).Key == "(" && p.atQuery(2) {
-			p.Unsupported("Comparing with ANY or ALL of a subquery")
+			left = p.quantified(at, operator.function, left)
+			continue
 		}
 		left = p.call(at, operator.function, left, p.binary(operator.level+1))
 	}
+}
+
+// opposites map each comparison to the one that is true where it is false.
+var opposites = map[string]string{"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+// quantified reads what follows a comparison: {ANY | SOME | ALL} (query). It holds for all rows if its opposite holds for none.
+func (p *parser) quantified(at lex.Token, comparison string, x expr.Expr) expr.Expr {
+	if opposites[comparison] == "" {
+		p.Fail(at, sqlerr.ParseSyntax, "%s cannot take ANY or ALL of a subquery.", at.Text)
+	}
+	all := p.Next().Key == "ALL"
+	if all {
+		comparison = opposites[comparison]
+	}
+	subquery := p.subquery(at, expr.InSubquery, members(x)...)
+	if comparison != "=" {
+		subquery.Comparison = comparison
+	}
+	return p.negatedIf(all, at, subquery)
 }
 
 var signs = map[string]string{"-": "negative", "+": "positive", "~": "~"}

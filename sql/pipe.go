@@ -54,8 +54,10 @@ func (p *parser) pipeAggregate(input logical.Plan) logical.Plan {
 	if p.Accept("GROUP", "BY") {
 		group.Keys = list(p, func() expr.Expr { return p.aliased(p.expressionOrOrdinal()) })
 	}
-	if slices.ContainsFunc(group.Keys, func(key expr.Expr) bool { _, ok := expr.Unaliased(key).(*expr.Ordinal); return ok }) {
-		p.Unsupported("A column number in |> AGGREGATE")
+	for _, key := range group.Keys {
+		if ordinal, ok := expr.Unaliased(key).(*expr.Ordinal); ok {
+			ordinal.OfInput = true
+		}
 	}
 	group.Items = slices.Concat(group.Keys, group.Items)
 	return group

@@ -32,13 +32,20 @@ func (p *parser) primary() expr.Expr {
 		return p.caseExpression()
 	case p.Is("EXISTS", "(") && p.atQuery(2):
 		p.Next()
-		return &expr.Subquery{Kind: expr.ExistsSubquery, Plan: enclosed(p, p.query), Origin: p.Origin(at)}
+		return p.subquery(at, expr.ExistsSubquery)
 	case next.Key == "(" && at.Kind == lex.Word:
 		if call := p.specialCall(); call != nil {
 			return call
 		}
 	}
 	return p.nameOrCall()
+}
+
+// subquery reads a query in parentheses.
+func (p *parser) subquery(at lex.Token, kind expr.SubqueryKind, values ...expr.Expr) *expr.Subquery {
+	open := p.Token()
+	plan := enclosed(p, p.query)
+	return &expr.Subquery{Kind: kind, Plan: plan, Values: values, Text: p.TextSince(open), Origin: p.Origin(at)}
 }
 
 func (p *parser) nameOrCall() expr.Expr {
@@ -68,7 +75,7 @@ func (p *parser) star(at lex.Token, qualifier []string) expr.Expr {
 func (p *parser) parenthesized() expr.Expr {
 	at := p.Token()
 	if p.atQuery(1) {
-		return &expr.Subquery{Kind: expr.ScalarSubquery, Plan: enclosed(p, p.query), Origin: p.Origin(at)}
+		return p.subquery(at, expr.ScalarSubquery)
 	}
 	if p.PeekPast(0).Key == "->" {
 		return p.lambda(p.optionalNames())

@@ -27,6 +27,8 @@ type Func struct {
 	Example Example
 	// IsAggregate says that the arguments are evaluated for each row of a group.
 	IsAggregate bool
+	// IgnoresArguments lets a function without Params be given any arguments.
+	IgnoresArguments bool
 	// Bind returns the expression that computes a call: a kernel applied to the
 	// arguments, or a rewrite in terms of other functions.
 	Bind func(s *Site) expr.Expr

@@ -70,6 +70,9 @@ func (s *Site) bind(f *Func, args []expr.Expr) expr.Expr {
 
 // convert checks the number of arguments and casts each as its parameter says.
 func (s *Site) convert(args []expr.Expr) []expr.Expr {
+	if s.Func.IgnoresArguments {
+		return nil
+	}
 	params := s.Func.Params
 	required := 0
 	for _, p := range params {

@@ -111,6 +111,20 @@ func (c *Cursor) Rest() string {
 	return c.text[from:to]
 }
 
+// TextSince returns the text from a token to the last that has been read.
+func (c *Cursor) TextSince(first Token) string {
+	last := c.Peek(-1)
+	return c.text[first.Offset : last.Offset+len(last.Text)]
+}
+
+// SameTokens reports whether two texts differ only in blanks, comments and the case of words. Texts with ? markers
+// never do, since each marker has a value of its own.
+func SameTokens(a, b string) bool {
+	return slices.EqualFunc(slices.Collect(Tokens(a)), slices.Collect(Tokens(b)), func(x, y Token) bool {
+		return x.Key == y.Key && x.Key != "?" && (x.Key != "" || x.Text == y.Text)
+	})
+}
+
 // Is reports whether the coming tokens are these keywords or symbols.
 func (c *Cursor) Is(keys ...string) bool {
 	for i, key := range keys {

@@ -14,9 +14,9 @@ func (c *Cursor) SubstituteNames(word string, read func() []string) {
 			tokens = append(tokens, c.Next())
 			continue
 		}
-		from := c.Token().Offset
+		first := c.Token()
 		parts := read()
-		text := c.text[from : c.Peek(-1).Offset+1]
+		text, from := c.TextSince(first), first.Offset
 		for i := range parts {
 			if i > 0 {
 				tokens = append(tokens, Token{Kind: Symbol, Text: ".", Key: ".", Offset: from})

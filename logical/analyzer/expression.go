@@ -19,8 +19,10 @@ type resolver struct {
 	names []namespace
 	// grouping is set for the clauses that follow an aggregation.
 	grouping *grouping
-	params   []*expr.Attribute // of the lambdas around the expression
-	subject  expr.Expr         // the value of the With around it
+	// fallsBack is set for ORDER BY and HAVING; see firstThatResolves.
+	fallsBack bool
+	params    []*expr.Attribute // of the lambdas around the expression
+	subject   expr.Expr         // the value of the With around it
 }
 
 func (s scope) resolver(input *relation) *resolver {
@@ -66,8 +68,17 @@ func (r *resolver) expr(e expr.Expr) expr.Expr {
 	case *expr.Alias:
 		return r.expr(e.Input)
 	}
+	if r.fallsBack && isReference(e) {
+		return r.firstThatResolves(e)
+	}
 	defer r.leave(r.enter(exprOrigin(e)))
 	switch e := e.(type) {
+	case *expr.Ordinal:
+		if n := len(r.input.columns); e.Position < 1 || e.Position > n {
+			r.fail("GROUP_BY_POS_OUT_OF_RANGE", "GROUP BY %d is outside the input, which has %d columns.", e.Position, n)
+		}
+		r.spellings[e] = r.input.columns[e.Position-1].name
+		return r.input.columns[e.Position-1].attr
 	case *expr.Name:
 		return r.name(r.settleDots(e))
 	case *expr.Invoke:
@@ -178,6 +189,12 @@ func (a *analyzer) call(name string, args ...expr.Expr) expr.Expr {
 	bound, err := a.Binder.Bind(&expr.Invoke{Name: name, Args: args, Builtin: true, Origin: a.at}, nil)
 	a.refuse(err)
 	return bound
+}
+
+// transformed returns a resolved array with each element changed.
+func (a *analyzer) transformed(array expr.Expr, change func(element expr.Expr) expr.Expr) expr.Expr {
+	element := expr.NewAttribute("x", array.Type().Elem)
+	return a.call("transform", array, &expr.Lambda{Params: []*expr.Attribute{element}, Body: change(element)})
 }
 
 func (a *analyzer) cast(e expr.Expr, to *columnar.Type) expr.Expr {

@@ -35,15 +35,19 @@ func (b *selection) aggregate(input *relation, group *logical.Group) *grouping {
 // groupKeys resolves GROUP BY. A name there is an input column or else an alias.
 func (b *selection) groupKeys(input *relation, group *logical.Group) []expr.Expr {
 	r := b.resolver(input)
-	r.names = append(r.names, b.lateralAlias)
+	r.names = append(r.names, b.itemNamed)
 	if len(group.Keys) == 1 && r.isAll(group.Keys[0]) {
 		return b.inferredKeys()
+	}
+	var selected []*expr.Subquery
+	for _, it := range b.items {
+		selected = append(selected, tree.Collect[*expr.Subquery](it.value)...)
 	}
 	var keys []expr.Expr
 	for _, source := range group.Keys {
 		outer := b.enter(exprOrigin(source))
 		for _, key := range b.keyValues(r, source) {
-			key = expr.TransformUp(key, b.inlined)
+			key = expr.TransformUp(withSubqueriesOf(selected, key), b.inlined)
 			if aggregates(key) {
 				b.fail("GROUP_BY_AGGREGATE", "GROUP BY cannot contain an aggregate function.")
 			}
@@ -58,9 +62,23 @@ func (b *selection) groupKeys(input *relation, group *logical.Group) []expr.Expr
 	return keys
 }
 
+// itemNamed is the namespace of the select list as GROUP BY sees it: the first item of a name, given or made up.
+func (b *selection) itemNamed(name *expr.Name) (*column, []string) {
+	matches := withName(b.aliases, name.Parts[0])
+	for _, it := range b.items {
+		if it.generated == nil && strings.EqualFold(it.name, name.Parts[0]) {
+			matches = append(matches, &it.column)
+		}
+	}
+	if len(matches) == 0 || name.Of != nil {
+		return nil, nil
+	}
+	return matches[0], name.Parts[1:]
+}
+
 func (b *selection) keyValues(r *resolver, source expr.Expr) []expr.Expr {
 	ordinal, ok := source.(*expr.Ordinal)
-	if !ok {
+	if !ok || ordinal.OfInput {
 		// A data frame lists its keys as items too. Sharing their values keeps a
 		// volatile key equal to itself.
 		if i := slices.IndexFunc(b.items, func(it *item) bool { return it.source == source }); i >= 0 && !contains[*expr.Star](source) {

@@ -37,6 +37,9 @@ func (a *analyzer) newGrouping(input *relation, keys []expr.Expr, sets [][]int) 
 	positions := make([]int, len(keys))
 	for i, key := range keys {
 		g.keySizes[a.measure(key)] = true
+		if other := swapped(key); other != nil && g.keys.Find(g.canonical(other)) >= 0 {
+			key = other
+		}
 		if positions[i] = g.keys.Add(g.canonical(key)); positions[i] < len(g.node.Keys) {
 			continue
 		}
@@ -54,11 +57,19 @@ func (a *analyzer) newGrouping(input *relation, keys []expr.Expr, sets [][]int) 
 	return g
 }
 
-// groupable puts a map's entries in order, so that equal maps form one group.
+// groupable puts the entries of each map in order, so that equal maps form one group.
 func (a *analyzer) groupable(key expr.Expr) expr.Expr {
 	switch t := key.Type(); {
 	case t.IsGroupable():
 		return key
+	case t.Kind == columnar.KindArray:
+		return a.transformed(key, a.groupable)
+	case t.Kind == columnar.KindStruct:
+		fields := make([]expr.Expr, len(t.Fields))
+		for i, f := range t.Fields {
+			fields[i] = &expr.Alias{Input: a.groupable(&expr.GetField{Input: key, Index: i}), Name: f.Name}
+		}
+		return a.call("when", a.call("isnotnull", key), a.call("struct", fields...))
 	case t.Kind != columnar.KindMap || !t.Elem.IsOrderable():
 		a.fail("GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE", "Rows cannot be grouped by a value of type %s.", t)
 	}
@@ -78,12 +89,21 @@ func (g *grouping) key(e expr.Expr) *expr.Attribute {
 
 var commutative = []string{"+", "*", "=", "<=>", "&", "|", "^"}
 
-// swappedKey returns the column of the key b + a for a + b, or nil.
-func (g *grouping) swappedKey(call *expr.Call) *expr.Attribute {
-	if len(call.Args) != 2 || !slices.Contains(commutative, call.Name) {
+// swapped returns b + a for a + b, and nil for an expression whose operands cannot change places.
+func swapped(e expr.Expr) expr.Expr {
+	call, ok := e.(*expr.Call)
+	if !ok || len(call.Args) != 2 || !slices.Contains(commutative, call.Name) {
 		return nil
 	}
-	return g.key(call.WithChildren([]expr.Expr{call.Args[1], call.Args[0]}))
+	return call.WithChildren([]expr.Expr{call.Args[1], call.Args[0]})
+}
+
+// swappedKey returns the column of the key b + a for a + b, or nil.
+func (g *grouping) swappedKey(call *expr.Call) *expr.Attribute {
+	if other := swapped(call); other != nil {
+		return g.key(other)
+	}
+	return nil
 }
 
 // regrouped restores the nesting of any key whose terms have been merged into a

@@ -32,7 +32,7 @@ func (s scope) join(n *logical.UnresolvedJoin) *relation {
 	}
 	switch {
 	case n.Natural:
-		return s.using(both, left, right, commonNames(left, right))
+		return s.using(both, firstOfEachName(left), firstOfEachName(right), commonNames(left, right))
 	case len(n.Using) > 0:
 		return s.using(both, left, right, n.Using)
 	default:
@@ -73,11 +73,16 @@ func (s scope) checkSelfJoin(join *logical.Join) {
 
 func commonNames(left, right *relation) (names []string) {
 	for _, c := range left.columns {
-		if len(right.named(c.name)) > 0 {
+		if len(right.named(c.name)) > 0 && left.named(c.name)[0] == c {
 			names = append(names, c.name)
 		}
 	}
 	return names
+}
+
+// firstOfEachName returns the columns that NATURAL JOIN pairs, where a side has several of one name.
+func firstOfEachName(r *relation) *relation {
+	return &relation{plan: r.plan, columns: keep(r.columns, func(c *column) bool { return r.named(c.name)[0] == c })}
 }
 
 // using joins on columns of the same names, and puts one of each pair first.

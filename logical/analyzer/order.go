@@ -88,6 +88,7 @@ func (s scope) sort(n *logical.Sort) *relation {
 // orderBy resolves sort keys, and returns the plan that they are over.
 func (s scope) orderBy(input *relation, sources []*expr.SortKey) (logical.Plan, []*expr.SortKey) {
 	clause := s.lateClause(input)
+	clause.fallsBack = true
 	if len(sources) == 1 && clause.isAll(sources[0].Input) {
 		all := sources[0]
 		sources = nil

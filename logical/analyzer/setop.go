@@ -167,12 +167,7 @@ func (s scope) reshaped(e expr.Expr, shape *columnar.Type) expr.Expr {
 		return e
 	}
 	if shape.Kind == columnar.KindArray {
-		element := expr.NewAttribute("x", e.Type().Elem)
-		lambda := &expr.Lambda{Params: []*expr.Attribute{element}, Body: s.reshaped(element, shape.Elem)}
-		asItIs := func(l *expr.Lambda, _ []*columnar.Type) (*expr.Lambda, error) { return l, nil }
-		bound, err := s.Binder.Bind(&expr.Invoke{Name: "transform", Args: []expr.Expr{e, lambda}}, asItIs)
-		s.refuse(err)
-		return bound
+		return s.transformed(e, func(element expr.Expr) expr.Expr { return s.reshaped(element, shape.Elem) })
 	}
 	fields := make([]expr.Expr, len(shape.Fields))
 	for i, f := range shape.Fields {

@@ -64,7 +64,11 @@ func (r *resolver) subquery(q *expr.Subquery) expr.Expr {
 		plan = r.comparableRows(plan)
 	}
 	r.spellings[q] = r.spellList(expr.List(outer))
-	return &expr.Subquery{Kind: q.Kind, Plan: plan, Values: values, Outer: outer, Origin: q.Origin}
+	resolved := &expr.Subquery{Kind: q.Kind, Plan: plan, Values: values, Outer: outer, Text: q.Text, Origin: q.Origin}
+	if q.Comparison != "" {
+		return r.comparedWithAny(q.Comparison, resolved)
+	}
+	return resolved
 }
 
 // unifyIn casts the left side of IN, and sets the types that the right must have.
@@ -112,21 +116,11 @@ func redirected(q *expr.Subquery, outer []*expr.Attribute) *expr.Subquery {
 	if slices.Equal(q.Outer, outer) {
 		return q
 	}
-	var replace func(expr.Expr) expr.Expr
-	replace = func(e expr.Expr) expr.Expr {
-		switch e := e.(type) {
-		case *expr.Attribute:
-			if i := slices.IndexFunc(q.Outer, func(old *expr.Attribute) bool { return old.ID == e.ID }); i >= 0 {
-				return outer[i]
-			}
-		case *expr.Subquery:
-			copied := *e
-			copied.Plan = logical.TransformExprs(e.Plan.(logical.Plan), replace)
-			return &copied
-		}
-		return e
+	bindings := logical.Bindings{}
+	for i, column := range q.Outer {
+		bindings[column.ID] = outer[i]
 	}
-	next := replace(q).(*expr.Subquery)
-	next.Outer = outer
-	return next
+	next := *q
+	next.Plan, next.Outer = bindings.Plan(q.Plan.(logical.Plan)), outer
+	return &next
 }

@@ -70,7 +70,7 @@ var castFunctions = map[string]bool{
 // spell writes an expression as Spark does in the names of columns.
 func (a *analyzer) spell(e expr.Expr) string {
 	switch e := e.(type) {
-	case *expr.Name, *expr.Star:
+	case *expr.Name, *expr.Star, *expr.Ordinal:
 		return cmp.Or(a.spellings[e], e.String())
 	case *expr.Attribute:
 		return e.Name
@@ -151,6 +151,9 @@ func (a *analyzer) spellSubquery(q *expr.Subquery) string {
 	case expr.ExistsSubquery:
 		return "exists" + outer
 	default:
+		if q.Comparison != "" {
+			return "(" + a.spellList(q.Values) + " " + q.Comparison + " ANY (listquery" + outer + "))"
+		}
 		return "(" + a.spellList(q.Values) + " IN (listquery" + outer + "))"
 	}
 }

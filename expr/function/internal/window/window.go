@@ -10,9 +10,9 @@ import (
 // Family lists the window functions.
 var Family = function.Family{Name: "Window", Funcs: []*function.Func{
 	ranking("row_number", columnar.Int, "The row's position in its partition, from 1.", "1\n2\n3"),
-	ranking("rank", columnar.Int, "One more than the number of rows before the row's peers.", "1\n1\n3"),
-	ranking("dense_rank", columnar.Int, "The position of the row's group of peers, from 1.", "1\n1\n2"),
-	ranking("percent_rank", columnar.Double, "The row's rank, scaled to run from 0 to 1.", "0.0\n0.0\n1.0"),
+	ignoringArguments(ranking("rank", columnar.Int, "One more than the number of rows before the row's peers.", "1\n1\n3")),
+	ignoringArguments(ranking("dense_rank", columnar.Int, "The position of the row's group of peers, from 1.", "1\n1\n2")),
+	ignoringArguments(ranking("percent_rank", columnar.Double, "The row's rank, scaled to run from 0 to 1.", "0.0\n0.0\n1.0")),
 	ranking("cume_dist", columnar.Double, "The share of the partition's rows up to the row's last peer.", "0.6666666666666666\n0.6666666666666666\n1.0"),
 	{
 		Name:    "ntile",
@@ -38,6 +38,12 @@ var Family = function.Family{Name: "Window", Funcs: []*function.Func{
 
 func example(call, want string) function.Example {
 	return function.Example{SQL: call + " OVER (ORDER BY x) FROM VALUES (5), (5), (8) AS t(x)", Want: want}
+}
+
+// ignoringArguments lets a rank take arguments, as Hive's did. As in Spark, only the window's order counts.
+func ignoringArguments(f *function.Func) *function.Func {
+	f.IgnoresArguments = true
+	return f
 }
 
 func ranking(name string, t *columnar.Type, doc, want string) *function.Func {
