@@ -111,6 +111,8 @@ func (b *selection) add(r *resolver, source expr.Expr) {
 		if name, ok := e.(*expr.Name); ok && !it.renames {
 			if c, fields := r.names[0](name); c != nil && len(fields) == 0 {
 				it.table = c.table
+			} else if c != nil {
+				b.aliases = append(b.aliases, &it.column) // A field is named as if by AS.
 			}
 		} else {
 			it.renames = true
@@ -229,7 +231,7 @@ func (b *selection) having(g *grouping, condition expr.Expr) expr.Expr {
 		}
 		return nil, nil
 	})
-	r.grouping = g
+	r.grouping, r.fallsBack = g, true
 	for {
 		uses := len(b.outerUses)
 		lifted, loose := b.tryLift(g, r.value(condition))
