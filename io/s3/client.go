@@ -99,7 +99,7 @@ func newClient(ctx context.Context, c config) (*client, error) {
 
 // load reads AWS's environment variables and files, and reports whether anything names a region.
 func (c config) load(ctx context.Context) (loaded aws.Config, regionKnown bool, err error) {
-	options := append(c.identity.loadOptions(),
+	options := append(c.loadOptions(),
 		awsconfig.WithHTTPClient(httpClient),
 		awsconfig.WithLogger(logging.Nop{}),
 		awsconfig.WithDefaultRegion(cmp.Or(c.region, defaultRegion)), // also that of the service that gives a role's keys

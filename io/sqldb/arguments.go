@@ -1,10 +1,12 @@
 package sqldb
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"time"
 
@@ -45,17 +47,48 @@ func (d *Dialect) argument(v *columnar.Vector, row int) any {
 	return display.Cast.Text(v, row, temporal.UTC)
 }
 
-// storable returns the argument by which a column keeps a value, or an error if the database would change it unasked.
-func (d *Dialect) storable(argument any, approximated bool) (any, error) {
-	switch value := argument.(type) {
-	case float64:
-		if d.NoNaN && math.IsNaN(value) {
-			return nil, errors.New("the database has no NaN; use nanvl to choose another value")
-		}
-	case string:
-		if approximated {
-			return exactNumber(value)
-		}
+// A numberColumn is an existing column that does not keep every number that it may be given.
+type numberColumn struct {
+	// scale is the most decimals that it keeps, or -1 if it states none.
+	scale int
+	// approximates means that its type is one of the dialect's Approximates.
+	approximates bool
+}
+
+// numberColumnOf returns nil unless a column might change a field's numbers.
+func (d *Dialect) numberColumnOf(described *sql.ColumnType, field *columnar.Type) *numberColumn {
+	c := d.columnOf(described)
+	isExact := c.typ.IsInteger() || c.typ.Kind == columnar.KindDecimal
+	if !isExact || !field.IsFloating() && field.Kind != columnar.KindDecimal {
+		return nil
+	}
+	name, _ := typeName(described)
+	target := &numberColumn{scale: c.typ.Scale, approximates: slices.Contains(d.Approximates, name)}
+	if c.rounds {
+		target.scale = -1
+	}
+	return target
+}
+
+// storable returns the argument by which a column keeps a row, or an error if the database would change it unasked. The target may be nil.
+func (d *Dialect) storable(v *columnar.Vector, row int, target *numberColumn) (any, error) {
+	argument := d.argument(v, row)
+	float, isFloat := argument.(float64)
+	if isFloat && d.NoNaN && math.IsNaN(float) {
+		return nil, errors.New("the database has no NaN; use nanvl to choose another value")
+	}
+	if target == nil || argument == nil {
+		return argument, nil
+	}
+	text, _ := argument.(string)
+	if isFloat {
+		text = string(appendFloatAtScale(nil, float, 8*v.Type.Width(), target.scale))
+	}
+	if target.scale >= 0 && !fitsScale([]byte(text), target.scale) {
+		return nil, fmt.Errorf("the column would round %s to %d decimals; round or cast the value first", text, target.scale)
+	}
+	if target.approximates && !isFloat {
+		return exactNumber(text)
 	}
 	return argument, nil
 }

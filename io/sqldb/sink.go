@@ -36,7 +36,7 @@ func (s *sink) Begin(ctx context.Context, schema columnar.Schema) (io.Transactio
 		return nil, err
 	}
 	table := s.Dialect.quote(s.name...)
-	t := &transaction{Database: s.Database, ctx: ctx, table: table, filled: table, schema: schema, approximated: make([]bool, len(schema))}
+	t := &transaction{Database: s.Database, ctx: ctx, table: table, filled: table, schema: schema, numbers: make([]*numberColumn, len(schema))}
 	// Drivers share no error for a missing table. If the cause is another, creating it fails too.
 	existing, err := s.describe(ctx, table)
 	switch {
@@ -83,9 +83,9 @@ type transaction struct {
 	schema columnar.Schema
 	// filled is the table that takes the rows: the target, or one that is renamed to it.
 	table, filled string
-	// approximated says which columns have decimals that go to one of the dialect's Approximates.
-	approximated []bool
-	tx           *sql.Tx
+	// numbers has an entry for each field, which is nil unless its column might change its values.
+	numbers []*numberColumn
+	tx      *sql.Tx
 	// inserts are prepared for numbers of rows that are powers of two, so there are few.
 	inserts map[int]*sql.Stmt
 }
@@ -118,10 +118,9 @@ func (t *transaction) change(name []string, existing []*sql.ColumnType, mode io.
 		return err
 	}
 	for _, described := range existing {
-		typ, _ := typeName(described)
 		for i, field := range t.schema {
-			if field.Type.Kind == columnar.KindDecimal && strings.EqualFold(field.Name, described.Name()) {
-				t.approximated[i] = slices.Contains(t.Dialect.Approximates, typ)
+			if strings.EqualFold(field.Name, described.Name()) {
+				t.numbers[i] = t.Dialect.numberColumnOf(described, field.Type)
 			}
 		}
 	}
@@ -240,7 +239,7 @@ func (e *encoder) Append(a *columnar.Arena, batch *columnar.Batch) error {
 	}
 	for row := range batch.Len {
 		for i, column := range batch.Columns {
-			value, err := e.Dialect.storable(e.Dialect.argument(column, row), e.approximated[i])
+			value, err := e.Dialect.storable(column, row, e.numbers[i])
 			if err != nil {
 				return failed(err, "write the column `%s` of %s", e.schema[i].Name, e.table)
 			}

@@ -104,11 +104,11 @@ func (r *receiver) Scan(value any) error {
 			columnar.Append(r.Builder, value)
 			return nil
 		}
-		r.text = strconv.AppendFloat(r.text[:0], value, 'g', -1, 64)
-		if t.Kind == columnar.KindDecimal && !r.fitsScale() {
-			const sureDigits = 15 // those beyond are the noise of binary arithmetic, as in 0.1 + 0.2
-			r.text = strconv.AppendFloat(r.text[:0], value, 'g', sureDigits, 64)
+		scale := -1
+		if t.Kind == columnar.KindDecimal && !r.rounds {
+			scale = t.Scale
 		}
+		r.text = appendFloatAtScale(r.text[:0], value, 64, scale)
 	case time.Time:
 		if t.IsDatetime() {
 			_, offset := value.Zone()
@@ -186,7 +186,7 @@ func (r *receiver) appendParsed(text string) bool {
 		return appendIf(r.Builder, x, err == nil)
 	case t.Kind == columnar.KindDecimal:
 		x, err := decimal.Parse(r.text, t.Precision, t.Scale)
-		ok := err == nil && r.fitsScale()
+		ok := err == nil && (r.rounds || fitsScale(r.text, t.Scale)) // SQLite does not see to that
 		if t.Storage() == columnar.StoreInt64 {
 			return appendIf(r.Builder, x.Int64(), ok)
 		}
@@ -200,17 +200,25 @@ func (r *receiver) appendParsed(text string) bool {
 	return false
 }
 
-// fitsScale reports whether the text has no more decimals than its column. SQLite does not see to that.
-func (r *receiver) fitsScale() bool {
-	if r.rounds {
-		return true
+// fitsScale reports whether a number's text has at most so many decimals, besides trailing zeros.
+func fitsScale(text []byte, scale int) bool {
+	_, fraction, _ := bytes.Cut(text, []byte("."))
+	if !bytes.ContainsAny(text, "eE") {
+		return len(bytes.TrimRight(fraction, "0")) <= scale
 	}
-	_, fraction, _ := bytes.Cut(r.text, []byte("."))
-	if !bytes.ContainsAny(r.text, "eE") {
-		return len(bytes.TrimRight(fraction, "0")) <= r.Type().Scale
+	_, _, written, err := decimal.ParseExact(text)
+	return err == nil && written <= scale
+}
+
+// appendFloatAtScale adds the text of a float of so many bits to an empty dst. If that has more decimals than
+// a scale that is not negative, it leaves out those that are the noise of binary arithmetic, as in 0.1 + 0.2.
+func appendFloatAtScale(dst []byte, x float64, bits, scale int) []byte {
+	const sureDigits = 15
+	text := strconv.AppendFloat(dst, x, 'g', -1, bits)
+	if scale < 0 || fitsScale(text, scale) {
+		return text
 	}
-	_, _, scale, err := decimal.ParseExact(r.text)
-	return err == nil && scale <= r.Type().Scale
+	return strconv.AppendFloat(dst, x, 'g', sureDigits, bits)
 }
 
 // goTimeSuffix is what follows the offset when a driver has stored a time.Time by its String method.

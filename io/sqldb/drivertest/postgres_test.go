@@ -21,7 +21,8 @@ func TestPostgresRoundTripAndPushedFilters(t *testing.T) {
 	const name = `odd"; DROP TABLE x; --`
 	var schema columnar.Schema
 	for _, typ := range vectortest.Scalars {
-		if sqldb.PostgreSQL.Writes[typ.Kind] != "" && typ.Kind != columnar.KindTinyInt {
+		hasNanos := typ.IsNanoTimestamp() || typ.Equal(columnar.Time(columnar.NanoPrecision))
+		if sqldb.PostgreSQL.Writes[typ.Kind] != "" && typ.Kind != columnar.KindTinyInt && !hasNanos {
 			schema = append(schema, columnar.Field{Name: `a "` + typ.String() + `" $1`, Type: typ})
 		}
 	}

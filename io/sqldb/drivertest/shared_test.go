@@ -44,6 +44,19 @@ func TestNaNIsKeptOrRefused(t *testing.T) {
 	})
 }
 
+func TestAWriteCutsNoDigits(t *testing.T) {
+	onEach(t, func(db *database) {
+		db.exec("CREATE TABLE t (n BIGINT, price DECIMAL(10, 2))")
+		for _, values := range []string{"2.75D, 1", "2.75, 1", "1, 2.755", "1, 2.755D", "1, 1e-9"} {
+			db.wantError(db.write("SELECT * FROM VALUES ("+values+") t(n, price)", io.Append), "would round")
+		}
+		for _, values := range []string{"2D, 2.7500", "3, 0.1D + 0.2D", "4, 0.25F"} {
+			db.check(db.write("SELECT * FROM VALUES ("+values+") t(n, price)", io.Append))
+		}
+		db.want(db.read("t"), "2|2.75", "3|0.30", "4|0.25")
+	})
+}
+
 func TestModes(t *testing.T) {
 	onEach(t, func(db *database) {
 		db.check(db.write("SELECT 1 AS n", io.ErrorIfExists))

@@ -3,6 +3,7 @@ package rle
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
@@ -89,12 +90,12 @@ func (v Varints) Int64s(a *columnar.Arena, rows []int32) ([]int64, bool) {
 func (v Varints) Int128(row int) (decimal.Int128, bool) {
 	var low, high uint64
 	encoded := v.data[v.ends[row]+1 : v.ends[row+1]+1]
-	for i := len(encoded) - 1; i >= 0; i-- {
+	for _, b := range slices.Backward(encoded) {
 		if high>>57 != 0 {
 			return decimal.Int128{}, false
 		}
 		high = high<<7 | low>>57
-		low = low<<7 | uint64(encoded[i]&0x7f)
+		low = low<<7 | uint64(b&0x7f)
 	}
 	sign := -(low & 1)
 	return decimal.Int128{Lo: (low>>1 | high<<63) ^ sign, Hi: int64(high>>1 ^ sign)}, true
