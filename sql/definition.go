@@ -7,11 +7,7 @@ import (
 
 // showCreateTable reads what follows SHOW CREATE TABLE.
 func (p *parser) showCreateTable() logical.Statement {
-	s := &statement.ShowCreateTable{Table: p.relation()}
-	if p.Is("AS", "SERDE") {
-		p.Unsupported("SHOW CREATE TABLE AS SERDE")
-	}
-	return s
+	return &statement.ShowCreateTable{Table: p.relation(), AsSerde: p.Accept("AS", "SERDE")}
 }
 
 // showProperties reads: table [(key)]

@@ -7,6 +7,7 @@ import (
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/internal/lex"
+	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/sqlerr"
@@ -112,7 +113,11 @@ func (p *parser) usingClause(at lex.Token) logical.Plan {
 		p.Expect(")")
 	}
 	var path string
-	if read.Format, path, read.Options = p.format(); path == "" {
+	read.Format, path, read.Options = p.format()
+	switch {
+	case path == "" && read.Schema != nil && len(read.Options) == 0: // An option might be a misspelt path.
+		return logical.NewScan("no files", memtable.New(read.Schema))
+	case path == "":
 		p.Fail(at, "UNABLE_TO_INFER_SCHEMA", "The view needs OPTIONS (path '...').")
 	}
 	read.Paths = []string{path}

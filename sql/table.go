@@ -282,8 +282,13 @@ func (p *parser) showColumns() logical.Statement {
 		p.Expect("FROM")
 	}
 	table := p.relation()
-	if p.AcceptAny("IN", "FROM") {
-		table.Name = slices.Insert(table.Name, 0, p.databaseName())
+	if at := p.Token(); p.AcceptAny("IN", "FROM") {
+		database := p.databaseName()
+		if parts := len(table.Name); parts == 1 {
+			table.Name = []string{database, table.Name[0]}
+		} else if !strings.EqualFold(table.Name[parts-2], database) {
+			p.Fail(at, "SHOW_COLUMNS_WITH_CONFLICT_NAMESPACE", "The table is named as one of `%s`, not of `%s`.", table.Name[parts-2], database)
+		}
 	}
 	return &statement.Describe{Query: table, NamesOnly: true}
 }

@@ -4,15 +4,18 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/internal/secret"
+	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/logical/statement"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // showCreateTable gives the statement that would make a table or a view again, laid out as Spark's is. Secrets are redacted.
@@ -24,6 +27,8 @@ func (s *Session) showCreateTable(ctx context.Context, stmt *statement.ShowCreat
 	clauses := tableClauses
 	if t.View != nil {
 		clauses = viewClauses
+	} else if stmt.AsSerde {
+		return nil, sqlerr.New(sqlerr.Unsupported, "SHOW CREATE TABLE AS SERDE is supported only for a view.")
 	}
 	present := slices.DeleteFunc(clauses(t), func(clause string) bool { return clause == "" })
 	return listTable("createtab_stmt", strings.Join(present, "\n")+"\n"), nil
@@ -42,7 +47,7 @@ func tableClauses(t *catalog.Table) []string {
 		partitioning = "PARTITIONED BY (" + strings.Join(keys, ", ") + ")"
 	}
 	if t.External {
-		location = "LOCATION " + ddl.QuoteText(secret.Redact(t.Location))
+		location = "LOCATION " + ddl.QuoteText(secret.Redact(asURL(t.Location)))
 	}
 	// A managed table keeps its rows as Parquet whatever it was declared as, which says how LOAD DATA reads.
 	format, options := t.Format, t.Options
@@ -58,6 +63,14 @@ func tableClauses(t *catalog.Table) []string {
 		location,
 		propertiesClause("TBLPROPERTIES", t.Properties),
 	}
+}
+
+// asURL spells a local folder as Spark does, unless that would be read as another.
+func asURL(location string) string {
+	if url := "file:" + filepath.ToSlash(location); !files.IsURL(location) && files.LocalPath(url) == location {
+		return url
+	}
+	return location
 }
 
 func viewClauses(view *catalog.Table) []string {

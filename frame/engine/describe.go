@@ -59,7 +59,19 @@ func (s *Session) describe(ctx context.Context, stmt *statement.Describe) (*memt
 		rows = append(rows, []string{"", "", ""}, []string{"# Detailed Table Information", "", ""})
 		rows = append(rows, detailRows(t)...)
 	}
-	return textTable([]string{"col_name", "data_type", "comment"}, rows...), nil
+	return textTable([]string{"col_name", "data_type", "comment"}, append(rows, defaultRows(t.Columns)...)...), nil
+}
+
+func defaultRows(columns []catalog.Column) (rows [][]string) {
+	for _, c := range columns {
+		if c.Default != "" {
+			rows = append(rows, []string{c.Name, c.TypeName(), c.Default})
+		}
+	}
+	if rows == nil {
+		return nil
+	}
+	return append([][]string{{"", "", ""}, {"# Column Default Values", "", ""}}, rows...)
 }
 
 func columnRows(columns []catalog.Column) [][]string {

@@ -3,7 +3,11 @@ package statement
 import "github.com/glintdf/glint/logical"
 
 // ShowCreateTable is SHOW CREATE TABLE.
-type ShowCreateTable struct{ Table *logical.Relation }
+type ShowCreateTable struct {
+	Table *logical.Relation
+	// AsSerde asks for Hive's syntax, which for a view is the same.
+	AsSerde bool
+}
 
 func (s *ShowCreateTable) String() string { return "ShowCreateTable " + s.Table.String() }
 
