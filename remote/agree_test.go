@@ -128,7 +128,7 @@ func (url spark) programsAgree(t *testing.T) {
 			return s.Range(0, 4).WithColumn("k", expr.SQL("-id % 2")).GroupBy().Pivot("k").Agg(expr.Sum("id")).Select("abs(`-1`)")
 		},
 		"functions that agree": func(s *frame.Session) *frame.DataFrame {
-			return s.SQL("VALUES (3, 'a,b'), (1, 'c'), (2, 'c')").ToDF("n", "s").Filter("n IN (SELECT 1 UNION SELECT 2 UNION SELECT 3)").
+			return s.SQL("VALUES (3, 'a,b'), (1, 'c'), (2, 'c')").ToDF("n", "s").Filter(expr.SQL("n IN (SELECT 1 UNION SELECT 2 UNION SELECT 3)")).
 				Agg(expr.SQL("mode(n)"), expr.SQL("array_distinct(sort_array(collect_list(s))) a"), expr.SQL("format_string('%s', max(pmod(n, -2))) f"),
 					expr.SQL("regexp_replace(min(s), ',+', '') r"))
 		},

@@ -53,8 +53,11 @@ func serve(t testing.TB, handle handler) spark {
 
 func TestRefusalsComeBeforeAnyCall(t *testing.T) {
 	var calls atomic.Int64
-	url := serve(t, func(_ string, stream grpc.ServerStream) error {
+	url := serve(t, func(method string, stream grpc.ServerStream) error {
 		calls.Add(1)
+		if method == "ExecutePlan" {
+			return status.Error(codes.InvalidArgument, "The plan was not refused.")
+		}
 		return stream.SendMsg(&pb.Empty{})
 	})
 	s := url.session(t)
@@ -73,12 +76,12 @@ func TestRefusalsComeBeforeAnyCall(t *testing.T) {
 		"function `twice`": df.Select(expr.Func("twice", "id")),
 		"function `upper`": df.Filter("upper(name) = 'A'"),
 		"function `TWICE`": df.Union(s.SQL("SELECT `TWICE` (1)")),
-		"`twice` cannot":   df.Filter("id IN (SELECT twice(1))"),
+		"`twice` cannot":   df.Filter(expr.SQL("id IN (SELECT twice(1))")),
 		"format `arrow`":   df.Union(s.ReadArrow("a.arrow")),
 		"`skipRows`":       df.Union(s.Read().Option("skipRows", 2).CSV("a.csv")),
 		"add sample to":    df.Sample(0.5, 1),
 		"add rand to":      df.Select("random(7)"),
-		"add uuid to":      df.Filter("id IN (SELECT uuid(1))"),
+		"add uuid to":      df.Filter(expr.SQL("id IN (SELECT uuid(1))")),
 		"add rollup to":    s.SQL("CREATE TABLE t AS SELECT a FROM u GROUP BY CUBE(a)"),
 		"add in-subquery":  df.Union(s.SQL("SELECT 1 IN (SELECT NULL)")),
 		"add mode to":      df.Union(s.SQL("SELECT mode(a) FROM t")),
@@ -87,7 +90,9 @@ func TestRefusalsComeBeforeAnyCall(t *testing.T) {
 		"add malformed to": df.Union(s.Read().Option("mode", "permissive").JSON("a.json")),
 		"add tables to":    s.SQL("CREATE TABLE t (a int) USING csv"),
 		"add overwrite to": s.SQL("INSERT OVERWRITE t SELECT 'a' COLLATE UTF8_LCASE"),
-		"FillNull":         df.FillNull([]int{1}),
+		"go_func":          df.Select(frame.Apply(strings.ToUpper, "name")),
+		"MapBatches":       df.MapBatches(func(rows []struct{ ID int }) []struct{ ID int } { return rows }),
+		"insubquery":       df.Filter(expr.Col("id").In(s.Range(0, 1))),
 		"'DAY); --'":       df.Select(expr.Func("timestampadd", expr.Lit("DAY); --"), 1, "t")),
 		"more than an int": df.Limit(1 << 40),
 		"plan node":        df.Union(s.FromPlan(logical.OneRow())),

@@ -37,6 +37,9 @@ func (s scope) typeOf(e expr.Expr) (*columnar.Type, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(schema) != 1 {
+		return nil, sqlerr.New(sqlerr.InvalidParameter, "%s stands for %d columns, where one is needed.", e, len(schema))
+	}
 	return schema[0].Type, nil
 }
 
