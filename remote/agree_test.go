@@ -7,10 +7,12 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
@@ -81,7 +83,7 @@ func (url spark) programsAgree(t *testing.T) {
 				"trim(LEADING 'x' FROM 'xxyx') c", "trim('x' FROM 'xxyx') d", "position('b' IN 'abc') e", "'a_' LIKE 'a!_' ESCAPE '!' f", "7 DIV id g",
 				"- -id h", "~id << 1 i", "struct(id AS k, 'v' AS `a b`) j", "CASE id WHEN 1 THEN 'one' END k", "try_cast('x' AS int) l", "(id, 2) IN ((1L, 2)) m",
 				"aggregate(array(1, 2), 0L, (s, x) -> s + x * id) n", "CAST(NULL AS struct<`a b`: array<int>>) o", "year(current_date) > 2000 p",
-				"if(id IN (SELECT 2), 1, 0) q", "(SELECT max(id) FROM range(9)) AS r -- a comment")
+				expr.SQL("if(id IN (SELECT 2), 1, 0) q"), expr.SQL("(SELECT max(id) FROM range(9)) AS r -- a comment"))
 		},
 		"aggregates' clauses": func(s *frame.Session) *frame.DataFrame {
 			return s.Range(0, 6).Agg(expr.Func("listagg", col("id").Cast("string")).WithinGroup(col("id").Desc()).As("a"),
@@ -135,6 +137,11 @@ func (url spark) programsAgree(t *testing.T) {
 	}, frame.TimeZone("Asia/Tokyo"))
 }
 
+// comesFromSpark reports whether a remote session can send and fetch values of a type.
+func comesFromSpark(t *columnar.Type) bool {
+	return !t.IsNanoTimestamp() && !slices.Contains([]columnar.Kind{columnar.KindTime, columnar.KindVariant, columnar.KindCalendarInterval}, t.Kind)
+}
+
 func (url spark) constantsKeepTheirValues(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	constants := []expr.Column{
@@ -142,7 +149,10 @@ func (url spark) constantsKeepTheirValues(t *testing.T) {
 		expr.Lit(time.Date(2024, 11, 3, 6, 30, 0, 0, time.UTC)).Cast("bigint"), expr.SQL("TIMESTAMP '2024-01-31 00:00' + make_interval(0, 1, 0, 1, 0, 0, 1.5)"),
 	}
 	for range 60 {
-		constants = append(constants, expr.Wrap(&expr.Literal{Value: vectortest.Vector(r, vectortest.Type(r, 2), 1).Scalar(0)}))
+		typ := vectortest.Type(r, 2)
+		if !typ.Contains(func(t *columnar.Type) bool { return !comesFromSpark(t) }) {
+			constants = append(constants, expr.Wrap(&expr.Literal{Value: vectortest.Vector(r, typ, 1).Scalar(0)}))
+		}
 	}
 	for i, c := range constants {
 		constants[i] = c.As(fmt.Sprint("c", i))

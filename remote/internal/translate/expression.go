@@ -8,6 +8,7 @@ import (
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/remote/internal/pb"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 // A scope translates the expressions of one node.
@@ -103,6 +104,7 @@ func (s scope) sortKey(key *expr.SortKey) *pb.Expression_SortKey {
 func (s scope) sql(e expr.Expr) string {
 	switch e := e.(type) {
 	case *expr.Literal:
+		s.checkType(e.Type(), nil)
 		return literal(e.Value)
 	case *expr.Name:
 		if e.Of != nil && s.online() && s.countColumns(s.node, s.parts(e)[0]) > 1 {
@@ -116,6 +118,7 @@ func (s scope) sql(e expr.Expr) string {
 	case *expr.MultiAlias:
 		return s.sql(e.Input) + " AS (" + quoteEach(e.Names) + ")"
 	case *expr.Cast:
+		s.checkType(e.To, e.Origin)
 		return when(e.Try, "TRY_") + "CAST(" + s.sql(e.Input) + " AS " + typeSQL(e.To) + ")"
 	case *expr.Subscript:
 		return s.sql(e.Input) + "[" + s.sql(e.Key) + "]"
@@ -139,6 +142,12 @@ func (s scope) sql(e expr.Expr) string {
 	}
 	s.refuse(nil, "The expression %s in %q", e, s.node)
 	return ""
+}
+
+func (s scope) checkType(t *columnar.Type, origin *sqlerr.Origin) {
+	if t.Contains(isUnknownToSpark) {
+		s.refuse(origin, "The type %s", t)
+	}
 }
 
 func (s scope) list(items []expr.Expr) string { return strings.Join(mapped(items, s.sql), ", ") }
