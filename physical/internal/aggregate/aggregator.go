@@ -8,15 +8,19 @@ import (
 )
 
 const (
-	// With two workers, a table may grow while it seems headed for at most maxGroups, or maxDirectGroups if
-	// its keys index an array. Past that, cache misses cost more than partitioning.
+	// A table may grow while it seems headed for at most maxGroups, or maxDirectGroups if its keys index an
+	// array. Past that, cache misses cost more than partitioning.
 	maxGroups       = 1 << 20
 	maxDirectGroups = 1 << 22
-	// With more, the limits fall toward these, since every worker's groups must be merged. They rise
-	// again for a worker that has seen rowsPerGroup rows for each, which pay for that.
+	// Skew makes the groups seem fewer than they are, and then a hash table of maxGroups took twice as long as
+	// partitioning. So it starts with a lower limit, if there is ampleBytes for the rows that skip it.
+	firstMaxGroups = 3 << 17
+	ampleBytes     = 256 << 20
+	// With more than two workers the limits fall toward these, since every worker's groups must be merged.
 	leastMaxGroups         = 1 << 15
 	leastMaxUnhashedGroups = 1 << 17
-	rowsPerGroup           = 16
+	// A limit that was lowered rises again for a worker that has seen rowsPerGroup rows for each, which pay for it.
+	rowsPerGroup = 16
 	// A table is judged every judgedRows, from a quarter of its limit or from minJudgedGroups on.
 	minJudgedGroups = 1 << 17
 	judgedRows      = 4096
@@ -77,7 +81,7 @@ func (g *aggregator) add(w *exec.Worker, feed int, batch *columnar.Batch) error 
 	}
 	g.rows += batch.Len
 	if g.pass.level == 0 && g.outgrown(before, numbers) {
-		nearlyUnique := g.rows < g.table.len()*5/4
+		nearlyUnique := g.rows < g.table.len()*3/2
 		if err := g.flush(); err != nil {
 			return err
 		}
@@ -100,22 +104,29 @@ func (g *aggregator) startBypass() {
 
 // groupLimit returns how many groups the table may be headed for.
 func (g *aggregator) groupLimit() int {
-	least, most, workers := leastMaxGroups, maxGroups, g.pass.task.Threads
-	if g.table.groups.IsDirect() {
+	groups, workers := g.table.groups, g.pass.task.Threads
+	most := maxGroups
+	if groups.IsDirect() {
 		most = maxDirectGroups
 	}
-	if g.table.groups.SkipsHashing() {
-		least = leastMaxUnhashedGroups
-	}
-	if workers < leastSharers || g.keepsOrder || g.pass.sorts {
+	if g.keepsOrder || g.pass.sorts {
 		return most
 	}
-	return min(most, max(least, 4*most/workers/workers, g.total/rowsPerGroup))
+	least, first := leastMaxGroups, 4*most/workers/workers
+	if groups.SkipsHashing() {
+		least = leastMaxUnhashedGroups
+	} else if g.pass.task.Memory().Scope().WorkerBudget() >= ampleBytes {
+		first = min(first, firstMaxGroups)
+	}
+	return min(most, max(least, first, g.total/rowsPerGroup))
 }
 
 // outgrown reports whether a table that had old groups before some rows is headed past its limit.
 // Clustered keys always seem to be, and rightly get a small table again and again.
 func (g *aggregator) outgrown(old int, numbers []int32) bool {
+	if old < leastMaxGroups/4 {
+		return false
+	}
 	limit := g.groupLimit()
 	if old < min(minJudgedGroups, limit/4) {
 		return false
