@@ -11,18 +11,18 @@ type bypassBuffer struct {
 	layout     *layout
 	blockBytes int
 	seal       func(partition int, b block)
-	lanes      []lane
+	partitions []openPartition
 	moves      []move
 	bytes      int64
 }
 
-type lane struct {
+type openPartition struct {
 	open       block
 	rows, text int // so far, to size the next block by
 }
 
 func newBypassBuffer(s *Shuffle, partitions int, seal func(int, block)) *bypassBuffer {
-	return &bypassBuffer{layout: s.layout, blockBytes: s.blockBytes, seal: seal, lanes: make([]lane, partitions)}
+	return &bypassBuffer{layout: s.layout, blockBytes: s.blockBytes, seal: seal, partitions: make([]openPartition, partitions)}
 }
 
 func (b *bypassBuffer) size() int64 { return b.bytes }
@@ -37,7 +37,7 @@ func (b *bypassBuffer) add(a *columnar.Arena, t *table, ids []int32, partition i
 	if ids == nil {
 		b.plan(t, partition, a.Sequence(0, t.rows))
 	} else {
-		rows, ends := GroupRows(a, ids, len(b.lanes))
+		rows, ends := GroupRows(a, ids, len(b.partitions))
 		var start int32
 		for partition, end := range ends {
 			if start < end {
@@ -69,7 +69,7 @@ func GroupRows(a *columnar.Arena, ids []int32, groups int) (rows, ends []int32) 
 
 // plan finds room for a partition's share of a batch.
 func (b *bypassBuffer) plan(t *table, partition int, rows []int32) {
-	l, text := &b.lanes[partition], t.textOf(rows)
+	l, text := &b.partitions[partition], t.textOf(rows)
 	l.rows, l.text = l.rows+len(rows), l.text+text
 	if !l.open.fits(len(rows), text) {
 		b.close(partition)
@@ -88,7 +88,7 @@ func (b *bypassBuffer) plan(t *table, partition int, rows []int32) {
 }
 
 func (b *bypassBuffer) close(partition int) {
-	if open := &b.lanes[partition].open; open.rows > 0 {
+	if open := &b.partitions[partition].open; open.rows > 0 {
 		b.bytes -= open.size()
 		b.seal(partition, *open)
 		*open = block{}
@@ -96,7 +96,7 @@ func (b *bypassBuffer) close(partition int) {
 }
 
 func (b *bypassBuffer) flush() error {
-	for partition := range b.lanes {
+	for partition := range b.partitions {
 		b.close(partition)
 	}
 	return nil

@@ -101,7 +101,8 @@ func (l *layout) split(a *columnar.Arena, batch *columnar.Batch) table {
 }
 
 func appendLeaves(a *columnar.Arena, leaves []*columnar.Vector, v *columnar.Vector) []*columnar.Vector {
-	switch v = v.Flatten(a); v.Type.Storage() {
+	v = v.Flatten(a)
+	switch v.Type.Storage() {
 	case columnar.StoreStruct:
 		leaves = append(leaves, columnar.Of(a, columnar.Boolean, columnar.Zeros[bool](a, v.Len)).Masked(a, v.Valid))
 		for _, field := range v.Children {

@@ -126,7 +126,8 @@ func (m *merger) refill() error {
 		if c.chunk, err = c.nextChunk(nil); err != nil {
 			return err
 		}
-		if c.position = 0; c.chunk == nil {
+		c.position = 0
+		if c.chunk == nil {
 			c.close()
 		} else {
 			c.keys = rowkey.Of(nil, c.chunk, m.shuffle.options.Order)

@@ -23,7 +23,8 @@ func RoundRobinPartitions(a *columnar.Arena, rows, n int, dealt int64) []int32 {
 	ids, next := columnar.Alloc[int32](a, rows), int(dealt%int64(n))
 	for i := range ids {
 		ids[i] = int32(next)
-		if next++; next == n {
+		next++
+		if next == n {
 			next = 0
 		}
 	}

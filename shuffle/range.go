@@ -177,7 +177,8 @@ func (n *rangeNode) route(a *columnar.Arena, keys rowkey.Keys, rows, ids []int32
 		return
 	}
 	if word, ok := keys.Uniform(n.level); ok {
-		if n.search([]uint64{word}, ids); ids[0] < 0 {
+		n.search([]uint64{word}, ids)
+		if ids[0] < 0 {
 			n.children[^ids[0]].route(a, keys, rows, ids)
 			return
 		}

@@ -110,7 +110,8 @@ func (s Section) Sample(into *Sample, n int) error {
 	chosen := Section{shuffle: s.shuffle}
 	spacing, passed := s.Rows*rowsPerBlock/int64(n), int64(0)
 	for i, p := range s.pieces {
-		if passed += p.rows; passed >= spacing || i == len(s.pieces)-1 && chosen.Rows == 0 {
+		passed += p.rows
+		if passed >= spacing || i == len(s.pieces)-1 && chosen.Rows == 0 {
 			chosen.add(p)
 			passed -= min(passed, max(spacing, p.rows))
 		}

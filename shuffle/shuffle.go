@@ -71,22 +71,22 @@ const (
 	// than be smaller than goodBlockBytes, they take up to a quarter.
 	goodBlockBytes = 32 << 10
 	mostOpenBytes  = 64 << 20
-	// leastLanes keeps the blocks of a shuffle with few partitions small enough to spill finely.
-	leastLanes = 8
+	// leastOpenBlocks keeps the blocks of a shuffle with few partitions small enough to spill finely.
+	leastOpenBlocks = 8
 )
 
 // A Shuffle holds rows by partition. It is safe for concurrent use.
 type Shuffle struct {
-	options    Options
-	account    *memory.Account
-	settings   *config.Settings
-	layout     *layout
-	codec      codec
-	payoff     payoff
-	blockBytes int
-	runs       atomic.Int32   // numbers the sorted runs
-	fetches    sync.WaitGroup // reads ahead that are under way
-	withdraw   func()         // from the scope's cleanups
+	options     Options
+	account     *memory.Account
+	settings    *config.Settings
+	layout      *layout
+	codec       codec
+	compression compressionPolicy
+	blockBytes  int
+	runs        atomic.Int32   // numbers the sorted runs
+	fetches     sync.WaitGroup // reads ahead that are under way
+	withdraw    func()         // from the scope's cleanups
 
 	mu         sync.Mutex
 	tasks      []*task
@@ -104,8 +104,8 @@ func New(account *memory.Account, options Options) *Shuffle {
 		codec:      codecs[config.CompressionCodec.Get(settings)],
 		partitions: map[int]*Section{},
 	}
-	lanes := max(leastLanes, min(options.Partitions, config.BypassMergeThreshold.Get(settings)))
-	s.blockBytes = blockBytes(scope.Capacity(), int64(lanes*config.Threads.Get(settings)))
+	openBlocks := max(leastOpenBlocks, min(options.Partitions, config.BypassMergeThreshold.Get(settings)))
+	s.blockBytes = blockBytes(scope.Capacity(), int64(openBlocks*config.Threads.Get(settings)))
 	s.withdraw = scope.OnClose(s.Close)
 	return s
 }

@@ -130,7 +130,8 @@ func (p *piece) location() (extent, bool) {
 func (p *piece) update(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if change(); p.evicted && p.users == 0 && p.block.data != nil {
+	change()
+	if p.evicted && p.users == 0 && p.block.data != nil {
 		p.task.resident.Shrink(p.footprint())
 		p.block.free()
 	}
@@ -152,7 +153,7 @@ func (t *task) spill() error {
 	for _, p := range pieces {
 		room, plain = room+frameBound(int(p.bytes)), plain+int(p.bytes)
 	}
-	compress, began := config.AlwaysCompress.Get(t.shuffle.settings) || t.shuffle.payoff.worthCompressing(), time.Now()
+	compress, began := config.AlwaysCompress.Get(t.shuffle.settings) || t.shuffle.compression.worthCompressing(), time.Now()
 	frames := memory.Alloc[byte](room)[:0]
 	extents := make([]extent, len(pieces))
 	for i, p := range pieces {
@@ -164,7 +165,7 @@ func (t *task) spill() error {
 	encoded := time.Now()
 	offset, err := file.append(frames)
 	if err == nil {
-		t.shuffle.payoff.record(compress, plain, len(frames), encoded.Sub(began), writeTime(encoded))
+		t.shuffle.compression.record(compress, plain, len(frames), encoded.Sub(began), writeTime(encoded))
 		t.shuffle.account.AddSpilled(int64(len(frames)))
 	}
 

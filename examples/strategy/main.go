@@ -35,7 +35,7 @@ func planEveryNth(plan logical.Plan, planChild func(logical.Plan) (exec.Node, er
 	return &stride{exec.Unary{Input: input}, node.n}, err
 }
 
-// stride is the operator.
+// stride is the operator. What changes during a run belongs in Run, not here.
 type stride struct {
 	exec.Unary
 	n int

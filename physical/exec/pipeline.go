@@ -31,7 +31,7 @@ func (t *Task) Claiming(n int, claim func(w *Worker) (bool, error), run func(w *
 	p := &pipeline{task: t, share: t.share, morsels: n, claim: claim, run: run, first: make(chan *Worker, 1)}
 	p.morselCount = &morselCount{total: int64(n)}
 	p.order = t.morselOrder()
-	p.staffing = t.newStaffing(n)
+	p.parallelism = t.newParallelism(n)
 	p.name, p.lastClaim = t.pipelineName(), t.strand.cut()
 
 	scheduler := t.share.scheduler
@@ -63,7 +63,7 @@ type pipeline struct {
 
 	first  chan *Worker // brings the caller its worker
 	others sync.WaitGroup
-	staffing
+	parallelism
 
 	claimMu   sync.Mutex
 	claimed   int

@@ -34,7 +34,8 @@ func (p *pass) next() *pass {
 	next := &pass{layout: p.layout, task: p.task, level: p.level + 1, partitions: splitFanOut}
 	// A state that grows can overflow a table with few groups, which more
 	// partitions would not help.
-	if next.sorts = p.grows() || next.level > 1; next.sorts {
+	next.sorts = p.grows() || next.level > 1
+	if next.sorts {
 		next.partitions = 1
 	}
 	return next

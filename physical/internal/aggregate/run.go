@@ -121,7 +121,8 @@ func (r *run) mergeAndEmit(emitter *exec.Task, all []*aggregator, sink exec.Sink
 		if len(all) == 0 {
 			all = append(all, r.aggregators.Get(w))
 		}
-		if total = all[0].table; len(r.keys) == 0 {
+		total = all[0].table
+		if len(r.keys) == 0 {
 			total.locate(w.Arena, &columnar.Batch{}) // the one group exists even without rows
 		}
 		for _, g := range all[1:] {

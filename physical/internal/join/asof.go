@@ -103,7 +103,7 @@ func (j *joiner) probeAsOf(w *exec.Worker, t *table, batch *columnar.Batch) erro
 	case j.probe.emits == noRows || len(probeRows) == batch.Len:
 		return j.emitPairs(w, pick(a, batch, probeRows), t.rows, buildRows)
 	case len(probeRows) == 0:
-		return j.emitSolo(w, &j.probe, batch, columnar.Zeros[bool](a, batch.Len))
+		return j.emitUnpaired(w, &j.probe, batch, columnar.Zeros[bool](a, batch.Len))
 	default:
 		return j.emitPadded(w, batch, probeRows, t.rows, buildRows)
 	}

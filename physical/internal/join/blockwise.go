@@ -59,7 +59,8 @@ func (j *joiner) blocks(build shuffle.Section) [][]shuffle.Section {
 	var blocks [][]shuffle.Section
 	var bytes int64
 	for _, piece := range build.Split(1) {
-		if bytes += j.tableBytes(piece); len(blocks) == 0 || bytes > budget {
+		bytes += j.tableBytes(piece)
+		if len(blocks) == 0 || bytes > budget {
 			blocks, bytes = append(blocks, nil), j.tableBytes(piece)
 		}
 		blocks[len(blocks)-1] = append(blocks[len(blocks)-1], piece)
@@ -81,9 +82,10 @@ func (j *joiner) probeBlock(w *exec.Worker, t *table, rows shuffle.Section, hist
 		for _, row := range columnar.Where(w.Arena, matched) {
 			history.Set(offset + int(row))
 		}
-		if offset += batch.Len; !last {
+		offset += batch.Len
+		if !last {
 			return nil
 		}
-		return j.emitSolo(w, &j.probe, batch, matched)
+		return j.emitUnpaired(w, &j.probe, batch, matched)
 	})
 }

@@ -59,7 +59,8 @@ func (x *index) free() {
 func (x *index) locate(a *columnar.Arena, keys *columnar.Batch) (rows, buckets []int32, tags []uint64) {
 	if x.dense != nil {
 		key := keys.Columns[0].Flatten(a)
-		if rows = x.dense.Select(a, key); len(rows) < key.Len {
+		rows = x.dense.Select(a, key)
+		if len(rows) < key.Len {
 			key = key.Take(a, rows)
 		}
 		return rows, x.dense.Ranks(a, key), nil
@@ -98,7 +99,8 @@ func (x *index) locate(a *columnar.Arena, keys *columnar.Batch) (rows, buckets [
 func (x *index) fitsTag(keys []*columnar.Vector) bool {
 	width := 0
 	for i, key := range keys {
-		if width += key.Type.Width(); x.nullSafe[i] || !key.Type.Storage().IsInteger() {
+		width += key.Type.Width()
+		if x.nullSafe[i] || !key.Type.Storage().IsInteger() {
 			return false
 		}
 	}

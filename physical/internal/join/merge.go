@@ -78,7 +78,8 @@ func (c *cursor) close() {
 // refill moves on to the next batch, if this one is used up.
 func (c *cursor) refill() (err error) {
 	if c.batch != nil && c.position == c.batch.Len {
-		if c.batch, err = c.reader.Next(); c.batch != nil {
+		c.batch, err = c.reader.Next()
+		if c.batch != nil {
 			c.keys, c.position = rowkey.Of(nil, c.batch, c.order), 0
 		}
 	}
@@ -163,7 +164,7 @@ func (j *joiner) mergeBatches(w *exec.Worker, build, probe *columnar.Batch) erro
 		}
 	}
 	if probe.Len > 0 && j.probe.emits.tracksMatches() {
-		if err := j.emitSolo(w, &j.probe, probe, p.matched); err != nil {
+		if err := j.emitUnpaired(w, &j.probe, probe, p.matched); err != nil {
 			return err
 		}
 	}
@@ -204,7 +205,8 @@ func (p *lookup) considerEqualKeys() error {
 		for _, probeRow := range run[split:] {
 			for _, buildRow := range partners {
 				probeRows[count], buildRows[count] = probeRow-builds, buildRow
-				if count++; count == len(probeRows) {
+				count++
+				if count == len(probeRows) {
 					if err := p.consider(probeRows, buildRows); err != nil {
 						return err
 					}

@@ -9,22 +9,22 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// A solo says which rows of one side a join emits without a partner.
-type solo uint8
+// An unpaired says which rows of one side a join emits without a partner.
+type unpaired uint8
 
 const (
-	noRows solo = iota
+	noRows unpaired = iota
 	matchedRows
 	unmatchedRows
 	markedRows // all of them, with the mark
 )
 
-func (s solo) tracksMatches() bool { return s != noRows }
+func (s unpaired) tracksMatches() bool { return s != noRows }
 
 // A side is an input in its role.
 type side struct {
 	*Side
-	emits solo
+	emits unpaired
 	// once forbids a row a second match.
 	once bool
 	// first is the number of its first column in Node.Output.
@@ -128,9 +128,9 @@ func (j *joiner) emitPairs(w *exec.Worker, probe *columnar.Batch, build *store, 
 	return j.sink(w, &columnar.Batch{Columns: j.paired(w.Arena, j.Output, probe, build, buildRows), Len: len(buildRows)})
 }
 
-// emitSolo pushes those rows of one side that it emits without a partner, once
+// emitUnpaired pushes those rows of one side that it emits without a partner, once
 // it is known which have matched.
-func (j *joiner) emitSolo(w *exec.Worker, s *side, rows *columnar.Batch, matched []bool) error {
+func (j *joiner) emitUnpaired(w *exec.Worker, s *side, rows *columnar.Batch, matched []bool) error {
 	a := w.Arena
 	mark := columnar.Of(a, columnar.Boolean, matched)
 	if s.emits == markedRows {

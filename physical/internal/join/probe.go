@@ -30,7 +30,7 @@ func (j *joiner) probeAll(w *exec.Worker, t *table, batch *columnar.Batch) error
 	if err := j.match(w, t, batch, matched); err != nil {
 		return err
 	}
-	return j.emitSolo(w, &j.probe, batch, matched)
+	return j.emitUnpaired(w, &j.probe, batch, matched)
 }
 
 // match emits the pairs of a batch and a table, and records who has matched.
@@ -133,7 +133,7 @@ func (j *joiner) emitBuildRows(e exec.Executor, t *table) error {
 	return e.Morsels(t.rows.Len, func(w *exec.Worker, from, to int) error {
 		for mark := w.Arena.Mark(); from < to; from += j.task.BatchRows {
 			end := min(to, from+j.task.BatchRows)
-			if err := j.emitSolo(w, &j.build, t.rows.slice(w.Arena, from, end), t.matched.flags(w.Arena, from, end)); err != nil {
+			if err := j.emitUnpaired(w, &j.build, t.rows.slice(w.Arena, from, end), t.matched.flags(w.Arena, from, end)); err != nil {
 				return err
 			}
 			w.Arena.Release(mark)

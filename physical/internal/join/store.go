@@ -94,7 +94,8 @@ func (s *store) copyMorsel(w *exec.Worker, morsel shuffle.Section, number, row i
 			if len(v.Buffers) > 0 {
 				v = s.ownText(a, v, number, morsel.TextBytes())
 			}
-			if markNulls(s.Columns[c].Valid, row, v); s.records.has(c) {
+			markNulls(s.Columns[c].Valid, row, v)
+			if s.records.has(c) {
 				s.records.set(c, row, v)
 			} else {
 				copy(s.Columns[c].Data[row*v.Type.Width():], v.Data)
@@ -139,7 +140,8 @@ func markNulls(valid columnar.Bitmap, row int, v *columnar.Vector) {
 func (s *store) seal() {
 	hasText := slices.ContainsFunc(s.text, func(buffer []byte) bool { return len(buffer) > 0 })
 	for _, v := range s.Columns {
-		if v.Valid = v.Validity(nil); hasText && v.Type.Storage() == columnar.StoreView {
+		v.Valid = v.Validity(nil)
+		if hasText && v.Type.Storage() == columnar.StoreView {
 			v.Buffers = s.text
 		}
 	}

@@ -126,7 +126,8 @@ func (d *Dense) Select(a *columnar.Arena, v *columnar.Vector) []int32 {
 // a perfect hash.
 func (d *Dense) Ranks(a *columnar.Arena, v *columnar.Vector) []int32 {
 	out := columnar.Alloc[int32](a, v.Len)
-	if v = v.Flatten(a); v.Type.Storage() == columnar.StoreInt32 {
+	v = v.Flatten(a)
+	if v.Type.Storage() == columnar.StoreInt32 {
 		rank(d, out, columnar.Values[int32](v))
 	} else {
 		rank(d, out, v.Int64s(a))

@@ -10,8 +10,6 @@ import (
 const (
 	// rangeRows is the size that splitting aims at: its keys and their scratch fit a second-level cache.
 	rangeRows = 32 << 10
-	// largeRows is the size up to which one worker sorts a range sooner than all could split it.
-	largeRows = 256 << 10
 	// MostRowsAtOnce is what one worker sorts within the time in which a cancelled query must stop.
 	MostRowsAtOnce = 2 << 20
 	// leastBudget keeps a tiny memory budget from splitting ranges into single rows.
@@ -22,16 +20,16 @@ const (
 // A keyRange is rows whose keys come after those of the ranges before it.
 type keyRange struct {
 	shuffle.Section
-	constant bool // all keys are equal, so there is nothing to sort
+	sorted bool // already, such as when all keys are equal
 }
 
 func (r keyRange) sortBytes() int64 { return r.LoadBytes() + r.Rows*rowkey.SortBytesPerRow }
 
-func appendRange(ranges []keyRange, section shuffle.Section, constant bool) []keyRange {
+func appendRange(ranges []keyRange, section shuffle.Section, sorted bool) []keyRange {
 	if section.Rows == 0 {
 		return ranges
 	}
-	if !constant {
+	if !sorted {
 		return append(ranges, keyRange{Section: section})
 	}
 	for _, part := range section.Split(rangeRows) {
@@ -80,18 +78,29 @@ func (s *Sorter) refine(ranges []keyRange) ([]keyRange, error) {
 	}
 }
 
+// largeRows returns the size up to which one worker sorts a range sooner than all could split it.
+func (s *Sorter) largeRows() int64 {
+	const byFewWorkers, byManyWorkers, manyWorkers = 256 << 10, 16 << 10, 8
+	if s.task.Threads >= manyWorkers && s.body.Load() == nil {
+		return byManyWorkers // of a small input, which is one range
+	}
+	return byFewWorkers
+}
+
 func (s *Sorter) planSplits(ranges []keyRange) []split {
 	var total int64
 	for _, r := range ranges {
 		total += r.Rows
 	}
 	budget := max(leastBudget, s.task.Memory().Scope().PartitionBudget())
-	mostRows := min(max(largeRows, total/int64(4*s.task.Threads)), MostRowsAtOnce)
 	partitions := int64(shuffle.DefaultPartitions(s.task.Settings))
+	// A range of the usual size is never split for balance, however many workers there are.
+	fairShare := total / max(1, min(int64(4*s.task.Threads), partitions/2))
+	mostRows := min(max(s.largeRows(), fairShare), MostRowsAtOnce)
 	partRows := min(mostRows/2, max(rangeRows, total/partitions))
 	var splits []split
 	for i, r := range ranges {
-		if !r.constant && r.Rows > 1 && (r.Rows > mostRows || r.sortBytes() > budget) {
+		if !r.sorted && r.Rows > 1 && (r.Rows > mostRows || r.sortBytes() > budget) {
 			const mostParts = 1024 // more would make blocks too small; the next round goes on
 			splits = append(splits, split{index: i, parts: int(min(mostParts, max(3, r.Rows/partRows, 3*r.sortBytes()/budget)))})
 		}

@@ -72,7 +72,8 @@ func (s *Sorter) observe(w *exec.Worker, batch *columnar.Batch) {
 	if s.body.Load() != nil {
 		return
 	}
-	if s.sample.Add(batch, headStride); s.sample.Len() >= headSamples || s.sample.Size() >= headSampleBytes {
+	s.sample.Add(batch, headStride)
+	if s.sample.Len() >= headSamples || s.sample.Size() >= headSampleBytes {
 		ranges := s.sample.Partitioner(w.Arena, shuffle.DefaultPartitions(s.task.Settings), true)
 		s.body.Store(&distribution{s.newShuffle(ranges.Partitions()), ranges})
 		s.sample = nil
@@ -89,7 +90,7 @@ func (s *Sorter) Emit(sink func(w *exec.Worker, morsel int, batch *columnar.Batc
 	if err == nil {
 		sizes := make([]int64, len(ranges))
 		for i, r := range ranges {
-			if !r.constant {
+			if !r.sorted {
 				sizes[i] = r.sortBytes()
 			}
 		}
@@ -130,7 +131,7 @@ func (s *Sorter) finish() ([]keyRange, error) {
 
 func (s *Sorter) emitRange(w *exec.Worker, r keyRange, sink exec.Sink) error {
 	defer r.Release()
-	if r.constant {
+	if r.sorted {
 		return s.task.EmitSection(w, r.Section, sink)
 	}
 	return r.Load(w.Arena, r.Rows*rowkey.SortBytesPerRow, func(batch *columnar.Batch) error {

@@ -35,8 +35,8 @@ func (k *TopK) Run(t *exec.Task, sink exec.Sink) error {
 		return nil
 	}
 	run := &topKRun{TopK: k, task: t, sorter: NewSorter(t, k.Types(), k.Order)}
-	if k.N <= mostLeaders {
-		run.leaders = columnar.NewBatchBuilder(k.Types()).Finish()
+	if k.N <= mostBestKeys {
+		run.bestKeys = columnar.NewBatchBuilder(k.Types()).Finish()
 	}
 	locals := exec.NewLocals(t, run.newCandidates)
 	ahead := k.Bound.Bind(t.Ahead(), &run.bound)
@@ -79,25 +79,25 @@ type topKRun struct {
 	bound  atomic.Pointer[columnar.Vector]
 
 	mu sync.Mutex
-	// leaders are the first N rows so far, with only the columns of Order, while they are few and short.
-	leaders *columnar.Batch
+	// bestKeys are the first N rows so far, with only the columns of Order, while they are few and short.
+	bestKeys *columnar.Batch
 }
 
-const mostLeaders, mostLeaderBytes = 1024, 1 << 20
+const mostBestKeys, mostBestKeyBytes = 1024, 1 << 20
 
-// pool adds a worker's new candidates to the leaders.
+// pool adds a worker's new candidates to the bestKeys.
 func (r *topKRun) pool(a *columnar.Arena, batch *columnar.Batch) {
 	keys := &columnar.Batch{Columns: a.Vectors(len(batch.Columns)), Len: batch.Len}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.leaders == nil {
+	if r.bestKeys == nil {
 		return
 	}
-	keys.Len += r.leaders.Len
-	for i, leaders := range r.leaders.Columns {
+	keys.Len += r.bestKeys.Len
+	for i, bestKeys := range r.bestKeys.Columns {
 		keys.Columns[i] = columnar.Nulls(a, columnar.Void, keys.Len)
 		if slices.ContainsFunc(r.Order, func(o rowkey.Order) bool { return o.Column == i }) {
-			keys.Columns[i] = columnar.Concat(a, batch.Columns[i].Type, []*columnar.Vector{leaders, batch.Column(a, i)})
+			keys.Columns[i] = columnar.Concat(a, batch.Columns[i].Type, []*columnar.Vector{bestKeys, batch.Column(a, i)})
 		}
 	}
 	best := rowkey.Of(a, keys, r.Order).Sort(a)
@@ -105,8 +105,9 @@ func (r *topKRun) pool(a *columnar.Arena, batch *columnar.Batch) {
 		best = best[:r.N]
 		r.tighten(keys.Select(a, best[r.N-1:]).Clone())
 	}
-	if r.leaders = keys.Select(a, best).Clone(); r.leaders.Size() > mostLeaderBytes {
-		r.leaders = nil
+	r.bestKeys = keys.Select(a, best).Clone()
+	if r.bestKeys.Size() > mostBestKeyBytes {
+		r.bestKeys = nil
 	}
 }
 
@@ -137,7 +138,8 @@ func (c *candidates) add(w *exec.Worker, batch *columnar.Batch) error {
 	c.worker = w
 	a := w.Arena
 	if cutoff := c.cutoff.Load(); cutoff != nil {
-		if batch = batch.Select(a, rowkey.Of(a, batch, c.Order).Before(a, *cutoff, 0)); batch.Len == 0 {
+		batch = batch.Select(a, rowkey.Of(a, batch, c.Order).Before(a, *cutoff, 0))
+		if batch.Len == 0 {
 			return nil
 		}
 	}

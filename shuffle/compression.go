@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-// A payoff decides whether to compress a spill, by what compressing and writing
+// A compressionPolicy decides whether to compress a spill, by what compressing and writing
 // have cost so far. On a fast disk lz4 takes half of a spilling query's time and
 // saves less; once the disk falls behind, the same measure turns it back on.
-type payoff struct {
+type compressionPolicy struct {
 	mu sync.Mutex
 	// Recent nanoseconds and bytes: compressing plain into stored, and writing.
 	compressing, plain, stored float64
@@ -24,10 +24,11 @@ const (
 	decay = 0.95
 )
 
-func (p *payoff) worthCompressing() bool {
+func (p *compressionPolicy) worthCompressing() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.spills++; p.spills%trialEvery == 0 || p.plain == 0 {
+	p.spills++
+	if p.spills%trialEvery == 0 || p.plain == 0 {
 		return true
 	}
 	// A byte that is saved is neither written nor read.
@@ -50,7 +51,7 @@ func writeTime(began time.Time) time.Duration {
 }
 
 // record takes the costs of one spill.
-func (p *payoff) record(compressed bool, plain, stored int, encoding, writing time.Duration) {
+func (p *compressionPolicy) record(compressed bool, plain, stored int, encoding, writing time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	add := func(total *float64, x int64) { *total = *total*decay + float64(x) }

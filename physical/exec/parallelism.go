@@ -14,8 +14,8 @@ const (
 	expectedColumnBytes = 1 << 20
 )
 
-// staffing is how many workers a pipeline has and may have. The scheduler's lock guards it.
-type staffing struct {
+// parallelism is how many workers a pipeline has and may have. The scheduler's lock guards it.
+type parallelism struct {
 	most     int // workers at a time
 	launched int
 	// underWay is set once the first morsel is claimed.
@@ -31,8 +31,8 @@ type staffing struct {
 	arenaBytes    int64 // of the largest arena
 }
 
-func (t *Task) newStaffing(morsels int) staffing {
-	s := staffing{most: t.workers, expectedBytes: expectedWorkerBytes, pinnedBefore: t.scope.Pinned()}
+func (t *Task) newParallelism(morsels int) parallelism {
+	s := parallelism{most: t.workers, expectedBytes: expectedWorkerBytes, pinnedBefore: t.scope.Pinned()}
 	switch {
 	case morsels == 0:
 	case t.part != nil:

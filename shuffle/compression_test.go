@@ -6,7 +6,7 @@ import (
 )
 
 func TestCompressionFollowsTheDisk(t *testing.T) {
-	var p payoff
+	var p compressionPolicy
 	compressedOf100 := func(perByte time.Duration) (n int) {
 		for range 100 {
 			if p.worthCompressing() {
