@@ -100,8 +100,11 @@ func (s *Scope) RoomForWorkers(workers int, held int64) int64 {
 	return free / 2
 }
 
-// IsCrowded reports whether so much is reserved that work which is not needed yet should not begin.
-func (s *Scope) IsCrowded() bool { return s.pool.Used() > s.pool.capacity()/2 }
+// HasRoomToSpare reports whether work that is not needed yet may begin, and pin so many bytes.
+func (s *Scope) HasRoomToSpare(bytes int64) bool {
+	capacity := s.pool.capacity()
+	return s.pool.Used()+bytes <= capacity/2 && s.pool.pinned.Load()+bytes <= capacity/4
+}
 
 // IsInTheWay reports whether the query should avoid pausing with what it has pinned, because others have
 // pinned much already.

@@ -73,6 +73,20 @@ func (b *Branch) Close() {
 
 func (b *Branch) want() { b.starter.share.scheduler.update(func() { b.wanted = true }) }
 
+// AwaitRoomAhead is for a node that is about to pin so many bytes. If memory is short, it returns only
+// once the node is no longer running ahead of need, so that such work never crowds out what comes first.
+func (t *Task) AwaitRoomAhead(bytes int64) error {
+	if t.scope.HasRoomToSpare(bytes) {
+		return nil
+	}
+	for b := t.branch; b != nil; b = b.starter.branch {
+		if err := b.connected.await(t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // isNeeded reports whether the query's result is waiting for the branch. Nil stands for the plan's root.
 func (b *Branch) isNeeded() bool {
 	if b == nil {

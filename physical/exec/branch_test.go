@@ -49,25 +49,25 @@ func collect(task *exec.Task, node exec.Node, into *[]int32) error {
 func TestBranchesRunTogetherAndCountInOrder(t *testing.T) {
 	first, second := errors.New("first"), errors.New("second")
 	for name, c := range map[string]struct {
-		times    [2]time.Duration
+		times    [2]int // milliseconds
 		failures [2]error
 		limit    int64
 		rows     []int32
 		err      error
-		took     time.Duration
+		took     int64
 	}{
-		"both":                  {times: [2]time.Duration{30, 20}, limit: 9, rows: []int32{0, 1}, took: 30},
-		"the later fails first": {times: [2]time.Duration{30, 1}, failures: [2]error{first, second}, limit: 9, err: first, took: 30},
-		"the later fails alone": {times: [2]time.Duration{30, 1}, failures: [2]error{nil, second}, limit: 9, rows: []int32{0}, err: second, took: 30},
-		"its failure is unseen": {times: [2]time.Duration{30, 1}, failures: [2]error{nil, second}, limit: 1, rows: []int32{0}, took: 30},
-		"its work is not due":   {times: [2]time.Duration{30, 9000}, limit: 1, rows: []int32{0}, took: 30},
+		"both":                  {times: [2]int{30, 20}, limit: 9, rows: []int32{0, 1}, took: 30},
+		"the later fails first": {times: [2]int{30, 1}, failures: [2]error{first, second}, limit: 9, err: first, took: 30},
+		"the later fails alone": {times: [2]int{30, 1}, failures: [2]error{nil, second}, limit: 9, rows: []int32{0}, err: second, took: 30},
+		"its failure is unseen": {times: [2]int{30, 1}, failures: [2]error{nil, second}, limit: 1, rows: []int32{0}, took: 30},
+		"its work is not due":   {times: [2]int{30, 9000}, limit: 1, rows: []int32{0}, took: 30},
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(t *testing.T, m *machine) {
 				both := &union.Node{}
 				for i := range 2 {
 					both.Inputs = append(both.Inputs, &blocking{exec.Unary{Input: numbers(i, i+1)}, func(w *exec.Worker) error {
-						return errors.Join(m.work(w, c.times[i]*time.Millisecond), c.failures[i])
+						return errors.Join(m.work(w, time.Duration(c.times[i])*time.Millisecond), c.failures[i])
 					}})
 				}
 				var rows []int32
@@ -75,13 +75,43 @@ func TestBranchesRunTogetherAndCountInOrder(t *testing.T) {
 				err := m.run(t.Context(), func(task *exec.Task) error {
 					return collect(task, &stream.Limit{Unary: exec.Unary{Input: both}, To: c.limit}, &rows)
 				})
-				took := time.Since(start).Truncate(time.Millisecond)
-				if !errors.Is(err, c.err) || !slices.Equal(rows, c.rows) || took != c.took*time.Millisecond {
-					t.Errorf("got %v and %v in %s", rows, err, took)
+				took := time.Since(start).Milliseconds()
+				if !errors.Is(err, c.err) || !slices.Equal(rows, c.rows) || took != c.took {
+					t.Errorf("got %v and %v in %d ms", rows, err, took)
 				}
 			})
 		})
 	}
+}
+
+func TestNothingIsReadAheadWhileMemoryIsShort(t *testing.T) {
+	for pinned, want := range map[int64]time.Duration{0: 10 * time.Millisecond, 500 << 20: 20 * time.Millisecond} {
+		simulate(t, func(t *testing.T, m *machine) {
+			slow := func(w *exec.Worker) error { return m.work(w, 10*time.Millisecond) }
+			both := &union.Node{Inputs: []exec.Node{
+				&blocking{exec.Unary{Input: numbers(0, 1)}, slow}, &consuming{exec.Unary{Input: numbers(0, 1)}, slow},
+			}}
+			start := time.Now()
+			err := m.run(t.Context(), func(task *exec.Task) error {
+				return errors.Join(task.Memory().Reserve(nil).Resize(pinned), collect(task, both, new([]int32)))
+			})
+			if took := time.Since(start); err != nil || took != want {
+				t.Errorf("with %d bytes pinned it took %s; %v", pinned, took, err)
+			}
+		})
+	}
+}
+
+// consuming does some work for each batch of its input, and emits nothing.
+type consuming struct {
+	exec.Unary
+	work func(*exec.Worker) error
+}
+
+func (*consuming) String() string { return "Consuming" }
+
+func (c *consuming) Run(t *exec.Task, _ exec.Sink) error {
+	return t.Ahead().Input(c.Input, func(w *exec.Worker, _ *columnar.Batch) error { return c.work(w) })
 }
 
 func TestConcatOverlapsSourcesOfOneMorsel(t *testing.T) {

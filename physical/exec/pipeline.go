@@ -155,12 +155,11 @@ func (p *pipeline) runClaimed(w *Worker) (err error) {
 	w.finishers, w.failure, w.mayPause = w.finishers[:0], nil, false
 	w.failure = p.run(w)
 	// Rows that a sink has held back come before the one that failed, and so does what they lead to.
-	for i := 0; i < len(w.finishers); i++ { // a finisher may add another
+	for w.finishing = 0; w.finishing < len(w.finishers); w.finishing++ { // a finisher may add another
 		if err := w.stopped(); err != nil {
 			return err
 		}
-		w.finishing = i
-		if err := w.finishers[i](); err != nil {
+		if err := w.finishers[w.finishing](); err != nil {
 			w.failure = err
 		}
 	}

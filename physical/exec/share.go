@@ -64,7 +64,10 @@ func (q *share) add(p *pipeline) {
 // busy returns the slots that are in use. A worker that has said that it waits is soon found stalled too.
 func (q *share) busy() int { return max(0, q.slots-max(q.stalled, q.waiting)) }
 
-func (q *share) weight() time.Duration { return min(mostWeight, 1+q.used/shortQuery) }
+func (q *share) weighted(d time.Duration) time.Duration {
+	weight := min(mostWeight, 1+int64(q.used/shortQuery))
+	return time.Duration(weight) * d
+}
 
 // start is the virtual time of the query's next slice. One that has wanted no slot gains nothing by that.
 func (q *share) start() time.Duration {
@@ -72,7 +75,7 @@ func (q *share) start() time.Duration {
 }
 
 // deadline is the virtual time at which the query's next slice would end. The earliest gets the slot.
-func (q *share) deadline() time.Duration { return q.start() + q.weight()*timeSlice }
+func (q *share) deadline() time.Duration { return q.start() + q.weighted(timeSlice) }
 
 // begin charges a slice in advance, so that slots which fall free together go to different queries.
 func (q *share) begin() {
@@ -96,7 +99,7 @@ func (q *share) end(granted time.Duration, stalled bool) {
 	if stalled {
 		q.stalled--
 	}
-	q.virtual += q.weight() * (lasted - timeSlice)
+	q.virtual += q.weighted(lasted - timeSlice)
 	q.used += lasted
 	q.scope.RecordWork(lasted)
 }
@@ -110,7 +113,7 @@ func (q *share) neediest() *pipeline {
 		case !p.wantsSlot():
 		case p.task.branch.isNeeded():
 			return p
-		case ahead == nil && (len(p.workers) > 0 || !q.scope.IsCrowded()):
+		case ahead == nil:
 			ahead = p
 		}
 	}

@@ -51,8 +51,11 @@ func (t *Task) Relay(child Node, sink Sink) error {
 		return branch.Run(t, sink)
 	}
 	// A source has nothing to do ahead, and should hold no file or connection while it waits.
-	if t.consumer != nil && len(child.Children()) == 0 {
+	if t.branch != nil && !hasInnerNode(child) {
 		if err := t.awaitConsumer(); err != nil {
+			return err
+		}
+		if err := t.AwaitRoomAhead(0); err != nil {
 			return err
 		}
 	}

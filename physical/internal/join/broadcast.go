@@ -23,6 +23,9 @@ func (j *joiner) broadcast(probe exec.Node) (err error) {
 	if err != nil || j.isFutile(rows.Rows) {
 		return err
 	}
+	if err := j.task.AwaitRoomAhead(j.tableBytes(rows)); err != nil {
+		return err
+	}
 	reserved := j.task.Memory().Reserve(nil)
 	defer reserved.Release()
 	fits := false
