@@ -42,7 +42,7 @@ func TestPostgresRoundTripAndPushedFilters(t *testing.T) {
 			}
 			var want []string
 			kind := column.Type.Kind
-			stays := predicate.Values != nil && (kind == columnar.KindFloat || kind == columnar.KindBinary || kind == columnar.KindString && predicate.Op != io.In)
+			stays := predicate.Values != nil && (kind == columnar.KindFloat || kind == columnar.KindBinary || kind == columnar.KindTime || kind == columnar.KindString && predicate.Op != io.In)
 			for i, row := range rows {
 				value, null := column.Scalar(i), column.IsNull(i)
 				if stays || predicate.MayMatch(io.Zone{Min: value, Max: value, NoNulls: !null, AllNulls: null}) {
