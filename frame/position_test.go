@@ -63,6 +63,7 @@ func sampled(s *frame.Session, folder string) map[string]*frame.DataFrame {
 		"generator": s.SQL("SELECT explode(sequence(id * 8, id * 8 + 7)) AS id FROM range(500)"),
 		"unpivot":   s.SQL("SELECT id FROM (SELECT id a, id + 2000 b FROM range(2000)) UNPIVOT (id FOR k IN (a, b))"),
 		"common":    s.SQL("WITH t AS (SELECT id FROM range(2000)) SELECT id FROM t UNION ALL SELECT id + 2000 FROM t"),
+		"copies":    s.SQL("SELECT id % 4000 AS id FROM (SELECT DISTINCT id FROM range(40000)) INTERSECT ALL SELECT id FROM range(4000)"),
 		"recursion": s.SQL("WITH RECURSIVE t(id) AS (SELECT id FROM range(1000) UNION ALL SELECT id + 1000 FROM t WHERE id < 3000) SELECT id FROM t"),
 	}
 }

@@ -107,7 +107,9 @@ func (n *positioner) addIdentity(p logical.Plan) (logical.Plan, rowIdentity) {
 	case *logical.Let:
 		body, identity := n.identify(node.Body)
 		return node.WithChildren([]logical.Plan{n.definitions[node.ID].plan, body}), identity
-	case *logical.Filter, *logical.Limit, *logical.Window, *logical.Repartition:
+	case *logical.Window:
+		return n.identifyWindow(node)
+	case *logical.Filter, *logical.Limit, *logical.Repartition:
 		input, identity := n.identify(p.Children()[0])
 		return p.WithChildren([]logical.Plan{input}), identity
 	case *logical.Project:
@@ -197,6 +199,23 @@ func (n *positioner) identifySort(sort *logical.Sort) (logical.Plan, rowIdentity
 		input = extended(input, computed...)
 	}
 	return &logical.Sort{Keys: sorted.keys, WithinPartitions: sort.WithinPartitions, Input: input}, sorted.then(identity)
+}
+
+// identifyWindow breaks the ties of row_number by identity. Otherwise the plan would choose which copies of a row
+// are left by a filter on the number, and so by INTERSECT ALL and EXCEPT ALL.
+func (n *positioner) identifyWindow(window *logical.Window) (logical.Plan, rowIdentity) {
+	input, identity := n.identify(window.Input)
+	items := make([]expr.Expr, len(window.Items))
+	for i, item := range window.Items {
+		windowed := *item.Children()[0].(*expr.Windowed)
+		if call, ok := windowed.Func.(*expr.WindowFunc); !ok || call.Name != "row_number" {
+			return window.WithChildren([]logical.Plan{input}), identity
+		}
+		over := *windowed.Over
+		over.OrderBy, windowed.Over = slices.Concat(over.OrderBy, identity.keys), &over
+		items[i] = item.WithChildren([]expr.Expr{&windowed})
+	}
+	return &logical.Window{Items: items, Input: input}, identity
 }
 
 // identifyByValues is for a plan whose rows differ in some columns. Without any, it has one row.
