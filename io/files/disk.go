@@ -26,7 +26,13 @@ func (Disk) Open(name string) (fs.File, error) {
 func (Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 
 // ReadDir implements fs.ReadDirFS.
-func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+func (Disk) ReadDir(name string) (children []fs.DirEntry, err error) {
+	err = RetryWhileInUse(func() (err error) {
+		children, err = os.ReadDir(name)
+		return err
+	})
+	return children, err
+}
 
 // CheckURL lets paths name the objects of a Store. A file system that embeds Disk can refuse them instead.
 func (Disk) CheckURL(string) error { return nil }
@@ -40,13 +46,13 @@ type localFS interface {
 	Target(target Target) (Target, error)
 }
 
-// RetryWhileInUse repeats a rename for a while on Windows, where another program's open file, or a file system
-// that cannot replace one, makes it fail.
-func RetryWhileInUse(rename func() error) error {
+// RetryWhileInUse repeats an operation on a file for a while on Windows, where it can fail because another
+// program has the file open.
+func RetryWhileInUse(operation func() error) error {
 	const patience, pause = 2 * time.Second, 10 * time.Millisecond
 	const sharingViolation = syscall.Errno(32)
 	for start := time.Now(); ; time.Sleep(pause) {
-		err := rename()
+		err := operation()
 		inUse := runtime.GOOS == "windows" && (errors.Is(err, fs.ErrPermission) || errors.Is(err, sharingViolation))
 		if !inUse || time.Since(start) > patience {
 			return err

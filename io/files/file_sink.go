@@ -79,7 +79,7 @@ func (s *sink) beginLocalFile(ctx context.Context, schema columnar.Schema, old f
 		case err != nil:
 			return err
 		case s.Mode == io.Append && old != nil:
-			return replaceUnchanged(stage, old)
+			return replaceUnchanged(ctx, stage, old)
 		case s.Mode == io.Overwrite:
 			return stage.replace(stage.data, stage.target)
 		default:
@@ -136,12 +136,12 @@ func (w *fileWrite) newAppender(ctx context.Context, out stdio.Writer, schema co
 }
 
 // replaceUnchanged keeps one append from losing the rows of another.
-func replaceUnchanged(stage *stage, old fs.FileInfo) error {
-	if lock, err := stage.tryLock(stage.target); err == nil {
-		defer lock.Close()
-	} else if errors.Is(err, errLocked) {
+func replaceUnchanged(ctx context.Context, stage *stage, old fs.FileInfo) error {
+	lock, err := stage.awaitCommit(ctx, filepath.Dir(stage.dir()))
+	if err != nil {
 		return err
 	}
+	defer lock.release()
 	if now, err := stage.root.Stat(stage.target); err != nil || versionOf(now) != versionOf(old) {
 		return errors.New("it was changed during the append")
 	}

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/io"
@@ -151,11 +150,13 @@ func (t *folderTransaction) commitWholeFolder(change table.Change) error {
 func (t *folderTransaction) changeFiles(change table.Change) error {
 	removed := hideList{}
 	if change.Clears != nil {
-		unlock, err := t.awaitOtherOverwrites()
-		if err != nil {
-			return err
+		if t.store == nil { // Otherwise two overwrites of a partition could both leave their rows.
+			lock, err := t.stage.awaitCommit(t.ctx, filepath.Join(t.stage.target, hiddenFolder))
+			if err != nil {
+				return err
+			}
+			defer lock.release()
 		}
-		defer unlock()
 		old, err := t.listOld(t.ctx)
 		if err != nil {
 			return err
@@ -176,7 +177,7 @@ func (t *folderTransaction) changeFiles(change table.Change) error {
 func (t *folderTransaction) swap(added []table.DataFile, removed hideList) error {
 	to := t.destination()
 	if local, ok := to.(*localFolder); ok {
-		defer local.unlockList()
+		defer func() { local.listLock.release() }()
 	}
 	if len(removed) > 0 && t.store != nil {
 		// Deleting what is not there yet shows, while nothing has changed, whether deleting is allowed.
@@ -185,26 +186,6 @@ func (t *folderTransaction) swap(added []table.DataFile, removed hideList) error
 		}
 	}
 	return swapFiles(to, t.names(added), removed)
-}
-
-// awaitOtherOverwrites keeps two overwrites of a local partition from both leaving their rows.
-func (t *folderTransaction) awaitOtherOverwrites() (unlock func(), _ error) {
-	const pause = 5 * time.Millisecond
-	for t.store == nil {
-		lock, err := t.stage.tryLock(t.stage.target)
-		if err == nil {
-			return func() { _ = lock.Close() }, nil
-		}
-		if !errors.Is(err, errLocked) { // Not every system can lock a folder.
-			break
-		}
-		select {
-		case <-t.ctx.Done():
-			return nil, t.ctx.Err()
-		case <-time.After(pause):
-		}
-	}
-	return func() {}, nil
 }
 
 func (t *folderTransaction) commitInStore(change table.Change) (err error) {

@@ -38,21 +38,46 @@ func (s *Source) list(ctx context.Context, options ReadOptions) (entries []*entr
 	if err != nil {
 		return nil, err
 	}
-	// Other programs may add files all the time, so a folder that has merely changed is not listed again and again.
-	const attempts, attemptsIfChanged = 20, 4
-	for attempt := range attempts {
+	const attempts = 50
+	var unsure []*entry // from the last listing that a change overlapped
+	for range attempts {
 		l := newListing(ctx, s.fsys, options)
 		if m != nil {
 			entries, err = m.list(l, s)
 		} else {
 			entries, err = l.list(s.paths, s.located)
 		}
-		overlapped := errors.Is(err, errCommitOverlapped) || err == nil && attempt < attemptsIfChanged && l.watchedHasChanged()
-		if !overlapped {
-			break
+		if errors.Is(err, errCommitOverlapped) {
+			continue
+		}
+		if err != nil || !l.watchedHasChanged() {
+			return entries, cannotRead(s.String(), err)
+		}
+		if whole := completed(unsure, entries); whole != nil {
+			return whole, nil
+		}
+		unsure = entries
+	}
+	return nil, cannotRead(s.String(), errCommitOverlapped)
+}
+
+// completed lets a folder be read while files are added to it all the time. An earlier listing may have only some files of
+// a write. They share their name, and a later listing has them all. It returns nil if a file has gone between the two.
+func completed(earlier, later []*entry) []*entry {
+	missing, names := map[string]bool{}, map[string]bool{}
+	for _, e := range earlier {
+		missing[e.Path], names[path.Base(e.Path)] = true, true
+	}
+	var whole []*entry
+	for _, e := range later {
+		if delete(missing, e.Path); names[path.Base(e.Path)] {
+			whole = append(whole, e)
 		}
 	}
-	return entries, cannotRead(s.String(), err)
+	if len(missing) > 0 {
+		return nil
+	}
+	return whole
 }
 
 func newListing(ctx context.Context, fsys fs.FS, options ReadOptions) *listing {
@@ -220,10 +245,10 @@ func (l *listing) addFolder(dir string, partition table.Partition, inside []fs.F
 		return err
 	}
 	children, err := l.readDir(dir)
-	if err == nil {
-		err = l.checkNoTableLog(dir, children)
+	if errors.Is(err, fs.ErrNotExist) && len(inside) > 1 {
+		return errCommitOverlapped
 	}
-	if err != nil {
+	if err = cmp.Or(err, l.checkNoTableLog(dir, children)); err != nil {
 		return err
 	}
 	for _, child := range children {

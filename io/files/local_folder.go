@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,8 +17,8 @@ import (
 type localFolder struct {
 	ctx context.Context
 	*stage
-	// listLock is held on the hide list, so that one which is not locked was left by a killed process.
-	listLock *os.File
+	// listLock is held from before the hide list is written until it is removed.
+	listLock *fileLock
 }
 
 func (d *localFolder) putInPlace(names []string) error {
@@ -90,32 +89,19 @@ func (d *localFolder) writeList(list hideList) error {
 	if err = errors.Join(err, draft.sync()); err != nil {
 		return err
 	}
-	lock, _ := d.tryLock(draft.path) // Where locks do not work, sweeping does not either.
-	err = whileFoldersVanish(func() error {
-		if err := d.root.MkdirAll(filepath.Dir(d.listPath()), 0o777); err != nil {
+	if d.listLock == nil {
+		if d.listLock, err = awaitLock(d.ctx, d.root, d.listPath()+lockSuffix); err != nil {
 			return err
 		}
-		return d.root.Rename(draft.path, d.listPath())
-	})
-	d.unlockList()
-	if d.listLock = lock; err != nil {
+	}
+	if err := RetryWhileInUse(func() error { return d.root.Rename(draft.path, d.listPath()) }); err != nil {
 		return err
 	}
 	return d.syncFolders(context.Background(), d.target, []string{path.Join(hiddenFolder, "list")})
 }
 
-func (d *localFolder) unlockList() {
-	if d.listLock != nil {
-		_ = d.listLock.Close()
-	}
-	d.listLock = nil
-}
-
 func (d *localFolder) removeList() error {
-	err := ignoringAbsence(d.root.Remove(d.listPath()))
-	d.unlockList()
-	_ = d.root.Remove(filepath.Dir(d.listPath())) // It stays while any write uses it.
-	return err
+	return ignoringAbsence(RetryWhileInUse(func() error { return d.root.Remove(d.listPath()) }))
 }
 
 // settle removes the files that an abandoned hide list names, and then the list.

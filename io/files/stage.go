@@ -1,7 +1,7 @@
 package files
 
 import (
-	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -19,7 +19,7 @@ type stage struct {
 	root *os.Root
 	// target is the final path, and data its stand-in.
 	target, data string
-	lock         *os.File
+	lock         *fileLock
 	removed      bool
 }
 
@@ -28,8 +28,6 @@ const lockName, dataName = "lock", "data"
 
 // abandonedAfter is the age at which a stage that has no lock yet is taken for that of a killed process.
 const abandonedAfter = time.Minute
-
-var errLocked = errors.New("another process is writing it")
 
 // newStage makes a stage beside the target, or inside it. Within is as in Target.
 func newStage(target, within string, inside bool) (s *stage, err error) {
@@ -89,7 +87,13 @@ func (s *stage) makeIn(stages string) (err error) {
 		if err := s.root.Mkdir(s.dir(), 0o700); err != nil {
 			return err
 		}
-		return s.takeLock()
+		if s.lock, err = tryLock(s.root, filepath.Join(s.dir(), lockName), os.O_CREATE); s.lock != nil {
+			return nil
+		}
+		if errors.Is(err, errLocked) { // A sweep was quicker.
+			return fs.ErrNotExist
+		}
+		return err
 	})
 }
 
@@ -106,41 +110,9 @@ func whileFoldersVanish(step func() error) (err error) {
 
 func (s *stage) dir() string { return filepath.Dir(s.data) }
 
-// takeLock fails with fs.ErrNotExist if a sweep was quicker.
-func (s *stage) takeLock() error {
-	name := filepath.Join(s.dir(), lockName)
-	lock, err := s.root.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o666)
-	if err != nil {
-		return err
-	}
-	// Where locks do not work at all, sweeping does not either.
-	if errors.Is(lockFile(lock), errLocked) || !s.isAt(lock, name) {
-		return errors.Join(fs.ErrNotExist, lock.Close())
-	}
-	s.lock = lock
-	return nil
-}
-
-// isAt reports whether an open file still has its name.
-func (s *stage) isAt(f *os.File, name string) bool {
-	open, openErr := f.Stat()
-	named, namedErr := s.root.Stat(name)
-	return openErr == nil && namedErr == nil && os.SameFile(open, named)
-}
-
-// tryLock takes a lock that ends when the result is closed or the process dies.
-func (s *stage) tryLock(name string) (*os.File, error) {
-	f, err := s.root.OpenFile(name, os.O_RDWR, 0) // NFS locks only what is open for writing.
-	if err != nil {
-		f, err = s.root.Open(name)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := lockFile(f); err != nil {
-		return nil, errors.Join(err, f.Close())
-	}
-	return f, nil
+// awaitCommit keeps the writes whose stages are in a folder from changing the target at the same time.
+func (s *stage) awaitCommit(ctx context.Context, stages string) (*fileLock, error) {
+	return awaitLock(ctx, s.root, filepath.Join(stages, "commit"+lockSuffix))
 }
 
 // ignoresCase reports whether the file system takes names that differ only in letter case for one.
@@ -154,25 +126,48 @@ func (s *stage) sweep(stages string) {
 	children, _ := fs.ReadDir(s.root.FS(), filepath.ToSlash(stages))
 	for _, child := range children {
 		name := filepath.Join(stages, child.Name())
-		locked, remove := name, s.settle
-		if child.IsDir() {
-			locked, remove = filepath.Join(name, lockName), s.removeStage
-		}
-		lock, err := s.tryLock(locked)
-		if err == nil {
-			if s.isAt(lock, locked) { // or its write has moved on just before the lock was free
-				_ = remove(name)
-			}
-			_ = lock.Close()
-		} else if info, infoErr := child.Info(); errors.Is(err, fs.ErrNotExist) && infoErr == nil && time.Since(info.ModTime()) > abandonedAfter {
-			_ = s.root.RemoveAll(name)
+		switch {
+		case child.IsDir():
+			s.sweepStage(name, child)
+		case strings.HasSuffix(name, hideListSuffix):
+			s.ifUnlocked(name+lockSuffix, os.O_CREATE, func() { _ = s.settle(name) })
+		case strings.HasSuffix(name, lockSuffix):
+			s.ifUnlocked(name, 0, func() {})
+		default:
+			s.ifUnlocked(name, 0, func() { _ = s.settle(name) })
 		}
 	}
 }
 
-// removeStage takes the lock file last, so that a sweep that is killed leaves the rest to the next.
-func (s *stage) removeStage(dir string) error {
-	return cmp.Or(s.root.RemoveAll(filepath.Join(dir, dataName)), s.root.RemoveAll(dir))
+// ifUnlocked clears up after a lock's holder, and removes the lock, if that holder is gone.
+func (s *stage) ifUnlocked(name string, flags int, clearUp func()) {
+	lock, err := tryLock(s.root, name, flags)
+	if err == nil {
+		clearUp()
+		lock.release()
+	} else if lock != nil {
+		_ = lock.file.Close()
+	}
+}
+
+// sweepStage removes the lock last, so that a sweep that is killed leaves the rest to the next.
+func (s *stage) sweepStage(dir string, child fs.DirEntry) {
+	lock, flags := filepath.Join(dir, lockName), 0
+	if info, err := child.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+		flags = os.O_CREATE
+	}
+	s.ifUnlocked(lock, flags, func() { _ = s.empty(dir) })
+}
+
+// empty removes all that is in a stage but its lock.
+func (s *stage) empty(dir string) error {
+	children, err := fs.ReadDir(s.root.FS(), filepath.ToSlash(dir))
+	for _, child := range children {
+		if child.Name() != lockName {
+			err = errors.Join(err, s.root.RemoveAll(filepath.Join(dir, child.Name())))
+		}
+	}
+	return ignoringAbsence(err)
 }
 
 func (s *stage) remove() error {
@@ -180,9 +175,8 @@ func (s *stage) remove() error {
 		return nil
 	}
 	s.removed = true
-	err := errors.Join(s.root.RemoveAll(s.data), s.lock.Close())
-	// A sweep may now take what is left at the same time.
-	_ = s.root.RemoveAll(s.dir())
+	err := s.empty(s.dir())
+	s.lock.release()
 	_ = s.root.Remove(filepath.Dir(s.dir())) // stays while another write has a stage in it
 	return errors.Join(err, s.root.Close())
 }
