@@ -2,7 +2,6 @@ package jsoncodec
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -91,7 +90,6 @@ func (n *node) shape() *Shape {
 		seen: n.seen, values: n.values, objects: n.objects, hasText: n.hasText, digits: n.digits,
 		name: n.name, first: [3]int64{0, n.place, int64(n.index)}, others: n.others.shape(), element: n.element.shape(),
 	}
-	s.digits.Merge(textcodec.Digits{Whole: bits.Len64(n.wholes >> 1), Scale: bits.Len64(n.scales >> 1)})
 	if len(n.members) > 0 {
 		s.members = make(map[string]*Shape, len(n.members))
 	}

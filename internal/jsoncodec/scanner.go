@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/textcodec"
 )
 
@@ -95,14 +96,18 @@ func (s *scanner) scan(pos, enough int) int {
 				}
 			}
 			if pos = end + 1; !n.hasText {
-				n.hasText = !isNonNumber(s.text.Bytes[start:end])
+				n.hasText = !isNonNumberAt(t, start, end)
 			}
 		case c-'1' < 9:
 			kind, end = textcodec.Integer, t.SkipDigits(pos)
-			n.wholes |= 1 << ((end - start) & 63)
+			if end-start > n.digits.Whole {
+				n.digits.Whole = end - start
+			}
 			if point := end; t.At(point) == '.' && t.At(point+1)-'0' < 10 {
 				kind, end = textcodec.Fraction, t.SkipDigits(point+1)
-				n.scales |= 1 << ((end - point - 1) & 63)
+				if end-point-1 > n.digits.Scale {
+					n.digits.Scale = end - point - 1
+				}
 			}
 			if t.At(end)|0x20 == 'e' || end-start > s.shortNumber {
 				if end, kind = s.number(n, pos); end == failed {
@@ -171,6 +176,12 @@ func (s *scanner) scan(pos, enough int) int {
 			start, end = n.extent(kind, pos)
 		}
 	}
+}
+
+// isNonNumberAt reports whether a string is NaN or an infinity as they are written. It calls nothing, since a call would make the scan keep its state in memory.
+func isNonNumberAt(t textcodec.View, start, end int) bool {
+	const nan, infinity = 'N' | 'a'<<8 | 'N'<<16 | '"'<<24, 0x7974696e69666e49 // "Infinity"
+	return uint32(t.Word(start)) == nan || t.Word(end-8*columnar.Bit(end-start >= 8)) == infinity && (end-start == 8 || end-start == 9 && t.At(start) == '-')
 }
 
 func (n *node) open(pos int) {

@@ -15,9 +15,9 @@ type node struct {
 	seen  kindSet
 	start int // where the object or array that is open here began
 
-	// Inference goes by these. The two sets have a bit for each count of digits that a number has had.
+	// Inference goes by these.
 	values, objects int64
-	wholes, scales  uint64
+	digits          textcodec.Digits
 	hasText         bool // some string has been other than NaN or an infinity
 
 	// Only nodes that the schema wants have cells.
@@ -42,7 +42,6 @@ type node struct {
 	byName  map[string]*node
 	others  *node // the members that have no node of their own
 	element *node
-	digits  textcodec.Digits // of the numbers that are not short and plain
 }
 
 type kindSet uint16

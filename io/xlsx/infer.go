@@ -15,8 +15,10 @@ import (
 
 // evidence is what the cells of a column say about its type.
 type evidence struct {
-	kinds  kindSet
-	digits textcodec.Digits
+	kinds kindSet
+	// typedIn are the kinds of value that cells hold as text, as when a number was pasted.
+	typedIn kindSet
+	digits  textcodec.Digits
 }
 
 type kindSet uint16
@@ -29,10 +31,18 @@ const (
 )
 
 func (e *evidence) add(k kind, value []byte, o *csvcodec.Options) {
+	isStored := k != text
 	if k == text && o.IsNullMarker(bytes.TrimSpace(value)) {
 		k = failure
 	}
-	e.kinds |= 1 << k
+	if k == text && e.kinds&(1<<text) == 0 {
+		if k = kindOfText(value); k != text {
+			e.typedIn |= 1 << k
+		}
+	}
+	if isStored || k == text || k == failure {
+		e.kinds |= 1 << k
+	}
 	if k != number {
 		return
 	}
@@ -44,14 +54,32 @@ func (e *evidence) add(k kind, value []byte, o *csvcodec.Options) {
 	e.digits.WeighInteger(textcodec.ParseInt(slices.Grow(value, 8)))
 }
 
+// kindOfText returns the kind of a text that is a number or a date just as a cell's would be written here, and otherwise text.
+func kindOfText(value []byte) kind {
+	digits := bytes.TrimPrefix(value, []byte("-"))
+	isPadded := len(digits) > 1 && digits[0] == '0' && digits[1] != '.'
+	if isPlain(value) && !isPadded && len(digits) <= textcodec.DoubleDigits {
+		return number
+	}
+	if t, _, ok := textcodec.ParseDateTime(value, textcodec.YearFirst); ok && !t.HasTime {
+		return date
+	}
+	return text
+}
+
 func (e *evidence) merge(other evidence) {
+	e.typedIn |= other.typedIn
 	e.kinds |= other.kinds
 	e.digits.Merge(other.digits)
 }
 
 // typed returns the column's type, and why it has it.
 func (e *evidence) typed() (t *columnar.Type, reason string) {
-	switch kinds := e.kinds &^ nullKinds; {
+	kinds := e.kinds &^ nullKinds
+	if e.typedIn&^kinds != 0 { // with no such cell beside it, text is meant as text
+		kinds |= 1 << text
+	}
+	switch {
 	case kinds == 0:
 		return columnar.String, "it has no values"
 	case kinds == 1<<text:
@@ -220,7 +248,7 @@ func (s *survey) finish() error {
 			name = strings.TrimSpace(name)
 		}
 		// Without a header, columns are known by their places, so an empty one in the table counts.
-		if name != "" || e.kinds != 0 || s.header.Names == nil && len(names) > 0 {
+		if name != "" || e.kinds|e.typedIn != 0 || s.header.Names == nil && len(names) > 0 {
 			names, s.columns, s.evidence = append(names, name), append(s.columns, column), append(s.evidence, e)
 		}
 	}

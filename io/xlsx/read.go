@@ -93,10 +93,18 @@ func (f *format) Inspect(ctx context.Context, file files.File, given columnar.Sc
 	if err := p.survey(sheet, forRows); err != nil {
 		return nil, err
 	}
+	if p.mayBeCover() {
+		return nil, fmt.Errorf("its first sheet, %q, has only some text and may be a cover; set the option sheet to that name, or to one of %q", p.book.sheetName, p.book.larger)
+	}
 	if p.merged, err = sheet.mergedAreas(forRows); err != nil || given == nil {
 		return p, err
 	}
 	return p, p.bindGiven()
+}
+
+// mayBeCover reports whether a sheet that nobody asked for has no table to speak of, while a later one holds more.
+func (p *part) mayBeCover() bool {
+	return len(p.book.larger) > 0 && (p.lastRow == 0 || len(p.columns) == 1 && p.evidence[0].kinds == 1<<text)
 }
 
 func (p *part) bindGiven() error {

@@ -3,6 +3,7 @@ package xlsx
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -36,6 +37,8 @@ type workbook struct {
 	styles   []kind
 	from1904 bool
 	ours     bool
+	// larger names the visible sheets that hold more than this one, unless it was asked for.
+	larger []string
 }
 
 type archive map[string]*zip.File
@@ -55,6 +58,14 @@ func openArchive(file files.File) (archive, error) {
 		parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
 	}
 	return parts, nil
+}
+
+// size returns what a part unpacks to, or 0 if it is missing.
+func (a archive) size(name string) uint64 {
+	if part := a[strings.ToLower(name)]; part != nil {
+		return part.UncompressedSize64
+	}
+	return 0
 }
 
 // tags starts to read a part.
@@ -156,11 +167,21 @@ func (a archive) workbook(ctx context.Context, sheet string, decisions *textcode
 	if err != nil {
 		return nil, err
 	}
-	chosen := f.WorkBook.Sheets.Sheet[index]
+	sheets := f.WorkBook.Sheets.Sheet
+	partOf := func(i int) string {
+		return targetOf(related, func(r relationship) bool { return r.ID == sheets[i].ID })
+	}
+	var larger []string
+	for i := index + 1; i < len(sheets) && sheet == ""; i++ {
+		if cmp.Or(sheets[i].State, "visible") == "visible" && a.size(partOf(i)) > a.size(partOf(index)) {
+			larger = append(larger, sheets[i].Name)
+		}
+	}
 	app, err := f.GetAppProps()
 	return &workbook{
-		sheetName:   chosen.Name,
-		sheetPart:   targetOf(related, func(r relationship) bool { return r.ID == chosen.ID }),
+		sheetName:   sheets[index].Name,
+		larger:      larger,
+		sheetPart:   partOf(index),
 		stringsPart: targetOf(related, ofType("sharedStrings")),
 		styles:      numberKinds(f),
 		from1904:    properties.Date1904 != nil && *properties.Date1904,
