@@ -3,6 +3,8 @@ package csvcodec
 import (
 	"bytes"
 	"slices"
+
+	"github.com/glintdf/glint/internal/fieldnames"
 )
 
 // mostTitleRows is how many rows, besides comments, may come above a header.
@@ -24,12 +26,19 @@ func countTitles(rows []Row, o *Options, hints Hints) titles {
 	if hints.SkipRows != nil || hints.Header != nil && !*hints.Header {
 		return titles{}
 	}
+	if len(hints.Schema) > 1 && fieldnames.Shared(fieldnames.Of(hints.Schema), rows[0].names()) == len(hints.Schema) {
+		return titles{}
+	}
 	width := tableWidth(rows)
 	n := slices.IndexFunc(rows, func(r Row) bool { return !r.isComment() && r.spans(width) })
 	if width < 2 || n <= 0 || n-countComments(rows[:n]) > mostTitleRows {
 		return preamble(rows, o, hints)
 	}
 	above, next := rows[:n], compareFirstRow(rows[n:], o)
+	last := above[n-1]
+	if last.isComment() && last.reach() == width && !bytes.HasPrefix(last.Fields[0].Text, []byte("# ")) && countComments(above) == n {
+		return comments(above, width, next, hints)
+	}
 	if next.isPlainlyHeader() {
 		return titles{rows: n, proven: true, reason: "they are comments or narrower than the table, and a header follows"}
 	}
@@ -84,7 +93,8 @@ func comments(above []Row, width int, next comparison, hints Hints) titles {
 		return found
 	}
 	found.rows--
-	if next.alike == 0 && hints.Header == nil && bytes.HasPrefix(last.Fields[0].Text, []byte("# ")) {
+	mayBeComment := next.isPlainlyHeader() || next.alike == 0 && bytes.HasPrefix(last.Fields[0].Text, []byte("# "))
+	if mayBeComment && hints.Header == nil && hints.Schema == nil {
 		found.doubt = "this line is either a comment or the header; set the option comment to #, or header to true"
 	}
 	return found

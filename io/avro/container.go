@@ -3,12 +3,15 @@ package avro
 import (
 	"bytes"
 	"compress/bzip2"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	stdio "io"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/s2"
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
 	"github.com/ulikunitz/xz"
@@ -81,6 +84,24 @@ func newCodec(name string) (ocf.Codec, error) {
 		return ocf.ZstdCodec(nil, nil)
 	}
 	return nil, fmt.Errorf("its codec %q is unknown", name)
+}
+
+// A compressor returns a block for some records, valid until its next call.
+type compressor func(records []byte) ([]byte, error)
+
+func newCompressor(name string) (compressor, error) {
+	if name == snappy { // The library's codec searches harder, and would take half of the write's time.
+		var block []byte
+		return func(records []byte) ([]byte, error) {
+			block = binary.BigEndian.AppendUint32(s2.EncodeSnappy(block[:cap(block)], records), crc32.ChecksumIEEE(records))
+			return block, nil
+		}, nil
+	}
+	codec, err := newCodec(name)
+	if codec == nil {
+		return func(records []byte) ([]byte, error) { return records, nil }, err
+	}
+	return codec.Compress, err
 }
 
 // A decompressor returns the records of a block.

@@ -7,7 +7,6 @@ import (
 	stdio "io"
 
 	"github.com/twmb/avro"
-	"github.com/twmb/avro/ocf"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
@@ -69,10 +68,10 @@ func (w *writer) Close() error { return nil }
 
 type blockEncoder struct {
 	*writer
-	compressor ocf.Codec
-	records    []byte
-	count      int64
-	blocks     []byte
+	compress compressor
+	records  []byte
+	count    int64
+	blocks   []byte
 }
 
 func (e *blockEncoder) Append(a *columnar.Arena, batch *columnar.Batch) error {
@@ -98,15 +97,12 @@ func (e *blockEncoder) Seal(*columnar.Arena) (err error) {
 	if len(e.records) > mostBlockBytes {
 		return errLargeBlock
 	}
-	if e.compressor == nil {
-		if e.compressor, err = newCodec(e.codec); err != nil {
+	if e.compress == nil {
+		if e.compress, err = newCompressor(e.codec); err != nil {
 			return err
 		}
 	}
-	block := e.records
-	if e.compressor != nil {
-		block, err = e.compressor.Compress(block)
-	}
+	block, err := e.compress(e.records)
 	e.blocks = append(appendBytes(binary.AppendVarint(e.blocks, e.count), block), e.sync[:]...)
 	e.records, e.count = e.records[:0], 0
 	return err

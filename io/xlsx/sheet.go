@@ -11,8 +11,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/internal/textcodec"
 )
 
 // A row holds the cells of one that have a value, from left to right.
@@ -104,12 +104,17 @@ func (s *sheetReader) readRow() error {
 }
 
 // index returns a whole number that is not negative, or else -1.
-func index(digits []byte) int {
-	n, err := strconv.ParseUint(columnar.AsText(digits), 10, 31)
-	if err != nil {
+func index(digits []byte) (n int) {
+	if len(digits) == 0 || len(digits) > textcodec.IntDigits {
 		return -1
 	}
-	return int(n)
+	for _, c := range digits {
+		if c-'0' > 9 {
+			return -1
+		}
+		n = 10*n + int(c-'0')
+	}
+	return n
 }
 
 // The attribute t of a cell, by its first letter, unless that is shared.
@@ -136,8 +141,10 @@ func (s *sheetReader) readCell(previous int) (column int, err error) {
 			storedAs = storedResult
 		case name[0] == 't':
 			storedAs = value[0]
-		case name[0] == 's' && uint(index(value)) < uint(len(s.styles)):
-			style = s.styles[index(value)]
+		case name[0] == 's':
+			if i := index(value); i >= 0 && i < len(s.styles) {
+				style = s.styles[i]
+			}
 		}
 	}
 	if column <= previous || column > excelize.MaxColumns {

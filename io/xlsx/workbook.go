@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/glintdf/glint/internal/memory"
@@ -53,6 +54,7 @@ func openArchive(file files.File) (archive, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is unpacked by name
 		return nil, fmt.Errorf("it is not an Excel workbook: %w", err)
 	}
+	reader.RegisterDecompressor(zip.Deflate, flate.NewReader) // faster than the standard library's
 	parts := archive{}
 	for _, part := range reader.File {
 		parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part

@@ -86,6 +86,9 @@ func TestComments(t *testing.T) {
 	Run(t, "csv", []Case{
 		{Name: "as wide as the table", File: "# Tide, north pier\n# Units: cm, UTC\nday,level\n2024-03-14,12\n", Want: "day date, level int\n2024-03-14|12"},
 		{Name: "the last is the header", File: "## version 4\n#id,n\n1,2\n", Want: "#id int, n int\n1|2"},
+		{Name: "a name or a comment", File: "#,qty\nx,pending\ny,5\n", Error: "either a comment or the header"},
+		{Name: "a name by option", File: "#,qty\nx,pending\ny,5\n", Options: Options{"header": "true"}, Want: "# string, qty string\nx|pending\ny|5"},
+		{Name: "a name by schema", File: "# k,qty\nx,pending\ny,5\n", Schema: "`# k` string, qty string", Want: "# k string, qty string\nx|pending\ny|5"},
 		{Name: "above data", File: "# note\n5,2\n3,4\n", Want: "_c0 int, _c1 int\n5|2\n3|4"},
 		{Name: "above text", File: "# one, two\nname,city\nA,B\n", Error: "option comment"},
 		{Name: "among the records", File: "a,b\nx,1\n# note\ny,2\n", Error: "line 3, column 1", Never: anyMode},
