@@ -1,7 +1,7 @@
 """Writes the expected output of each example, as Polars or pandas computes it. Run it in this folder."""
 
 import re
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import pandas as pd
@@ -49,6 +49,7 @@ tasks = {
     "fillingGaps": river.with_columns(last=c.level.forward_fill().over("gauge"), next=c.level.backward_fill().over("gauge"), line=c.level.interpolate_by("time").over("gauge")).sort("gauge", "time"),
     "rollingWindows": river.drop_nulls().with_columns(recent=c.level.rolling_mean_by("time", "36h").over("gauge"), last_two=c.level.rolling_sum(2, min_samples=1).over("gauge"), smooth=c.level.ewm_mean(alpha=0.5).round(3).over("gauge"), rise=c.level.diff().over("gauge")).sort("gauge", "time"),
     "timeZones": river.filter(c.gauge == "weir").select("time", paris=c.time.dt.replace_time_zone("UTC").dt.convert_time_zone("Europe/Paris")),
+    "latestReading": pl.DataFrame({"gauge": ["mill", "weir"], "time": [datetime(2025, 3, 28, 7), datetime(2025, 3, 29, 10)]}).join_asof(river.drop_nulls().sort("time"), on="time", by="gauge", check_sortedness=False).select("gauge", "level"),
     "makingAFrame": pl.DataFrame({"bed": ["roses", "herbs"], "plants": [14, 31]}).with_columns(watered=True),
     "aFirstLook": f"{len(pandas_trees)} {' '.join(pandas_trees.columns)}",
     "summary": pandas_trees[["height", "girth"]].describe().T.drop(columns=["mean", "std"]).astype({"count": int}).round(3).reset_index(names="column"),

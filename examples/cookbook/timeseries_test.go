@@ -86,3 +86,12 @@ func Example_timeZones() {
 	// 2025-03-30 07:00,2025-03-30 09:00
 	// 2025-03-30 12:00,2025-03-30 14:00
 }
+
+func Example_latestReading() {
+	visits := frame.FromRows("gauge string, time timestamp_ntz", [][]any{{"mill", "2025-03-28 07:00"}, {"weir", "2025-03-29 10:00"}})
+	show(visits.AsOfJoin(river.DropNull(), frame.AsOf{On: "time", By: []string{"gauge"}}).Select("gauge", "level").OrderBy("gauge"))
+	// Output:
+	// gauge,level
+	// mill,
+	// weir,1.75
+}
