@@ -42,12 +42,24 @@ func (s *Shuffle) NewWriter() *Writer {
 
 // Write sends row i of the batch to partition ids[i]. The arena is for scratch.
 func (w *Writer) Write(a *columnar.Arena, batch *columnar.Batch, ids []int32) error {
-	return w.write(a, batch, ids, 0)
+	return w.writeAll(a, batch, ids, 0)
 }
 
 // WriteTo sends the whole batch to one partition.
 func (w *Writer) WriteTo(a *columnar.Arena, batch *columnar.Batch, partition int) error {
-	return w.write(a, batch, nil, partition)
+	return w.writeAll(a, batch, nil, partition)
+}
+
+// writeAll cuts a batch with lists first, since those are encoded into the arena before their size is known.
+func (w *Writer) writeAll(a *columnar.Arena, batch *columnar.Batch, ids []int32, partition int) error {
+	if !w.shuffle.layout.hasLists {
+		return w.write(a, batch, ids, partition)
+	}
+	return batch.Cut(a, func(part *columnar.Batch) error {
+		err := w.write(a, part, ids, partition)
+		ids = ids[min(part.Len, len(ids)):]
+		return err
+	})
 }
 
 func (w *Writer) write(a *columnar.Arena, batch *columnar.Batch, ids []int32, partition int) error {

@@ -32,6 +32,9 @@ func spillable(inMemory *kernel.Aggregate, finish spilledFinisher) *kernel.Aggre
 	}
 }
 
+// laterRunBytes is all that is worth holding once a group has spilled. Each spill leaves twice that in garbage.
+const laterRunBytes = 2 << 20
+
 // A spiller has each group's values partly in memory and partly in a run.
 type spiller struct {
 	held   multiset
@@ -41,7 +44,8 @@ type spiller struct {
 	store kernel.RunStore // nil if the operator has none
 	runs  []kernel.Run    // by group
 	// lookAt is the size past which to look for large groups.
-	lookAt int64
+	lookAt     int64
+	hasSpilled bool
 }
 
 func (s *spiller) SpillTo(store kernel.RunStore) { s.store = store }
@@ -52,7 +56,7 @@ func (s *spiller) Resize(n int) {
 	s.held.Resize(n)
 	s.runs = kernel.Resized(s.runs, n)
 	if n == 0 {
-		s.lookAt = 0
+		s.lookAt, s.hasSpilled = 0, false
 	}
 }
 
@@ -84,7 +88,11 @@ func (s *spiller) spillIfLarge() error {
 	if s.store == nil || s.held.Size() <= s.lookAt {
 		return nil
 	}
-	if budget := s.store.Budget(); s.held.Size() <= budget {
+	budget := s.store.Budget()
+	if s.hasSpilled {
+		budget = min(budget, laterRunBytes)
+	}
+	if s.held.Size() <= budget {
 		s.lookAt = budget
 		return nil
 	}
@@ -136,7 +144,7 @@ func (s *spiller) spill(large, small []int32) error {
 		}
 		a.Reset()
 	}
-	s.held, s.lookAt = kept, 2*kept.Size()
+	s.held, s.lookAt, s.hasSpilled = kept, 2*kept.Size(), true
 	return nil
 }
 
