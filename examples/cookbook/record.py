@@ -43,7 +43,7 @@ tasks = {
     "bins": trees.select("id", range=c.height.cut([12, 20]), half=c.height.qcut([0.5], labels=["low", "high"])),
     "crosstab": pd.crosstab(pandas_trees.park, pandas_trees.species).reset_index(),
     "correlations": pandas_trees[["id", "height", "girth"]].corr().round(3).reset_index(names="column"),
-    "partsOfDates": trees.filter(c.planted >= date(2005, 1, 1)).select(day=c.planted.dt.strftime("%-d %b %Y"), quarter=c.planted.dt.quarter(), days=(pl.lit("01.01.2020").str.to_date("%d.%m.%Y") - c.planted).dt.total_days()),
+    "partsOfDates": trees.filter(c.planted >= date(2005, 1, 1)).select(day=c.planted.dt.strftime("%a %-d %b"), quarter=c.planted.dt.quarter(), days=(pl.lit("01.01.2020").str.to_date("%d.%m.%Y") - c.planted).dt.total_days()),
     "resampling": pandas_river.groupby("gauge").resample("1D", on="time")["level"].agg(readings="count", peak="max").reset_index(),
     "upsampling": pandas_river[pandas_river.gauge == "mill"].resample("12h", on="time")["level"].mean().ffill().reset_index(),
     "fillingGaps": river.with_columns(last=c.level.forward_fill().over("gauge"), next=c.level.backward_fill().over("gauge"), line=c.level.interpolate_by("time").over("gauge")).sort("gauge", "time"),

@@ -8,14 +8,14 @@ import (
 
 func Example_partsOfDates() {
 	show(trees.Filter(col("planted").Ge(time.Date(2005, 1, 1, 0, 0, 0, 0, time.UTC))).Select(
-		expr.DateFormat("planted", "d MMM yyyy").As("day"),
+		expr.DateFormat("planted", "EEE d MMM").As("day"),
 		expr.Quarter("planted").As("quarter"),
 		expr.DateDiff(expr.ToDate(expr.Lit("01.01.2020"), "dd.MM.yyyy"), "planted").As("days"),
 	))
 	// Output:
 	// day,quarter,days
-	// 3 Oct 2009,4,3742
-	// 19 Nov 2015,4,1504
+	// Sat 3 Oct,4,3742
+	// Thu 19 Nov,4,1504
 }
 
 func Example_resampling() {

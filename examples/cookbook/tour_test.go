@@ -28,7 +28,7 @@ func Example_aFirstLook() {
 }
 
 func Example_summary() {
-	show(trees.Summary("height", "girth").Select("column", "count", "min", "25%", "50%", "75%", "max").WithColumns(expr.Round(expr.ColsMatching("%").Cast("double"), 3)))
+	show(trees.Summary("height", "girth").Select("column", "count", "min", "25%", "50%", "75%", "max").WithColumns(expr.Round(expr.ColsMatching("%|min|max").Cast("double"), 3)))
 	// Output:
 	// column,count,min,25%,50%,75%,max
 	// height,5,6.5,12.0,14.75,21.5,27.25
