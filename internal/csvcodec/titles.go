@@ -39,6 +39,13 @@ func countTitles(rows []Row, o *Options, hints Hints) titles {
 	if last.isComment() && last.reach() == width && !bytes.HasPrefix(last.Fields[0].Text, []byte("# ")) && countComments(above) == n {
 		return comments(above, width, next, hints)
 	}
+	if n == 1 && !last.isComment() && !rows[n].AfterGap && last.filled() > 1 && last.filled() == width-1 && compareFirstRow(rows[:1], o).typed == 0 {
+		// It may as well be a header that lacks one name.
+		if hints.Header != nil || !next.isPlainlyHeader() {
+			return titles{}
+		}
+		return titles{doubt: "this line is either a title, or a header with one name too few; set the option skipRows to 1 if it is a title"}
+	}
 	if next.isPlainlyHeader() {
 		return titles{rows: n, proven: true, reason: "they are comments or narrower than the table, and a header follows"}
 	}

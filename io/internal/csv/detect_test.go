@@ -27,6 +27,8 @@ func TestAHeaderIsNotATitle(t *testing.T) {
 		{Name: "detected", File: file, Want: want},
 		{Name: "by option", File: file, Options: Options{"header": "true"}, Want: want},
 		{Name: "by schema", File: file, Schema: "Kind string, Text string, Amount string", Want: want},
+		{Name: "a name too few", File: "a,b\nx,pending,y\nz,5,w\n", Error: "either a title, or a header"},
+		{Name: "a name too few by option", File: "a,b\nx,pending,y\nz,5,w\n", Options: Options{"header": "true"}, Error: "line 2, column 1: expected 2 fields"},
 		{Name: "skipRows wins", File: "x\nT\na,b\n1,2\n", Options: Options{"skipRows": "1"}, Error: "skipRows"},
 		{Name: "badly quoted", File: "\"a\"x,b\nc,d\ne,f\n", Error: "line 1, column 3: a quote inside quotes"},
 	})
