@@ -76,7 +76,7 @@ func TestAHideListServesEveryWayOfReading(t *testing.T) {
 	}
 	delete(fsys, "t/.glint/x.hide")
 	fsys["t/_glint-veil-X"] = &fstest.MapFile{Data: []byte("k=1/new.parquet")}
-	expect(t, rowsOf(files.InFS(fsys, "t/*/*")), "1")
+	expect(t, rowsOf(files.InFS(fsys, "t/*/*")), "1|1")
 }
 
 func TestTheNextWriteSettlesAnAbandonedHideList(t *testing.T) {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -37,6 +38,16 @@ func (l *listing) expand(pattern string) (matches []string, isGlob bool, err err
 		return nil, false, sqlerr.New(sqlerr.PathNotFound, "Path does not exist: %s.", pattern)
 	}
 	return outermost(matches), true, nil
+}
+
+// fixedFolder returns the folder in which a pattern's first wildcard or choice stands, or "" if its matches may lie elsewhere.
+func fixedFolder(pattern string) string {
+	pattern = cleanPath(pattern)
+	first := strings.IndexAny(pattern, `*?[{\`)
+	if first < 0 || strings.Contains(pattern[first:], "..") {
+		return ""
+	}
+	return cmp.Or(pattern[:strings.LastIndexByte(pattern[:first], '/')+1], ".")
 }
 
 // outermost sorts paths, and drops those that repeat another or lie inside one.

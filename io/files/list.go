@@ -136,11 +136,15 @@ func (l *listing) addMatches(pattern string) error {
 	if err != nil {
 		return err
 	}
+	base := l.options.BasePath
+	if base == "" && isGlob {
+		base = fixedFolder(pattern) // so that the partition folders which a wildcard matches give their columns
+	}
 	first, foundInFolder := len(l.entries), false
 	for _, root := range roots {
 		info, err := fs.Stat(l.fsys, root)
 		if err == nil {
-			err = l.addRoot(root, info)
+			err = l.addRoot(root, info, base)
 		}
 		if err == nil && (isGlob || info.IsDir()) {
 			foundInFolder = foundInFolder || info.IsDir()
@@ -156,10 +160,11 @@ func (l *listing) addMatches(pattern string) error {
 	return nil
 }
 
-func (l *listing) addRoot(root string, info fs.FileInfo) error {
+// addRoot adds a file or a folder. Partition folders start at base, or if that is empty at the root itself.
+func (l *listing) addRoot(root string, info fs.FileInfo, base string) error {
 	var partition table.Partition
-	if l.options.BasePath != "" {
-		base := cleanPath(l.options.BasePath)
+	if base != "" {
+		base = cleanPath(base)
 		below, ok := strings.CutPrefix(root+"/", strings.TrimSuffix(base, "/")+"/")
 		if base == "." {
 			below, ok = root+"/", true

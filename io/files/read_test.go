@@ -232,6 +232,8 @@ func TestWherePartitionsStart(t *testing.T) {
 	fsys := numbered("t/a=1/b=x/f.parquet", "t/a=2/b=y/f.parquet")
 	expect(t, must(load(files.InFS(fsys, "t/a=2"), files.ReadOptions{})), "N int, b string", "1|y")
 	expect(t, must(load(files.InFS(fsys, "t/*/b=y/f.parquet"), files.ReadOptions{BasePath: "t/"})), "N int, a int, b string", "1|2|y")
+	expect(t, must(load(files.InFS(fsys, "t/*/b=y/f.parquet"), files.ReadOptions{})), "N int, a int, b string", "1|2|y")
+	expect(t, must(load(files.InFS(fsys, "t/a=2/*/*.parquet"), files.ReadOptions{})), "N int, b string", "1|y")
 	fsys["t/stray.parquet"] = file(number{2})
 	_, err := open(files.InFS(fsys, "t"), files.ReadOptions{})
 	expectError(t, err, "CONFLICTING_PARTITION_COLUMN_NAMES", "t/a=1/b=x/f.parquet", "t/stray.parquet")
