@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/glintdf/glint/expr"
+	"github.com/glintdf/glint/frame"
 )
 
 func Example_partsOfDates() {
