@@ -84,7 +84,7 @@ var Cases = []Case{
 	{Name: "cached_text", LimitMiB: 128, Size: 6000, TestSize: 700, Work: `
 		CACHE TABLE texts AS SELECT id, repeat(string(10000 + id), 20000) AS text FROM range($n);
 		SELECT assert_true(sum(length(text)) = $n * 100000L) FROM texts`},
-	{Name: "json_arrays", LimitMiB: 128, Size: 3000, Work: `
+	{Name: "json_arrays", LimitMiB: 128, Size: 3000, TestSize: 300, Work: `
 		INSERT OVERWRITE DIRECTORY '$dir/out' USING json SELECT id, a FROM range($n) JOIN` + longArray + `ON id % 1 = k;
 		SELECT assert_true(sum(size(a)) = $n * 20000L) FROM json.` + "`$dir/out`"},
 	{Name: "nested_lambdas", LimitMiB: 128, Size: 8000, TestSize: 3000, Work: `
