@@ -1,8 +1,6 @@
 package frame
 
 import (
-	"cmp"
-
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/sqlerr"
@@ -14,7 +12,7 @@ func (df *DataFrame) DescribeDetection() *DataFrame {
 	s := df.step()
 	local, ok := df.session.backend.(*engine.Session)
 	if !ok {
-		s.err = cmp.Or(s.err, error(sqlerr.New(sqlerr.Unsupported, "DescribeDetection needs a local session.")))
+		s.check(sqlerr.New(sqlerr.Unsupported, "DescribeDetection needs a local session."))
 		return s.frame(df.plan)
 	}
 	return s.frame(local.ResultOf(&statement.DescribeDetection{Query: df.plan}))

@@ -92,7 +92,8 @@ func TestAReportHasTheCost(t *testing.T) {
 func TestWaitingForAReaderIsNotRunning(t *testing.T) {
 	const pause = 300 * time.Millisecond
 	s, last := reporting(t)
-	for range frame.Rows[int64](t.Context(), s.Range(0, 1<<40)) {
+	for _, err := range frame.Rows[int64](t.Context(), s.Range(0, 1<<40)) {
+		must(t, err)
 		time.Sleep(pause)
 		break
 	}

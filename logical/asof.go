@@ -3,6 +3,7 @@ package logical
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/tree"
@@ -97,16 +98,17 @@ func (j *AsOfJoin) String() string {
 	if j.Strict {
 		direction = "strictly " + direction
 	}
-	text := fmt.Sprintf("AsOfJoin %s %s from %s to %s", j.Type, direction, j.LeftOrder, j.RightOrder)
+	var text strings.Builder
+	fmt.Fprintf(&text, "AsOfJoin %s %s from %s to %s", j.Type, direction, j.LeftOrder, j.RightOrder)
 	for _, key := range j.Keys {
 		operator := "="
 		if key.NullSafe {
 			operator = "<=>"
 		}
-		text += fmt.Sprintf(" by (%s %s %s)", key.Left, operator, key.Right)
+		fmt.Fprintf(&text, " by (%s %s %s)", key.Left, operator, key.Right)
 	}
 	if j.Tolerance != nil {
-		text += " within " + j.Tolerance.String()
+		text.WriteString(" within " + j.Tolerance.String())
 	}
-	return text
+	return text.String()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/glintdf/glint/expr/function"
@@ -172,13 +173,13 @@ func (q *Query) fingerprint(inputs *analyzer.Inputs, moment time.Time) string {
 			return ""
 		}
 	}
-	all := "files:"
+	all := []string{"files:"}
 	for _, path := range paths {
 		one, err := files.OnDisk(q.access.Disk(), path).Fingerprint(q.ctx, q.access.Store, moment)
 		if err != nil || one == "" {
 			return ""
 		}
-		all += one
+		all = append(all, one)
 	}
-	return all
+	return strings.Join(all, "")
 }

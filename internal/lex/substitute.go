@@ -24,7 +24,8 @@ func (c *Cursor) SubstituteNames(word string, read func() []string) {
 			tokens = append(tokens, Token{Kind: Backquoted, Text: text, Offset: from, name: &parts[i]})
 		}
 	}
-	c.tokens, c.at = append(tokens, c.Token()), 0
+	tokens = append(tokens, c.Token())
+	c.tokens, c.at = tokens, 0
 	c.pairParentheses()
 }
 

@@ -110,22 +110,22 @@ func (e *encoder) appendText(value string) {
 		e.err = fmt.Errorf("a cell cannot hold the text %.60q, which has over %d characters or is not UTF-8", value, excelize.TotalCellChars)
 		return
 	}
-	xml := append(e.xml, ` t="inlineStr"><is><t`...)
+	e.xml = append(e.xml, ` t="inlineStr"><is><t`...)
 	if strings.TrimSpace(value) != value {
-		xml = append(xml, ` xml:space="preserve"`...)
+		e.xml = append(e.xml, ` xml:space="preserve"`...)
 	}
-	xml = append(xml, '>')
+	e.xml = append(e.xml, '>')
 	for i, r := range value {
 		switch {
 		case r == '<' || r == '>' || r == '&' || r == '\r':
-			xml = fmt.Appendf(xml, "&#%d;", r)
+			e.xml = fmt.Appendf(e.xml, "&#%d;", r)
 		case r < ' ' && r != '\t' && r != '\n', r == 0xfffe, r == 0xffff, r == '_' && isEscapedUnit(value[i:]):
-			xml = fmt.Appendf(xml, "_x%04X_", r)
+			e.xml = fmt.Appendf(e.xml, "_x%04X_", r)
 		default:
-			xml = utf8.AppendRune(xml, r)
+			e.xml = utf8.AppendRune(e.xml, r)
 		}
 	}
-	e.xml = append(xml, "</t></is></c>"...)
+	e.xml = append(e.xml, "</t></is></c>"...)
 }
 
 // isEscapedUnit reports whether text starts as _x000D_ does. Its last character may be one that is itself escaped.

@@ -75,15 +75,16 @@ func kindOfFormat(code string) kind {
 	if len(sections) == 0 {
 		return number
 	}
-	var letters string
+	var parts []string
 	for _, token := range sections[0].Items {
 		switch value := strings.ToLower(token.TValue); {
 		case token.TType == nfp.TokenTypeElapsedDateTimes:
 			return duration
 		case token.TType == nfp.TokenTypeDateTimes && !strings.Contains(value, "/"): // as AM/PM has
-			letters += value
+			parts = append(parts, value)
 		}
 	}
+	letters := strings.Join(parts, "")
 	hasDay, hasClock := strings.ContainsAny(letters, "yde"), strings.ContainsAny(letters, "hs")
 	switch {
 	case hasDay && hasClock:

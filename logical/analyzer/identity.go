@@ -301,7 +301,8 @@ func (n *positioner) identifyUnion(union *logical.Union) (logical.Plan, rowIdent
 	for _, input := range union.Inputs {
 		items := expr.List(input.Output())
 		input, within := n.identify(input)
-		branch, row := expr.Expr(bigInt(identity.branches)), expr.Expr(nil)
+		branch := expr.Expr(bigInt(identity.branches))
+		var row expr.Expr
 		switch {
 		case within.branches > 0:
 			branch, row = n.call("+", branch, within.keys[0].Input), within.keys[1].Input

@@ -2,6 +2,7 @@ package random
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"github.com/glintdf/glint/columnar"
@@ -33,7 +34,7 @@ func (d Draw) Bind(s *function.Site, seedIndex int, args ...expr.Expr) expr.Expr
 			return d.Run(c, rows)
 		}
 	}}
-	call := s.Apply(d.Type, seeded, append(args[:len(args):len(args)], &expr.RowPosition{Kind: expr.RandomKey})...)
+	call := s.Apply(d.Type, seeded, append(slices.Clip(args), &expr.RowPosition{Kind: expr.RandomKey})...)
 	call.Variant = strconv.FormatInt(seed, 10)
 	return call
 }
