@@ -15,6 +15,9 @@ import (
 // ReadParquet reads Parquet files, folders and globs as one table, in the default session.
 func ReadParquet(paths ...string) *DataFrame { return Read().load(Default().step(), "parquet", paths) }
 
+// ReadDelta reads a Delta Lake table, in the default session. The program must import _ "github.com/glintdf/glint/io/delta".
+func ReadDelta(path string) *DataFrame { return Read().load(Default().step(), "delta", []string{path}) }
+
 // ReadJSON reads JSON Lines, arrays or documents, in the default session.
 func ReadJSON(paths ...string) *DataFrame { return Read().load(Default().step(), "json", paths) }
 
@@ -82,6 +85,11 @@ func (r Reader) FS(fsys fs.FS) Reader {
 // Parquet reads Parquet files.
 func (r Reader) Parquet(paths ...string) *DataFrame {
 	return r.load(r.session.step(), "parquet", paths)
+}
+
+// Delta reads a Delta Lake table, as ReadDelta does. The option "versionAsOf" or "timestampAsOf" picks an earlier version.
+func (r Reader) Delta(path string) *DataFrame {
+	return r.load(r.session.step(), "delta", []string{path})
 }
 
 // JSON reads JSON files.

@@ -102,8 +102,11 @@ func (p *parser) table() logical.Plan {
 		return p.aliasedTable(&logical.TableFunction{Call: p.tableCall()})
 	}
 	relation := p.relation()
-	if p.Is("VERSION", "AS", "OF") || p.Is("TIMESTAMP", "AS", "OF") || p.Is("FOR", "SYSTEM_TIME") || p.Is("FOR", "VERSION") {
-		p.Unsupported("Reading an earlier version of a table")
+	if p.atTimeTravel() {
+		if len(relation.Name) != 2 || !strings.EqualFold(relation.Name[0], "delta") {
+			p.Unsupported("Reading an earlier version of anything but delta.`path`")
+		}
+		return p.aliasedTable(p.sample(&logical.Read{Format: relation.Name[0], Paths: relation.Name[1:], Options: p.timeTravel(), Origin: relation.Origin}))
 	}
 	if p.Is("WITH", "(") {
 		at := p.Next()

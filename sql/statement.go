@@ -262,6 +262,8 @@ func (p *parser) describe() logical.Statement {
 			function.Name = strings.Join(p.dottedName(), ".")
 		}
 		return function
+	case p.Peek(1).IsName() && p.Accept("HISTORY"):
+		return &statement.DescribeHistory{Table: p.relation()}
 	case p.Peek(1).Kind != lex.End && !p.Is("DETECTION", ".") && !p.Is("DETECTION", ";") && p.Accept("DETECTION"):
 		if p.Is("(") || p.atQuery(0) {
 			return &statement.DescribeDetection{Query: p.query()}

@@ -188,6 +188,9 @@ func absolute(location string) (string, error) {
 // discoverColumns takes from the files in a table's location what the statement leaves out.
 func (s *Session) discoverColumns(ctx context.Context, t *catalog.Table, stmt *statement.CreateTable) error {
 	access := s.Access()
+	if logged := access.TableAt(t.Format, t.Location); logged != nil {
+		return takeLoggedColumns(ctx, t, logged, stmt)
+	}
 	source := files.OnDisk(access.Disk(), t.Location)
 	found, err := source.List(ctx, access.Store)
 	if err != nil && !errors.Is(err, sqlerr.PathNotFound) {

@@ -95,6 +95,8 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 		return s.describeColumn(ctx, stmt)
 	case *statement.Describe:
 		return s.describe(ctx, stmt)
+	case *statement.DescribeHistory:
+		return s.describeHistory(ctx, stmt)
 	case *statement.DescribeDetection:
 		return s.describeDetection(ctx, stmt)
 	case *statement.DescribeFunction:

@@ -44,6 +44,7 @@ func (st *stored) Lookup(ctx context.Context, database, name string) (*catalog.T
 	}
 	table, err := store.Table(ctx, database, name)
 	if err == nil {
+		table = st.withOwnSchema(ctx, table)
 		st.tables[key] = table
 	}
 	return table, err

@@ -52,7 +52,7 @@ func newAdapter(file *columnar.Type, declared declaredType, wanted *columnar.Typ
 		d.stored = columnar.Struct(stored...)
 	default:
 		element := newAdapter(file.Elem, declared.element(), wanted.Elem)
-		if declared.byID && file.ElemID != 0 && file.ElemID != declared.stored.ElemID { // The table has replaced the element.
+		if declared.byID && file.ElemID != 0 && declared.stored.ElemID != 0 && file.ElemID != declared.stored.ElemID { // The table has replaced the element.
 			element = &adapter{stored: file.Elem, wanted: wanted.Elem, allNull: true}
 		}
 		if element == nil {

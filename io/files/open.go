@@ -129,6 +129,11 @@ func openStream(ctx context.Context, name string, s *stream) (openFile, error) {
 	return openFile{file, func() error { return nil }}, err
 }
 
+// Use calls read with a file open. Its path is one of a file system, or if that is a Disk perhaps a URL.
+func Use(ctx context.Context, fsys fs.FS, stores Stores, file table.DataFile, read func(File) error) error {
+	return (&opener{fsys: fsys, stores: stores}).use(ctx, &entry{DataFile: file}, read)
+}
+
 // use calls read with the file open.
 func (o *opener) use(ctx context.Context, e *entry, read func(File) error) (err error) {
 	defer sqlerr.Recover(&err)

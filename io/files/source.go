@@ -55,6 +55,14 @@ func Located(disk fs.FS, locations []Location) *Source {
 
 func (s *Source) String() string { return strings.Join(s.paths, ", ") }
 
+// OnlyPath returns the source's path and the file system that it is in, if it has exactly one.
+func (s *Source) OnlyPath() (_ fs.FS, path string, ok bool) {
+	if len(s.paths) != 1 || s.stream != nil {
+		return nil, "", false
+	}
+	return s.fsys, s.paths[0], true
+}
+
 // List returns the source's files. Unless they are Located, their partitions have names but no values.
 func (s *Source) List(ctx context.Context, stores Stores) ([]table.DataFile, error) {
 	entries, err := s.list(ctx, ReadOptions{Stores: stores})

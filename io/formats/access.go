@@ -67,7 +67,7 @@ func (a *Access) Known(name string) bool {
 }
 
 // optional lists the formats that a program must import. Each name is also its package's and its extension.
-var optional = []string{"avro", "orc", "xlsx"}
+var optional = []string{"avro", "delta", "orc", "xlsx"}
 
 // OfPath returns the name of the format that a path's extension stands for. As in Spark, the default is Parquet.
 func (a *Access) OfPath(filePath string) string {
@@ -104,6 +104,9 @@ func (a *Access) lookup(name, filePath string) (Format, error) {
 
 // Open returns the table of a source's files as they are now. The schema may be nil.
 func (a *Access) Open(ctx context.Context, name string, source *files.Source, schema columnar.Schema, given map[string]string) (io.Table, error) {
+	if f, _ := a.formats.Lookup(name); f.Table != nil {
+		return a.openTable(ctx, name, source, schema, given)
+	}
 	reader, reading, err := a.readOptions(name, source.String(), given)
 	if err != nil {
 		return nil, err

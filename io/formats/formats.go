@@ -13,6 +13,7 @@ import (
 	"github.com/glintdf/glint/io/internal/ipc"
 	"github.com/glintdf/glint/io/internal/json"
 	"github.com/glintdf/glint/io/internal/parquet"
+	"github.com/glintdf/glint/io/table"
 )
 
 // A Format makes the readers and writers of one kind of file. Each function asks for
@@ -23,17 +24,20 @@ type Format struct {
 	Read       func(o *io.Options, zone *temporal.Zone) files.Format
 	// Write is nil if the format is only read. It is given the file's path, or "", to choose a compression by.
 	Write func(o *io.Options, zone *temporal.Zone, path string) files.Encoding
+	// Table, unless nil, makes this a format of whole tables, such as Delta, whose log says which files count and what
+	// their columns are. It returns the table in a folder. Read and Write are then those of its data files.
+	Table func(access *Access, location string) table.Table
 }
 
 var defaults registry.Registry[Format]
 
 func init() {
-	Register("parquet", Format{[]string{".parquet", ".parq", ".pq"}, parquet.NewFormat, parquet.NewEncoding})
-	Register("json", Format{[]string{".json", ".jsonl", ".ndjson"}, json.NewFormat, json.NewEncoding})
-	Register("csv", Format{[]string{".csv"}, csv.NewFormat, csv.NewEncoding})
-	Register("tsv", Format{[]string{".tsv"}, csv.NewTSVFormat, csv.NewTSVEncoding})
-	Register("hive", Format{nil, hivetext.NewFormat, hivetext.NewEncoding})
-	Register("arrow", Format{[]string{".arrow", ".arrows", ".feather", ".ipc"}, ipc.NewFormat, ipc.NewEncoding})
+	Register("parquet", Format{Extensions: []string{".parquet", ".parq", ".pq"}, Read: parquet.NewFormat, Write: parquet.NewEncoding})
+	Register("json", Format{Extensions: []string{".json", ".jsonl", ".ndjson"}, Read: json.NewFormat, Write: json.NewEncoding})
+	Register("csv", Format{Extensions: []string{".csv"}, Read: csv.NewFormat, Write: csv.NewEncoding})
+	Register("tsv", Format{Extensions: []string{".tsv"}, Read: csv.NewTSVFormat, Write: csv.NewTSVEncoding})
+	Register("hive", Format{Read: hivetext.NewFormat, Write: hivetext.NewEncoding})
+	Register("arrow", Format{Extensions: []string{".arrow", ".arrows", ".feather", ".ipc"}, Read: ipc.NewFormat, Write: ipc.NewEncoding})
 }
 
 // Register adds a format to every session that starts afterwards. It is for a

@@ -13,8 +13,11 @@ func (a *Access) Target(folder string, schema *table.Schema) files.Target {
 	return a.complete(files.Target{Path: folder, PartitionBy: schema.PartitionBy}, a.Zone(schema.Options))
 }
 
-// Folder returns the table of whatever files are in a folder. It does no I/O.
+// Folder returns the table of whatever files are in a folder, or in a format such as Delta the one that its log describes. It does no I/O.
 func (a *Access) Folder(location string, schema *table.Schema) table.Table {
+	if logged := a.TableAt(schema.Format, location); logged != nil {
+		return logged
+	}
 	return files.NewFolder(schema, a.disk, a.Target(location, schema))
 }
 

@@ -26,6 +26,20 @@ type Table interface {
 	Begin(ctx context.Context, base Snapshot, operation Operation) (Transaction, error)
 }
 
+// Versioned is a Table that keeps its earlier snapshots.
+type Versioned interface {
+	// History returns the commits that it still knows, the newest first.
+	History(ctx context.Context) ([]Commit, error)
+}
+
+// A Commit describes how a version of a table came about.
+type Commit struct {
+	Version int64
+	Time    time.Time
+	// Operation and its Parameters, which are JSON, are as the writer recorded them.
+	Operation, Parameters string
+}
+
 // At names a point in a table's history. The zero value is now.
 type At struct {
 	// Version, unless nil, is the number of a commit.

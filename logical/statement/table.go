@@ -136,3 +136,8 @@ func (s *DescribeColumn) String() string { return "DescribeColumn " + s.Column }
 type Refresh struct{ Table *logical.Relation }
 
 func (s *Refresh) String() string { return "Refresh " + s.Table.String() }
+
+// DescribeHistory is DESCRIBE HISTORY.
+type DescribeHistory struct{ Table *logical.Relation }
+
+func (s *DescribeHistory) String() string { return "DescribeHistory " + s.Table.String() }

@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io/memtable"
+	"github.com/glintdf/glint/io/table"
+	"github.com/glintdf/glint/logical/catalog"
+	"github.com/glintdf/glint/logical/statement"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// withOwnSchema returns a table as it is now, if it is in a format whose log has its schema. The query then reads that same snapshot.
+func (st *stored) withOwnSchema(ctx context.Context, t *catalog.Table) *catalog.Table {
+	if t == nil || !t.Discovered || t.Unreadable != nil {
+		return t
+	}
+	logged := st.access.TableAt(t.Format, t.Location)
+	if logged == nil {
+		return t
+	}
+	now := *t
+	snapshot, err := logged.Snapshot(ctx, table.At{})
+	if now.Unreadable = err; err == nil {
+		now.Columns, now.PartitionBy = snapshot.Schema().Columns, snapshot.Schema().PartitionBy
+		now.Unreadable = st.rowsOf(&now).borrow(snapshot)
+	}
+	return &now
+}
+
+func (s *Session) describeHistory(ctx context.Context, stmt *statement.DescribeHistory) (*memtable.Table, error) {
+	var files table.Table
+	if name := stmt.Table.Name; len(name) == 2 {
+		files = s.Access().TableAt(name[0], name[1])
+	}
+	if files == nil {
+		t, err := s.table(ctx, stmt.Table)
+		if err != nil {
+			return nil, err
+		}
+		files = s.Access().TableAt(t.Format, t.Location)
+	}
+	versioned, ok := files.(table.Versioned)
+	if !ok {
+		return nil, sqlerr.New(sqlerr.Unsupported+".TABLE_OPERATION", "The table `%s` keeps no history.", strings.Join(stmt.Table.Name, "."))
+	}
+	history, err := versioned.History(ctx)
+	if err != nil {
+		return nil, err
+	}
+	schema := columnar.Schema{
+		{Name: "version", Type: columnar.BigInt}, {Name: "timestamp", Type: columnar.Timestamp},
+		{Name: "operation", Type: columnar.String}, {Name: "operationParameters", Type: columnar.String},
+	}
+	rows := columnar.NewBatchBuilder(schema.Types())
+	for _, commit := range history {
+		columnar.Append(rows.Columns[0], commit.Version)
+		columnar.Append(rows.Columns[1], commit.Time.UnixMicro())
+		rows.Columns[2].AppendText(commit.Operation)
+		rows.Columns[3].AppendText(commit.Parameters)
+		rows.Len++
+	}
+	return memtable.New(schema, rows.Finish()), nil
+}
+
+// takeLoggedColumns gives the catalog a table's present columns. Queries go by its log instead.
+func takeLoggedColumns(ctx context.Context, t *catalog.Table, logged table.Table, stmt *statement.CreateTable) error {
+	snapshot, err := logged.Snapshot(ctx, table.At{})
+	if err != nil {
+		return err
+	}
+	own := snapshot.Schema()
+	if stmt.Columns != nil && !table.FieldsOf(stmt.Columns).Equal(table.FieldsOf(own.Columns)) || stmt.PartitionBy != nil && !slices.Equal(table.NamesOf(stmt.PartitionBy), own.PartitionBy) {
+		err = sqlerr.New("TABLE_SCHEMA_MISMATCH", "The table in %s has the columns (%v), and is partitioned by %q. Leave both out.", t.Location, table.FieldsOf(own.Columns), own.PartitionBy)
+	}
+	t.Columns = table.ColumnsOf(table.FieldsOf(own.Columns))
+	return errors.Join(err, snapshot.Close())
+}

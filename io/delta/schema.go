@@ -1,0 +1,145 @@
+package delta
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/io/table"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+const newestReaderVersion = 3
+
+var readerFeatures = []string{
+	"columnMapping", "deletionVectors", "timestampNtz", "typeWidening", "typeWidening-preview", "v2Checkpoint",
+	"vacuumProtocolCheck", "variantType", "variantType-preview", "variantShredding", "variantShredding-preview",
+}
+
+// check refuses a table that would be misread.
+func (p *protocol) check(location string) error {
+	if p.MinReaderVersion > newestReaderVersion {
+		return sqlerr.New("DELTA_INVALID_PROTOCOL_VERSION", "The table %s needs a reader of version %d, and Glint's is %d.", location, p.MinReaderVersion, newestReaderVersion)
+	}
+	for _, feature := range p.ReaderFeatures {
+		if !slices.Contains(readerFeatures, feature) {
+			return sqlerr.New("DELTA_UNSUPPORTED_FEATURES_FOR_READ", "The table %s has the feature %s, which Glint cannot read.", location, feature)
+		}
+	}
+	return nil
+}
+
+// A jsonType is a type as the log spells it: a name, or an object if it is nested.
+type jsonType struct {
+	Type                            string
+	Fields                          []jsonField
+	ElementType, KeyType, ValueType *jsonType
+}
+
+type jsonField struct {
+	Name     string
+	Type     *jsonType
+	Metadata struct {
+		Comment      any
+		PhysicalName string `json:"delta.columnMapping.physicalName"`
+		ID           int32  `json:"delta.columnMapping.id"`
+	}
+}
+
+func (t *jsonType) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &t.Type)
+	}
+	type object jsonType
+	return json.Unmarshal(data, (*object)(t))
+}
+
+// A columnMapping is how a table finds its columns in files: "name" or "id", or else by the names that queries use.
+type columnMapping string
+
+const deepestType = 200
+
+func (m columnMapping) field(f jsonField, depth int) (columnar.Field, error) {
+	typ, err := m.typeOf(f.Type, depth+1)
+	field := columnar.Field{Name: f.Name, Type: typ}
+	if m == "name" || m == "id" {
+		field.Name = f.Metadata.PhysicalName
+	}
+	if m == "id" {
+		field.ID = f.Metadata.ID
+	}
+	if err == nil && f.Name != "" && (field.Name == "" || m == "id" && field.ID == 0) {
+		err = fmt.Errorf("the field %q lacks its column mapping", f.Name)
+	}
+	return field, err
+}
+
+func (m columnMapping) typeOf(t *jsonType, depth int) (*columnar.Type, error) {
+	if t == nil || depth > deepestType {
+		return nil, errors.New("a type is missing or nested too deeply")
+	}
+	switch t.Type {
+	case "array":
+		element, err := m.typeOf(t.ElementType, depth+1)
+		return columnar.Array(element), err
+	case "map":
+		key, keyErr := m.typeOf(t.KeyType, depth+1)
+		value, valueErr := m.typeOf(t.ValueType, depth+1)
+		return columnar.Map(key, value), errors.Join(keyErr, valueErr)
+	case "struct":
+		fields := make(columnar.Schema, len(t.Fields))
+		for i, f := range t.Fields {
+			var err error
+			if fields[i], err = m.field(f, depth); err != nil {
+				return nil, err
+			}
+		}
+		return columnar.Struct(fields...), nil
+	}
+	typ, err := ddl.ParseType(t.Type)
+	if err != nil {
+		return nil, sqlerr.New("UNSUPPORTED_DATATYPE", "The Delta table has a column of the type %s, which is not supported.", t.Type)
+	}
+	return typ, nil
+}
+
+func (m *metadata) schema(p *protocol) (*table.Schema, error) {
+	if m.Format != nil && !strings.EqualFold(m.Format.Provider, "parquet") {
+		return nil, fmt.Errorf("its files are in the format %q", m.Format.Provider)
+	}
+	var root jsonType
+	if err := json.Unmarshal([]byte(valueOr(m.SchemaString)), &root); err != nil || len(root.Fields) == 0 {
+		return nil, errors.Join(errors.New("its schema has no columns or cannot be read"), err)
+	}
+	schema := &table.Schema{Format: formatName, Comment: valueOr(m.Description), Properties: map[string]string{}}
+	for key, value := range m.Configuration {
+		schema.Properties[key] = valueOr(value)
+	}
+	var mapping columnMapping
+	if p.MinReaderVersion == 2 || slices.Contains(p.ReaderFeatures, "columnMapping") {
+		mapping = columnMapping(strings.ToLower(schema.Properties["delta.columnMapping.mode"]))
+	}
+	for _, f := range root.Fields {
+		logical, logicalErr := columnMapping("").field(f, 0)
+		stored, storedErr := mapping.field(f, 0)
+		if err := cmp.Or(logicalErr, storedErr); err != nil {
+			return nil, err
+		}
+		comment, _ := f.Metadata.Comment.(string)
+		schema.Columns = append(schema.Columns, table.Column{Name: f.Name, Type: logical.Type, Comment: comment, Stored: stored})
+	}
+	for _, name := range m.PartitionColumns {
+		i := table.Find(schema.Columns, name)
+		if i < 0 || schema.Columns[i].Type.IsNested() || slices.Contains(schema.PartitionBy, schema.Columns[i].Name) {
+			return nil, fmt.Errorf("%q cannot be a partition column", name)
+		}
+		schema.PartitionBy = append(schema.PartitionBy, schema.Columns[i].Name)
+	}
+	return schema, nil
+}

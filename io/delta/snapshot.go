@@ -1,0 +1,213 @@
+package delta
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/table"
+)
+
+// A snapshot is a table at one version. It keeps its files without their statistics, which are many times as large.
+type snapshot struct {
+	*deltaTable
+	segment
+	schema *table.Schema
+	// sidecars have more of the checkpoint's actions.
+	sidecars []table.DataFile
+	// decided has the last word of the commits on each file that they mention.
+	decided map[fileKey]actionPlace
+
+	mu         sync.Mutex // guards the rest
+	loaded     bool
+	files      []table.DataFile
+	partitions partitionTable
+}
+
+// A fileKey is what the log tells files apart by: a file with another deletion vector is another.
+type fileKey struct{ path, deletionVector string }
+
+// An actionPlace is where an add is in a segment's commits. That of a remove has no line.
+type actionPlace struct{ commit, line int }
+
+func (t *deltaTable) Snapshot(ctx context.Context, at table.At) (table.Snapshot, error) {
+	l, err := t.listLog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	version, err := l.versionAt(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{deltaTable: t, decided: map[fileKey]actionPlace{}}
+	if s.segment, err = l.segmentAt(version); err != nil {
+		return nil, err
+	}
+	header, err := s.replay(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if header.Protocol == nil || header.MetaData == nil {
+		return nil, damaged(t.logPath(""), errors.New("it lacks the table's protocol or its metadata"))
+	}
+	if err := header.Protocol.check(t.location); err != nil {
+		return nil, err
+	}
+	if s.schema, err = header.MetaData.schema(header.Protocol); err != nil {
+		return nil, damaged(t.logPath(""), err)
+	}
+	return s, nil
+}
+
+// replay returns the latest protocol and metadata. It also finds the sidecars, and what the commits decide.
+func (s *snapshot) replay(ctx context.Context) (latest headerAction, _ error) {
+	note := func(action *headerAction) {
+		latest.Protocol, latest.MetaData = cmp.Or(action.Protocol, latest.Protocol), cmp.Or(action.MetaData, latest.MetaData)
+	}
+	for _, part := range s.checkpoint {
+		err := eachAction(ctx, s.deltaTable, part, func(_ int, action *headerAction) error {
+			if note(action); action.Sidecar == nil {
+				return nil
+			}
+			path, err := resolve(s.logPath("_sidecars"), action.Sidecar.Path)
+			s.sidecars = append(s.sidecars, table.DataFile{Path: path, Size: action.Sidecar.SizeInBytes})
+			return err
+		})
+		if err != nil {
+			return latest, err
+		}
+	}
+	for i, commit := range s.commits {
+		err := eachAction(ctx, s.deltaTable, commit, func(line int, action *commitAction) error {
+			note(&headerAction{Protocol: action.Protocol, MetaData: action.MetaData})
+			return s.decide(action, actionPlace{i, line})
+		})
+		if err != nil {
+			return latest, err
+		}
+	}
+	return latest, nil
+}
+
+func (s *snapshot) keyOf(uri string, vector *deletionVector) (fileKey, error) {
+	if uri == "" {
+		return fileKey{}, errors.New("an action names no file")
+	}
+	path, err := resolve(s.location, uri)
+	return fileKey{path, vector.id()}, err
+}
+
+func (s *snapshot) decide(action *commitAction, place actionPlace) error {
+	switch {
+	case action.Add != nil:
+		key, err := s.keyOf(action.Add.Path, action.Add.DeletionVector)
+		s.decided[key] = place
+		return err
+	case action.Remove != nil:
+		key, err := s.keyOf(action.Remove.Path, action.Remove.DeletionVector)
+		if earlier, known := s.decided[key]; !known || earlier.commit < place.commit { // Within a commit, an add wins.
+			s.decided[key] = actionPlace{commit: place.commit}
+		}
+		return err
+	}
+	return nil
+}
+
+// eachLive calls visit with the action and the path of each of the table's files, oldest first.
+func (s *snapshot) eachLive(ctx context.Context, visit func(add *addFile, path string) error) error {
+	checkpoint := slices.Concat(s.checkpoint, s.sidecars)
+	for i, file := range slices.Concat(checkpoint, s.commits) {
+		commit := i - len(checkpoint)
+		err := eachAction(ctx, s.deltaTable, file, func(line int, action *addAction) error {
+			if action.Add == nil {
+				return nil
+			}
+			key, err := s.keyOf(action.Add.Path, action.Add.DeletionVector)
+			if last, mentioned := s.decided[key]; err != nil || mentioned && last != (actionPlace{commit, line}) {
+				return err
+			}
+			return visit(action.Add, key.path)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *snapshot) load(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.loaded {
+		return nil
+	}
+	s.files, s.partitions = nil, newPartitionTable(s.schema, s.access.Zone(nil))
+	seen := map[string]bool{}
+	err := s.eachLive(ctx, func(add *addFile, path string) error {
+		if seen[path] {
+			return fmt.Errorf("it has the file %s twice", path)
+		}
+		seen[path] = true
+		partition, err := s.partitions.of(add.PartitionValues)
+		file := table.DataFile{Path: path, Size: add.Size, ModTime: time.UnixMilli(add.ModificationTime), Partition: partition}
+		if vector := add.DeletionVector; vector != nil {
+			file.DeletedRows = func(ctx context.Context) (table.RowSet, error) { return vector.load(ctx, s.deltaTable) }
+		}
+		s.files = append(s.files, file)
+		return err
+	})
+	s.loaded = err == nil
+	return err
+}
+
+func (s *snapshot) Schema() *table.Schema { return s.schema }
+func (s *snapshot) FS() fs.FS             { return nil }
+func (s *snapshot) Close() error          { return nil }
+
+func (s *snapshot) Partitions(ctx context.Context) ([]table.Partition, error) {
+	if err := s.load(ctx); err != nil {
+		return nil, err
+	}
+	return s.partitions.all, nil
+}
+
+func (s *snapshot) Files(ctx context.Context, predicates []io.Predicate) iter.Seq2[table.DataFile, error] {
+	return func(yield func(table.DataFile, error) bool) {
+		var ruledOut map[string]bool
+		err := s.load(ctx)
+		if err == nil {
+			ruledOut, err = s.ruledOutByStatistics(ctx, predicates)
+		}
+		if err != nil {
+			yield(table.DataFile{}, err)
+			return
+		}
+		for _, file := range s.files {
+			if !ruledOut[file.Path] && !yield(file, nil) {
+				return
+			}
+		}
+	}
+}
+
+// ruledOutByStatistics returns the paths of files in which no row meets the predicates.
+func (s *snapshot) ruledOutByStatistics(ctx context.Context, predicates []io.Predicate) (map[string]bool, error) {
+	aboutData := func(p io.Predicate) bool { return s.schema.PartitionIndex(p.Column) < 0 }
+	if len(s.files) < 2 || !slices.ContainsFunc(predicates, aboutData) {
+		return nil, nil
+	}
+	ruledOut := map[string]bool{}
+	return ruledOut, s.eachLive(ctx, func(add *addFile, path string) error {
+		if file := described(add.Stats, s.schema); !file.MayMatch(s.schema, predicates) {
+			ruledOut[path] = true
+		}
+		return nil
+	})
+}

@@ -1,0 +1,73 @@
+package formats
+
+import (
+	"context"
+	"math"
+	"path/filepath"
+	"time"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io"
+	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/table"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+// The options that pick an earlier snapshot of a table format.
+const (
+	VersionAsOf   = "versionAsOf"
+	TimestampAsOf = "timestampAsOf"
+)
+
+// TableAt returns the table in a folder, without any I/O, or nil unless the format is one that has a Table.
+func (a *Access) TableAt(format, location string) table.Table {
+	f, _ := a.formats.Lookup(format)
+	if f.Table == nil {
+		return nil
+	}
+	return f.Table(a, filepath.ToSlash(files.LocalPath(location)))
+}
+
+// Use calls read with a file open, such as one of a table's log. In a store, its Size must be given.
+func (a *Access) Use(ctx context.Context, file table.DataFile, read func(files.File) error) error {
+	return files.Use(ctx, a.disk, a.Store, file, read)
+}
+
+// openTable is Open for a format that has a Table. Its snapshots hold nothing that needs closing.
+func (a *Access) openTable(ctx context.Context, name string, source *files.Source, schema columnar.Schema, given map[string]string) (io.Table, error) {
+	fsys, location, ok := source.OnlyPath()
+	if !ok || schema != nil {
+		return nil, sqlerr.New(sqlerr.InvalidOptions, "A table in the format %s is read by one path, and has its own schema.", name)
+	}
+	at, err := a.pointInHistory(given)
+	if err != nil {
+		return nil, err
+	}
+	inSource := *a
+	inSource.disk = fsys
+	snapshot, err := inSource.TableAt(name, location).Snapshot(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := inSource.Rows(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return rows, nil
+}
+
+func (a *Access) pointInHistory(given map[string]string) (at table.At, _ error) {
+	o := io.NewOptions(given)
+	if version := o.Int(VersionAsOf, -1, 0, math.MaxInt); version >= 0 {
+		at.Version = new(int64(version))
+	}
+	if text, ok := o.Lookup(TimestampAsOf); ok {
+		moment, _ := files.ParseValues(columnar.TextScalar(columnar.String, text), columnar.Timestamp, a.Zone(nil))
+		if moment == nil || moment.IsNull(0) || at.Version != nil {
+			o.Reject(TimestampAsOf, text, "a timestamp, and not be given with "+VersionAsOf)
+		} else {
+			at.Time = time.UnixMicro(moment.Int64(0))
+		}
+	}
+	return at, o.Err()
+}
