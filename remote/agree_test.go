@@ -184,6 +184,9 @@ func (url spark) filesReadAlike(t *testing.T) {
 	months := filepath.Join(t.TempDir(), "months")
 	must(t, frame.SQL("VALUES (1, '01', 5), (2, '12', 6)").ToDF("a", "month", "day").Write().PartitionBy("month", "day").Parquet(t.Context(), months))
 	programs["partitions"] = func(s *frame.Session) *frame.DataFrame { return s.ReadParquet(months).OrderBy("a") }
+	programs["partitions under a glob"] = func(s *frame.Session) *frame.DataFrame {
+		return s.SQL("SELECT * FROM parquet.`" + months + "/*/*/*.parquet` ORDER BY a")
+	}
 	twins := filepath.Join(t.TempDir(), "twins")
 	must(t, frame.SQL("VALUES (1, '1.0', '1e3'), (2, '1.00', '5')").ToDF("a", "p", "q").Write().PartitionBy("p", "q").Parquet(t.Context(), twins))
 	programs["partitions in SQL"] = func(s *frame.Session) *frame.DataFrame {
@@ -205,6 +208,8 @@ func (url spark) filesReadAlike(t *testing.T) {
 	}
 	expectError(t, s.ReadJSON(file(t, "cut.json", `{"a":1}`+"\n"+`{"a":`)).Run(t.Context()), sqlerr.MalformedRecord, "")
 	expectError(t, s.ReadCSV(file(t, "dates.csv", "d,n\n31/12/2024,1\n")).Run(t.Context()), remote.Refused, "`d`")
+	expectError(t, s.ReadCSV(file(t, "na.csv", "n,m\n"+strings.Repeat("1,1\n", 1200)+"NA,2\n")).Run(t.Context()), remote.Refused, "marks for null")
+	expectError(t, s.ReadCSV(file(t, "ends.csv", "n,m\n"+strings.Repeat("1,1\n", 1200)+",\n")).Run(t.Context()), remote.Refused, "only separators")
 	expectError(t, s.ReadCSV(file(t, "title.csv", "Sales\nx,y\n1,2\n3,4\n")).Run(t.Context()), remote.Refused, "above its header")
 	expectError(t, s.ReadJSON(file(t, "a.json", "[\n{\"a\": 1}, {\"a\": 2}\n]"), file(t, "b.json", "{}\n{}")).Run(t.Context()), remote.Refused, "more than one")
 	expectError(t, s.Read().Option("multiLine", true).JSON(file(t, "two.json", "{\"a\": 1}\n{\"a\": 2}")).Run(t.Context()), remote.Refused, "more than one")

@@ -71,9 +71,12 @@ func (r *reading) inspectFolders() (mistyped map[string]*columnar.Type, err erro
 		return nil, err
 	}
 	r.files = len(paths)
+	if err := r.keepPartitionsOfGlob(paths); err != nil {
+		return nil, err
+	}
 	shallow := (&reading{Read: r.Read, format: "binaryFile", options: r.given}).relation()
 	var partitions columnar.Schema
-	if slices.ContainsFunc(paths, func(file string) bool { return strings.Contains(path.Dir(file), "=") }) {
+	if slices.ContainsFunc(paths, isPartitioned) {
 		const ownColumns = 4 // path, modificationTime, length and content
 		if partitions, err = r.server.Schema(r.ctx, shallow); err != nil {
 			return nil, err
@@ -86,11 +89,32 @@ func (r *reading) inspectFolders() (mistyped map[string]*columnar.Type, err erro
 	r.options["recursivefilelookup"] = "true"
 	if r.byPath[[2]string{r.format, cmp.Or(r.Paths...)}] == r.Read {
 		found, err := r.inputFiles(shallow)
-		r.corrected = len(found) < len(paths)
+		r.corrected = r.corrected || len(found) < len(paths)
 		return nil, err
 	}
 	return nil, nil
 }
+
+// keepPartitionsOfGlob has Spark make columns of the name=value folders below a glob's first wildcard, as Glint does.
+func (r *reading) keepPartitionsOfGlob(found []string) error {
+	if r.given["basepath"] != "" || !slices.ContainsFunc(found, isPartitioned) {
+		return nil
+	}
+	for _, glob := range r.Paths {
+		wildcard := strings.IndexAny(glob, "*?[{")
+		if wildcard < 0 {
+			continue
+		}
+		base := cmp.Or(glob[:strings.LastIndex(glob[:wildcard], "/")+1], ".")
+		if len(r.Paths) > 1 {
+			return Refusal("Reading several paths with a glob over partitions, without basePath,")
+		}
+		r.given["basepath"], r.options["basepath"], r.corrected = base, base, true
+	}
+	return nil
+}
+
+func isPartitioned(file string) bool { return strings.Contains(path.Dir(file), "=") }
 
 func (r *reading) mistypedPartitions(paths []string, inferred columnar.Schema) (map[string]*columnar.Type, error) {
 	partitions := mapped(paths, func(file string) string {

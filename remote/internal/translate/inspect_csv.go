@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,14 +71,14 @@ func (r *reading) inspectCSV(h head) error {
 	if found.SkipEmptyRows {
 		r.keepIfAny = mapped(inferred[:len(seen)], func(column columnar.Field) string { return quote(column.Name) + " IS NOT NULL" })
 	}
-	return r.settleTypes(inferred, seen)
+	return r.settleTypes(inferred, seen, found.NullMarkers())
 }
 
 // probedRows are few enough to be in the head.
 const probedRows = 200
 
 // settleTypes corrects the types that Spark inferred from all the rows, where they would lose what Glint's keep.
-func (r *reading) settleTypes(inferred, seen columnar.Schema) error {
+func (r *reading) settleTypes(inferred, seen columnar.Schema, nullMarkers []string) error {
 	r.schema = slices.Clone(inferred)
 	isCode, isUnread := map[int]string{}, map[int]string{}
 	for i, column := range seen {
@@ -99,10 +100,41 @@ func (r *reading) settleTypes(inferred, seen columnar.Schema) error {
 		column := seen[unread[0]]
 		return Refusal(fmt.Sprintf("Inferring %s for the CSV column `%s`, whose form Spark takes for text,", column.Type, column.Name))
 	}
-	codes, err := r.met(r.relation(), isCode)
-	for _, i := range codes {
-		inferred[i].Type = columnar.String
+
+	// One pass over all the rows finds the codes, the text that keeps a column from Glint's type, and empty rows.
+	const emptyRow = -1
+	conditions := maps.Clone(isCode)
+	markers := mapped(nullMarkers, func(text string) string { return literal(columnar.TextScalar(columnar.String, text)) })
+	for i, condition := range isUnread {
+		conditions[i] = condition + " AND NOT array_contains(CAST(array(" + strings.Join(markers, ", ") + ") AS array<string>), " + quote(inferred[i].Name) + ")"
+	}
+	if len(r.keepIfAny) == 0 && len(seen) > 1 {
+		isEmpty := func(column columnar.Field) string { return "coalesce(" + quote(column.Name) + ", '') = ''" }
+		conditions[emptyRow] = strings.Join(mapped(inferred[:len(seen)], isEmpty), " AND ")
+	}
+	met, err := r.met(r.relation(), conditions)
+	if err == nil && slices.Contains(met, emptyRow) {
+		err = r.refuseAtEnds(conditions[emptyRow])
+	}
+	for i, column := range seen {
+		switch isMet := slices.Contains(met, i); {
+		case isCode[i] != "" && isMet:
+			inferred[i].Type = columnar.String
+		case isUnread[i] != "" && !isMet && err == nil:
+			err = Refusal(fmt.Sprintf("Inferring %s for the CSV column `%s`, whose marks for null Spark takes for text,", column.Type, column.Name))
+		}
 	}
 	r.schema = inferred
+	return err
+}
+
+// refuseAtEnds refuses a file whose last row is empty. Glint passes over such rows, and Spark keeps them as nulls.
+func (r *reading) refuseAtEnds(isEmpty string) error {
+	rows := project(r.relation(), isEmpty+" AS empty", "input_file_name() AS file", "struct(input_file_block_start() AS b, monotonically_increasing_id() AS r) AS place")
+	ends := &pb.Aggregate{Input: rows, Type: pb.Aggregate_GROUP_BY, Keys: []*pb.Expression{fromSQL("file")}, Aggregates: []*pb.Expression{fromSQL("max_by(empty, place) AS empty")}}
+	met, err := r.met(&pb.Relation{Aggregate: ends}, map[int]string{0: "empty"})
+	if len(met) > 0 {
+		return Refusal(fmt.Sprintf("Reading %s, which ends in a row of only separators, without a schema,", r.Paths[0]))
+	}
 	return err
 }

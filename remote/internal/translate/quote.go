@@ -16,12 +16,12 @@ func quoteEach(names []string) string {
 }
 
 func typeSQL(t *columnar.Type) string {
-	switch {
-	case t.Kind == columnar.KindArray:
+	switch t.Kind {
+	case columnar.KindArray:
 		return "array<" + typeSQL(t.Elem) + " >"
-	case t.Kind == columnar.KindMap:
+	case columnar.KindMap:
 		return "map<" + typeSQL(t.Key()) + ", " + typeSQL(t.Value()) + " >"
-	case t.Kind == columnar.KindStruct:
+	case columnar.KindStruct:
 		return "struct< " + schemaSQL(t.Fields) + " >"
 	}
 	return t.String()
