@@ -23,8 +23,8 @@ func testPathsGlobsAndPartitions(t *testing.T, s *site) {
 	}
 	s.want(s.ReadCSV(s.url("t")), "[[1 1] [2 1] [3 10]]")
 	s.want(s.ReadCSV(s.alias("t/k=1/")), "[[1] [2]]")
-	s.want(s.ReadCSV(s.url("t/*/a*.csv"), s.url("t2/{a,b}.csv")), "[[1] [3] [4]]")
-	s.want(s.ReadCSV(s.url("**/b.csv")), "[[2]]")
+	s.want(s.Read().Option("recursiveFileLookup", true).CSV(s.url("t/*/a*.csv"), s.url("t2/{a,b}.csv")), "[[1] [3] [4]]")
+	s.want(s.ReadCSV(s.url("**/b.csv")), "[[2 1]]")
 	s.want(s.Read().Option("basePath", s.url("t")).CSV(s.url("t/k=10")), "[[3 10]]")
 	s.want(s.SQL("SELECT input_file_name() FROM csv.`"+s.url("t2")+"`"), "[["+s.url("t2/a.csv")+"]]")
 
