@@ -1557,6 +1557,23 @@ func ToCSV(value ColumnOrName, options ...ColumnOrValue) Column {
 	return builtin("to_csv", "nv", append([]any{value}, options...)...)
 }
 
+// FromXML is SQL's from_xml(str, schema[, options]). The struct that an XML element stands for. The field _id is the
+// attribute id, and _VALUE the element's own text. What does not fit is null, unless the option mode is FAILFAST.
+func FromXML(str ColumnOrName, schema ColumnOrValue, options ...ColumnOrValue) Column {
+	return builtin("from_xml", "nvv", append([]any{str, schema}, options...)...)
+}
+
+// ToXML is SQL's to_xml(value[, options]). A struct as an XML element, named by the option rowTag. Null fields are
+// left out.
+func ToXML(value ColumnOrName, options ...ColumnOrValue) Column {
+	return builtin("to_xml", "nv", append([]any{value}, options...)...)
+}
+
+// SchemaOfXML is SQL's schema_of_xml(xml[, options]). The type of a constant XML text, as from_xml takes it.
+func SchemaOfXML(xml ColumnOrValue, options ...ColumnOrValue) Column {
+	return builtin("schema_of_xml", "vv", append([]any{xml}, options...)...)
+}
+
 // ParseJSON is SQL's parse_json(json). The variant that JSON text stands for.
 func ParseJSON(json ColumnOrName) Column {
 	return builtin("parse_json", "n", json)
@@ -1880,6 +1897,173 @@ func Grouping(key ColumnOrName) Column {
 // key's is the highest.
 func GroupingID(key ...ColumnOrName) Column {
 	return builtin("grouping_id", "n", key...)
+}
+
+// HLLSketchAgg is SQL's hll_sketch_agg(col[, lgConfigK]). A HyperLogLog sketch of the distinct values, with
+// 2^lgConfigK buckets: by default 2^12.
+func HLLSketchAgg(col ColumnOrName, lgConfigK ...ColumnOrName) Column {
+	return builtin("hll_sketch_agg", "nn", append([]any{col}, lgConfigK...)...)
+}
+
+// HLLUnionAgg is SQL's hll_union_agg(sketch[, allowDifferentLgConfigK]). The union of HyperLogLog sketches, which must
+// be of one size unless the second argument is true.
+func HLLUnionAgg(sketch ColumnOrName, allowDifferentLgConfigK ...ColumnOrName) Column {
+	return builtin("hll_union_agg", "nn", append([]any{sketch}, allowDifferentLgConfigK...)...)
+}
+
+// HLLUnion is SQL's hll_union(first, second[, allowDifferentLgConfigK]). The union of two HyperLogLog sketches, which
+// must be of one size unless the third argument is true.
+func HLLUnion(first ColumnOrName, second ColumnOrName, allowDifferentLgConfigK ...ColumnOrName) Column {
+	return builtin("hll_union", "nnn", append([]any{first, second}, allowDifferentLgConfigK...)...)
+}
+
+// HLLSketchEstimate is SQL's hll_sketch_estimate(sketch). About how many distinct values a HyperLogLog sketch stands
+// for.
+func HLLSketchEstimate(sketch ColumnOrName) Column {
+	return builtin("hll_sketch_estimate", "n", sketch)
+}
+
+// ThetaSketchAgg is SQL's theta_sketch_agg(col[, lgNomEntries]). A Theta sketch of the distinct values. It is exact up
+// to 2^lgNomEntries of them: by default 2^12.
+func ThetaSketchAgg(col ColumnOrName, lgNomEntries ...ColumnOrName) Column {
+	return builtin("theta_sketch_agg", "nn", append([]any{col}, lgNomEntries...)...)
+}
+
+// ThetaUnionAgg is SQL's theta_union_agg(sketch[, lgNomEntries]). A Theta sketch of the values that are in any of the
+// sketches.
+func ThetaUnionAgg(sketch ColumnOrName, lgNomEntries ...ColumnOrName) Column {
+	return builtin("theta_union_agg", "nn", append([]any{sketch}, lgNomEntries...)...)
+}
+
+// ThetaIntersectionAgg is SQL's theta_intersection_agg(sketch). A Theta sketch of the values that are in all of the
+// sketches, of which there must be at least one.
+func ThetaIntersectionAgg(sketch ColumnOrName) Column {
+	return builtin("theta_intersection_agg", "n", sketch)
+}
+
+// ThetaUnion is SQL's theta_union(first, second[, lgNomEntries]). A Theta sketch of the values that are in either of
+// two.
+func ThetaUnion(first ColumnOrName, second ColumnOrName, lgNomEntries ...ColumnOrName) Column {
+	return builtin("theta_union", "nnn", append([]any{first, second}, lgNomEntries...)...)
+}
+
+// ThetaIntersection is SQL's theta_intersection(first, second). A Theta sketch of the values that are in both of two.
+func ThetaIntersection(first ColumnOrName, second ColumnOrName) Column {
+	return builtin("theta_intersection", "nn", first, second)
+}
+
+// ThetaDifference is SQL's theta_difference(first, second). A Theta sketch of the values that are in the first and not
+// in the second.
+func ThetaDifference(first ColumnOrName, second ColumnOrName) Column {
+	return builtin("theta_difference", "nn", first, second)
+}
+
+// ThetaSketchEstimate is SQL's theta_sketch_estimate(sketch). About how many distinct values a Theta sketch stands
+// for.
+func ThetaSketchEstimate(sketch ColumnOrName) Column {
+	return builtin("theta_sketch_estimate", "n", sketch)
+}
+
+// KLLSketchAggBigInt is SQL's kll_sketch_agg_bigint(col[, k]). A KLL sketch of how the values are distributed. It is
+// exact up to k of them, by default 200, and then keeps a random sample.
+func KLLSketchAggBigInt(col ColumnOrName, k ...ColumnOrName) Column {
+	return builtin("kll_sketch_agg_bigint", "nn", append([]any{col}, k...)...)
+}
+
+// KLLSketchMergeBigInt is SQL's kll_sketch_merge_bigint(first, second). A KLL sketch of the values of two.
+func KLLSketchMergeBigInt(first ColumnOrName, second ColumnOrName) Column {
+	return builtin("kll_sketch_merge_bigint", "nn", first, second)
+}
+
+// KLLSketchGetNBigInt is SQL's kll_sketch_get_n_bigint(sketch). How many values a KLL sketch stands for.
+func KLLSketchGetNBigInt(sketch ColumnOrName) Column {
+	return builtin("kll_sketch_get_n_bigint", "n", sketch)
+}
+
+// KLLSketchGetQuantileBigInt is SQL's kll_sketch_get_quantile_bigint(sketch, rank). The value of a KLL sketch at a
+// rank from 0 to 1, or one for each of an array of ranks.
+func KLLSketchGetQuantileBigInt(sketch ColumnOrName, rank ColumnOrName) Column {
+	return builtin("kll_sketch_get_quantile_bigint", "nn", sketch, rank)
+}
+
+// KLLSketchGetRankBigInt is SQL's kll_sketch_get_rank_bigint(sketch, value). The share of a KLL sketch's values that
+// are at most a value, or one for each of an array of values.
+func KLLSketchGetRankBigInt(sketch ColumnOrName, value ColumnOrName) Column {
+	return builtin("kll_sketch_get_rank_bigint", "nn", sketch, value)
+}
+
+// KLLSketchToStringBigInt is SQL's kll_sketch_to_string_bigint(sketch). A description of a KLL sketch, for people to
+// read.
+func KLLSketchToStringBigInt(sketch ColumnOrName) Column {
+	return builtin("kll_sketch_to_string_bigint", "n", sketch)
+}
+
+// KLLSketchAggFloat is SQL's kll_sketch_agg_float(col[, k]). A KLL sketch of how the values are distributed. It is
+// exact up to k of them, by default 200, and then keeps a random sample.
+func KLLSketchAggFloat(col ColumnOrName, k ...ColumnOrName) Column {
+	return builtin("kll_sketch_agg_float", "nn", append([]any{col}, k...)...)
+}
+
+// KLLSketchMergeFloat is SQL's kll_sketch_merge_float(first, second). A KLL sketch of the values of two.
+func KLLSketchMergeFloat(first ColumnOrName, second ColumnOrName) Column {
+	return builtin("kll_sketch_merge_float", "nn", first, second)
+}
+
+// KLLSketchGetNFloat is SQL's kll_sketch_get_n_float(sketch). How many values a KLL sketch stands for.
+func KLLSketchGetNFloat(sketch ColumnOrName) Column {
+	return builtin("kll_sketch_get_n_float", "n", sketch)
+}
+
+// KLLSketchGetQuantileFloat is SQL's kll_sketch_get_quantile_float(sketch, rank). The value of a KLL sketch at a rank
+// from 0 to 1, or one for each of an array of ranks.
+func KLLSketchGetQuantileFloat(sketch ColumnOrName, rank ColumnOrName) Column {
+	return builtin("kll_sketch_get_quantile_float", "nn", sketch, rank)
+}
+
+// KLLSketchGetRankFloat is SQL's kll_sketch_get_rank_float(sketch, value). The share of a KLL sketch's values that are
+// at most a value, or one for each of an array of values.
+func KLLSketchGetRankFloat(sketch ColumnOrName, value ColumnOrName) Column {
+	return builtin("kll_sketch_get_rank_float", "nn", sketch, value)
+}
+
+// KLLSketchToStringFloat is SQL's kll_sketch_to_string_float(sketch). A description of a KLL sketch, for people to
+// read.
+func KLLSketchToStringFloat(sketch ColumnOrName) Column {
+	return builtin("kll_sketch_to_string_float", "n", sketch)
+}
+
+// KLLSketchAggDouble is SQL's kll_sketch_agg_double(col[, k]). A KLL sketch of how the values are distributed. It is
+// exact up to k of them, by default 200, and then keeps a random sample.
+func KLLSketchAggDouble(col ColumnOrName, k ...ColumnOrName) Column {
+	return builtin("kll_sketch_agg_double", "nn", append([]any{col}, k...)...)
+}
+
+// KLLSketchMergeDouble is SQL's kll_sketch_merge_double(first, second). A KLL sketch of the values of two.
+func KLLSketchMergeDouble(first ColumnOrName, second ColumnOrName) Column {
+	return builtin("kll_sketch_merge_double", "nn", first, second)
+}
+
+// KLLSketchGetNDouble is SQL's kll_sketch_get_n_double(sketch). How many values a KLL sketch stands for.
+func KLLSketchGetNDouble(sketch ColumnOrName) Column {
+	return builtin("kll_sketch_get_n_double", "n", sketch)
+}
+
+// KLLSketchGetQuantileDouble is SQL's kll_sketch_get_quantile_double(sketch, rank). The value of a KLL sketch at a
+// rank from 0 to 1, or one for each of an array of ranks.
+func KLLSketchGetQuantileDouble(sketch ColumnOrName, rank ColumnOrName) Column {
+	return builtin("kll_sketch_get_quantile_double", "nn", sketch, rank)
+}
+
+// KLLSketchGetRankDouble is SQL's kll_sketch_get_rank_double(sketch, value). The share of a KLL sketch's values that
+// are at most a value, or one for each of an array of values.
+func KLLSketchGetRankDouble(sketch ColumnOrName, value ColumnOrName) Column {
+	return builtin("kll_sketch_get_rank_double", "nn", sketch, value)
+}
+
+// KLLSketchToStringDouble is SQL's kll_sketch_to_string_double(sketch). A description of a KLL sketch, for people to
+// read.
+func KLLSketchToStringDouble(sketch ColumnOrName) Column {
+	return builtin("kll_sketch_to_string_double", "n", sketch)
 }
 
 // RowNumber is SQL's row_number(). The row's position in its partition, from 1.

@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/texttable"
 )
 
@@ -79,5 +81,6 @@ func (df *DataFrame) head(ctx context.Context, n int) (head texttable.Table, err
 		return head, err
 	}
 	batches, err := q.Collect()
-	return texttable.Of(q.Schema(), batches, temporal.ZoneOf(q.Zone()), n), err
+	binary := display.BinaryStyle(config.BinaryOutputStyle.Get(df.session.engine.Settings()))
+	return texttable.Of(q.Schema(), batches, display.Show.WithBinary(binary), temporal.ZoneOf(q.Zone()), n), err
 }

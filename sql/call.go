@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/expr"
-	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/internal/lex"
 )
 
@@ -98,7 +97,7 @@ func (p *parser) specialCall() expr.Expr {
 func (p *parser) castArguments(at lex.Token) expr.Expr {
 	input := p.expression()
 	p.Expect("AS")
-	return &expr.Cast{Input: input, To: ddl.Type(p.Cursor), Try: at.Key == "TRY_CAST", Origin: p.Origin(at)}
+	return &expr.Cast{Input: input, To: p.castType(), Try: at.Key == "TRY_CAST", Origin: p.Origin(at)}
 }
 
 func (p *parser) structArguments(at lex.Token) expr.Expr {

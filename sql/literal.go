@@ -18,7 +18,7 @@ func (p *parser) literal() expr.Expr {
 	case p.atNumber():
 		return p.number()
 	case token.Kind == lex.String:
-		return expr.StringLiteral(p.Text())
+		return &expr.Literal{Value: columnar.TextScalar(p.stringType(), p.Text())}
 	case token.Kind == lex.Binary:
 		return p.binaryLiteral(p.Next())
 	case p.Accept("NULL"):

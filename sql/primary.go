@@ -158,7 +158,7 @@ func (p *parser) subscripts(e expr.Expr) expr.Expr {
 		case p.Accept("."):
 			e = &expr.Subscript{Input: e, Key: expr.StringLiteral(p.Name()), Origin: p.Origin(at)}
 		case p.Accept("::"):
-			e = &expr.Cast{Input: e, To: ddl.Type(p.Cursor), Origin: p.Origin(at)}
+			e = &expr.Cast{Input: e, To: p.castType(), Origin: p.Origin(at)}
 		case p.Is(":") && (p.Peek(1).IsName() || p.Peek(1).Key == "["):
 			p.Next()
 			e = p.call(at, ":", e, expr.StringLiteral(p.variantPath()))

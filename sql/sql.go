@@ -22,6 +22,8 @@ type Options struct {
 	QuotedNames bool
 	// Zone is that of timestamp literals. Nil means UTC.
 	Zone *time.Location
+	// Collation, unless empty, is that of the string literals, and of the casts to strings that name none.
+	Collation string
 	// Call, unless nil, is the Go call that gave the text, for errors to name too.
 	Call *sqlerr.Origin
 	// Positional are the values of the ? markers, and Named those of :name markers.

@@ -202,7 +202,9 @@ func (p *parser) createStoredView(replace bool) logical.Statement {
 	if p.Is("(") {
 		s.Columns = enclosedList(p, func() catalog.Column { return catalog.Column{Name: p.Name(), Comment: p.comment()} })
 	}
-	if s.Comment = p.comment(); p.Accept("TBLPROPERTIES") {
+	s.Comment = p.comment()
+	s.Collation = p.defaultCollation()
+	if p.Accept("TBLPROPERTIES") {
 		s.Properties = p.options()
 	}
 	p.schemaMode()

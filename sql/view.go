@@ -46,6 +46,7 @@ func (p *parser) createView() logical.Statement {
 		})
 	}
 	p.comment()
+	view.Collation = p.defaultCollation()
 	p.Expect("AS")
 	view.Query = p.query()
 	return view

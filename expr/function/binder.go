@@ -19,6 +19,8 @@ type Binder struct {
 	Database string
 	// User is the name that a server's client gave, or empty.
 	User string
+	// BinaryStyle is the setting spark.sql.binaryOutputStyle in lower case, or empty.
+	BinaryStyle string
 	// Evaluate computes a foldable expression, as a frozen vector of one row.
 	Evaluate func(expr.Expr) (*columnar.Vector, error)
 	// HeedsCollations is set while a query is analyzed, which rewrites its comparisons of collated strings. The calls

@@ -22,15 +22,34 @@ func (s *Session) storedView(ctx context.Context, name *logical.Relation) (*cata
 
 func (s *Session) alterViewQuery(ctx context.Context, stmt *statement.AlterViewQuery) error {
 	if view := s.temporary(stmt.View); view != nil {
-		return s.createView(ctx, &statement.CreateView{Name: view.Name, Replace: true, Query: stmt.Query})
+		query, err := s.queryWithCollation(stmt, view.Collation)
+		if err != nil {
+			return err
+		}
+		return s.createView(ctx, &statement.CreateView{Name: view.Name, Replace: true, Collation: view.Collation, Query: query})
 	}
 	old, err := s.storedView(ctx, stmt.View)
 	if err != nil {
 		return err
 	}
+	query, err := s.queryWithCollation(stmt, old.View.Collation)
+	if err != nil {
+		return err
+	}
 	return s.createStoredView(ctx, &statement.CreateStoredView{
-		View: stmt.View, Mode: io.Overwrite, Comment: old.Comment, Properties: old.Properties, Text: stmt.Text, Query: stmt.Query,
+		View: stmt.View, Mode: io.Overwrite, Comment: old.Comment, Properties: old.Properties, Collation: old.View.Collation,
+		Text: stmt.Text, Query: query,
 	})
+}
+
+// queryWithCollation reads the new query of a view again, now that the view's default collation is known.
+func (s *Session) queryWithCollation(stmt *statement.AlterViewQuery, collation string) (logical.Plan, error) {
+	if collation == "" {
+		return stmt.Query, nil
+	}
+	options := s.ParserOptions()
+	options.Collation = collation
+	return s.ParseSQL(stmt.Text, options)
 }
 
 func (s *Session) alterViewProperties(ctx context.Context, stmt *statement.AlterViewProperties) error {

@@ -78,9 +78,14 @@ func viewClauses(view *catalog.Table) []string {
 	for _, c := range view.Columns {
 		columns = append(columns, strings.TrimSpace(ddl.QuoteIfNeeded(c.Name)+" "+commentClause(c.Comment)))
 	}
+	var collation string
+	if view.View.Collation != "" {
+		collation = "DEFAULT COLLATION " + view.View.Collation
+	}
 	return []string{
 		listClause("CREATE VIEW "+view.String(), columns),
 		commentClause(view.Comment),
+		collation,
 		propertiesClause("TBLPROPERTIES", view.Properties),
 		"WITH SCHEMA COMPENSATION",
 		"AS " + view.View.SQL,

@@ -8,6 +8,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
@@ -73,6 +74,7 @@ func (q *Query) newBinder() *function.Binder {
 	s := q.session
 	return &function.Binder{
 		Registry: s.Catalog.Functions(), Zone: q.Zone(), Now: time.Now(), Database: s.Catalog.Database(), User: s.user, Evaluate: eval.Constant,
+		BinaryStyle: string(q.BinaryStyle()),
 	}
 }
 
@@ -119,6 +121,11 @@ func (q *Query) Schema() columnar.Schema { return expr.Schema(q.analyzed.Output(
 
 // Zone returns the session's time zone when the query began.
 func (q *Query) Zone() *time.Location { return config.TimeZone.Get(q.settings) }
+
+// BinaryStyle returns how the session prints binaries, or "" if it leaves that to each output.
+func (q *Query) BinaryStyle() display.BinaryStyle {
+	return display.BinaryStyle(config.BinaryOutputStyle.Get(q.settings))
+}
 
 // Threads returns how many workers the query may use.
 func (q *Query) Threads() int { return config.Threads.Get(q.settings) }

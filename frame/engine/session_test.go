@@ -118,7 +118,7 @@ func TestSettingsThatChangeSparksAnswersAreRefused(t *testing.T) {
 	s := newSession(t)
 	for _, setting := range []string{
 		"mapKeyDedupPolicy=LAST_WIN", "decimalOperations.allowPrecisionLoss=false", "legacy.timeParserPolicy=LEGACY", "storeAssignmentPolicy=LEGACY",
-		"legacy.parquet.datetimeRebaseModeInRead=LEGACY", "files.ignoreCorruptFiles=true", "timestampType=TIMESTAMP_NTZ", "binaryOutputStyle=HEX",
+		"legacy.parquet.datetimeRebaseModeInRead=LEGACY", "files.ignoreCorruptFiles=true", "timestampType=TIMESTAMP_NTZ",
 	} {
 		expectError(t, s, "SET spark.sql."+setting, sqlerr.InvalidSetting)
 	}

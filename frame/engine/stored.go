@@ -78,7 +78,8 @@ func (st *stored) Parse(view *catalog.ViewText) (logical.Plan, error) {
 }
 
 func (st *stored) parserOptions(text *catalog.ViewText) sql.Options {
-	return sql.Options{QuotedNames: text.QuotedNames, Zone: config.TimeZone.Get(st.access.Settings()), Constant: st.session.constant}
+	zone := config.TimeZone.Get(st.access.Settings())
+	return sql.Options{QuotedNames: text.QuotedNames, Collation: text.Collation, Zone: zone, Constant: st.session.constant}
 }
 
 // Close lets go of the files that a run has read. Another run sees the tables as they are then.

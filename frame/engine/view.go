@@ -16,7 +16,7 @@ import (
 
 // createView defines a view, once its query has been found valid.
 func (s *Session) createView(ctx context.Context, stmt *statement.CreateView) error {
-	view := &catalog.View{Name: stmt.Name, Plan: stmt.Query, Database: s.Catalog.Database()}
+	view := &catalog.View{Name: stmt.Name, Plan: stmt.Query, Database: s.Catalog.Database(), Collation: stmt.Collation}
 	q, err := s.analyze(ctx, view.Plan, view)
 	if err != nil {
 		return err
@@ -25,7 +25,9 @@ func (s *Session) createView(ctx context.Context, stmt *statement.CreateView) er
 		if n := len(q.Schema()); n != len(stmt.Columns) {
 			return sqlerr.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH", "The view has %d names for %d columns.", len(stmt.Columns), n)
 		}
-		view = &catalog.View{Name: stmt.Name, Plan: &logical.Alias{Columns: stmt.Columns, Input: stmt.Query}, Database: view.Database, Comments: stmt.Comments}
+		renamed := *view
+		renamed.Plan, renamed.Comments = &logical.Alias{Columns: stmt.Columns, Input: stmt.Query}, stmt.Comments
+		view = &renamed
 	}
 	old := s.Catalog.View(view.Name, nil)
 	if err := s.Catalog.CreateView(view, stmt.Replace); err != nil {
@@ -41,7 +43,7 @@ func (s *Session) createStoredView(ctx context.Context, stmt *statement.CreateSt
 	}
 	view := c.table
 	view.Columns, view.Comment, view.Properties = slices.Clone(stmt.Columns), stmt.Comment, stmt.Properties
-	view.View = &catalog.ViewText{SQL: stmt.Text, Database: s.Catalog.Database(), QuotedNames: s.ParserOptions().QuotedNames}
+	view.View = &catalog.ViewText{SQL: stmt.Text, Database: s.Catalog.Database(), QuotedNames: s.ParserOptions().QuotedNames, Collation: stmt.Collation}
 	switch {
 	case c.old != nil && stmt.Mode != io.Overwrite:
 		return ignoring(stmt.Mode == io.Ignore, sqlerr.TableAlreadyExists, catalog.Exists(view))

@@ -37,6 +37,9 @@ func (k *Keyer) AppendKey(dst []byte, text string) []byte {
 	if k.collator == nil {
 		return k.appendFolded(dst, text)
 	}
+	if !utf8.ValidString(text) {
+		text = string([]rune(text)) // each bad byte counts as U+FFFD, as in ICU
+	}
 	k.buffer.Reset()
 	dst = append(dst, k.collator.KeyFromString(&k.buffer, text)...)
 	if k.IgnoresAccents && !k.IgnoresCase {

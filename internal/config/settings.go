@@ -38,6 +38,9 @@ var (
 		"Most rounds of a recursive common table expression.")
 	SubstituteVariables = declare("spark.sql.variable.substitute", "true", boolean,
 		"Whether the command and the server replace `${name}` in a statement with the variable or setting of that name.")
+	BinaryOutputStyle = declare("spark.sql.binaryOutputStyle", auto,
+		autoOr(func() string { return "" }, oneOf("utf-8", "basic", "base64", "hex", "hex_discrete")),
+		"How `Show`, the command and `to_csv` print a binary: `UTF-8`, `BASIC`, `BASE64`, `HEX` or `HEX_DISCRETE`. `auto` leaves it to each.")
 	_ = declare("spark.sql.ansi.enabled", "true", oneOf("true"),
 		"Glint runs only in ANSI mode.")
 	_ = declare("spark.sql.caseSensitive", "false", oneOf("false"),

@@ -170,7 +170,7 @@ func (e *Encoder) appendPretty(dst []byte, v *columnar.Vector, row int) []byte {
 		}
 		return append(dst, '}')
 	}
-	return display.Show.Append(dst, v, row, e.Zone)
+	return display.Show.WithBinary(e.BinaryStyle).Append(dst, v, row, e.Zone)
 }
 
 // appendText appends a string as one field, in quotes if that is asked for or needed.

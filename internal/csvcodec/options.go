@@ -11,6 +11,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/textcodec"
 )
 
@@ -67,6 +68,8 @@ type Options struct {
 	QuoteAll bool
 	// GuardFormulas keeps a spreadsheet from running text that looks like a formula.
 	GuardFormulas bool
+	// BinaryStyle, unless empty, is how to_csv writes a binary.
+	BinaryStyle display.BinaryStyle
 }
 
 // ReadOptions reads Spark's options for CSV, with the given defaults. The zone is the session's.

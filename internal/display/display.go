@@ -3,7 +3,6 @@ package display
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -15,13 +14,24 @@ import (
 )
 
 // A Style is one of Spark's ways of writing values. All write a null as NULL, unless it is inside a nested value.
-type Style uint8
+type Style struct {
+	layout layout
+	binary BinaryStyle
+}
+
+type layout uint8
+
+const (
+	castLayout layout = iota
+	showLayout
+	hiveLayout
+)
 
 // The styles.
-const (
-	Cast Style = iota // as CAST to string: [a, null], {k -> 1}, INTERVAL '1' DAY
-	Show              // as DataFrame.show: like Cast, but [a, NULL], and binary as [61 62]
-	Hive              // as spark-sql: ["a",null], {"k":1}, 1 00:00:00.000000000
+var (
+	Cast = Style{castLayout, BinaryAsText}        // as CAST to string: [a, null], {k -> 1}, INTERVAL '1' DAY
+	Show = Style{showLayout, BinaryAsDiscreteHex} // as DataFrame.show: like Cast, but [a, NULL], and binary as [61 62]
+	Hive = Style{hiveLayout, BinaryAsText}        // as spark-sql: ["a",null], {"k":1}, 1 00:00:00.000000000
 )
 
 // Text returns what Append appends.
@@ -47,10 +57,9 @@ func (s Style) Append(dst []byte, v *columnar.Vector, row int, zone *temporal.Zo
 		return AppendFloat(dst, float64(columnar.At[float32](v, row)), 32)
 	case columnar.KindDouble:
 		return AppendFloat(dst, columnar.At[float64](v, row), 64)
-	case columnar.KindString, columnar.KindBinary:
-		if s == Show && t.Kind == columnar.KindBinary {
-			return fmt.Appendf(dst, "[% X]", v.Text(row))
-		}
+	case columnar.KindBinary:
+		return s.binary.append(dst, v.Text(row))
+	case columnar.KindString:
 		return append(dst, v.Text(row)...)
 	case columnar.KindDate:
 		return temporal.AppendDate(dst, columnar.At[int32](v, row))
@@ -88,7 +97,7 @@ func (s Style) appendInterval(dst []byte, t *columnar.Type, value int64) []byte 
 		value -= value % t.To.Size()
 	}
 	switch {
-	case s != Hive:
+	case s.layout != hiveLayout:
 		return temporal.AppendInterval(dst, value, t.From, t.To)
 	case t.Kind == columnar.KindYearMonth:
 		return temporal.AppendHiveYearMonth(dst, int32(value))
@@ -98,9 +107,9 @@ func (s Style) appendInterval(dst []byte, t *columnar.Type, value int64) []byte 
 
 func (s Style) appendInner(dst []byte, v *columnar.Vector, row int, zone *temporal.Zone) []byte {
 	switch {
-	case s != Show && v.IsNull(row):
+	case s.layout != showLayout && v.IsNull(row):
 		return append(dst, "null"...)
-	case s == Hive && v.Type.Kind == columnar.KindString:
+	case s.layout == hiveLayout && v.Type.Kind == columnar.KindString:
 		return append(append(append(dst, '"'), v.Text(row)...), '"')
 	}
 	return s.Append(dst, v, row, zone)
@@ -110,7 +119,7 @@ func (s Style) appendComma(dst []byte, position int) []byte {
 	switch {
 	case position == 0:
 		return dst
-	case s == Hive:
+	case s.layout == hiveLayout:
 		return append(dst, ',')
 	}
 	return append(dst, ", "...)
@@ -132,7 +141,7 @@ func (s Style) appendMap(dst []byte, v *columnar.Vector, row int, zone *temporal
 		return s.appendInner(append(s.appendInner(dst, entry.Children[0], i, zone), arrow...), entry.Children[1], i, zone)
 	}
 	dst = append(dst, '{')
-	if s == Hive { // spark-sql sorts the entries by their text
+	if s.layout == hiveLayout { // spark-sql sorts the entries by their text
 		texts := make([][]byte, to-from)
 		for i := range texts {
 			texts[i] = appendEntry(nil, from+i, ":")
@@ -150,7 +159,7 @@ func (s Style) appendStruct(dst []byte, v *columnar.Vector, row int, zone *tempo
 	dst = append(dst, '{')
 	for i, field := range v.Children {
 		dst = s.appendComma(dst, i)
-		if s == Hive {
+		if s.layout == hiveLayout {
 			dst = append(append(append(dst, '"'), v.Type.Fields[i].Name...), `":`...)
 		}
 		dst = s.appendInner(dst, field, row, zone)

@@ -7,12 +7,12 @@ import (
 )
 
 // Of returns the first n rows of dense batches as text, or all of them if n is 0.
-func Of(schema columnar.Schema, batches []*columnar.Batch, zone *temporal.Zone, n int) (t Table) {
+func Of(schema columnar.Schema, batches []*columnar.Batch, style display.Style, zone *temporal.Zone, n int) (t Table) {
 	for i, field := range schema {
 		column := Column{Name: field.Name, Type: field.Type.String(), AlignRight: field.Type.IsNumeric()}
 		for _, batch := range batches {
 			for row := range batch.Len {
-				column.Cells = append(column.Cells, display.Show.Text(batch.Columns[i], row, zone))
+				column.Cells = append(column.Cells, style.Text(batch.Columns[i], row, zone))
 			}
 		}
 		if n > 0 && len(column.Cells) > n {

@@ -230,7 +230,9 @@ func (s scope) definition(p logical.Plan) *relation {
 
 // noteTitle notes whether an item of a select list was named by spelling out its expression.
 func (a *analyzer) noteTitle(e expr.Expr, it *item) {
-	if _, isName := e.(*expr.Name); a.DefiningStored != nil && !isName && it.name == a.spell(e) {
+	_, isName := e.(*expr.Name)
+	_, isConstant := e.(*expr.Literal)
+	if a.DefiningStored != nil && !isName && !isConstant && it.name == a.spell(e) {
 		a.unnamed[it.attr.ID] = true
 	}
 }

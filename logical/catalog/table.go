@@ -40,6 +40,8 @@ type ViewText struct {
 	// Database was the current one, and QuotedNames the parser's setting, when it was written.
 	Database    string `json:"database"`
 	QuotedNames bool   `json:"quotedNames,omitempty"`
+	// Collation, unless empty, is the view's DEFAULT COLLATION.
+	Collation string `json:"collation,omitempty"`
 	// Outputs name the query's column for each of the view's. If nil, they match by position.
 	Outputs []string `json:"outputs,omitempty"`
 }

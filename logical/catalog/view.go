@@ -20,6 +20,8 @@ type View struct {
 	Plan logical.Plan
 	// Database is the one that was current when the view was defined.
 	Database string
+	// Collation is the default one, which Plan was read with and a later ALTER VIEW keeps.
+	Collation string
 	// Comments, unless nil, has one for each column.
 	Comments []string
 	// pinned are views that Plan keeps reading even after they are replaced.

@@ -15,7 +15,9 @@ type CreateView struct {
 	// Columns, unless nil, rename the query's columns, and Comments has one for each.
 	Columns, Comments []string
 	Replace           bool
-	Query             logical.Plan
+	// Collation is the default one, which Query was read with.
+	Collation string
+	Query     logical.Plan
 }
 
 func (s *CreateView) String() string { return "CreateView " + s.Name }

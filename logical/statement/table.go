@@ -57,6 +57,8 @@ type CreateStoredView struct {
 	Columns    []catalog.Column
 	Comment    string
 	Properties map[string]string
+	// Collation is the default one, which Query was read with.
+	Collation string
 	// Text is the query as it was written.
 	Text  string
 	Query logical.Plan

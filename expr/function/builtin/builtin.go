@@ -20,6 +20,7 @@ import (
 	"github.com/glintdf/glint/expr/function/internal/numberformat"
 	"github.com/glintdf/glint/expr/function/internal/pattern"
 	"github.com/glintdf/glint/expr/function/internal/predicate"
+	"github.com/glintdf/glint/expr/function/internal/sketch"
 	"github.com/glintdf/glint/expr/function/internal/text"
 	"github.com/glintdf/glint/expr/function/internal/url"
 	"github.com/glintdf/glint/expr/function/internal/window"
@@ -47,9 +48,11 @@ var Families = []function.Family{
 	url.Family,
 	codec.JSON,
 	codec.CSV,
+	codec.XML,
 	codec.Variant,
 	collated.Family,
 	aggregate.Family,
+	sketch.Family,
 	window.Family,
 }
 

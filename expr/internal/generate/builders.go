@@ -23,13 +23,14 @@ var valueParams = strings.Fields(`
 	upperChar lowerChar digitChar otherChar
 	array_append.value array_contains.value array_insert.value array_position.value array_prepend.value array_remove.value
 	element_at.key try_element_at.key map_contains_key.key json_tuple.key parse_url.key try_parse_url.key
-	window.length window.slide window.offset aggregate.start if.then if.otherwise nullif.y nvl2.present nvl2.absent schema_of_json.json`)
+	window.length window.slide window.offset aggregate.start if.then if.otherwise nullif.y nvl2.present nvl2.absent schema_of_json.json
+	schema_of_xml.xml`)
 
 // spellings are the Go names of the words that are not simply capitalized.
 var spellings = func() map[string]string {
 	table := map[string]string{"aggregate": "Reduce", "div": "IntDiv", "window": "TimeWindow"} // The plain names are taken.
-	for word := range strings.FieldsSeq(`ASCII CRC32 CSV DT EWM ID JSON LTZ MD5 NTZ SHA SHA1 SHA2 URL UTC UTF8 UUID WS YM XXHash64
-		DateDiff DayName DayOfWeek DayOfYear ForAll InitCap IsNaN ListAgg LocalTimestamp LPad LTrim MonthName NullIf NullIfZero
+	for word := range strings.FieldsSeq(`ASCII CRC32 CSV DT EWM HLL ID JSON KLL LTZ MD5 NTZ SHA SHA1 SHA2 URL UTC UTF8 UUID WS XML YM XXHash64
+		BigInt DateDiff DayName DayOfWeek DayOfYear ForAll InitCap IsNaN ListAgg LocalTimestamp LPad LTrim MonthName NullIf NullIfZero
 		PosExplode RandStr RPad RTrim BTrim ShiftLeft ShiftRight ShiftRightUnsigned TimestampAdd TimestampDiff TypeOf UnixTime
 		WeekOfYear ZeroIfNull`) {
 		table[strings.ToLower(word)] = word

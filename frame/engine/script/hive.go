@@ -12,8 +12,9 @@ import (
 
 // A hiveSink prints rows as spark-sql does: tab-separated, without a header.
 type hiveSink struct {
-	out  stdio.Writer
-	zone *temporal.Zone
+	out   stdio.Writer
+	style display.Style
+	zone  *temporal.Zone
 }
 
 func (s hiveSink) Begin(context.Context, columnar.Schema) (io.Transaction, error) { return s, nil }
@@ -33,7 +34,7 @@ func (e *hiveEncoder) Append(a *columnar.Arena, batch *columnar.Batch) error {
 			if i > 0 {
 				e.text = append(e.text, '\t')
 			}
-			e.text = display.Hive.Append(e.text, column, row, e.zone)
+			e.text = e.style.Append(e.text, column, row, e.zone)
 		}
 		e.text = append(e.text, '\n')
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame/engine"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/texttable"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/logical"
@@ -28,11 +29,12 @@ func (r *Runner) print(ctx context.Context, plan logical.Plan) error {
 	case "none":
 		return q.Discard()
 	case "hive":
-		return q.Print(hiveSink{r.Out, zone})
+		return q.Print(hiveSink{r.Out, display.Hive.WithBinary(q.BinaryStyle()), zone})
 	case "table":
 		batches, err := q.Collect()
 		if err == nil {
-			_, err = io.WriteString(r.Out, texttable.Of(q.Schema(), batches, zone, r.MaxRows).Text(texttable.Limits{}))
+			table := texttable.Of(q.Schema(), batches, display.Show.WithBinary(q.BinaryStyle()), zone, r.MaxRows)
+			_, err = io.WriteString(r.Out, table.Text(texttable.Limits{}))
 		}
 		return err
 	case "arrow":

@@ -61,7 +61,8 @@ var departures = map[string]departure{
 	"format_string": {why: "it prints dates, times and nested values as it stores them", ofType: func(t *columnar.Type) bool {
 		return !t.IsNumeric() && t.Kind != columnar.KindString && t.Kind != columnar.KindBoolean && t.Kind != columnar.KindVoid
 	}},
-	"to_json": {why: "it prints a map's keys as it stores them", ofType: contains(hasCodedKeys)},
+	"from_xml": {why: "it loses what follows a value that does not fit"},
+	"to_json":  {why: "it prints a map's keys as it stores them", ofType: contains(hasCodedKeys)},
 }
 
 var queryKeys = departure{

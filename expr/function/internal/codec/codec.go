@@ -1,4 +1,4 @@
-// Package codec declares the functions that read and write JSON and CSV text, and those of variants.
+// Package codec declares the functions that read and write JSON, CSV and XML text, and those of variants.
 package codec
 
 import (
@@ -9,6 +9,7 @@ import (
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/internal/texts"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/collation"
 	"github.com/glintdf/glint/internal/ddl"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/io"
@@ -20,6 +21,7 @@ var (
 		fromJSON, toJSON, schemaOfJSON, getJSONObject, getJSONObjects, jsonTuple, jsonArrayLength, jsonObjectKeys,
 	}}
 	CSV = function.Family{Name: "csv", Funcs: []*function.Func{fromCSV, toCSV}}
+	XML = function.Family{Name: "xml", Funcs: []*function.Func{fromXML, toXML, schemaOfXML}}
 )
 
 var (
@@ -33,7 +35,7 @@ var (
 func readOptions(s *function.Site, i int, read func(*io.Options)) string {
 	given := map[string]string{}
 	if i < len(s.Args) {
-		if !s.Args[i].Type().Equal(columnar.Map(columnar.String, columnar.String)) {
+		if !collation.Replace(s.Args[i].Type(), columnar.String).Equal(columnar.Map(columnar.String, columnar.String)) {
 			s.Fail("INVALID_OPTIONS.NON_STRING_TYPE", "The options of %s must be a map of strings, not %s.", s.Func.Name, s.Args[i].Type())
 		} else if m := s.Constant(s.Args[i]); !m.IsNull(0) {
 			entries := m.Elements(nil)
@@ -62,6 +64,19 @@ func schemaOf(s *function.Site, arg expr.Expr) *columnar.Type {
 		return s.Refuse(err).Type()
 	}
 	return t
+}
+
+// bindInference spells the type that is inferred from the first argument, a constant text.
+func bindInference(s *function.Site, infer func(text string) (*columnar.Type, error)) expr.Expr {
+	text := s.Constant(s.Args[0])
+	if s.Failed() || text.IsNull(0) {
+		return s.Mismatch("the text cannot be null")
+	}
+	t, err := infer(text.Text(0))
+	if err != nil {
+		return s.Refuse(err)
+	}
+	return expr.StringLiteral(spell(t, "STRUCT"))
 }
 
 func readTolerance(o *io.Options) textcodec.Tolerance {

@@ -6,6 +6,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/internal/csvcodec"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/io"
 )
@@ -44,7 +45,8 @@ var toCSV = &function.Func{
 		}
 		var options csvcodec.Options
 		variant := readOptions(s, 1, func(o *io.Options) { options = csvcodec.ReadOptions(o, temporal.ZoneOf(s.Zone), csvcodec.ToCSV) })
-		return bindEncoder(s, variant, func() encoder {
+		options.BinaryStyle = display.BinaryStyle(s.BinaryStyle)
+		return bindEncoder(s, variant+s.BinaryStyle, func() encoder {
 			e := csvcodec.NewEncoder(t.Fields, options, false)
 			return func(a *columnar.Arena, values *columnar.Vector) func([]byte, int) []byte {
 				e.Bind(a, values.Children)

@@ -72,16 +72,8 @@ var schemaOfJSON = &function.Func{
 	Doc:     "The type of a constant JSON text, as from_json takes it.",
 	Example: function.Example{SQL: `schema_of_json('{"ids": [1]}')`, Want: "STRUCT<ids: ARRAY<BIGINT>>"},
 	Bind: func(s *function.Site) expr.Expr {
-		text := s.Constant(s.Args[0])
-		if text.IsNull(0) {
-			return s.Mismatch("the text cannot be null")
-		}
 		options, _ := jsonOptions(s)
-		t, err := jsoncodec.InferText(text.Text(0), options)
-		if err != nil {
-			return s.Refuse(err)
-		}
-		return expr.StringLiteral(spell(t, "STRUCT"))
+		return bindInference(s, func(text string) (*columnar.Type, error) { return jsoncodec.InferText(text, options) })
 	},
 }
 
