@@ -6,6 +6,7 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/logical/statement"
@@ -73,4 +74,21 @@ func (w Writer) run(ctx context.Context, s logical.Statement) error {
 		return w.df.session.engine.FailAction(ctx, w.df.text, w.df.err)
 	}
 	return w.df.session.engine.ExecuteAction(ctx, w.df.text, s)
+}
+
+// Delta writes the rows to the Delta Lake table in a folder, and creates the table if need be. It is SaveAsTable
+// for a path, except that Overwrite keeps the columns unless the option "overwriteSchema" is true. With the options
+// "txnAppId" and "txnVersion", a write that the application has made before does nothing.
+func (w Writer) Delta(ctx context.Context, path string) error {
+	if _, given := io.NewOptions(w.to.Options).Lookup("overwriteSchema"); !given {
+		w = w.Option("overwriteSchema", false)
+	}
+	s := &statement.CreateTable{
+		Table: &logical.Relation{Name: []string{"delta", path}, Origin: w.df.step().origin}, Format: "delta",
+		Mode: w.to.Target.Mode, Options: w.to.Options, Query: w.df.plan,
+	}
+	for _, column := range w.to.Target.PartitionBy {
+		s.PartitionBy = append(s.PartitionBy, catalog.Column{Name: column})
+	}
+	return w.run(ctx, s)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	stdio "io"
 	"slices"
+	"strings"
 
 	"github.com/glintdf/glint/frame/engine"
 	"github.com/glintdf/glint/io"
@@ -66,6 +67,9 @@ func (w Writer) Arrow(ctx context.Context, path string) error { return w.Save(ct
 
 // Save writes the rows in the named format, which is one of those that Reader.Load takes.
 func (w Writer) Save(ctx context.Context, format, path string) error {
+	if strings.EqualFold(format, "delta") {
+		return w.Delta(ctx, path)
+	}
 	w.to.Target.Path = path
 	return w.write(ctx, format)
 }

@@ -44,6 +44,10 @@ func (p *parser) statement() logical.Plan {
 		s = p.alterTable()
 	case p.Accept("COMMENT", "ON", "TABLE"):
 		s = p.commentOnTable()
+	case p.Accept("RESTORE"):
+		s = p.restore()
+	case p.Accept("VACUUM"):
+		s = p.vacuum()
 	case p.Accept("OPTIMIZE"):
 		s = p.optimize()
 	case p.Accept("DROP"):

@@ -1,10 +1,14 @@
 package sql
 
 import (
+	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/glintdf/glint/io/formats"
+	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/logical/statement"
 )
 
 var versionWords, timeWords = []string{"VERSION", "SYSTEM_VERSION"}, []string{"TIMESTAMP", "SYSTEM_TIME"}
@@ -31,4 +35,26 @@ func (p *parser) timeTravel() map[string]string {
 	default:
 		return map[string]string{formats.VersionAsOf: p.textOrParameter()}
 	}
+}
+
+// restore reads: [TABLE] name [TO] (VERSION | TIMESTAMP) AS OF constant
+func (p *parser) restore() logical.Statement {
+	p.modifier("TABLE")
+	s := &statement.Restore{Table: p.relation()}
+	if p.Accept("TO"); !p.atTimeTravel() {
+		p.Expected("VERSION AS OF or TIMESTAMP AS OF")
+	}
+	s.At = p.timeTravel()
+	return s
+}
+
+// vacuum reads: name [RETAIN number HOURS]
+func (p *parser) vacuum() logical.Statement {
+	const mostHours = math.MaxInt64 / int64(time.Hour)
+	s := &statement.Vacuum{Table: p.relation()}
+	if p.Accept("RETAIN") {
+		s.Retain = new(time.Duration(min(p.wholeNumber(), mostHours)) * time.Hour)
+		p.Expect("HOURS")
+	}
+	return s
 }

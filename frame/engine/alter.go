@@ -138,7 +138,7 @@ func (w *tableWrite) checkNoNulls(column string) error {
 
 // hasRow reports whether any row of the table meets a condition. The commit depends on that.
 func (w *tableWrite) hasRow(condition expr.Expr) (found bool, _ error) {
-	rows := &logical.Filter{Condition: condition, Input: &logical.Relation{Name: w.table.FullName()}}
+	rows := &logical.Filter{Condition: condition, Input: cmp.Or[logical.Plan](w.pathRows(), &logical.Relation{Name: w.table.FullName()})}
 	q, err := w.analyze(&logical.Limit{N: 1, Input: &logical.Project{Items: []expr.Expr{expr.BoolLiteral(true)}, Input: rows}})
 	if err != nil {
 		return false, err

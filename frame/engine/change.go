@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -104,6 +105,7 @@ func (w *tableWrite) changeRows(target statement.Target, changes *analyzer.RowCh
 		return rowCounts{}, err
 	}
 	changes.Alias, changes.Into.Exact, changes.Into.ByName = target.Alias, target.Exact, true
+	changes.Rows = w.pathRows()
 	q, err := w.analyze(underTables(target.With, changes))
 	if err != nil {
 		return rowCounts{}, err
@@ -112,7 +114,7 @@ func (w *tableWrite) changeRows(target statement.Target, changes *analyzer.RowCh
 	if err := q.write(sink); err != nil {
 		return rowCounts{}, err
 	}
-	touched, err := sink.touchedFiles(q.stored.rowsOf(w.table).onlyRead())
+	touched, err := sink.touchedFiles(cmp.Or(w.atPath, q.stored.rows[w.table.String()]).onlyRead())
 	if err != nil {
 		return rowCounts{}, err
 	}

@@ -33,6 +33,8 @@ type tableWrite struct {
 	// reads are the queries' views of the table. With readsAll, some may have come from the cache instead.
 	reads    []*tableRows
 	readsAll bool
+	// atPath has the rows of a table that the statement names by its path, and is otherwise nil.
+	atPath *tableRows
 	// evolving means that the schema was made to fit the new rows.
 	evolving bool
 }
@@ -68,6 +70,7 @@ func (s *Session) changeTable(ctx context.Context, name *logical.Relation, opera
 			return err
 		}
 		defer func() { err = errors.Join(err, w.snapshot.Close()) }()
+		w.followLog()
 		if w.transaction, err = files.Begin(ctx, w.snapshot, operation); err != nil {
 			return sqlerr.At(name.Origin, err)
 		}
@@ -77,6 +80,9 @@ func (s *Session) changeTable(ctx context.Context, name *logical.Relation, opera
 
 // openTable returns the table that a statement names, and its files.
 func (s *Session) openTable(ctx context.Context, name *logical.Relation) (*catalog.Table, table.Table, error) {
+	if t, logged := s.tableAtPath(ctx, name); logged != nil {
+		return t, logged, nil
+	}
 	t, err := s.table(ctx, name)
 	if err != nil {
 		return nil, nil, err
@@ -102,7 +108,10 @@ func (w *tableWrite) run(prepare func(*tableWrite) error) (err error) {
 	} else if err != nil {
 		return err
 	}
-	if len(w.reads) > 0 {
+	if w.atPath != nil && len(w.atPath.reads) > 0 {
+		w.reads = append(w.reads, w.atPath)
+	}
+	if len(w.reads) > 0 || w.readsAll {
 		w.change.DependsOn = func(file table.DataFile) bool {
 			return w.readsAll || slices.ContainsFunc(w.reads, func(rows *tableRows) bool { return rows.wouldRead(file) })
 		}
@@ -125,6 +134,9 @@ func (w *tableWrite) analyze(plan logical.Plan) (*Query, error) {
 // adopt has a query see the statement's snapshot of the table, and the commit depend on what it reads there.
 func (w *tableWrite) adopt(q *Query) error {
 	q.consumer = "Write " + w.table.String()
+	if w.readsByAnotherName(q) {
+		w.readsAll = true
+	}
 	rows := q.stored.rows[w.table.String()]
 	if q.stored.tables[[2]string{w.table.Database, w.table.Name}] != nil && len(q.cached) > 0 {
 		w.readsAll = true

@@ -72,6 +72,12 @@ func (s *Session) createTable(ctx context.Context, stmt *statement.CreateTable) 
 		return s.createTableLike(ctx, stmt)
 	}
 	return retrying(ctx, func() error {
+		if t, logged := s.tableAtPath(ctx, stmt.Table); logged != nil {
+			return s.createLogged(ctx, t, logged, stmt)
+		}
+		if name := stmt.Table.Name; len(name) == 2 && name[0] == "delta" && stmt.Format == name[0] && !s.Access().Known(name[0]) {
+			return s.Access().CheckRead(name[0], nil) // which names the import that is missing
+		}
 		c, err := s.startCreation(ctx, stmt.Table)
 		switch {
 		case err != nil:
@@ -111,7 +117,11 @@ func (s *Session) createAnew(ctx context.Context, c *creation, stmt *statement.C
 		}
 	}
 	var q *Query
-	switch {
+	switch logged := s.Access().TableAt(t.Format, t.Location); {
+	case logged != nil && stmt.Location != "":
+		err = s.nameLogged(ctx, t, logged, stmt)
+	case writeNumberIn(io.NewOptions(stmt.Options)).appID != "":
+		err = errUnnumbered(t)
 	case stmt.Query != nil:
 		if q, err = s.Analyze(ctx, stmt.Query); err == nil {
 			err = takeColumns(t, q, stmt.PartitionBy)
@@ -152,14 +162,14 @@ func takeColumns(t *catalog.Table, q *Query, partitionBy []table.Column) error {
 }
 
 func isWriteOption(key string) bool {
-	return slices.ContainsFunc([]string{mergeSchemaOption, overwriteModeOption, replaceWhereOption}, func(name string) bool { return strings.EqualFold(key, name) })
+	return slices.ContainsFunc(writeOptions, func(name string) bool { return strings.EqualFold(key, name) })
 }
 
 // overwritesOnlySome reports whether a write's options keep an overwrite from replacing the whole table.
 func overwritesOnlySome(given map[string]string) bool {
 	options := io.NewOptions(given)
 	_, hasCondition := options.Lookup(replaceWhereOption)
-	return hasCondition || !strings.EqualFold(options.Text(overwriteModeOption, "static"), "static")
+	return hasCondition || !options.Bool(overwriteSchemaOption, true) || !strings.EqualFold(options.Text(overwriteModeOption, "static"), "static")
 }
 
 // saveInto is SaveAsTable where the table stays.
@@ -170,10 +180,14 @@ func (s *Session) saveInto(ctx context.Context, t *catalog.Table, stmt *statemen
 	if location, _ := absolute(stmt.Location); stmt.Location != "" && location != t.Location {
 		return sqlerr.New(sqlerr.InvalidOptions, "The table `%v` is in %s, not %s.", t, t.Location, location)
 	}
+	name := &logical.Relation{Name: t.FullName(), Origin: stmt.Table.Origin}
+	if t.ID == pathID {
+		name = stmt.Table
+	}
 	options := maps.Clone(stmt.Options)
 	maps.DeleteFunc(options, func(key, _ string) bool { return !isWriteOption(key) })
 	return s.insert(ctx, &statement.Insert{
-		Table: &logical.Relation{Name: t.FullName(), Origin: stmt.Table.Origin}, Overwrite: stmt.Mode == io.Overwrite,
+		Table: name, Overwrite: stmt.Mode == io.Overwrite,
 		ByName: true, Exact: true, Options: options, Query: stmt.Query,
 	})
 }
@@ -188,9 +202,6 @@ func absolute(location string) (string, error) {
 // discoverColumns takes from the files in a table's location what the statement leaves out.
 func (s *Session) discoverColumns(ctx context.Context, t *catalog.Table, stmt *statement.CreateTable) error {
 	access := s.Access()
-	if logged := access.TableAt(t.Format, t.Location); logged != nil {
-		return takeLoggedColumns(ctx, t, logged, stmt)
-	}
 	source := files.OnDisk(access.Disk(), t.Location)
 	found, err := source.List(ctx, access.Store)
 	if err != nil && !errors.Is(err, sqlerr.PathNotFound) {

@@ -25,18 +25,30 @@ func appendOrOverwrite(overwrite bool) table.Operation {
 }
 
 // The options of a data frame's write that are about the table and not its files.
-const mergeSchemaOption, overwriteModeOption, replaceWhereOption = "mergeSchema", "partitionOverwriteMode", "replaceWhere"
+const (
+	mergeSchemaOption     = "mergeSchema"
+	overwriteSchemaOption = "overwriteSchema"
+	overwriteModeOption   = "partitionOverwriteMode"
+	replaceWhereOption    = "replaceWhere"
+	appIDOption           = "txnAppId"
+	appVersionOption      = "txnVersion"
+)
+
+var writeOptions = []string{mergeSchemaOption, overwriteSchemaOption, overwriteModeOption, replaceWhereOption, appIDOption, appVersionOption}
 
 // An insertion is an Insert whose options have been read.
 type insertion struct {
 	statement.Insert
 	mergeSchema, dynamic bool
+	number               writeNumber
 }
 
 func (s *Session) newInsertion(stmt *statement.Insert) (_ *insertion, err error) {
 	options := io.NewOptions(stmt.Options)
 	in := &insertion{Insert: *stmt, mergeSchema: options.Bool(mergeSchemaOption, false)}
 	in.dynamic = options.OneOf(overwriteModeOption, config.PartitionOverwriteMode.Get(s.Settings()), "static", "dynamic") == "dynamic"
+	in.number = writeNumberIn(options)
+	options.OneOf(overwriteSchemaOption, "false", "false")
 	if in.mergeSchema && !in.ByName {
 		options.Reject(mergeSchemaOption, "true", "false where columns match by position; use SaveAsTable")
 	}
@@ -60,6 +72,9 @@ func (s *Session) insert(ctx context.Context, stmt *statement.Insert) error {
 		operation = table.ReplaceWhere
 	}
 	return s.changeTable(ctx, stmt.Table, operation, func(w *tableWrite) error {
+		if err := w.once(in.number); err != nil {
+			return err
+		}
 		spec, err := s.partitionSpec(ctx, w.table, stmt.Partition)
 		if err != nil {
 			return err

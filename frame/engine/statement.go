@@ -95,6 +95,10 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 		return s.describeColumn(ctx, stmt)
 	case *statement.Describe:
 		return s.describe(ctx, stmt)
+	case *statement.Restore:
+		return none, s.restore(ctx, stmt)
+	case *statement.Vacuum:
+		return s.vacuum(ctx, stmt)
 	case *statement.DescribeHistory:
 		return s.describeHistory(ctx, stmt)
 	case *statement.DescribeDetection:

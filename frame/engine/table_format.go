@@ -9,6 +9,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/io/table"
+	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/catalog"
 	"github.com/glintdf/glint/logical/statement"
 	"github.com/glintdf/glint/sqlerr"
@@ -33,20 +34,9 @@ func (st *stored) withOwnSchema(ctx context.Context, t *catalog.Table) *catalog.
 }
 
 func (s *Session) describeHistory(ctx context.Context, stmt *statement.DescribeHistory) (*memtable.Table, error) {
-	var files table.Table
-	if name := stmt.Table.Name; len(name) == 2 {
-		files = s.Access().TableAt(name[0], name[1])
-	}
-	if files == nil {
-		t, err := s.table(ctx, stmt.Table)
-		if err != nil {
-			return nil, err
-		}
-		files = s.Access().TableAt(t.Format, t.Location)
-	}
-	versioned, ok := files.(table.Versioned)
-	if !ok {
-		return nil, sqlerr.New(sqlerr.Unsupported+".TABLE_OPERATION", "The table `%s` keeps no history.", strings.Join(stmt.Table.Name, "."))
+	versioned, _, err := s.versioned(ctx, stmt.Table)
+	if err != nil {
+		return nil, err
 	}
 	history, err := versioned.History(ctx)
 	if err != nil {
@@ -74,9 +64,50 @@ func takeLoggedColumns(ctx context.Context, t *catalog.Table, logged table.Table
 		return err
 	}
 	own := snapshot.Schema()
-	if stmt.Columns != nil && !table.FieldsOf(stmt.Columns).Equal(table.FieldsOf(own.Columns)) || stmt.PartitionBy != nil && !slices.Equal(table.NamesOf(stmt.PartitionBy), own.PartitionBy) {
+	differs := func(stated table.Column) bool {
+		i := table.Find(own.Columns, stated.Name)
+		return i < 0 || stated.Type != nil && !stated.Type.Equal(own.Columns[i].Type)
+	}
+	if slices.ContainsFunc(stmt.Columns, differs) || len(stmt.PartitionBy) > 0 && !slices.EqualFunc(table.NamesOf(stmt.PartitionBy), own.PartitionBy, strings.EqualFold) {
 		err = sqlerr.New("TABLE_SCHEMA_MISMATCH", "The table in %s has the columns (%v), and is partitioned by %q. Leave both out.", t.Location, table.FieldsOf(own.Columns), own.PartitionBy)
 	}
 	t.Columns = table.ColumnsOf(table.FieldsOf(own.Columns))
 	return errors.Join(err, snapshot.Close())
+}
+
+// versioned returns a table that keeps its history, and its folder.
+func (s *Session) versioned(ctx context.Context, name *logical.Relation) (table.Versioned, string, error) {
+	t, files, err := s.openTable(ctx, name)
+	if err != nil {
+		return nil, "", err
+	}
+	if t.Discovered {
+		files = s.Access().TableAt(t.Format, t.Location)
+	}
+	versioned, ok := files.(table.Versioned)
+	if !ok {
+		return nil, "", sqlerr.New(sqlerr.Unsupported+".TABLE_OPERATION", "The table `%s` keeps no history.", strings.Join(name.Name, "."))
+	}
+	return versioned, t.Location, nil
+}
+
+func (s *Session) restore(ctx context.Context, stmt *statement.Restore) error {
+	versioned, location, err := s.versioned(ctx, stmt.Table)
+	if err != nil {
+		return err
+	}
+	at, err := s.Access().PointInHistory(stmt.At)
+	if err != nil {
+		return err
+	}
+	return s.afterWrite(retrying(ctx, func() error { return versioned.Restore(ctx, at) }), location)
+}
+
+func (s *Session) vacuum(ctx context.Context, stmt *statement.Vacuum) (*memtable.Table, error) {
+	versioned, _, err := s.versioned(ctx, stmt.Table)
+	if err != nil {
+		return nil, err
+	}
+	deleted, err := versioned.Vacuum(ctx, stmt.Retain)
+	return countsTable([]string{"num_files_deleted"}, int64(deleted)), err
 }

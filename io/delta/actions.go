@@ -21,33 +21,57 @@ import (
 	"github.com/glintdf/glint/io/table"
 )
 
-// An action is a line of a commit or a row of a checkpoint. The types below have the fields that a reader
-// needs, under the protocol's names in another letter case, so that both JSON and Parquet decode into them.
+// An action is a line of a commit or a row of a checkpoint. Both JSON and Parquet decode into the types below.
 
 type protocol struct {
-	MinReaderVersion int64
-	ReaderFeatures   []string
+	MinReaderVersion int32    `json:"minReaderVersion" glint:"minReaderVersion"`
+	MinWriterVersion int32    `json:"minWriterVersion" glint:"minWriterVersion"`
+	ReaderFeatures   []string `json:"readerFeatures,omitempty" glint:"readerFeatures"`
+	WriterFeatures   []string `json:"writerFeatures,omitempty" glint:"writerFeatures"`
 }
 
 type metadata struct {
-	Description      *string
-	Format           *struct{ Provider string }
-	SchemaString     *string
-	PartitionColumns []string
-	Configuration    map[string]*string
+	ID               *string            `json:"id" glint:"id"`
+	Name             *string            `json:"name,omitempty" glint:"name"`
+	Description      *string            `json:"description,omitempty" glint:"description"`
+	Format           *fileFormat        `json:"format" glint:"format"`
+	SchemaString     *string            `json:"schemaString" glint:"schemaString"`
+	PartitionColumns []string           `json:"partitionColumns" glint:"partitionColumns"`
+	CreatedTime      *int64             `json:"createdTime,omitempty" glint:"createdTime"`
+	Configuration    map[string]*string `json:"configuration" glint:"configuration"`
+}
+
+type fileFormat struct {
+	Provider string             `json:"provider" glint:"provider"`
+	Options  map[string]*string `json:"options" glint:"options"`
+}
+
+// An appVersion is the last write that an application has numbered.
+type appVersion struct {
+	AppID       string `json:"appId" glint:"appId"`
+	Version     int64  `json:"version" glint:"version"`
+	LastUpdated *int64 `json:"lastUpdated,omitempty" glint:"lastUpdated"`
 }
 
 type addFile struct {
-	Path                   string
-	PartitionValues        map[string]*string
-	Size, ModificationTime int64
-	Stats                  *string
-	DeletionVector         *deletionVector
+	Path             string             `json:"path" glint:"path"`
+	PartitionValues  map[string]*string `json:"partitionValues" glint:"partitionValues"`
+	Size             int64              `json:"size" glint:"size"`
+	ModificationTime int64              `json:"modificationTime" glint:"modificationTime"`
+	DataChange       *bool              `json:"dataChange" glint:"dataChange"`
+	Stats            *string            `json:"stats,omitempty" glint:"stats"`
+	Tags             map[string]*string `json:"tags,omitempty" glint:"tags"`
+	DeletionVector   *deletionVector    `json:"deletionVector,omitempty" glint:"deletionVector"`
 }
 
 type removeFile struct {
-	Path           string
-	DeletionVector *deletionVector
+	Path                 string             `json:"path" glint:"path"`
+	DeletionTimestamp    *int64             `json:"deletionTimestamp" glint:"deletionTimestamp"`
+	DataChange           *bool              `json:"dataChange" glint:"dataChange"`
+	ExtendedFileMetadata *bool              `json:"extendedFileMetadata,omitempty" glint:"extendedFileMetadata"`
+	PartitionValues      map[string]*string `json:"partitionValues" glint:"partitionValues"`
+	Size                 *int64             `json:"size,omitempty" glint:"size"`
+	DeletionVector       *deletionVector    `json:"deletionVector,omitempty" glint:"deletionVector"`
 }
 
 type sidecar struct {
@@ -56,10 +80,21 @@ type sidecar struct {
 }
 
 type commitInfo struct {
-	InCommitTimestamp *int64
-	Operation         *string
-	// OperationParameters has values of any type.
-	OperationParameters json.RawMessage
+	Timestamp           any             `json:"timestamp"`
+	InCommitTimestamp   *int64          `json:"inCommitTimestamp,omitempty"`
+	Operation           *string         `json:"operation"`
+	OperationParameters json.RawMessage `json:"operationParameters"`
+	EngineInfo          any             `json:"engineInfo"`
+}
+
+// A fullAction is one that is written to a commit.
+type fullAction struct {
+	CommitInfo *commitInfo `json:"commitInfo,omitempty"`
+	Protocol   *protocol   `json:"protocol,omitempty"`
+	MetaData   *metadata   `json:"metaData,omitempty"`
+	Txn        *appVersion `json:"txn,omitempty"`
+	Add        *addFile    `json:"add,omitempty"`
+	Remove     *removeFile `json:"remove,omitempty"`
 }
 
 // Each pass over a file decodes only the actions that it is about.
@@ -67,11 +102,13 @@ type (
 	headerAction struct {
 		Protocol *protocol
 		MetaData *metadata
+		Txn      *appVersion
 		Sidecar  *sidecar
 	}
 	addAction    struct{ Add *addFile }
 	infoAction   struct{ CommitInfo *commitInfo }
 	commitAction struct {
+		Txn      *appVersion
 		Protocol *protocol
 		MetaData *metadata
 		Add      *addFile

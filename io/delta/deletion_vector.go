@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"math"
 	"path"
 	"strings"
 
@@ -21,9 +20,11 @@ import (
 // A deletionVector says where to find the indexes of a file's deleted rows.
 type deletionVector struct {
 	// StorageType is "i" if PathOrInlineDv is the vector itself, "p" if it is a path, and "u" if it ends in a file's UUID.
-	StorageType, PathOrInlineDv string
-	Offset                      *int64
-	SizeInBytes, Cardinality    int64
+	StorageType    string `json:"storageType" glint:"storageType"`
+	PathOrInlineDv string `json:"pathOrInlineDv" glint:"pathOrInlineDv"`
+	Offset         *int32 `json:"offset,omitempty" glint:"offset"`
+	SizeInBytes    int32  `json:"sizeInBytes" glint:"sizeInBytes"`
+	Cardinality    int64  `json:"cardinality" glint:"cardinality"`
 }
 
 // id is empty for nil.
@@ -84,7 +85,7 @@ func (d *deletionVector) path(location string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := fmt.Sprintf("deletion_vector_%x-%x-%x-%x-%x.bin", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+	name := "deletion_vector_" + spellUUID(id) + ".bin"
 	return resolve(location, path.Join(d.PathOrInlineDv[:split], name))
 }
 
@@ -97,11 +98,11 @@ func (d *deletionVector) read(ctx context.Context, t *deltaTable) (data []byte, 
 	}
 	offset := int64(1) // after the file's version
 	if d.Offset != nil {
-		offset = *d.Offset
+		offset = int64(*d.Offset)
 	}
-	end := offset + word + d.SizeInBytes + word
+	end := offset + word + int64(d.SizeInBytes) + word
 	err = t.access.Use(ctx, table.DataFile{Path: name, Size: end}, func(file files.File) error {
-		if min(offset, d.SizeInBytes) < 0 || max(offset, d.SizeInBytes) > math.MaxInt32 || end > file.Size {
+		if offset < 0 || d.SizeInBytes < 0 || end > file.Size {
 			return errors.New("it is shorter than the log says")
 		}
 		framed := make([]byte, end-offset)

@@ -1,4 +1,4 @@
-// Package delta reads the tables of Delta Lake. Importing it adds the format delta:
+// Package delta reads and writes the tables of Delta Lake. Importing it adds the format delta:
 //
 //	import _ "github.com/glintdf/glint/io/delta"
 //
@@ -21,7 +21,7 @@ import (
 const formatName = "delta"
 
 func init() {
-	formats.Register(formatName, formats.Format{Read: parquet.NewFormat, Table: open})
+	formats.Register(formatName, formats.Format{Read: parquet.NewFormat, Write: parquet.NewEncoding, Table: open})
 }
 
 // A deltaTable is the table.Table in a folder.
@@ -32,10 +32,6 @@ type deltaTable struct {
 
 func open(access *formats.Access, location string) table.Table {
 	return &deltaTable{access, strings.TrimSuffix(location, "/")}
-}
-
-func (t *deltaTable) Begin(_ context.Context, _ table.Snapshot, operation table.Operation) (table.Transaction, error) {
-	return nil, sqlerr.New(sqlerr.Unsupported+".TABLE_OPERATION", "%s is a Delta table, which can be read but not changed by %s.", t.location, operation)
 }
 
 // damaged names a file of the log in an error that has no condition yet.

@@ -131,7 +131,7 @@ func TestCheckpoints(t *testing.T) {
 	s := newSite(t)
 	s.parquet("a.parquet", "SELECT 1 id")
 	s.parquet("b.parquet", "SELECT 2 id")
-	header := "SELECT named_struct('minReaderVersion', 1) protocol, named_struct('schemaString', '" + idAndK + "', 'partitionColumns', array('k')) metaData"
+	header := "SELECT named_struct('minReaderVersion', 1, 'minWriterVersion', 2) protocol, named_struct('schemaString', '" + idAndK + "', 'partitionColumns', array('k')) metaData"
 	adding := func(path string) string {
 		return "SELECT named_struct('path', '" + path + "', 'partitionValues', map('k', 'x'), 'size', 500L, 'modificationTime', 1L) add"
 	}

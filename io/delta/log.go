@@ -37,6 +37,8 @@ var (
 	checkpointName = regexp.MustCompile(`^(\d{20})\.checkpoint(?:\.parquet|\.\d{10}\.(\d{10})\.parquet|\.[\w-]+\.(?:parquet|json))$`)
 )
 
+func versionName(version int64, suffix string) string { return fmt.Sprintf("%020d%s", version, suffix) }
+
 func (t *deltaTable) logPath(name string) string { return t.location + "/" + logFolder + "/" + name }
 
 func (t *deltaTable) listLog(ctx context.Context) (*log, error) {
@@ -60,7 +62,7 @@ func (t *deltaTable) listLog(ctx context.Context) (*log, error) {
 		}
 	}
 	if l.latest < 0 {
-		return nil, sqlerr.New("DELTA_MISSING_TRANSACTION_LOG", "%s is not a Delta table: it has no commits in %s.", t.location, logFolder)
+		return nil, sqlerr.New("DELTA_MISSING_TRANSACTION_LOG", "%s is %w: it has no commits in %s.", t.location, table.ErrNoTable, logFolder)
 	}
 	return l, nil
 }
@@ -78,7 +80,7 @@ func (l *log) segmentAt(version int64) (s segment, _ error) {
 		}
 		commit, found := l.commits[at]
 		if !found {
-			return s, damaged(l.logPath(fmt.Sprintf("%020d.json", at)), fmt.Errorf("version %d needs it, and it is missing or has expired", version))
+			return s, damaged(l.logPath(versionName(at, ".json")), fmt.Errorf("version %d needs it, and it is missing or has expired", version))
 		}
 		s.commits = append(s.commits, commit)
 	}

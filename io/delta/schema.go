@@ -40,24 +40,28 @@ type jsonType struct {
 	Type                            string
 	Fields                          []jsonField
 	ElementType, KeyType, ValueType *jsonType
+	ContainsNull, ValueContainsNull *bool
 }
 
 type jsonField struct {
 	Name     string
 	Type     *jsonType
-	Metadata struct {
-		Comment      any
-		PhysicalName string `json:"delta.columnMapping.physicalName"`
-		ID           int32  `json:"delta.columnMapping.id"`
-	}
+	Nullable *bool
+	Metadata map[string]json.RawMessage
+}
+
+// metadataOf returns the zero value if the field lacks a key.
+func metadataOf[T any](f jsonField, key string) (value T) {
+	_ = json.Unmarshal(f.Metadata[key], &value)
+	return value
 }
 
 func (t *jsonType) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		return json.Unmarshal(data, &t.Type)
 	}
-	type object jsonType
-	return json.Unmarshal(data, (*object)(t))
+	type nested jsonType
+	return json.Unmarshal(data, (*nested)(t))
 }
 
 // A columnMapping is how a table finds its columns in files: "name" or "id", or else by the names that queries use.
@@ -69,10 +73,10 @@ func (m columnMapping) field(f jsonField, depth int) (columnar.Field, error) {
 	typ, err := m.typeOf(f.Type, depth+1)
 	field := columnar.Field{Name: f.Name, Type: typ}
 	if m == "name" || m == "id" {
-		field.Name = f.Metadata.PhysicalName
+		field.Name = metadataOf[string](f, "delta.columnMapping.physicalName")
 	}
 	if m == "id" {
-		field.ID = f.Metadata.ID
+		field.ID = metadataOf[int32](f, "delta.columnMapping.id")
 	}
 	if err == nil && f.Name != "" && (field.Name == "" || m == "id" && field.ID == 0) {
 		err = fmt.Errorf("the field %q lacks its column mapping", f.Name)
@@ -109,13 +113,14 @@ func (m columnMapping) typeOf(t *jsonType, depth int) (*columnar.Type, error) {
 	return typ, nil
 }
 
-func (m *metadata) schema(p *protocol) (*table.Schema, error) {
+// schema also returns the columns as the log has them.
+func (m *metadata) schema(p *protocol) (*table.Schema, *jsonType, error) {
 	if m.Format != nil && !strings.EqualFold(m.Format.Provider, "parquet") {
-		return nil, fmt.Errorf("its files are in the format %q", m.Format.Provider)
+		return nil, nil, fmt.Errorf("its files are in the format %q", m.Format.Provider)
 	}
 	var root jsonType
 	if err := json.Unmarshal([]byte(valueOr(m.SchemaString)), &root); err != nil || len(root.Fields) == 0 {
-		return nil, errors.Join(errors.New("its schema has no columns or cannot be read"), err)
+		return nil, nil, errors.Join(errors.New("its schema has no columns or cannot be read"), err)
 	}
 	schema := &table.Schema{Format: formatName, Comment: valueOr(m.Description), Properties: map[string]string{}}
 	for key, value := range m.Configuration {
@@ -129,17 +134,16 @@ func (m *metadata) schema(p *protocol) (*table.Schema, error) {
 		logical, logicalErr := columnMapping("").field(f, 0)
 		stored, storedErr := mapping.field(f, 0)
 		if err := cmp.Or(logicalErr, storedErr); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		comment, _ := f.Metadata.Comment.(string)
-		schema.Columns = append(schema.Columns, table.Column{Name: f.Name, Type: logical.Type, Comment: comment, Stored: stored})
+		schema.Columns = append(schema.Columns, table.Column{Name: f.Name, Type: logical.Type, Comment: metadataOf[string](f, "comment"), NotNull: isFalse(f.Nullable), Stored: stored})
 	}
 	for _, name := range m.PartitionColumns {
 		i := table.Find(schema.Columns, name)
 		if i < 0 || schema.Columns[i].Type.IsNested() || slices.Contains(schema.PartitionBy, schema.Columns[i].Name) {
-			return nil, fmt.Errorf("%q cannot be a partition column", name)
+			return nil, nil, fmt.Errorf("%q cannot be a partition column", name)
 		}
 		schema.PartitionBy = append(schema.PartitionBy, schema.Columns[i].Name)
 	}
-	return schema, nil
+	return schema, &root, nil
 }

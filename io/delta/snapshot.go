@@ -19,7 +19,12 @@ import (
 type snapshot struct {
 	*deltaTable
 	segment
-	schema *table.Schema
+	version  int64
+	protocol *protocol
+	metadata *metadata
+	schema   *table.Schema
+	root     *jsonType
+	apps     map[string]*appVersion
 	// sidecars have more of the checkpoint's actions.
 	sidecars []table.DataFile
 	// decided has the last word of the commits on each file that they mention.
@@ -38,6 +43,14 @@ type fileKey struct{ path, deletionVector string }
 type actionPlace struct{ commit, line int }
 
 func (t *deltaTable) Snapshot(ctx context.Context, at table.At) (table.Snapshot, error) {
+	s, err := t.snapshot(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (t *deltaTable) snapshot(ctx context.Context, at table.At) (*snapshot, error) {
 	l, err := t.listLog(ctx)
 	if err != nil {
 		return nil, err
@@ -46,7 +59,7 @@ func (t *deltaTable) Snapshot(ctx context.Context, at table.At) (table.Snapshot,
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{deltaTable: t, decided: map[fileKey]actionPlace{}}
+	s := &snapshot{deltaTable: t, version: version, apps: map[string]*appVersion{}, decided: map[fileKey]actionPlace{}}
 	if s.segment, err = l.segmentAt(version); err != nil {
 		return nil, err
 	}
@@ -60,7 +73,8 @@ func (t *deltaTable) Snapshot(ctx context.Context, at table.At) (table.Snapshot,
 	if err := header.Protocol.check(t.location); err != nil {
 		return nil, err
 	}
-	if s.schema, err = header.MetaData.schema(header.Protocol); err != nil {
+	s.protocol, s.metadata = header.Protocol, header.MetaData
+	if s.schema, s.root, err = header.MetaData.schema(header.Protocol); err != nil {
 		return nil, damaged(t.logPath(""), err)
 	}
 	return s, nil
@@ -70,6 +84,9 @@ func (t *deltaTable) Snapshot(ctx context.Context, at table.At) (table.Snapshot,
 func (s *snapshot) replay(ctx context.Context) (latest headerAction, _ error) {
 	note := func(action *headerAction) {
 		latest.Protocol, latest.MetaData = cmp.Or(action.Protocol, latest.Protocol), cmp.Or(action.MetaData, latest.MetaData)
+		if action.Txn != nil {
+			s.apps[action.Txn.AppID] = action.Txn
+		}
 	}
 	for _, part := range s.checkpoint {
 		err := eachAction(ctx, s.deltaTable, part, func(_ int, action *headerAction) error {
@@ -86,7 +103,7 @@ func (s *snapshot) replay(ctx context.Context) (latest headerAction, _ error) {
 	}
 	for i, commit := range s.commits {
 		err := eachAction(ctx, s.deltaTable, commit, func(line int, action *commitAction) error {
-			note(&headerAction{Protocol: action.Protocol, MetaData: action.MetaData})
+			note(&headerAction{Protocol: action.Protocol, MetaData: action.MetaData, Txn: action.Txn})
 			return s.decide(action, actionPlace{i, line})
 		})
 		if err != nil {

@@ -5,11 +5,13 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/goccy/go-json"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/display"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/table"
 )
@@ -124,5 +126,60 @@ func aboveCut(greatest *columnar.Vector) *columnar.Vector {
 		return columnar.TextScalar(typ, strings.TrimSuffix(greatest.Text(0), "\ufffd")+"\xff")
 	default:
 		return greatest
+	}
+}
+
+// textOf spells a value that is not null as the log does.
+func textOf(value *columnar.Vector) string {
+	text := display.Cast.Text(value, 0, temporal.UTC)
+	if value.Type.Kind == columnar.KindTimestamp {
+		return strings.Replace(text, " ", "T", 1) + "Z"
+	}
+	return text
+}
+
+func partitionTexts(schema *table.Schema, partition table.Partition) map[string]*string {
+	texts := map[string]*string{}
+	for i, value := range partition.Values {
+		if texts[schema.PartitionBy[i]] = nil; !value.IsNull(0) {
+			texts[schema.PartitionBy[i]] = new(textOf(value))
+		}
+	}
+	return texts
+}
+
+// statisticsText has the bounds that every reader takes as they are meant.
+func statisticsText(file table.DataFile, schema *table.Schema) *string {
+	least, greatest, nulls := object{}, object{}, object{}
+	for position := 0; position < len(schema.Columns) && file.Bounds != nil; position++ {
+		name, bounds := schema.Columns[position].Name, file.Bounds(position)
+		if bounds.HasNullCount {
+			nulls[name] = bounds.Nulls
+		}
+		if low, high := boundJSON(bounds.Min), boundJSON(bounds.Max); low != nil && high != nil {
+			least[name], greatest[name] = low, high
+		}
+	}
+	text, err := json.Marshal(object{"numRecords": file.Rows, "minValues": least, "maxValues": greatest, "nullCount": nulls})
+	if err != nil {
+		return nil
+	}
+	return new(string(text))
+}
+
+func boundJSON(value *columnar.Vector) any {
+	const longest, digitsOfDouble = 64, 15
+	if value == nil {
+		return nil
+	}
+	switch typ, text := value.Type, textOf(value); {
+	case typ.IsInteger(), typ.Kind == columnar.KindDecimal && typ.Precision <= digitsOfDouble:
+		return json.RawMessage(text)
+	case typ.Kind == columnar.KindString && len(text) <= longest && utf8.ValidString(text):
+		return text
+	case typ.IsDatetime() && text[0] != '+' && text[0] != '-': // a year of four digits
+		return strings.Replace(text, " ", "T", 1)
+	default:
+		return nil
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -18,6 +19,7 @@ import (
 type layout struct {
 	columns []string
 	zone    *temporal.Zone
+	urlSafe bool
 	// folders has the folder of each run of leading values, by their key.
 	folders map[string]string
 
@@ -46,7 +48,11 @@ func (l *layout) partitionOf(values []*columnar.Vector) table.Partition {
 	for i, value := range values {
 		key := keyOf(values[:i+1])
 		if _, known := l.folders[key]; !known {
-			l.folders[key] = path.Join(folder, l.distinctName(folder, FolderName(l.columns[i], value, 0, l.zone)))
+			name := FolderName(l.columns[i], value, 0, l.zone)
+			if l.urlSafe {
+				name = unsafeInURL.ReplaceAllStringFunc(name, percentEncoded)
+			}
+			l.folders[key] = path.Join(folder, l.distinctName(folder, name))
 		}
 		folder = l.folders[key]
 	}
@@ -58,24 +64,32 @@ func (l *layout) distinctName(parent, name string) string {
 	if l.caseless == "" {
 		return name
 	}
-	fold := func(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
 	siblings := l.spellings[parent]
 	if siblings == nil {
 		siblings = map[string]string{}
 		l.spellings[parent] = siblings
 		children, _ := os.ReadDir(filepath.Join(l.caseless, parent)) // It need not exist yet.
 		for _, child := range children {
-			siblings[fold(child.Name())] = child.Name()
+			siblings[Folded(child.Name())] = child.Name()
 		}
 	}
-	if other, taken := siblings[fold(name)]; !taken || other == name {
-		siblings[fold(name)] = name
+	if other, taken := siblings[Folded(name)]; !taken || other == name {
+		siblings[Folded(name)] = name
 		return name
 	}
 	column, text, _ := strings.Cut(name, "=")
-	encoded := []byte(column + "=")
-	for _, b := range []byte(unescape(text)) {
+	return column + "=" + percentEncoded(unescape(text))
+}
+
+var unsafeInURL = regexp.MustCompile(`[^\w.~=%-]`)
+
+func percentEncoded(text string) string {
+	var encoded []byte
+	for _, b := range []byte(text) {
 		encoded = fmt.Appendf(encoded, "%%%02X", b)
 	}
 	return string(encoded)
 }
+
+// Folded returns the form that names share if some file system takes them for one.
+func Folded(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }

@@ -191,10 +191,10 @@ func (l *listing) addLocation(location Location) error {
 	} else if err != nil {
 		return err
 	}
-	if err := l.add(name, info, location.Partition); err != nil {
+	if err := l.add(name, info, location.Partition); err != nil || !info.IsDir() {
 		return err
 	}
-	return l.lookAbove(name, info.IsDir())
+	return l.lookAbove(name, true)
 }
 
 func (l *listing) add(name string, info fs.FileInfo, partition table.Partition) error {

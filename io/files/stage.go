@@ -188,15 +188,23 @@ func SyncFolder(dir string) error { return syncFolder(os.Open, dir) }
 func (s *stage) create(from, to string) error {
 	err := s.rename(from, to, exclusively)
 	if errors.Is(err, errors.ErrUnsupported) {
-		if _, err = s.root.Lstat(to); err == nil {
-			return fs.ErrExist
-		}
-		err = s.root.Rename(from, to)
+		err = s.createInSteps(from, to)
 	}
 	if err != nil {
 		return err
 	}
 	return syncFolder(s.root.Open, filepath.Dir(to))
+}
+
+// createInSteps links a file, which is as exclusive. For a folder, or without links, it can only look first.
+func (s *stage) createInSteps(from, to string) error {
+	if err := s.root.Link(from, to); err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if _, err := s.root.Lstat(to); err == nil {
+		return fs.ErrExist
+	}
+	return s.root.Rename(from, to)
 }
 
 // replace moves a file or folder over another of its kind, whose permissions it

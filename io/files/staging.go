@@ -38,7 +38,7 @@ type Staging struct {
 }
 
 // NewStaging starts to make files for the folder at target.Path, whose other partitions are given. Of the
-// target it also uses Within, StageDir, PartitionBy, Zone, Stores and SpoolDir. The caller must close it.
+// target it also uses Within, StageDir, PartitionBy, URLSafeFolders, Zone, Stores and SpoolDir. The caller must close it.
 func NewStaging(ctx context.Context, target Target, existing []table.Partition) (*Staging, error) {
 	return newStaging(ctx, target, existing, true)
 }
@@ -51,6 +51,7 @@ func newStaging(ctx context.Context, target Target, existing []table.Partition, 
 		layout:  newLayout(target.PartitionBy, existing, cmp.Or(target.Zone, temporal.UTC)),
 		created: map[string]int{}, open: map[*stagedFile]bool{},
 	}
+	s.layout.urlSafe = target.URLSafeFolders
 	if IsURL(target.Path) {
 		if s.store, err = newStoreFolder(ctx, target); err != nil {
 			return nil, err

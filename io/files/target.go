@@ -39,6 +39,8 @@ type Target struct {
 	// of its files wait in SpoolDir, by default the system's temporary folder.
 	Stores   Stores
 	SpoolDir string
+	// URLSafeFolders percent-encodes all in the names of partitions' folders that a URL would.
+	URLSafeFolders bool
 	// StageDir, unless empty, is where a Staging keeps its files instead of inside Path. They cannot then be
 	// put in place, but must be moved from their LocalPath.
 	StageDir string

@@ -159,6 +159,9 @@ func (a *Access) commonOptions(o *io.Options) files.ReadOptions {
 
 // Sink returns the sink that writes to a target.
 func (a *Access) Sink(name string, target files.Target, given map[string]string) (io.Sink, error) {
+	if a.TableAt(name, target.Path) != nil {
+		return nil, sqlerr.New(sqlerr.Unsupported, "The format %s is one of tables. Write it with INSERT, CREATE TABLE or Writer.Delta.", name)
+	}
 	o := io.NewOptions(given)
 	encoding, err := a.encoding(name, target.Path, o)
 	if err != nil {

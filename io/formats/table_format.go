@@ -39,7 +39,7 @@ func (a *Access) openTable(ctx context.Context, name string, source *files.Sourc
 	if !ok || schema != nil {
 		return nil, sqlerr.New(sqlerr.InvalidOptions, "A table in the format %s is read by one path, and has its own schema.", name)
 	}
-	at, err := a.pointInHistory(given)
+	at, err := a.PointInHistory(given)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,8 @@ func (a *Access) openTable(ctx context.Context, name string, source *files.Sourc
 	return rows, nil
 }
 
-func (a *Access) pointInHistory(given map[string]string) (at table.At, _ error) {
+// PointInHistory reads the options that pick a snapshot, and refuses others.
+func (a *Access) PointInHistory(given map[string]string) (at table.At, _ error) {
 	o := io.NewOptions(given)
 	if version := o.Int(VersionAsOf, -1, 0, math.MaxInt); version >= 0 {
 		at.Version = new(int64(version))

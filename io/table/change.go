@@ -23,6 +23,8 @@ const (
 	// Optimize moves rows between files and changes none.
 	Optimize Operation = "OPTIMIZE"
 	Alter    Operation = "ALTER TABLE"
+	Restore  Operation = "RESTORE"
+	Vacuum   Operation = "VACUUM"
 )
 
 // A Change is what one commit does.

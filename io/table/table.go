@@ -8,6 +8,7 @@ package table
 
 import (
 	"context"
+	"errors"
 	stdio "io"
 	"io/fs"
 	"iter"
@@ -30,6 +31,19 @@ type Table interface {
 type Versioned interface {
 	// History returns the commits that it still knows, the newest first.
 	History(ctx context.Context) ([]Commit, error)
+	// Restore commits a version that has the rows and the schema of an earlier one.
+	Restore(ctx context.Context, at At) error
+	// Vacuum deletes the files that no recent version has, and returns how many. Retain, unless nil, says what is recent.
+	Vacuum(ctx context.Context, retain *time.Duration) (int, error)
+}
+
+// ErrNoTable is wrapped by the error for a snapshot of a folder that holds no table yet. Begin, given no snapshot, creates one there.
+var ErrNoTable = errors.New("not a table")
+
+// Idempotent is a Transaction whose table remembers the numbered writes of applications.
+type Idempotent interface {
+	// Once numbers the commit. It reports whether the application has already made this write or a later one.
+	Once(appID string, version int64) (done bool)
 }
 
 // A Commit describes how a version of a table came about.

@@ -20,6 +20,8 @@ type RowChanges struct {
 	// Into says how values are stored. It has no Input.
 	Into  Assignment
 	Alias string
+	// Rows reads the table, unless it is nil and the catalog has that.
+	Rows logical.Plan
 	// Source is nil for DELETE and UPDATE, whose rows are those that meet On, or all if that is nil too.
 	Source  logical.Plan
 	On      expr.Expr
@@ -92,8 +94,9 @@ type merging struct {
 func (s scope) rowChanges(n *RowChanges) *relation {
 	m := &merging{scope: s, RowChanges: n}
 	m.checkReachable()
-	m.target = s.storedNamed(n.Into.Table.FullName())
-	if m.target == nil {
+	if n.Rows != nil {
+		m.target = s.node(n.Rows)
+	} else if m.target = s.storedNamed(n.Into.Table.FullName()); m.target == nil {
 		s.refuse(s.notFound(n.Into.Table.FullName(), nil))
 	}
 	m.target = s.qualified(m.target, cmp.Or(n.Alias, n.Into.Table.Name))

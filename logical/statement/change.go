@@ -1,6 +1,8 @@
 package statement
 
 import (
+	"time"
+
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
 )
@@ -93,3 +95,21 @@ type Optimize struct {
 }
 
 func (s *Optimize) String() string { return "Optimize " + s.Table.String() }
+
+// Restore is RESTORE TABLE.
+type Restore struct {
+	Table *logical.Relation
+	// At has the option of a read that picks the version.
+	At map[string]string
+}
+
+func (s *Restore) String() string { return "Restore " + s.Table.String() }
+
+// Vacuum is VACUUM.
+type Vacuum struct {
+	Table *logical.Relation
+	// Retain is nil for the table's own period.
+	Retain *time.Duration
+}
+
+func (s *Vacuum) String() string { return "Vacuum " + s.Table.String() }

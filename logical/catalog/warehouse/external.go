@@ -17,7 +17,7 @@ type externalTable struct {
 }
 
 func (e *externalTable) Begin(ctx context.Context, base table.Snapshot, operation table.Operation) (table.Transaction, error) {
-	if operation == table.Alter {
+	if _, hasLog := e.Table.(table.Versioned); operation == table.Alter && !hasLog {
 		return &redefinition{externalTable: e, schema: &e.table.Schema}, nil
 	}
 	return e.Table.Begin(ctx, base, operation)

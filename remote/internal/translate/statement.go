@@ -95,6 +95,9 @@ func (t *Translator) Table(s logical.Statement) (*pb.Command, error) {
 			write.Mode = pb.Write_OVERWRITE
 		}
 	case *statement.CreateTable:
+		if s.Format != "" {
+			return nil, Refusal("Writer.Delta")
+		}
 		write.Table = &pb.Write_Table{Name: quote(s.Table.Name...), Method: pb.Write_Table_SAVE}
 		write.Format, write.Mode, write.Options = new("parquet"), writeModes[s.Mode], options{}.with(s.Options)
 		write.PartitionBy = mapped(s.PartitionBy, func(column catalog.Column) string { return column.Name })

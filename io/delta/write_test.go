@@ -1,0 +1,130 @@
+package delta_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/glintdf/glint/frame"
+	"github.com/glintdf/glint/sqlerr"
+)
+
+func (s site) logText(version int) string {
+	text, err := os.ReadFile(filepath.Join(s.dir, logName(version, ".json")))
+	s.must(err)
+	return string(text)
+}
+
+func TestWritingFromGo(t *testing.T) {
+	s, ctx := newSite(t), t.Context()
+	rows := func(query string) frame.Writer { return s.SQL(query).Write() }
+	s.must(rows("SELECT 1 id, 'a' p").PartitionBy("p").Delta(ctx, s.dir))
+	if !strings.Contains(s.logText(0), `{"protocol":{"minReaderVersion":1,"minWriterVersion":2}}`) {
+		t.Errorf("the first commit is %s", s.logText(0))
+	}
+	if err := rows("SELECT 2 id, 'a' p").Delta(ctx, s.dir); !errors.Is(err, sqlerr.PathAlreadyExists) {
+		t.Errorf("got %v", err)
+	}
+	for range 2 {
+		s.must(rows("SELECT 'b' p, 2 id").Mode(frame.Append).Option("txnAppId", "job").Option("txnVersion", 7).Delta(ctx, s.dir))
+	}
+	s.must(rows("SELECT 3 id, true more, 'a' p").Mode(frame.Overwrite).Option("partitionOverwriteMode", "dynamic").Option("mergeSchema", true).Delta(ctx, s.dir))
+	s.gives("SELECT * FROM $t ORDER BY id", "2 <nil> b|3 true a")
+	_, err := rows("SELECT 2 id, false more, 'b' p").Upsert(ctx, "delta.`"+s.dir+"`", "id")
+	s.must(err)
+	s.gives("SELECT more FROM $t ORDER BY id", "false|true")
+	s.must(rows("SELECT 4 id, 'c' p").Mode(frame.Overwrite).Save(ctx, "delta", s.dir))
+	s.gives("TABLE $t", "4 <nil> c")
+	s.must(rows("SELECT 5 other").Mode(frame.Overwrite).Option("overwriteSchema", true).Delta(ctx, s.dir))
+	s.gives("TABLE $t", "5")
+	s.gives("RESTORE TABLE $t TO VERSION AS OF 1", "")
+	s.gives("SELECT * FROM $t ORDER BY id", "1 a|2 b")
+}
+
+func TestANamedTableAndItsCheckpoints(t *testing.T) {
+	s := newSite(t)
+	s.gives("CREATE TABLE n (id INT NOT NULL) USING delta LOCATION '$dir' TBLPROPERTIES (delta.checkpointInterval = 3)", "")
+	numbered := s.SQL("SELECT 1 id").Write().Mode(frame.Append).Option("txnAppId", "job").Option("txnVersion", 1)
+	s.must(numbered.SaveAsTable(t.Context(), "n"))
+	s.gives("ALTER TABLE n ADD COLUMN s STRUCT<a: INT> COMMENT 'new'", "")
+	s.gives("INSERT INTO n VALUES (2, named_struct('a', 1))", "")
+	for version := range 4 {
+		s.must(os.Remove(filepath.Join(s.dir, logName(version, ".json"))))
+	}
+	s.must(numbered.SaveAsTable(t.Context(), "n"))
+	s.gives("UPDATE n SET s.a = 5 WHERE id = 2", "1")
+	s.gives("SELECT id, s.a FROM $t ORDER BY id", "1 <nil>|2 5")
+	s.fails("INSERT INTO n VALUES (NULL, NULL)", "NOT_NULL_ASSERT_VIOLATION", "id")
+	s.gives("TRUNCATE TABLE n", "")
+	s.gives("TABLE n", "")
+}
+
+func TestWritersTakeTurns(t *testing.T) {
+	s := newSite(t)
+	s.gives("CREATE TABLE $t USING delta AS SELECT 0 id, 0 n", "")
+	var writers sync.WaitGroup
+	for writer := range 3 {
+		writers.Go(func() {
+			for _, text := range []string{"UPDATE $t SET n = n + 1 WHERE id = 0", fmt.Sprintf("INSERT INTO $t VALUES (%d, 1)", writer+1), "INSERT OVERWRITE $t TABLE $t"} {
+				if _, err := s.run(text); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	writers.Wait()
+	s.gives("SELECT count(*), sum(n) FROM $t", "4 6")
+}
+
+func TestVacuumKeepsWhatIsRecent(t *testing.T) {
+	s := newSite(t)
+	s.gives("CREATE TABLE $t USING delta PARTITIONED BY (p) AS SELECT id, id p FROM range(2)", "")
+	s.gives("DELETE FROM $t WHERE id = 0", "1")
+	s.parquet("abandoned.parquet", "SELECT 1")
+	s.write("notes.txt", "")
+	s.must(filepath.Walk(s.dir, func(path string, _ os.FileInfo, _ error) error {
+		return os.Chtimes(path, time.Time{}, time.Now().AddDate(0, -1, 0))
+	}))
+	s.parquet("being-committed.parquet", "SELECT 1")
+	s.fails("VACUUM $t RETAIN 0 HOURS", "DELTA_VACUUM_RETENTION_PERIOD", "168")
+	s.gives("VACUUM $t", "1")
+	s.gives("SELECT count(*) FROM $t VERSION AS OF 0", "2")
+	s.gives("ALTER TABLE $t SET TBLPROPERTIES (delta.deletedFileRetentionDuration = 'interval 0 hours')", "")
+	time.Sleep(2 * time.Millisecond) // The log counts milliseconds.
+	s.gives("VACUUM $t", "2")
+	s.gives("TABLE $t", "1 1")
+	s.fails("RESTORE $t VERSION AS OF 0", "DELTA_RESTORE_MISSING_DATA_FILES", "1 of its files")
+}
+
+func TestWritesThatAreRefusedByName(t *testing.T) {
+	const refused = "DELTA_UNSUPPORTED_FEATURES_FOR_WRITE"
+	s := newSite(t)
+	for words, header := range map[string]string{
+		"rowTracking":      `{"protocol":{"minReaderVersion":1,"minWriterVersion":7,"writerFeatures":["rowTracking"]}}`,
+		"CHECK":            metaData(idAndK, "", `"delta.constraints.positive":"id > 0"`),
+		"change data feed": metaData(idAndK, "", `"delta.enableChangeDataFeed":"true"`),
+		"append-only":      metaData(idAndK, "", `"delta.appendOnly":"true"`),
+		"generated":        metaData(strings.Replace(idAndK, "{}", `{"delta.generationExpression":"1"}`, 1), "", ""),
+	} {
+		s.commit(0, plainProtocol, metaData(idAndK, "", ""), header)
+		s.fails("INSERT OVERWRITE $t VALUES ('a', 1)", refused, words)
+	}
+	s.commit(0, plainProtocol, metaData(idAndK, `"k"`, ""))
+	for statement, words := range map[string]string{
+		"ALTER TABLE $t RENAME COLUMN id TO key":                                "column mapping",
+		"ALTER TABLE $t ALTER id TYPE DECIMAL(30)":                              "type widening",
+		"ALTER TABLE $t ADD COLUMN at TIMESTAMP_NTZ":                            "higher protocol",
+		"ALTER TABLE $t SET TBLPROPERTIES (delta.enableDeletionVectors = true)": "delta.enableDeletionVectors",
+		"INSERT INTO $t VALUES ('', 1)":                                         "empty",
+	} {
+		s.fails(statement, refused, words)
+	}
+	s.dir += "/plain"
+	s.parquet("a.parquet", "SELECT 1")
+	s.fails("CREATE TABLE $t USING delta AS SELECT 1 a", "LOCATION_ALREADY_EXISTS", "no log")
+}
