@@ -1557,6 +1557,11 @@ func ToCSV(value ColumnOrName, options ...ColumnOrValue) Column {
 	return builtin("to_csv", "nv", append([]any{value}, options...)...)
 }
 
+// SchemaOfCSV is SQL's schema_of_csv(csv[, options]). The type of a constant CSV record, as from_csv takes it.
+func SchemaOfCSV(csv ColumnOrValue, options ...ColumnOrValue) Column {
+	return builtin("schema_of_csv", "vv", append([]any{csv}, options...)...)
+}
+
 // FromXML is SQL's from_xml(str, schema[, options]). The struct that an XML element stands for. The field _id is the
 // attribute id, and _VALUE the element's own text. What does not fit is null, unless the option mode is FAILFAST.
 func FromXML(str ColumnOrName, schema ColumnOrValue, options ...ColumnOrValue) Column {

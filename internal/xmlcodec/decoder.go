@@ -62,20 +62,22 @@ func (d *Decoder) decode(a *columnar.Arena, texts *columnar.Vector, _ []byte, re
 
 // values returns the value of each node, and null for nil.
 func (d *Decoder) values(a *columnar.Arena, t *columnar.Type, nodes []*node) *columnar.Vector {
-	if !t.IsNested() {
-		values, _ := d.scalars(a, t, nodes)
-		return values
-	}
 	present := a.AllValid(len(nodes))
 	for i, n := range nodes {
 		if n == nil {
 			present.Clear(i)
 		}
 	}
-	if t.Kind == columnar.KindStruct {
-		return columnar.NewStruct(a, t, len(nodes), d.fields(a, t, nodes)).Masked(a, present)
+	var values *columnar.Vector
+	switch t.Kind {
+	case columnar.KindStruct:
+		values = columnar.NewStruct(a, t, len(nodes), d.fields(a, t, nodes))
+	case columnar.KindMap:
+		values = d.maps(a, t, nodes)
+	default:
+		values, _ = d.scalars(a, t, nodes)
 	}
-	return d.maps(a, t, nodes).Masked(a, present)
+	return values.Masked(a, present)
 }
 
 func (d *Decoder) fields(a *columnar.Arena, t *columnar.Type, parents []*node) []*columnar.Vector {
@@ -173,7 +175,7 @@ func appendDistinct(entries, children []*node) []*node {
 
 // scalars also returns the places of the nodes that are null for not being values of the type.
 func (d *Decoder) scalars(a *columnar.Arena, t *columnar.Type, nodes []*node) (*columnar.Vector, map[int32]bool) {
-	values, rejected := d.options.convert(a, t, nodes)
+	values, rejected := d.options.ConvertTexts(a, t, textsOf(nodes))
 	unfit := map[int32]bool{}
 	for _, i := range rejected {
 		unfit[i] = true
@@ -182,18 +184,13 @@ func (d *Decoder) scalars(a *columnar.Arena, t *columnar.Type, nodes []*node) (*
 	return values, unfit
 }
 
-// convert reads the nodes' texts. An empty one is null, unless it is a string.
-func (o *Options) convert(a *columnar.Arena, t *columnar.Type, nodes []*node) (values *columnar.Vector, rejected []int32) {
-	var joined []byte
-	cells := make([]textcodec.Cell, len(nodes))
+// textsOf gives nil an empty text.
+func textsOf(nodes []*node) []string {
+	texts := make([]string, len(nodes))
 	for i, n := range nodes {
-		if n != nil && (n.text != "" || t.Kind == columnar.KindString) {
-			cells[i] = textcodec.NewCell(textcodec.Plain, len(joined), len(joined)+len(n.text))
-			joined = append(append(joined, n.text...), '\n')
+		if n != nil {
+			texts[i] = n.text
 		}
 	}
-	var text textcodec.Text
-	text.Reset(joined, '\n', '\n')
-	converter := textcodec.Converter{Formats: o.Formats}
-	return converter.Convert(a, t, &text, cells)
+	return texts
 }

@@ -50,18 +50,5 @@ func (o *Options) typeOf(nodes []*node) *columnar.Type {
 		}
 		return o.structOf(nodes)
 	}
-	if !slices.ContainsFunc(nodes, func(n *node) bool { return n.text != "" }) {
-		return columnar.String
-	}
-	// A date is also read from the start of a timestamp.
-	hasTime := o.Date == nil && slices.ContainsFunc(nodes, func(n *node) bool { return len(n.text) > len("yyyy-mm-dd") })
-	for _, t := range []*columnar.Type{columnar.BigInt, columnar.Double, columnar.Boolean, columnar.Date, columnar.Timestamp} {
-		if t == columnar.Date && hasTime {
-			continue
-		}
-		if _, rejected := o.convert(nil, t, nodes); len(rejected) == 0 {
-			return t
-		}
-	}
-	return columnar.String
+	return o.TypeOf(textsOf(nodes), columnar.BigInt)
 }

@@ -24,7 +24,7 @@ var valueParams = strings.Fields(`
 	array_append.value array_contains.value array_insert.value array_position.value array_prepend.value array_remove.value
 	element_at.key try_element_at.key map_contains_key.key json_tuple.key parse_url.key try_parse_url.key
 	window.length window.slide window.offset aggregate.start if.then if.otherwise nullif.y nvl2.present nvl2.absent schema_of_json.json
-	schema_of_xml.xml`)
+	schema_of_csv.csv schema_of_xml.xml`)
 
 // spellings are the Go names of the words that are not simply capitalized.
 var spellings = func() map[string]string {

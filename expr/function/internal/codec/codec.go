@@ -20,7 +20,7 @@ var (
 	JSON = function.Family{Name: "json", Funcs: []*function.Func{
 		fromJSON, toJSON, schemaOfJSON, getJSONObject, getJSONObjects, jsonTuple, jsonArrayLength, jsonObjectKeys,
 	}}
-	CSV = function.Family{Name: "csv", Funcs: []*function.Func{fromCSV, toCSV}}
+	CSV = function.Family{Name: "csv", Funcs: []*function.Func{fromCSV, toCSV, schemaOfCSV}}
 	XML = function.Family{Name: "xml", Funcs: []*function.Func{fromXML, toXML, schemaOfXML}}
 )
 

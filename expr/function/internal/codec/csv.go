@@ -55,3 +55,15 @@ var toCSV = &function.Func{
 		})
 	},
 }
+
+var schemaOfCSV = &function.Func{
+	Name:    "schema_of_csv",
+	Params:  []function.Param{function.String("csv"), optionsParam},
+	Doc:     "The type of a constant CSV record, as from_csv takes it.",
+	Example: function.Example{SQL: "schema_of_csv('7,tea')", Want: "STRUCT<_c0: INT, _c1: STRING>"},
+	Bind: func(s *function.Site) expr.Expr {
+		var options csvcodec.Options
+		readOptions(s, 1, func(o *io.Options) { options = csvcodec.ReadOptions(o, temporal.ZoneOf(s.Zone), csvcodec.FromCSV) })
+		return bindInference(s, func(text string) (*columnar.Type, error) { return csvcodec.InferText(text, options), nil })
+	},
+}
