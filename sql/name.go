@@ -26,7 +26,7 @@ func (p *parser) endsItem(n int) bool {
 
 // atBareAlias reports whether the current token is an alias without AS.
 func (p *parser) atBareAlias() bool {
-	if p.atAsOfJoin() || p.atQualify() {
+	if p.atAsOfJoin() || p.atQualify() || p.atInsert() {
 		return false
 	}
 	if slices.Contains(clauseWords, p.Token().Key) {

@@ -79,7 +79,8 @@ func (p *parser) withClause() []*logical.With {
 
 func withTables(tables []*logical.With, body logical.Plan) logical.Plan {
 	for _, table := range slices.Backward(tables) {
-		table.Body, body = body, table
+		with := *table
+		with.Body, body = body, &with
 	}
 	return body
 }

@@ -81,9 +81,15 @@ func (p *parser) statement() logical.Plan {
 		p.Unsupported(p.Token().Key)
 	default:
 		tables := p.withClause()
-		if s = p.change(tables); s == nil {
-			return withTables(tables, p.queryBody())
+		if s = p.change(tables); s != nil {
+			break
 		}
+		fromFirst := p.Is("FROM")
+		query := p.queryBody()
+		if !fromFirst || !p.atInsert() {
+			return withTables(tables, query)
+		}
+		s = p.multiInsert(tables, query)
 	}
 	return &logical.Command{Statement: s}
 }

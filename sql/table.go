@@ -249,6 +249,13 @@ func (p *parser) partition() []statement.PartitionValue {
 
 // insertIntoTable reads: INSERT (INTO | OVERWRITE) [TABLE] name [PARTITION (...)] [(columns) | BY NAME] [REPLACE WHERE condition] query
 func (p *parser) insertIntoTable(tables []*logical.With) logical.Statement {
+	s := p.insertTarget()
+	s.Query = withTables(tables, p.query())
+	return s
+}
+
+// insertTarget reads an INSERT up to its query.
+func (p *parser) insertTarget() *statement.Insert {
 	p.Next()
 	s := &statement.Insert{Overwrite: p.Accept("OVERWRITE")}
 	if !s.Overwrite {
@@ -264,7 +271,6 @@ func (p *parser) insertIntoTable(tables []*logical.With) logical.Statement {
 	if !s.Overwrite && s.Partition == nil && p.Accept("REPLACE", "WHERE") {
 		s.Replaces = p.expression()
 	}
-	s.Query = withTables(tables, p.query())
 	return s
 }
 

@@ -38,6 +38,13 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 		return none, s.drop(ctx, stmt)
 	case *statement.Insert:
 		return none, s.insert(ctx, stmt)
+	case *statement.MultiInsert:
+		for _, insert := range stmt.Inserts {
+			if err := s.insert(ctx, insert); err != nil {
+				return nil, err
+			}
+		}
+		return none, nil
 	case *statement.Delete:
 		return s.deleteRows(ctx, stmt)
 	case *statement.Update:

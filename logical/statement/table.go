@@ -100,6 +100,11 @@ type Insert struct {
 
 func (s *Insert) String() string { return "Insert " + s.Table.String() }
 
+// MultiInsert is FROM with INSERTs after it. They run in order, and each commits by itself.
+type MultiInsert struct{ Inserts []*Insert }
+
+func (s *MultiInsert) String() string { return "MultiInsert" }
+
 // Load is LOAD DATA.
 type Load struct {
 	Table     *logical.Relation

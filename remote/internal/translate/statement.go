@@ -49,6 +49,8 @@ func (t *Translator) checkStatement(s logical.Statement, input *pb.Relation) {
 			t.refuse(nil, "INSERT OVERWRITE DIRECTORY in the format %q, unlike DataFrame.Write,", s.Format)
 		}
 		t.checkOverwrite(nil, cmp.Or(s.Path, options{}.with(s.Options)["path"]))
+	case *statement.MultiInsert:
+		t.refuse(nil, "FROM with INSERTs after it, unlike separate INSERTs,")
 	case *statement.Load:
 		t.differs(storesOtherwise, s.Table.Origin, "LOAD DATA")
 	case *statement.Insert:
