@@ -59,7 +59,7 @@ var dbtSteps = [][2]string{
 	{"select paid from shop.totals order by day", "^2.5\n9$"},
 
 	// One that merges, and gains a column
-	{"create or replace table shop.people using parquet as select id, name from shop.raw", "^$"},
+	{"create or replace table shop.people using delta as select id, name from shop.raw", "^$"},
 	{"alter table shop.people change column name comment 'As signed'", "^$"},
 	{"create or replace temporary view people__dbt_tmp as select * from values (2L, 'Bo', 7), (3L, 'Cy', 8) t(id, name, age)", "^$"},
 	{"describe extended people__dbt_tmp", `^id\|bigint\|NULL\nname\|string\|NULL\nage\|int\|NULL`},
