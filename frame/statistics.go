@@ -125,7 +125,12 @@ func (df *DataFrame) CorrMatrix(columns ...string) *DataFrame {
 			cells := []expr.Column{expr.Lit(row.name).As("column")}
 			for j, column := range chosen {
 				// Both halves of the matrix name a pair in one order, so that it is computed once.
-				cells = append(cells, correlation(chosen[min(i, j)].value, chosen[max(i, j)].value).As(column.name))
+				cell := correlation(chosen[min(i, j)].value, chosen[max(i, j)].value)
+				if i == j {
+					variance := expr.VarPop(row.value)
+					cell = expr.TryDivide(variance, variance)
+				}
+				cells = append(cells, cell.As(column.name))
 			}
 			rows[i] = expr.Struct(cells)
 		}
