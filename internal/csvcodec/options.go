@@ -145,6 +145,9 @@ func (o *Options) readNulls(s textcodec.GivenOptions) {
 	o.markers = o.Nulls
 }
 
+// NullMarkers returns the texts that IsNullMarker takes.
+func (o *Options) NullMarkers() []string { return o.markers }
+
 // IsNullMarker reports whether text stands for null among numbers, dates or booleans.
 func (o *Options) IsNullMarker(text []byte) bool {
 	return slices.Contains(o.markers, columnar.AsText(text))
