@@ -44,7 +44,7 @@ func boundsBytesPerRow(bounds []Bound) int64 {
 
 // hasLongBuckets reports whether a row shares its bucket with so many that searching beats trying them all.
 func (x *index) hasLongBuckets() bool {
-	const leastNeighbours = 16
+	const leastNeighbours = 48 // With 17 rows to a key, sorting and searching took 1.5 times as long.
 	if x.isUnique() {
 		return false
 	}
