@@ -27,7 +27,7 @@ func TestExtensionsBuildInAnotherModule(t *testing.T) {
 	for _, args := range [][]string{{"build", "./..."}, {"test", "-vet=off", "./extension"}} {
 		command := exec.Command("go", args...)
 		command.Dir = outside
-		command.Env = append(command.Environ(), "GOPROXY=off", "GOWORK="+filepath.Join(outside, "go.work"))
+		command.Env = append(command.Environ(), "GOWORK="+filepath.Join(outside, "go.work"))
 		if out, err := command.CombinedOutput(); err != nil {
 			t.Errorf("go %s: %v\n%s", args[0], err, out)
 		}

@@ -228,7 +228,11 @@ func (c kindCheck) roundTrips(format string) {
 		c.Errorf("writing %s: %v", format, err)
 		return
 	}
-	c.expectValues(format, c.session.Read().Schema("n int, v "+c.sqlType).Load(format, path))
+	reader := c.session.Read()
+	if format != "delta" { // whose log has the schema, and which takes no other
+		reader = reader.Schema("n int, v " + c.sqlType)
+	}
+	c.expectValues(format, reader.Load(format, path))
 	if isComplete && !strings.Contains(format, "json") {
 		if schema, err := c.session.Read().Load(format, path).Schema(c.Context()); err != nil || !schema[1].Type.Equal(c.typ) {
 			c.Errorf("%s has the columns %v, %v", format, schema, err)
