@@ -15,7 +15,7 @@ import (
 func (d *duckDB) check(ctx context.Context, q query, file string) error {
 	written := "'" + escape(file) + "'"
 	err := d.exec(ctx,
-		"CREATE OR REPLACE TEMP TABLE want AS "+q.SQL,
+		"CREATE OR REPLACE TEMP TABLE want AS "+q.forDuckDB(),
 		"CREATE OR REPLACE TEMP TABLE got AS FROM want LIMIT 0")
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (d *duckDB) check(ctx context.Context, q query, file string) error {
 		return err
 	}
 	var ordered []string
-	for _, i := range sortColumns(q.SQL, want) {
+	for _, i := range sortColumns(q.forDuckDB(), want) {
 		ordered = append(ordered, equal[i])
 	}
 	if len(ordered) == 0 {

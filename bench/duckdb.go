@@ -74,21 +74,27 @@ func (d *duckDB) makeEnums(ctx context.Context) error {
 	return nil
 }
 
-func (d *duckDB) prepare(ctx context.Context, q query) (run, error) {
-	statement := q.SQL
+func (d *duckDB) hasLargeResult(ctx context.Context, q query) (bool, error) {
 	if q.Format != "" {
-		statement = fmt.Sprintf("COPY (%s) TO '%s' (FORMAT %s)", q.SQL, escape(d.suite.output("duckdb", q)), q.Format)
-	} else if rows, err := d.count(ctx, "("+q.SQL+")"); err != nil {
-		return nil, err
-	} else if rows >= largeResult {
-		statement = "EXPLAIN ANALYZE " + q.SQL // computes every value and keeps none, as Glint's Run does
+		return false, nil
+	}
+	rows, err := d.count(ctx, "("+q.forDuckDB()+")")
+	return rows >= largeResult, err
+}
+
+func (d *duckDB) prepare(ctx context.Context, q query) (run, error) {
+	statement := q.forDuckDB()
+	if q.Format != "" {
+		statement = fmt.Sprintf("COPY (%s) TO '%s' (FORMAT %s)", statement, escape(d.suite.output("duckdb", q)), q.Format)
+	} else if q.LargeResult {
+		statement = "EXPLAIN ANALYZE " + statement // computes every value and keeps none, as Glint's Run does
 	}
 	return timed(func() error { return d.exec(ctx, statement) }), nil
 }
 
 func (d *duckDB) explain(ctx context.Context, q query) (string, error) {
 	var kind, plan string
-	err := d.db.QueryRowContext(ctx, "EXPLAIN ANALYZE "+q.SQL).Scan(&kind, &plan)
+	err := d.db.QueryRowContext(ctx, "EXPLAIN ANALYZE "+q.forDuckDB()).Scan(&kind, &plan)
 	return plan, err
 }
 

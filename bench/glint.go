@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/glintdf/glint/frame"
@@ -21,7 +22,7 @@ func openGlint(ctx context.Context, s *suite, settings []string) (*glint, error)
 		frame.Threads(s.Threads),
 		frame.SpillDir(s.Scratch),
 		frame.Config("spark.sql.ansi.doubleQuotedIdentifiers", "true"),
-		frame.Config("glint.inference.remember", "false"), // the peers infer anew for each run
+		frame.Config("glint.inference.remember", strconv.FormatBool(s.First)), // The peers infer anew for each run.
 	}
 	if s.MemoryMiB > 0 {
 		options = append(options, frame.MemoryLimit(int64(s.MemoryMiB)<<20))

@@ -34,6 +34,7 @@ type options struct {
 	simulate      []int
 	duration      time.Duration
 	cpu           bool
+	first         bool
 }
 
 func main() {
@@ -54,6 +55,7 @@ func main() {
 	flag.BoolVar(&o.check, "check", true, "compare Glint's answers with DuckDB's")
 	flag.BoolVar(&o.uncached, "uncached", false, "scan the files of groupby and join instead of caching them")
 	flag.BoolVar(&o.memory, "memory", false, "run each query in a new process, and print its peak memory")
+	flag.BoolVar(&o.first, "first", false, "time the first run in a new process, from opening the session to the last row")
 	flag.BoolVar(&o.plans, "plans", false, "print the plans, with each operator's rows and time; with -simulate, where workers are idle")
 	flag.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile of Glint's runs to this `file`; implies -glint")
 	flag.BoolVar(&o.cpu, "cpu", false, "print processor time in place of elapsed time, which suits a busy machine; not with -polars")
@@ -69,9 +71,9 @@ func main() {
 		return nil
 	})
 	flag.DurationVar(&o.duration, "duration", 20*time.Second, "how long the load of the suite mixed lasts")
-	flag.StringVar(&o.worker, "worker", "", "serve as the child process of this `engine` (used by -memory and the spill suites)")
+	flag.StringVar(&o.worker, "worker", "", "serve as the child process of this `engine` (used by -first, -memory and the spill suites)")
 	flag.Usage = func() {
-		fmt.Fprintf(os.Stderr, "usage: bench [flags] SUITE...\n\nSuites: %s\n\n", strings.Join(suiteNames, ", "))
+		fmt.Fprintf(os.Stderr, "usage: bench [flags] SUITE...\n\nSuites: %s\nAdd -cached to a name to load its tables into memory first.\n\n", strings.Join(suiteNames, ", "))
 		flag.PrintDefaults()
 	}
 	flag.Parse()

@@ -24,6 +24,8 @@ type run func() (cost, error)
 // A cost is the time of one run, on the clock and on all processors together.
 type cost struct{ elapsed, cpu time.Duration }
 
+func (c cost) least(d cost) cost { return cost{min(c.elapsed, d.elapsed), min(c.cpu, d.cpu)} }
+
 func timed(execute func() error) run {
 	return func() (cost, error) {
 		start, cpu := time.Now(), processCPU()
@@ -62,6 +64,8 @@ func runSuite(ctx context.Context, name string, o options) error {
 		return simulate(ctx, name, s, o)
 	case o.against > 0:
 		return compareThreads(ctx, name, s, o)
+	case o.first && o.worker != "":
+		return serveFirstRun(ctx, s, o)
 	}
 	c := &contest{options: o, name: name, suite: s, engines: map[string]engine{}}
 	defer c.Close()
@@ -85,6 +89,11 @@ func runSuite(ctx context.Context, name string, o options) error {
 
 	report := newReport(os.Stdout, name, c.names, s)
 	for _, q := range s.Queries {
+		if c.duckDB != nil {
+			if q.LargeResult, err = c.duckDB.hasLargeResult(ctx, q); err != nil {
+				return fmt.Errorf("%s: %w", q.Name, err)
+			}
+		}
 		results := make([]measurement, len(c.names))
 		for i, name := range c.names {
 			results[i] = c.measure(ctx, name, q)
@@ -127,7 +136,7 @@ func (c *contest) open(ctx context.Context) (err error) {
 	}
 	add("duckdb", c.duckDB)
 	if c.polars && !c.suite.Apart { // Polars has no memory limit.
-		polars, err := startPolars(ctx, c.python, c.suite)
+		polars, err := startPolars(ctx, c.python, c.suite, polarsEngines...)
 		if err != nil {
 			return err
 		}
@@ -147,8 +156,12 @@ func (c *contest) measure(ctx context.Context, name string, q query) measurement
 	if c.suite.Apart {
 		return measureApart(ctx, name, c.name, q, c.options)
 	}
-	m := fastest(ctx, c.engines[name], q, c.runs)
-	if q.Format != "" && m.err == nil {
+	e := c.engines[name]
+	if c.first {
+		e = c.firstRuns(ctx, name)
+	}
+	m := fastest(ctx, e, q, c.runs)
+	if q.Format != "" && m.err == nil && !c.first { // A worker writes to a folder of its own.
 		var info os.FileInfo
 		if info, m.err = os.Stat(c.suite.output(name, q)); m.err == nil {
 			m.mib = int(info.Size() >> 20)
@@ -182,7 +195,7 @@ func fastest(ctx context.Context, e engine, q query, runs int) measurement {
 		if err != nil {
 			return measurement{err: err}
 		}
-		best = cost{min(best.elapsed, c.elapsed), min(best.cpu, c.cpu)}
+		best = best.least(c)
 	}
 	return measurement{cost: best}
 }

@@ -40,15 +40,16 @@ def run(suite, tables, query, engine):
 
 
 def run_on_faster_engine(suite, tables, query, chosen):
-    """Tries both of Polars' engines on a query's first run, and keeps to the faster."""
-    times = {engine: run(suite, tables, query, engine) for engine in chosen.get(query["Name"], ["streaming", "in-memory"])}
+    """Tries each of the suite's engines on a query's first run, and keeps to the fastest."""
+    times = {engine: run(suite, tables, query, engine) for engine in chosen.get(query["Name"], suite["Engines"])}
     chosen[query["Name"]] = [min(times, key=times.get)]
     return min(times.values())
 
 
 def main():
     suite = json.loads(sys.stdin.readline())
-    tables, chosen = open_tables(suite), {}
+    tables = None if suite["Storage"] == "reopened" else open_tables(suite)
+    chosen = {}
     print("{}", flush=True)
     for line in sys.stdin:
         try:

@@ -10,9 +10,9 @@ folder = Path(sys.argv[1])
 for file in folder.glob("pyarrow_*.parquet"):
     pyarrow.parquet.write_table(pyarrow.parquet.read_table(file), file, compression="zstd", row_group_size=1 << 21)
 
-spark = (SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
-         .config("spark.driver.bindAddress", "127.0.0.1").config("spark.driver.host", "127.0.0.1").getOrCreate())
 for file in list(folder.glob("spark_*.parquet")):
+    spark = (SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+             .config("spark.driver.bindAddress", "127.0.0.1").config("spark.driver.host", "127.0.0.1").getOrCreate())
     parts = folder / file.stem
     spark.read.parquet(str(file)).coalesce(1).write.parquet(str(parts), compression="zstd")
     next(parts.glob("part-*.parquet")).replace(file)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -29,12 +30,13 @@ const (
 
 // A suite is a list of queries over the same tables. The Polars worker receives it as JSON.
 type suite struct {
-	Name        string            // without -fluent
+	Name        string            // without -fluent or -cached
 	Tables      map[string]string // name to file
 	Storage     storage
 	Categorical []string // columns that the peers may cache as enums
 	MemoryMiB   int      // if set, the engines' limit
 	Apart       bool     // each query runs in a process of its own, whose peak memory is measured
+	First       bool     // each run is the first of its process
 	Threads     int
 	Scratch     string // for spills and written files
 	Queries     []query
@@ -45,8 +47,14 @@ type query struct {
 	SQL    string
 	Format string // if set, the result is written to a file in this format
 
-	fluent fluentQuery // if set, Glint runs this in place of the SQL
+	// LargeResult is set if DuckDB is to discard the rows.
+	LargeResult bool
+
+	duckDBSQL string      // set where the dialects differ
+	fluent    fluentQuery // if set, Glint runs this in place of the SQL
 }
+
+func (q query) forDuckDB() string { return cmp.Or(q.duckDBSQL, q.SQL) }
 
 // A fluentQuery builds a frame from the suite's tables.
 type fluentQuery func(table tables) *frame.DataFrame
@@ -55,11 +63,12 @@ type tables func(name string) *frame.DataFrame
 
 var suiteNames = []string{
 	"tpch", "tpch-fluent", "tpcds", "groupby", "join", "text", "text-fluent", "operators", "spill", "spill-fluent", "write",
-	"irregular", "holdout", "assorted", "ordered", "mixed",
+	"irregular", "holdout", "assorted", "ordered", "clicks", "films", "mixed",
 }
 
 // loadSuite returns the named suite, generating its files if they are missing.
 func loadSuite(ctx context.Context, name string, o options) (*suite, error) {
+	name, inMemory := strings.CutSuffix(name, "-cached")
 	if !slices.Contains(suiteNames, name) {
 		return nil, fmt.Errorf("unknown suite %q; choose from %s", name, strings.Join(suiteNames, ", "))
 	}
@@ -83,7 +92,12 @@ func loadSuite(ctx context.Context, name string, o options) (*suite, error) {
 	if len(s.Queries) == 0 {
 		return nil, fmt.Errorf("suite %s has no query named %s", name, o.queries)
 	}
-	if o.uncached && s.Storage == cached {
+	switch {
+	case o.first:
+		s.Storage, s.First = reopened, true
+	case inMemory:
+		s.Storage = cached
+	case o.uncached && s.Storage == cached:
 		s.Storage = inFiles
 	}
 	s.Name, s.Threads, s.Scratch, s.Apart = base, o.threads, o.scratch, (o.memory || s.MemoryMiB > 0) && o.cpuProfile == ""
@@ -128,11 +142,11 @@ func loadTPC(ctx context.Context, benchmark string, o options) (*suite, error) {
 
 var (
 	directive  = regexp.MustCompile(`(?m)^-- (files|cached|reopened|categorical|memory): (.*)$`)
-	namedQuery = regexp.MustCompile(`(?m)^-- (\w+)(?: > (\w+))?\n([^;]+);`)
+	namedQuery = regexp.MustCompile(`(?m)^-- (\w+)(?: > (\w+))?\n([^;]+);(?:\n-- in DuckDB\n([^;]+);)?`)
 )
 
 // loadWorkload parses a file of workloads/: "-- key: values" lines, then queries that each follow "-- name",
-// or "-- name > format" if the result is to be written.
+// or "-- name > format" if the result is to be written. A query may be followed by "-- in DuckDB" and its text in that dialect.
 func loadWorkload(ctx context.Context, name string, o options) (*suite, error) {
 	text := readWorkload(name)
 	s := &suite{Tables: map[string]string{}}
@@ -152,7 +166,7 @@ func loadWorkload(ctx context.Context, name string, o options) (*suite, error) {
 		}
 	}
 	for _, m := range namedQuery.FindAllStringSubmatch(text, -1) {
-		s.Queries = append(s.Queries, query{Name: m[1], Format: m[2], SQL: m[3]})
+		s.Queries = append(s.Queries, query{Name: m[1], Format: m[2], SQL: m[3], duckDBSQL: m[4]})
 	}
 	return s, nil
 }

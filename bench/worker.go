@@ -46,8 +46,14 @@ func startWorker(process *exec.Cmd) (*worker, error) {
 	return &worker{process, requests, json.NewDecoder(replies)}, process.Start()
 }
 
-func startPolars(ctx context.Context, python string, s *suite) (*worker, error) {
-	description, err := json.Marshal(s)
+var polarsEngines = []string{"streaming", "in-memory"}
+
+// startPolars returns a worker that gives each query the fastest of some of Polars' engines.
+func startPolars(ctx context.Context, python string, s *suite, engines ...string) (*worker, error) {
+	description, err := json.Marshal(struct {
+		*suite
+		Engines []string
+	}{s, engines})
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +82,7 @@ func selfAsWorker(ctx context.Context, engine, suiteName string, o options) (*ex
 		return nil, err
 	}
 	args := []string{"-worker", engine, "-data", o.data, "-scratch", o.scratch, "-threads", strconv.Itoa(o.threads),
-		"-scale", fmt.Sprint(o.scale), "-duration", o.duration.String(), fmt.Sprint("-uncached=", o.uncached)}
+		"-scale", fmt.Sprint(o.scale), "-duration", o.duration.String(), fmt.Sprint("-uncached=", o.uncached), fmt.Sprint("-first=", o.first)}
 	for _, setting := range o.settings {
 		args = append(args, "-conf", setting)
 	}
@@ -130,6 +136,7 @@ func serve(ctx context.Context, e engine, s *suite) error {
 		}
 		for _, q := range s.Queries {
 			if q.Name == request.Name && runs[q.Name] == nil {
+				q.LargeResult = request.LargeResult
 				var err error
 				if runs[q.Name], err = e.prepare(ctx, q); err != nil {
 					return err
