@@ -161,8 +161,9 @@ type JoinBound struct {
 // an earlier term keeps from it, or that fails on ordinary values of rows that have no key in common.
 func (j *Join) Bounds() (bounds []JoinBound) {
 	const mostBounds = 2
-	left, right, guarded := expr.IDs(j.Left.Output()), expr.IDs(j.Right.Output()), false
 	keys, rest := j.Keys()
+	left, right := j.SplitColumns(rest)
+	guarded := false
 	for _, term := range expr.Conjuncts(rest) {
 		call, ok := term.(*expr.Call)
 		isSafe := !expr.CanFail(term) || !guarded && (len(keys) == 0 || !expr.NeedsGuard(term))

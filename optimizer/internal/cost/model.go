@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/optimizer/internal/rewrite"
 )
 
 // A Model estimates the plans of one query, and remembers its answers. It is not
@@ -24,6 +25,8 @@ type Model struct {
 // An estimate is what has been worked out about one node.
 type estimate struct {
 	rows float64
+	// width is 0 until it is asked for.
+	width float64
 	// columns starts with those that the node itself restricts, and gains others
 	// as they are asked for. An entry is nil for a column that the node lacks.
 	columns map[expr.ID]*Column
@@ -50,12 +53,22 @@ func (m *Model) Observe(root logical.Plan) {
 func (m *Model) Rows(p logical.Plan) float64 { return m.estimate(p).rows }
 
 // Bytes returns the expected size of those rows in memory.
-func (m *Model) Bytes(p logical.Plan) float64 {
-	width := 1.0
-	for _, column := range p.Output() {
-		width += Width(column.DataType)
+func (m *Model) Bytes(p logical.Plan) float64 { return (1 + m.width(p)) * m.Rows(p) }
+
+// width returns the bytes of a row. Each join of a chain would otherwise list the columns of all those beneath it.
+func (m *Model) width(p logical.Plan) float64 {
+	e := m.estimate(p)
+	if e.width > 0 {
+		return e.width
 	}
-	return width * m.Rows(p)
+	if j, ok := p.(*logical.Join); ok && !rewrite.OnlyTestsRight(j.Type) {
+		e.width = m.width(j.Left) + m.width(j.Right)
+		return e.width
+	}
+	for _, column := range p.Output() {
+		e.width += Width(column.DataType)
+	}
+	return e.width
 }
 
 // Distinct returns the expected number of distinct values of e among the rows.

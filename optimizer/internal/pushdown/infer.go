@@ -85,11 +85,13 @@ func spreadAcross(j *logical.Join, known [2]facts) (logical.Plan, facts) {
 	}
 	sides := sidesOf(j)
 	exchange(expr.Conjuncts(j.Condition), sides, known)
-	above := facts{}
-	for i, s := range sides {
-		if s.takesFilter {
-			maps.Copy(above, known[i])
-		}
+	// A long chain of joins has most of its facts on the left, so those are not copied.
+	above := known[0]
+	if !sides[0].takesFilter {
+		above = facts{}
+	}
+	if sides[1].takesFilter {
+		maps.Copy(above, known[1])
 	}
 	if len(sides[0].terms)+len(sides[1].terms) == 0 {
 		return j, above
