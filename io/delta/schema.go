@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-json"
-
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/internal/sparkjson"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -35,48 +34,19 @@ func (p *protocol) check(location string) error {
 	return nil
 }
 
-// A jsonType is a type as the log spells it: a name, or an object if it is nested.
-type jsonType struct {
-	Type                            string
-	Fields                          []jsonField
-	ElementType, KeyType, ValueType *jsonType
-	ContainsNull, ValueContainsNull *bool
-}
-
-type jsonField struct {
-	Name     string
-	Type     *jsonType
-	Nullable *bool
-	Metadata map[string]json.RawMessage
-}
-
-// metadataOf returns the zero value if the field lacks a key.
-func metadataOf[T any](f jsonField, key string) (value T) {
-	_ = json.Unmarshal(f.Metadata[key], &value)
-	return value
-}
-
-func (t *jsonType) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return json.Unmarshal(data, &t.Type)
-	}
-	type nested jsonType
-	return json.Unmarshal(data, (*nested)(t))
-}
-
 // A columnMapping is how a table finds its columns in files: "name" or "id", or else by the names that queries use.
 type columnMapping string
 
 const deepestType = 200
 
-func (m columnMapping) field(f jsonField, depth int) (columnar.Field, error) {
+func (m columnMapping) field(f sparkjson.Field, depth int) (columnar.Field, error) {
 	typ, err := m.typeOf(f.Type, depth+1)
 	field := columnar.Field{Name: f.Name, Type: typ}
 	if m == "name" || m == "id" {
-		field.Name = metadataOf[string](f, "delta.columnMapping.physicalName")
+		field.Name = sparkjson.Metadata[string](f, "delta.columnMapping.physicalName")
 	}
 	if m == "id" {
-		field.ID = metadataOf[int32](f, "delta.columnMapping.id")
+		field.ID = sparkjson.Metadata[int32](f, "delta.columnMapping.id")
 	}
 	if err == nil && f.Name != "" && (field.Name == "" || m == "id" && field.ID == 0) {
 		err = fmt.Errorf("the field %q lacks its column mapping", f.Name)
@@ -84,11 +54,11 @@ func (m columnMapping) field(f jsonField, depth int) (columnar.Field, error) {
 	return field, err
 }
 
-func (m columnMapping) typeOf(t *jsonType, depth int) (*columnar.Type, error) {
+func (m columnMapping) typeOf(t *sparkjson.Type, depth int) (*columnar.Type, error) {
 	if t == nil || depth > deepestType {
 		return nil, errors.New("a type is missing or nested too deeply")
 	}
-	switch t.Type {
+	switch t.Name {
 	case "array":
 		element, err := m.typeOf(t.ElementType, depth+1)
 		return columnar.Array(element), err
@@ -106,20 +76,20 @@ func (m columnMapping) typeOf(t *jsonType, depth int) (*columnar.Type, error) {
 		}
 		return columnar.Struct(fields...), nil
 	}
-	typ, err := ddl.ParseType(t.Type)
+	typ, err := ddl.ParseType(t.Name)
 	if err != nil {
-		return nil, sqlerr.New("UNSUPPORTED_DATATYPE", "The Delta table has a column of the type %s, which is not supported.", t.Type)
+		return nil, sqlerr.New("UNSUPPORTED_DATATYPE", "The Delta table has a column of the type %s, which is not supported.", t.Name)
 	}
 	return typ, nil
 }
 
 // schema also returns the columns as the log has them.
-func (m *metadata) schema(p *protocol) (*table.Schema, *jsonType, error) {
+func (m *metadata) schema(p *protocol) (*table.Schema, *sparkjson.Type, error) {
 	if m.Format != nil && !strings.EqualFold(m.Format.Provider, "parquet") {
 		return nil, nil, fmt.Errorf("its files are in the format %q", m.Format.Provider)
 	}
-	var root jsonType
-	if err := json.Unmarshal([]byte(valueOr(m.SchemaString)), &root); err != nil || len(root.Fields) == 0 {
+	root, err := sparkjson.Parse(valueOr(m.SchemaString))
+	if err != nil || len(root.Fields) == 0 {
 		return nil, nil, errors.Join(errors.New("its schema has no columns or cannot be read"), err)
 	}
 	schema := &table.Schema{Format: formatName, Comment: valueOr(m.Description), Properties: map[string]string{}}
@@ -136,7 +106,7 @@ func (m *metadata) schema(p *protocol) (*table.Schema, *jsonType, error) {
 		if err := cmp.Or(logicalErr, storedErr); err != nil {
 			return nil, nil, err
 		}
-		schema.Columns = append(schema.Columns, table.Column{Name: f.Name, Type: logical.Type, Comment: metadataOf[string](f, "comment"), NotNull: isFalse(f.Nullable), Stored: stored})
+		schema.Columns = append(schema.Columns, table.Column{Name: f.Name, Type: logical.Type, Comment: sparkjson.Metadata[string](f, "comment"), NotNull: isFalse(f.Nullable), Stored: stored})
 	}
 	for _, name := range m.PartitionColumns {
 		i := table.Find(schema.Columns, name)
@@ -145,5 +115,5 @@ func (m *metadata) schema(p *protocol) (*table.Schema, *jsonType, error) {
 		}
 		schema.PartitionBy = append(schema.PartitionBy, schema.Columns[i].Name)
 	}
-	return schema, &root, nil
+	return schema, root, nil
 }

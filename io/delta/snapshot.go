@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/glintdf/glint/internal/sparkjson"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/table"
 )
@@ -23,7 +24,7 @@ type snapshot struct {
 	protocol *protocol
 	metadata *metadata
 	schema   *table.Schema
-	root     *jsonType
+	root     *sparkjson.Type
 	apps     map[string]*appVersion
 	// sidecars have more of the checkpoint's actions.
 	sidecars []table.DataFile

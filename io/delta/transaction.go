@@ -19,6 +19,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/sparkjson"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/table"
@@ -90,7 +91,7 @@ func spellUUID(b []byte) string {
 
 func (tx *transaction) SetSchema(schema *table.Schema) error {
 	old := metadata{ID: new(newUUID()), Format: &fileFormat{Provider: "parquet", Options: map[string]*string{}}, CreatedTime: new(time.Now().UnixMilli())}
-	var staying []jsonField
+	var staying []sparkjson.Field
 	needed := protocolFor(schema)
 	if tx.header = nil; tx.base == nil {
 		tx.header = append(tx.header, fullAction{Protocol: needed})

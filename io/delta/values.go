@@ -148,6 +148,9 @@ func partitionTexts(schema *table.Schema, partition table.Partition) map[string]
 	return texts
 }
 
+// An object is some JSON that is being put together.
+type object = map[string]any
+
 // statisticsText has the bounds that every reader takes as they are meant.
 func statisticsText(file table.DataFile, schema *table.Schema) *string {
 	least, greatest, nulls := object{}, object{}, object{}

@@ -3,12 +3,14 @@ package delta
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/goccy/go-json"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/sparkjson"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -49,7 +51,7 @@ func (s *snapshot) checkWritable(operation table.Operation) error {
 			return s.cannotWrite(feature)
 		}
 	}
-	if s.root.hasNestedNotNull(false) {
+	if hasNestedNotNull(s.root, false) {
 		return s.cannotWrite("NOT NULL inside a nested column")
 	}
 	keepsRows := slices.Contains([]table.Operation{table.Append, table.Optimize, table.Alter, table.Vacuum}, operation)
@@ -70,89 +72,86 @@ func (s *snapshot) checkWritable(operation table.Operation) error {
 
 func isFalse(flag *bool) bool { return flag != nil && !*flag }
 
-func (t *jsonType) hasNestedNotNull(isNested bool) bool {
+func hasNestedNotNull(t *sparkjson.Type, isNested bool) bool {
 	if t == nil {
 		return false
 	}
-	inField := func(f jsonField) bool { return isNested && isFalse(f.Nullable) || f.Type.hasNestedNotNull(true) }
+	inField := func(f sparkjson.Field) bool { return isNested && isFalse(f.Nullable) || hasNestedNotNull(f.Type, true) }
 	return isFalse(t.ContainsNull) || isFalse(t.ValueContainsNull) || slices.ContainsFunc(t.Fields, inField) ||
-		t.ElementType.hasNestedNotNull(true) || t.KeyType.hasNestedNotNull(true) || t.ValueType.hasNestedNotNull(true)
+		hasNestedNotNull(t.ElementType, true) || hasNestedNotNull(t.KeyType, true) || hasNestedNotNull(t.ValueType, true)
 }
 
-// An object is some JSON that is being put together.
-type object = map[string]any
-
-var typeNames = map[string]string{
-	"boolean": "boolean", "tinyint": "byte", "smallint": "short", "int": "integer", "bigint": "long", "float": "float", "double": "double",
-	"string": "string", "binary": "binary", "date": "date", "timestamp": "timestamp", "timestamp_ntz": "timestamp_ntz",
+// storableTypes are the names of Delta's types, apart from decimals.
+var storableTypes = []string{
+	"boolean", "byte", "short", "integer", "long", "float", "double", "string", "binary", "date", "timestamp", "timestamp_ntz", "array", "map", "struct",
 }
 
-// spellType returns a type as the log has it. Old, unless nil, is the type that files already have, which can only gain fields.
-func spellType(typ *columnar.Type, old *jsonType) (any, error) {
-	before := cmp.Or(old, &jsonType{})
-	name := typeNames[typ.String()]
-	switch typ.Kind {
-	case columnar.KindArray:
-		element, err := spellType(typ.Elem, before.ElementType)
-		return object{"type": "array", "elementType": element, "containsNull": true}, err
-	case columnar.KindMap:
-		key, keyErr := spellType(typ.Key(), before.KeyType)
-		value, valueErr := spellType(typ.Value(), before.ValueType)
-		return object{"type": "map", "keyType": key, "valueType": value, "valueContainsNull": true}, cmp.Or(keyErr, valueErr)
-	case columnar.KindStruct:
-		return spellFields(table.ColumnsOf(typ.Fields), before.Fields, false)
-	case columnar.KindDecimal:
-		name = typ.String()
-	}
+// evolve checks that a type can follow the one that files already have, which may be nil and can only gain fields.
+// The fields that stay keep their metadata.
+func evolve(next, old *sparkjson.Type) error {
 	switch {
-	case name == "":
-		return nil, errors.New("a column of the type " + typ.String())
-	case old != nil && old.Type != name:
-		return nil, errors.New("a column's type changed, which needs type widening")
+	case next == nil:
+		return nil
+	case next.Collation != "":
+		return errors.New("a collation")
+	case !slices.Contains(storableTypes, next.Name) && !strings.HasPrefix(next.Name, "decimal("):
+		return errors.New("a column of the type " + next.Name)
+	case old == nil:
+		old = &sparkjson.Type{}
+	case old.Name != next.Name:
+		return errors.New("a column's type changed, which needs type widening")
 	}
-	return name, nil
+	return cmp.Or(evolve(next.ElementType, old.ElementType), evolve(next.KeyType, old.KeyType), evolve(next.ValueType, old.ValueType),
+		evolveFields(next.Fields, old.Fields))
 }
 
-func spellFields(columns []table.Column, old []jsonField, withComments bool) (any, error) {
-	var fields []object
+func evolveFields(next, old []sparkjson.Field) error {
 	kept := 0
-	for _, column := range columns {
-		var before jsonField
-		if i := slices.IndexFunc(old, func(f jsonField) bool { return f.Name == column.Name }); i >= 0 {
-			before, kept = old[i], kept+1
-		} else if column.Name == "" || strings.ContainsAny(column.Name, " ,;{}()\n\t=") {
-			return nil, errors.New("the column `" + column.Name + "`, whose name needs column mapping")
+	for _, field := range next {
+		var before sparkjson.Field
+		if i := slices.IndexFunc(old, func(f sparkjson.Field) bool { return f.Name == field.Name }); i >= 0 {
+			before = old[i]
+			kept++
+		} else if field.Name == "" || strings.ContainsAny(field.Name, " ,;{}()\n\t=") {
+			return errors.New("the column `" + field.Name + "`, whose name needs column mapping")
 		}
+		if err := evolve(field.Type, before.Type); err != nil {
+			return err
+		}
+		maps.Copy(field.Metadata, before.Metadata)
+	}
+	if kept < len(old) {
+		return errors.New("a column dropped or renamed, which needs column mapping")
+	}
+	return nil
+}
+
+// describeColumns returns a table's columns as the log has them. Old has the fields that must stay.
+func describeColumns(columns []table.Column, old []sparkjson.Field) (*sparkjson.Type, error) {
+	root := sparkjson.Of(columnar.Struct(table.FieldsOf(columns)...))
+	if err := evolveFields(root.Fields, old); err != nil {
+		return nil, err
+	}
+	for i, column := range columns {
 		if column.Default != "" || column.Length > 0 {
 			return nil, errors.New("a default or a length for the column `" + column.Name + "`")
 		}
-		typ, err := spellType(column.Type, before.Type)
-		if err != nil {
-			return nil, err
+		field := &root.Fields[i]
+		field.Nullable = new(!column.NotNull)
+		delete(field.Metadata, "comment")
+		if column.Comment != "" {
+			sparkjson.SetMetadata(*field, "comment", column.Comment)
 		}
-		metadata := object{}
-		for key, value := range before.Metadata {
-			metadata[key] = value
-		}
-		if withComments {
-			if delete(metadata, "comment"); column.Comment != "" {
-				metadata["comment"] = column.Comment
-			}
-		}
-		fields = append(fields, object{"name": column.Name, "type": typ, "nullable": !column.NotNull, "metadata": metadata})
 	}
-	if kept < len(old) {
-		return nil, errors.New("a column dropped or renamed, which needs column mapping")
-	}
-	return object{"type": "struct", "fields": fields}, nil
+	return root, nil
 }
 
 // settableProperties are those of Delta's own that need no more than writer version 2.
 var settableProperties = []string{"delta.appendOnly", "delta.checkpointInterval", "delta.deletedFileRetentionDuration", "delta.logRetentionDuration"}
 
 // withSchema returns the metadata of a table that has another schema. Old has the fields that must stay.
-func (m metadata) withSchema(schema *table.Schema, old []jsonField) (*metadata, error) {
-	root, err := spellFields(schema.Columns, old, true)
+func (m metadata) withSchema(schema *table.Schema, old []sparkjson.Field) (*metadata, error) {
+	root, err := describeColumns(schema.Columns, old)
 	if err != nil {
 		return nil, err
 	}

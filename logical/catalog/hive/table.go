@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"github.com/glintdf/glint/internal/config"
-	"github.com/goccy/go-json"
-
 	"github.com/glintdf/glint/internal/ddl"
+	"github.com/glintdf/glint/internal/sparkjson"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/io/table"
@@ -78,11 +77,11 @@ func declarations(list value) (columns []declaration) {
 func setColumns(t *catalog.Table, v value) error {
 	data, keys := declarations(v.fields[tableStorage].fields[storageColumns]), declarations(v.fields[tablePartitionKeys])
 	if text := t.Properties[sparkSchema] + strings.Join(numbered(t.Properties, sparkSchema+".part."), ""); text != "" {
-		var schema sparkType
-		if err := json.Unmarshal([]byte(text), &schema); err != nil {
+		schema, err := sparkjson.Parse(text)
+		if err != nil {
 			return sqlerr.New("CANNOT_READ_CORRUPTED_TABLE_PROPERTY", "Cannot read the schema that Spark stored for `%v`: %w.", t, err)
 		}
-		data, keys = merged(t, schema.columns(), data, keys)
+		data, keys = merged(t, declarationsOf(schema), data, keys)
 	}
 	var columns []catalog.Column
 	for _, d := range slices.Concat(data, keys) {
@@ -120,55 +119,33 @@ func merged(t *catalog.Table, spark, hiveData, hiveKeys []declaration) (data, ke
 	return data, keys
 }
 
-// A sparkType is a type in Spark's JSON: a name, or an object if it is nested.
-type sparkType struct {
-	Type   string
-	Fields []struct {
-		Name     string
-		Type     sparkType
-		Metadata struct {
-			Comment  string
-			CharType string `json:"__CHAR_VARCHAR_TYPE_STRING"`
-		}
-	}
-	ElementType, KeyType, ValueType *sparkType
-}
-
-func (t *sparkType) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return json.Unmarshal(data, &t.Type)
-	}
-	type object sparkType
-	return json.Unmarshal(data, (*object)(t))
-}
-
-func (t *sparkType) columns() (columns []declaration) {
-	for _, f := range t.Fields {
-		typ := f.Type.sql()
+func declarationsOf(row *sparkjson.Type) (columns []declaration) {
+	for _, f := range row.Fields {
+		typ := typeSQL(f.Type)
 		if typ == "string" {
-			typ = cmp.Or(f.Metadata.CharType, typ)
+			typ = cmp.Or(sparkjson.Metadata[string](f, "__CHAR_VARCHAR_TYPE_STRING"), typ)
 		}
-		columns = append(columns, declaration{f.Name, typ, f.Metadata.Comment})
+		columns = append(columns, declaration{f.Name, typ, sparkjson.Metadata[string](f, "comment")})
 	}
 	return columns
 }
 
-func (t *sparkType) sql() string {
+func typeSQL(t *sparkjson.Type) string {
 	switch {
 	case t == nil:
 		return ""
-	case t.Type == "array":
-		return "array<" + t.ElementType.sql() + ">"
-	case t.Type == "map":
-		return "map<" + t.KeyType.sql() + "," + t.ValueType.sql() + ">"
-	case t.Type == "struct":
+	case t.Name == "array":
+		return "array<" + typeSQL(t.ElementType) + ">"
+	case t.Name == "map":
+		return "map<" + typeSQL(t.KeyType) + "," + typeSQL(t.ValueType) + ">"
+	case t.Name == "struct":
 		var fields []string
 		for _, f := range t.Fields {
-			fields = append(fields, ddl.Quote(f.Name)+":"+f.Type.sql())
+			fields = append(fields, ddl.Quote(f.Name)+":"+typeSQL(f.Type))
 		}
 		return "struct<" + strings.Join(fields, ",") + ">"
 	default:
-		return t.Type
+		return t.Name
 	}
 }
 

@@ -24,7 +24,7 @@ func compositeOf(e *element, node *Node, hint hint) *composite {
 		return variantOf(node)
 	}
 	isCalendarInterval := func(t *columnar.Type) bool { return t != nil && t.Kind == columnar.KindCalendarInterval }
-	if (isCalendarInterval(hint.spark.scalar()) || isCalendarInterval(hint.stated)) && node.Type.Equal(calendarIntervalGroup) {
+	if (isCalendarInterval(hint.sparkScalar()) || isCalendarInterval(hint.stated)) && node.Type.Equal(calendarIntervalGroup) {
 		return &composite{columnar.CalendarInterval, assembleCalendarIntervals, disassembleCalendarIntervals}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/sparkjson"
 	"github.com/glintdf/glint/internal/rescale"
 	"github.com/glintdf/glint/io/internal/arrowmeta"
 )
@@ -16,7 +17,7 @@ import (
 // A tool that reorders or drops columns often keeps another writer's schema in the footer as it was. So those
 // are matched by name, and count only where they fit what the element stores.
 type hint struct {
-	spark *sparkType
+	spark *sparkjson.Type
 	arrow *arrowmeta.Field
 	// stated is the type that the user asked for.
 	stated *columnar.Type
@@ -26,7 +27,7 @@ type hint struct {
 func (h hint) field(member *element, position int) hint {
 	inner := hint{stated: rescale.Stated(h.stated, columnar.Field{Name: member.Name, ID: member.FieldID}, position)}
 	if h.spark != nil {
-		if f := find(h.spark.Fields, position, func(f sparkField) bool { return f.Name == member.Name }); f != nil {
+		if f := find(h.spark.Fields, position, func(f sparkjson.Field) bool { return f.Name == member.Name }); f != nil {
 			inner.spark = f.Type
 		}
 	}
@@ -63,7 +64,7 @@ func (h hint) keyOrValue(_ *element, position int) hint {
 		inner.stated = h.stated.Children()[position].Type
 	}
 	if h.spark != nil {
-		inner.spark = [...]*sparkType{h.spark.KeyType, h.spark.ValueType}[position]
+		inner.spark = [...]*sparkjson.Type{h.spark.KeyType, h.spark.ValueType}[position]
 	}
 	return inner
 }

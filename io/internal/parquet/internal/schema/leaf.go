@@ -121,7 +121,7 @@ func (l *Leaf) annotate(logical format.LogicalTypeValue, hint hint) {
 	case nil:
 	case *format.StringType, *format.EnumType, *format.JsonType:
 		if isBytes {
-			l.Type = hint.spark.stringType()
+			l.Type = hint.stringType()
 		}
 	case *format.UUIDType:
 		if l.Width == 16 {
@@ -138,7 +138,7 @@ func (l *Leaf) annotate(logical format.LogicalTypeValue, hint hint) {
 	case *format.TimeType:
 		if (is32 || is64) && t.Unit.Value != nil {
 			own := rescale.TimeType(t.Unit.Value.Duration())
-			if noted := hint.spark.scalar(); noted != nil && noted.Kind == columnar.KindTime && hint.arrow == nil {
+			if noted := hint.sparkScalar(); noted != nil && noted.Kind == columnar.KindTime && hint.arrow == nil {
 				own = noted
 			}
 			l.count(t.Unit.Value.Duration(), own, hint)
@@ -186,7 +186,7 @@ func (l *Leaf) findInterval(hint hint) {
 		l.count(hint.arrow.Unit, columnar.DayTime, hint)
 		return
 	}
-	noted := hint.spark.scalar()
+	noted := hint.sparkScalar()
 	isStatedAsInteger := hint.stated != nil && hint.stated.IsInteger()
 	if noted != nil && noted.IsInterval() && noted.Storage() == l.Raw.Storage() && !isStatedAsInteger {
 		l.Type = noted

@@ -14,7 +14,7 @@ func isVariant(e *element, hint hint) bool {
 	if hint.stated != nil {
 		return hint.stated.Kind == columnar.KindVariant
 	}
-	return annotated[*format.VariantType](e) || hint.spark != nil && hint.spark.name == columnar.Variant.String()
+	return annotated[*format.VariantType](e) || hint.spark != nil && hint.spark.Name == columnar.Variant.String()
 }
 
 // variantOf returns the composite of a group of variants, which may be shredded.
