@@ -36,6 +36,23 @@ func (r *Relation) MapExprs(func(expr.Expr) expr.Expr) Plan { return r }
 
 func (r *Relation) String() string { return "Relation " + strings.Join(r.Name, ".") }
 
+// A TimeTravel is a table as it was at an earlier version or time.
+type TimeTravel struct {
+	leaf
+	unresolved
+	Table *Relation
+	// At has the option of a read that picks the version.
+	At map[string]string
+}
+
+// WithChildren implements Plan.
+func (t *TimeTravel) WithChildren([]Plan) Plan { return t }
+
+// MapExprs implements Plan.
+func (t *TimeTravel) MapExprs(func(expr.Expr) expr.Expr) Plan { return t }
+
+func (t *TimeTravel) String() string { return fmt.Sprintf("%v at %v", t.Table, t.At) }
+
 // A Read describes a table that is opened when the plan is analyzed.
 type Read struct {
 	leaf

@@ -103,10 +103,7 @@ func (p *parser) table() logical.Plan {
 	}
 	relation := p.relation()
 	if p.atTimeTravel() {
-		if len(relation.Name) != 2 || !strings.EqualFold(relation.Name[0], "delta") {
-			p.Unsupported("Reading an earlier version of anything but delta.`path`")
-		}
-		return p.aliasedTable(p.sample(&logical.Read{Format: relation.Name[0], Paths: relation.Name[1:], Options: p.timeTravel(), Origin: relation.Origin}))
+		return p.aliasedTable(p.sample(&logical.TimeTravel{Table: relation, At: p.timeTravel()}))
 	}
 	if p.Is("WITH", "(") {
 		at := p.Next()

@@ -54,7 +54,7 @@ func TestErrorsShowThePlace(t *testing.T) {
 func TestUnsupportedSyntaxSaysSo(t *testing.T) {
 	for _, text := range []string{
 		"CREATE TABLE t (a INT) STORED AS orc",
-		"SELECT TRANSFORM (a) USING 'cat' FROM t", "SELECT * FROM t VERSION AS OF 3",
+		"SELECT TRANSFORM (a) USING 'cat' FROM t",
 		"SELECT * FROM t TABLESAMPLE (BUCKET 1 OUT OF 2 ON a)", "EXPLAIN CODEGEN SELECT 1",
 		"INSERT OVERWRITE DIRECTORY 'd' STORED AS orc SELECT 1",
 	} {

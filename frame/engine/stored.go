@@ -60,6 +60,8 @@ func (st *stored) Names(ctx context.Context, database string) (names []string) {
 
 func (st *stored) Rows(t *catalog.Table) io.Table { return st.rowsOf(t) }
 
+func (st *stored) KeepsHistory(format string) bool { return st.access.TableAt(format, "") != nil }
+
 func (st *stored) rowsOf(t *catalog.Table) *tableRows {
 	if st.rows[t.String()] == nil {
 		st.rows[t.String()] = &tableRows{schema: &t.Schema, access: st.access, open: func() (table.Table, error) {

@@ -122,6 +122,15 @@ func TestCommitsAndTimeTravel(t *testing.T) {
 	s.gives("CREATE TABLE named USING delta LOCATION '$dir'", "")
 	s.commit(3, metaData(strings.Replace(idAndK, `}]}`, `},{"name":"more","type":"date","nullable":true,"metadata":{}}]}`, 1), `"k"`, ""))
 	s.gives("SELECT * FROM named WHERE k IS NULL", "<nil> 2 <nil>")
+	s.gives("SELECT named.k, id FROM named VERSION AS OF 1", "x 1|<nil> 2")
+	s.gives("SELECT * FROM default.named TIMESTAMP AS OF '2026-01-01 23:00:00' old", "x 1")
+	s.gives("CREATE TABLE plain AS SELECT 1 id", "")
+	s.gives("CREATE TEMP VIEW named AS SELECT 1", "")
+	for _, query := range []string{"FROM plain", "FROM named", "FROM parquet.`$dir`", "WITH named AS (SELECT 1) FROM named"} {
+		s.fails(query+" VERSION AS OF 1", "UNSUPPORTED_FEATURE.TIME_TRAVEL", "earlier versions")
+	}
+	s.fails("FROM absent VERSION AS OF 1", sqlerr.TableNotFound, "absent")
+	s.gives("DROP VIEW named", "")
 	s.must(os.RemoveAll(s.dir))
 	s.fails("TABLE named", "DELTA_MISSING_TRANSACTION_LOG", s.dir)
 	s.gives("DROP TABLE named", "")

@@ -50,6 +50,8 @@ func (s scope) node(p logical.Plan) *relation {
 		return s.named(n.Name)
 	case *logical.Read:
 		return s.read(n, tableKey{read: n})
+	case *logical.TimeTravel:
+		return s.timeTravel(n)
 	case *logical.Scan, *logical.Values:
 		renewed, _ := logical.Renew(p)
 		return s.stored(renewed)
@@ -129,6 +131,8 @@ func planOrigin(p logical.Plan) *sqlerr.Origin {
 		return n.Origin
 	case *logical.Read:
 		return n.Origin
+	case *logical.TimeTravel:
+		return n.Table.Origin
 	case *logical.InlineTable:
 		return n.Origin
 	case *logical.Alias:

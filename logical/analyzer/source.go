@@ -22,7 +22,7 @@ func (s scope) named(parts []string) *relation {
 		read := &logical.Read{Format: strings.ToLower(parts[0]), Paths: parts[1:]}
 		return s.read(read, tableKey{format: read.Format, path: parts[1]})
 	}
-	name, mayBeView := catalog.ViewName(parts)
+	name, _ := catalog.ViewName(parts)
 	var common []string
 	for table := s.common; table != nil && len(parts) == 1; table = table.parent {
 		if strings.EqualFold(table.Name, name) {
@@ -30,12 +30,8 @@ func (s scope) named(parts []string) *relation {
 		}
 		common = append(common, table.Name)
 	}
-	var within *catalog.View
-	if len(s.views) > 0 {
-		within = s.views[len(s.views)-1]
-	}
-	view := s.Catalog.View(name, within)
-	if view == nil || !mayBeView || !s.seesTemporary() {
+	view := s.temporaryView(parts)
+	if view == nil {
 		r := s.storedNamed(parts)
 		if r == nil {
 			s.refuse(s.notFound(parts, common))
@@ -43,7 +39,7 @@ func (s scope) named(parts []string) *relation {
 		return r
 	}
 	s.checkStorable("view", view.Name)
-	replaced := s.Defining != nil && strings.EqualFold(name, s.Defining.Name) && !within.Pins(name)
+	replaced := s.Defining != nil && strings.EqualFold(name, s.Defining.Name) && !s.innermostView().Pins(name)
 	if replaced || slices.Contains(s.views, view) {
 		s.fail("RECURSIVE_VIEW", "The view `%s` would read itself.", view.Name)
 	}
@@ -57,6 +53,23 @@ func (s scope) named(parts []string) *relation {
 		}
 	}
 	return s.qualified(r, own)
+}
+
+// innermostView returns the temporary view whose plan is being resolved, or nil.
+func (s scope) innermostView() *catalog.View {
+	if len(s.views) == 0 {
+		return nil
+	}
+	return s.views[len(s.views)-1]
+}
+
+// temporaryView returns the one that a name means here, or nil.
+func (s scope) temporaryView(parts []string) *catalog.View {
+	name, mayBeView := catalog.ViewName(parts)
+	if !mayBeView || !s.seesTemporary() {
+		return nil
+	}
+	return s.Catalog.View(name, s.innermostView())
 }
 
 // A tableKey identifies what has been opened, so that a query opens it once.

@@ -21,6 +21,8 @@ type Stored interface {
 	Names(ctx context.Context, database string) []string
 	// Rows returns the rows of a table.
 	Rows(table *catalog.Table) io.Table
+	// KeepsHistory reports whether the tables of a format have their earlier versions.
+	KeepsHistory(format string) bool
 	// Parse returns the query of a view.
 	Parse(view *catalog.ViewText) (logical.Plan, error)
 }

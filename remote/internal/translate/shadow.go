@@ -56,6 +56,8 @@ func (s shadow) newCopy(p logical.Plan) logical.Plan {
 		if p.Open == nil {
 			return s.table(p)
 		}
+	case *logical.TimeTravel:
+		return s.copy(p.Table)
 	case *logical.With:
 		s.common[strings.ToLower(p.Name)] = true
 	case *logical.Relation:
