@@ -51,7 +51,7 @@ func (s *Session) startCreation(ctx context.Context, name *logical.Relation) (*c
 // finishCreation commits. The query that gives the first rows may be nil.
 func (s *Session) finishCreation(ctx context.Context, c *creation, mode io.Mode, q *Query) (err error) {
 	w := &tableWrite{session: s, ctx: ctx, access: s.Access(), table: c.table}
-	w.transaction, err = c.store.Create(ctx, catalog.Creation{Table: c.table, Replace: mode == io.Overwrite, WithRows: q != nil}, w.access)
+	w.transaction, err = c.store.Create(ctx, catalog.Creation{Table: c.table, Replace: mode == io.Overwrite, Old: c.old, WithRows: q != nil}, w.access)
 	if err != nil {
 		return err
 	}

@@ -47,6 +47,8 @@ type Creation struct {
 	Table *Table
 	// Replace lets it take the place of one that has its name.
 	Replace bool
+	// Old had the name before the statement began to read, unless it is nil.
+	Old *Table
 	// WithRows means that the commit gives the table all its rows. Otherwise an external table keeps those that it finds.
 	WithRows bool
 }

@@ -1,13 +1,19 @@
 package warehouse_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/frame"
+	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/memtable"
+	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -45,6 +51,24 @@ func TestOnlyRealConflictsAreRetried(t *testing.T) {
 			t.Errorf("with %s, the function saw %d rows and not %d", test.other, calls, test.attempts)
 		}
 	}
+}
+
+// The other commit comes while the query is analyzed, after the table has been looked up.
+func TestAReplacementLosesNoCommitToWhatItReads(t *testing.T) {
+	dir := t.TempDir()
+	other := open(t, dir)
+	other.gives("CREATE TABLE t AS SELECT 1L n", "")
+	s, err := frame.NewSession(frame.Warehouse(dir))
+	must(t, err)
+	defer s.Close()
+	must(t, s.Exec(t.Context(), "CACHE TABLE t"))
+	inserting := sync.OnceFunc(func() { other.gives("INSERT INTO t VALUES (10)", "") })
+	noRows := s.FromPlan(&logical.Read{Open: func(context.Context) (io.Table, error) {
+		inserting()
+		return memtable.New(columnar.Schema{{Name: "n", Type: columnar.BigInt}}), nil
+	}})
+	must(t, s.Table("t").Union(noRows).Write().Mode(frame.Overwrite).SaveAsTable(t.Context(), "t"))
+	other.gives("SELECT sum(n) FROM t", "11")
 }
 
 func TestBoundsSpareOpeningFiles(t *testing.T) {

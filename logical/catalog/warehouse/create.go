@@ -29,11 +29,7 @@ func (w *Warehouse) Create(ctx context.Context, c catalog.Creation, access *form
 	if err != nil {
 		return nil, err
 	}
-	replaced, err := w.readTable(t.Database, t.Name)
-	if err != nil {
-		return nil, err
-	}
-	created := &creation{draft: (&managedTable{w, t, access}).newDraft(ctx, record, &t.Schema, nil), replace: c.Replace, replaced: replaced}
+	created := &creation{draft: (&managedTable{w, t, access}).newDraft(ctx, record, &t.Schema, nil), replace: c.Replace, replaced: c.Old}
 	if !t.External || !c.WithRows {
 		return created, nil
 	}
@@ -68,7 +64,7 @@ type creation struct {
 	*draft
 	replace bool
 	// replaced had the name at the start, unless it is nil.
-	replaced *tableRecord
+	replaced *catalog.Table
 }
 
 func (c *creation) Commit(ctx context.Context, change table.Change) error {
@@ -97,7 +93,7 @@ func (c *creation) Commit(ctx context.Context, change table.Change) error {
 	})
 }
 
-func sameCommit(a, b *tableRecord) bool {
+func sameCommit(a *tableRecord, b *catalog.Table) bool {
 	return a != nil && b != nil && a.ID == b.ID && a.Commit == b.Commit
 }
 
