@@ -21,7 +21,8 @@ func (s scope) join(n *logical.UnresolvedJoin) *relation {
 	right, lateral := s.rightSide(n, left)
 	left.joined, right.joined = true, true
 	join := &logical.Join{Type: n.Type, Left: left.plan, Right: right.plan, Lateral: lateral, LeftHint: left.hint, RightHint: right.hint}
-	both := &relation{plan: join, columns: slices.Concat(left.columns, right.columns), hidden: slices.Concat(left.hidden, right.hidden)}
+	both := &relation{plan: join, columns: left.columns, list: left.columnList(), hidden: slices.Concat(left.hidden, right.hidden)}
+	both.append(right.columns...)
 	if n.Condition != nil {
 		s.guessed = nil
 		join.Condition = s.joinCondition(both, n.Condition)

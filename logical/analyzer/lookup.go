@@ -30,8 +30,8 @@ func (a *analyzer) find(r *relation, parts []string) (*column, []string) {
 			return a.only(matches, parts[n]), parts[n+1:]
 		}
 	}
-	if len(parts) > 1 {
-		matches := inTable(r.named(parts[1]), parts[0])
+	if len(parts) > 1 && parts[0] != "" {
+		matches := r.namedIn(parts[0], parts[1])
 		if len(matches) == 0 {
 			matches = inTable(withName(r.hidden, parts[1]), parts[0])
 		}

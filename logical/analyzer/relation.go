@@ -32,9 +32,8 @@ type relation struct {
 	layer *columnLayer
 	// joined is set once the relation is an operand of a join.
 	joined bool
-
-	lookups int
-	byName  map[string][]*column // built once lookups are many
+	// list, unless nil, begins with columns.
+	list *columnList
 }
 
 func newRelation(p logical.Plan) *relation {
@@ -71,22 +70,6 @@ func (r *relation) over(p logical.Plan) *relation {
 // within reach of ORDER BY.
 func (r *relation) showing(p logical.Plan, columns []*column) *relation {
 	return &relation{plan: p, columns: columns, beneath: r, hint: r.hint}
-}
-
-// named returns the visible columns with a name, in any letter case.
-func (r *relation) named(name string) []*column {
-	const cheapLookups = 16
-	if r.lookups++; r.lookups <= cheapLookups {
-		return withName(r.columns, name)
-	}
-	if r.byName == nil {
-		r.byName = make(map[string][]*column, len(r.columns))
-		for _, c := range r.columns {
-			key := strings.ToLower(c.name)
-			r.byName[key] = append(r.byName[key], c)
-		}
-	}
-	return r.byName[strings.ToLower(name)]
 }
 
 func withName(columns []*column, name string) []*column {

@@ -142,8 +142,9 @@ func (r *resolver) rangeBounds(key *expr.SortKey, bounds []*expr.Bound) {
 // extractWindows moves window functions into Window nodes on top of p, one for
 // each way of partitioning and ordering. Those that p already ends in take functions too.
 func extractWindows(p logical.Plan, list []expr.Expr) (logical.Plan, []expr.Expr) {
-	var calls expr.Index
+	var calls, orderings expr.Index
 	var results []*expr.Attribute
+	_, isOnWindow := p.(*logical.Window)
 	extract := func(e expr.Expr) expr.Expr {
 		call, ok := e.(*expr.Windowed)
 		if !ok {
@@ -153,7 +154,12 @@ func extractWindows(p logical.Plan, list []expr.Expr) (logical.Plan, []expr.Expr
 			return results[i]
 		}
 		alias := expr.NewAlias(call, "window")
-		node := windowFor(p, call)
+		var node *logical.Window
+		// A select list of many different windows need not search the nodes that it has made.
+		known := len(orderings.Items)
+		if orderings.Add(orderingOf(call.Over)) < known || isOnWindow {
+			node = windowFor(p, call)
+		}
 		if node == nil {
 			node = &logical.Window{Input: p}
 			p = node
@@ -164,6 +170,11 @@ func extractWindows(p logical.Plan, list []expr.Expr) (logical.Plan, []expr.Expr
 	}
 	list, _ = tree.Map(list, func(e expr.Expr) expr.Expr { return expr.TransformUp(e, extract) })
 	return p, list
+}
+
+// orderingOf returns an expression that is equal for windows with the same partitions and order. It is not for evaluating.
+func orderingOf(spec *expr.WindowSpec) expr.Expr {
+	return &expr.Junction{Terms: slices.Concat(spec.PartitionBy, expr.List(spec.OrderBy))}
 }
 
 // windowFor finds a node that call can join: one with its partitions and order,

@@ -2,7 +2,6 @@ package analyzer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/tree"
@@ -23,41 +22,44 @@ func (s scope) withColumns(input *relation, aliases []expr.Expr) *relation {
 		}
 	}
 	layer := input.layer
-	var added, columns []*column
-	if layer != nil && layer.project == input.plan && layer.extend(b) {
+	var added []*column
+	extends := layer != nil && layer.project == input.plan && layer.extend(b)
+	if extends {
 		for _, it := range b.items {
 			added = append(added, &it.column)
 		}
-		columns = replaceOrAppend(input.columns, added)
 	} else {
 		var project *logical.Project
 		project, added = b.finish()
 		layer = newColumnLayer(project)
-		columns = replaceOrAppend(input.columns, added)
-		project.Items = append(visible(input, columns, added), project.Items...)
 	}
-	result := input.showing(layer.project, columns)
-	if replacedNone := len(columns) == len(input.columns)+len(added); replacedNone {
+	result := input.showing(layer.project, input.columns)
+	result.layer, result.list = layer, input.columnList()
+	for _, c := range added {
+		result.replaceOrAppend(c)
+	}
+	if !extends {
+		layer.project.Items = append(visible(input, result.columns, added), layer.project.Items...)
+	}
+	if replacedNone := len(result.columns) == len(input.columns)+len(added); replacedNone {
 		result.beneath, result.grouping = input.beneath, input.grouping
 	}
-	result.layer = layer
 	return result
 }
 
-func replaceOrAppend(old, added []*column) []*column {
-	columns := append(make([]*column, 0, len(old)+len(added)), old...)
-	for _, c := range added {
-		replaced := false
-		for i, other := range columns {
-			if strings.EqualFold(other.name, c.name) {
-				columns[i], replaced = c, true
-			}
-		}
-		if !replaced {
-			columns = append(columns, c)
+// replaceOrAppend puts a column in the place of those with its name or, if there are none, last.
+func (r *relation) replaceOrAppend(c *column) {
+	namesakes := r.named(c.name)
+	if len(namesakes) == 0 {
+		r.append(c)
+		return
+	}
+	r.columns, r.list = slices.Clone(r.columns), nil
+	for i, other := range r.columns {
+		if slices.Contains(namesakes, other) {
+			r.columns[i] = c
 		}
 	}
-	return columns
 }
 
 // visible returns, once each, the columns that are not new.
