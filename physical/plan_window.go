@@ -11,7 +11,8 @@ import (
 func (p *planner) window(plan *logical.Window, need requirements) planned {
 	over := expr.Unaliased(plan.Items[0]).(*expr.Windowed).Over
 	// The input is the columns that are required, then whatever else the window reads.
-	kept, _ := need.requiredOf(plan.Input.Output())
+	input := p.plan(plan.Input, need.reading(plan.Items...).into(plan, 0))
+	kept, _ := need.requiredOf(input.columns)
 	items := selectList{items: expr.List(kept)}
 	node := &window.Window{
 		PartitionBy: items.addAll(over.PartitionBy...), OrderBy: ordering(over.OrderBy, items.addAll(keyInputs(over.OrderBy)...)),
@@ -20,7 +21,7 @@ func (p *planner) window(plan *logical.Window, need requirements) planned {
 	for _, item := range plan.Items {
 		node.Calls = append(node.Calls, windowCall(expr.Unaliased(item).(*expr.Windowed), &items))
 	}
-	node.Input = p.columnsOf(plan.Input, items.items, need.into(plan, 0)).node
+	node.Input = p.compute(input, items.items, nil).node
 	return planned{node, slices.Concat(kept, expr.Outputs(plan.Items))}
 }
 

@@ -16,7 +16,7 @@ type layout struct {
 }
 
 func newLayout(types []*columnar.Type) *layout {
-	l := &layout{types: types}
+	l := &layout{types: types, leaves: make([]*columnar.Type, 0, len(types)), starts: make([]int, 0, len(types))}
 	for _, t := range types {
 		l.addLeaves(t)
 	}

@@ -1,16 +1,17 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/sqlerr"
 )
 
 type compiler struct {
-	program   *Program
-	input     []*expr.Attribute
+	program *Program
+	input   []*expr.Attribute
+	// passed is how many expressions at the start of the list are just the input's columns in their places. That is
+	// nearly all of a wide projection, and positions has only the columns that the others read.
+	passed    int
 	positions map[expr.ID]int
 	// distinct numbers the subexpressions; uses and compiled go by that number.
 	distinct expr.Index
@@ -22,39 +23,48 @@ type compiler struct {
 	err         error
 }
 
-func newCompiler(list []expr.Expr, input []*expr.Attribute) *compiler {
-	c := &compiler{
-		program: &Program{}, input: input, positions: make(map[expr.ID]int, len(input)),
-		compiled: map[int]value{}, sources: map[expr.Expr]int{},
-	}
-	for i, column := range slices.Backward(input) {
-		c.positions[column.ID] = i
-	}
-	isRead, computedFrom := make([]bool, len(input)), expr.IDSet{}
-	read := func(id expr.ID) {
-		if position, ok := c.positions[id]; ok {
-			isRead[position] = true
+func newCompiler(list []expr.Expr, input []*expr.Attribute, passed int) *compiler {
+	c := &compiler{program: &Program{}, input: input, passed: passed, compiled: map[int]value{}, sources: map[expr.Expr]int{}}
+	unplaced := make(expr.IDSet, len(list)-c.passed)
+	for _, e := range list[c.passed:] {
+		unplaced.AddReferences(e)
+		if _, isPlain := e.(*expr.Attribute); !isPlain {
+			c.countUses(e)
+			c.program.volatile = c.program.volatile || expr.IsVolatile(e)
 		}
 	}
-	for _, e := range list {
-		// A wide projection mostly passes columns on, which need no search for common subexpressions.
-		if column, ok := e.(*expr.Attribute); ok {
-			read(column.ID)
-			continue
+	c.positions, c.program.Reads = make(map[expr.ID]int, len(unplaced)), make([]int, 0, c.passed+len(unplaced))
+	for position, column := range input {
+		isRead := unplaced[column.ID]
+		if isRead {
+			delete(unplaced, column.ID)
+			c.positions[column.ID] = position
 		}
-		computedFrom.AddReferences(e)
-		c.countUses(e)
-		c.program.volatile = c.program.volatile || expr.IsVolatile(e)
-	}
-	for id := range computedFrom {
-		read(id)
-	}
-	for position := range input {
-		if isRead[position] {
+		if isRead || position < c.passed {
 			c.program.Reads = append(c.program.Reads, position)
 		}
 	}
 	return c
+}
+
+// columnsInPlace returns how many expressions at the start of a list are the columns at the start of the input.
+func columnsInPlace(list []expr.Expr, input []*expr.Attribute) int {
+	for i, e := range list {
+		if column, ok := e.(*expr.Attribute); !ok || i == len(input) || column.ID != input[i].ID {
+			return i
+		}
+	}
+	return len(list)
+}
+
+// item compiles entry i of the list.
+func (c *compiler) item(i int, e expr.Expr, acceptsNarrow bool) value {
+	if i < c.passed {
+		if _, isShared := c.positions[c.input[i].ID]; !isShared {
+			return widened(columnAt(i), e.Type(), acceptsNarrow)
+		}
+	}
+	return c.operand(e, acceptsNarrow)
 }
 
 func (c *compiler) countUses(e expr.Expr) {
@@ -77,7 +87,10 @@ func (c *compiler) countUses(e expr.Expr) {
 
 // operand compiles e for a consumer that may or may not accept narrow decimals.
 func (c *compiler) operand(e expr.Expr, acceptsNarrow bool) value {
-	compute, t := c.shared(expr.Unaliased(e)), e.Type()
+	return widened(c.shared(expr.Unaliased(e)), e.Type(), acceptsNarrow)
+}
+
+func widened(compute value, t *columnar.Type, acceptsNarrow bool) value {
 	if acceptsNarrow || t.Storage() != columnar.StoreInt128 {
 		return compute
 	}
@@ -114,8 +127,7 @@ func (c *compiler) shared(e expr.Expr) value {
 func (c *compiler) node(e expr.Expr) value {
 	switch e := e.(type) {
 	case *expr.Attribute:
-		position := c.position(e)
-		return func(s *scope) (*columnar.Vector, error) { return s.batch.SharedColumn(s.arena, position), nil }
+		return columnAt(c.position(e))
 	case *expr.Literal:
 		return func(s *scope) (*columnar.Vector, error) { return e.Value.Repeat(s.arena, 0, s.len()), nil }
 	case *expr.GetField:
@@ -132,6 +144,10 @@ func (c *compiler) node(e expr.Expr) value {
 		c.err = sqlerr.New(sqlerr.Internal, "%s cannot be evaluated row by row.", e)
 		return nil
 	}
+}
+
+func columnAt(position int) value {
+	return func(s *scope) (*columnar.Vector, error) { return s.batch.SharedColumn(s.arena, position), nil }
 }
 
 func (c *compiler) position(column *expr.Attribute) int {

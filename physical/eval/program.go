@@ -36,9 +36,10 @@ func Compile(list []expr.Expr, input []*expr.Attribute) (*Program, error) {
 // CompileNarrow is Compile for a consumer that accepts narrow decimals (see
 // kernel.Scalar) as the results i for which narrow[i] is true.
 func CompileNarrow(list []expr.Expr, narrow []bool, input []*expr.Attribute) (*Program, error) {
-	c := newCompiler(list, input)
+	c := newCompiler(list, input, columnsInPlace(list, input))
+	c.program.values = make([]value, len(list))
 	for i, e := range list {
-		c.program.values = append(c.program.values, c.operand(e, i < len(narrow) && narrow[i]))
+		c.program.values[i] = c.item(i, e, i < len(narrow) && narrow[i])
 	}
 	return c.program, c.err
 }
@@ -46,7 +47,7 @@ func CompileNarrow(list []expr.Expr, narrow []bool, input []*expr.Attribute) (*P
 // CompileCondition compiles a boolean expression for Evaluator.Select.
 func CompileCondition(e expr.Expr, input []*expr.Attribute) (*Program, error) {
 	e = expr.Conjunction(FuseRanges(expr.Conjuncts(e))...)
-	c := newCompiler([]expr.Expr{e}, input)
+	c := newCompiler([]expr.Expr{e}, input, 0)
 	c.program.condition = c.condition(e)
 	return c.program, c.err
 }
