@@ -2,6 +2,7 @@ package rowkey
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
@@ -47,6 +48,36 @@ func (k Keys) Before(a *columnar.Arena, bound Keys, row int32) []int32 {
 		at, more = k.Next(at, limit[0])
 	}
 	return before
+}
+
+// AreSorted reports whether no row's key comes before that of the row before it.
+func (k Keys) AreSorted(a *columnar.Arena) bool {
+	defer a.Release(a.Mark())
+	n := k.terms[0].Len
+	tied := a.Sequence(min(1, n), n) // with the row before, in the terms so far
+	for i := 0; i < len(k.terms) && len(tied) > 0; i++ {
+		rest := Keys{k.terms[i:]}
+		words, ties, descents := rest.Summaries(a), 0, 0
+		for _, row := range tied {
+			descents += columnar.Bit(words[row] < words[row-1])
+			tied[ties] = row
+			ties += columnar.Bit(words[row] == words[row-1])
+		}
+		tied = tied[:ties]
+		if descents > 0 {
+			return false
+		}
+		if !rest.HasExactSummaries() {
+			return !slices.ContainsFunc(tied, func(row int32) bool { return rest.Compare(int(row), rest, int(row)-1) < 0 })
+		}
+	}
+	return true
+}
+
+// HasExactSummaries reports whether rows with equal summaries are equal in the first term.
+func (k Keys) HasExactSummaries() bool {
+	t := &k.terms[0]
+	return t.Valid == nil && t.Type.Width() <= 8
 }
 
 // Summaries returns a word for each row such that a lower word means an earlier key. Equal words say nothing.

@@ -71,3 +71,16 @@ func TestComparisonsAgreeWithTheModel(t *testing.T) {
 		}
 	})
 }
+
+func TestAreSortedAgreesWithTheModel(t *testing.T) {
+	eachTable(t, func(t *testing.T, table *columnar.Batch, order []rowkey.Order, _ rowkey.Keys) {
+		// Rows in order of only the leading terms leave the answer to the later ones.
+		for terms := range len(order) + 1 {
+			rows := table.Select(nil, vectortest.SortedRows(table, order[:terms])).Dense(nil)
+			want := slices.IsSorted(vectortest.SortedRows(rows, order))
+			if got := rowkey.Of(nil, rows, order).AreSorted(new(columnar.Arena)); got != want {
+				t.Fatalf("in order of %d terms: got %t", terms, got)
+			}
+		}
+	})
+}

@@ -54,7 +54,7 @@ func (f *runFinder) add(w *exec.Worker, batch *columnar.Batch) (bool, error) {
 	if f.gaveUp.Load() {
 		return false, nil
 	}
-	if !f.isWorthTesting(batch) || !isSorted(w.Arena, rowkey.Of(w.Arena, batch, f.order)) {
+	if !f.isWorthTesting(batch) || !rowkey.Of(w.Arena, batch, f.order).AreSorted(w.Arena) {
 		f.gaveUp.Store(true)
 		return false, nil
 	}
@@ -78,12 +78,6 @@ func (f *runFinder) isWorthTesting(batch *columnar.Batch) bool {
 	defer f.mu.Unlock()
 	f.total += int64(batch.Len)
 	return f.total >= f.leastRows*int64(len(f.runs)+1)
-}
-
-func isSorted(a *columnar.Arena, keys rowkey.Keys) bool {
-	defer a.Release(a.Mark())
-	// The summaries turn most input down at once. The sort is stable, so it moves nothing that is in order.
-	return slices.IsSorted(keys.Summaries(a)) && slices.IsSorted(keys.Sort(a))
 }
 
 func (f *runFinder) keyOf(batch *columnar.Batch, row int) rowkey.Keys {

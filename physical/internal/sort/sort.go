@@ -11,7 +11,6 @@
 package sort
 
 import (
-	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/physical/exec"
 )
@@ -25,10 +24,11 @@ type Sort struct {
 func (s *Sort) String() string { return "Sort " + rowkey.Format(s.Order) }
 
 // Run implements exec.Node.
-func (s *Sort) Run(t *exec.Task, sink exec.Sink) error {
+func (s *Sort) Run(t *exec.Task, sink exec.Sink) (err error) {
 	sorter := NewSorter(t, s.Types(), s.Order)
+	defer exec.CloseInto(&err, sorter)
 	if err := t.Ahead().Input(s.Input, sorter.Add); err != nil {
 		return err
 	}
-	return sorter.Emit(func(w *exec.Worker, _ int, batch *columnar.Batch) error { return sink(w, batch) })
+	return sorter.Emit(sink)
 }

@@ -80,32 +80,66 @@ func (s *Sorter) observe(w *exec.Worker, batch *columnar.Batch) {
 	}
 }
 
-// Emit pushes the rows in order, and frees the sorter. The sink is also told the number of each batch's
-// morsel.
-func (s *Sorter) Emit(sink func(w *exec.Worker, morsel int, batch *columnar.Batch) error) error {
-	ranges, err := s.finish()
-	if err == nil {
-		ranges, err = s.refine(ranges)
-	}
-	if err == nil {
-		sizes := make([]int64, len(ranges))
-		for i, r := range ranges {
-			if !r.sorted {
-				sizes[i] = r.sortBytes()
-			}
-		}
-		err = s.task.Fitting(sizes).Parallel(len(ranges), func(w *exec.Worker, i int) error {
-			return s.emitRange(w, ranges[i], func(w *exec.Worker, batch *columnar.Batch) error { return sink(w, i, batch) })
-		})
-	}
-	var closeErr error
-	for _, writers := range s.shuffles {
-		closeErr = errors.Join(closeErr, writers.Close())
-	}
+// Emit pushes the rows in order. It or Store may be called once.
+func (s *Sorter) Emit(sink exec.Sink) error {
+	ranges, err := s.finalRanges()
 	if err != nil {
 		return err
 	}
-	return closeErr
+	return s.fitting(ranges).Parallel(len(ranges), func(w *exec.Worker, i int) error { return s.emitRange(w, ranges[i], sink) })
+}
+
+// Store returns the rows in order, as sections that can be read until the sorter is closed. Rows that are in order
+// already stay where they are.
+func (s *Sorter) Store() ([]shuffle.Section, error) {
+	ranges, err := s.finalRanges()
+	if err != nil {
+		return nil, err
+	}
+	sections, out := make([]shuffle.Section, len(ranges)), s.newShuffle(1)
+	err = s.fitting(ranges).Ahead().Parallel(len(ranges), func(w *exec.Worker, i int) (err error) {
+		if ranges[i].sorted {
+			sections[i] = ranges[i].Section
+			return nil
+		}
+		if err := s.emitRange(w, ranges[i], out.Sink(nil)); err != nil {
+			return err
+		}
+		sections[i], err = out.Cut(w)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return sections, out.Finish()
+}
+
+// Close frees the rows.
+func (s *Sorter) Close() (err error) {
+	for _, writers := range s.shuffles {
+		err = errors.Join(err, writers.Close())
+	}
+	return err
+}
+
+// finalRanges ends the input, and returns ranges that one worker each can sort.
+func (s *Sorter) finalRanges() ([]keyRange, error) {
+	ranges, err := s.finish()
+	if err != nil {
+		return nil, err
+	}
+	return s.refine(ranges)
+}
+
+// fitting returns the task with as many workers as can sort ranges at once.
+func (s *Sorter) fitting(ranges []keyRange) *exec.Task {
+	sizes := make([]int64, len(ranges))
+	for i, r := range ranges {
+		if !r.sorted {
+			sizes[i] = r.sortBytes()
+		}
+	}
+	return s.task.Fitting(sizes)
 }
 
 func (s *Sorter) finish() ([]keyRange, error) {

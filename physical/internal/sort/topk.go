@@ -30,17 +30,18 @@ type TopK struct {
 func (k *TopK) String() string { return fmt.Sprintf("TopK %d %s", k.N, rowkey.Format(k.Order)) }
 
 // Run implements exec.Node.
-func (k *TopK) Run(t *exec.Task, sink exec.Sink) error {
+func (k *TopK) Run(t *exec.Task, sink exec.Sink) (err error) {
 	if k.N <= 0 {
 		return nil
 	}
 	run := &topKRun{TopK: k, task: t, sorter: NewSorter(t, k.Types(), k.Order)}
+	defer exec.CloseInto(&err, run.sorter)
 	if k.N <= mostBestKeys {
 		run.bestKeys = columnar.NewBatchBuilder(k.Types()).Finish()
 	}
 	locals := exec.NewLocals(t, run.newCandidates)
 	ahead := k.Bound.Bind(t.Ahead(), &run.bound)
-	err := ahead.Input(k.Input, func(w *exec.Worker, batch *columnar.Batch) error { return locals.Get(w).add(w, batch) })
+	err = ahead.Input(k.Input, func(w *exec.Worker, batch *columnar.Batch) error { return locals.Get(w).add(w, batch) })
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func (k *TopK) Run(t *exec.Task, sink exec.Sink) error {
 	}
 
 	stop, left := &exec.Stop{By: k}, k.N
-	return stop.Filter(run.sorter.Emit(func(w *exec.Worker, _ int, batch *columnar.Batch) error {
+	return stop.Filter(run.sorter.Emit(func(w *exec.Worker, batch *columnar.Batch) error {
 		if err := w.AwaitTurn(); err != nil {
 			return err
 		}

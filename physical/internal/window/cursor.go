@@ -1,6 +1,8 @@
 package window
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/columnar"
 )
 
@@ -30,13 +32,7 @@ func newRowCursor(s sortedRows, find func(a *columnar.Arena, from, to int64) []i
 // groupStarts marks the rows at which one of the key's leading terms changes.
 func groupStarts(s sortedRows, terms int) *rowCursor {
 	c := newRowCursor(s, func(a *columnar.Arena, from, to int64) []int32 {
-		ties := s.ties(a, from, to)
-		rows, count := columnar.Alloc[int32](a, len(ties)), 0
-		for i, equal := range ties {
-			rows[count] = int32(i)
-			count += columnar.Bit(int(equal) < terms)
-		}
-		return rows[:count]
+		return columnar.Where(a, s.changes(a, terms, from, to))
 	})
 	if terms == 0 {
 		c.found, c.scanned = []int64{0}, c.end
@@ -72,9 +68,12 @@ func (c *rowCursor) scan(a *columnar.Arena) {
 			return
 		}
 		c.scanned = c.sorted.reach(a, from, min(from+scanRows, c.end))
-		for _, row := range c.find(a, from, c.scanned) {
-			c.found = append(c.found, from+int64(row))
+		rows := c.find(a, from, c.scanned)
+		found := slices.Grow(c.found, len(rows))[:len(rows)]
+		for i, row := range rows {
+			found[i] = from + int64(row)
 		}
+		c.found = found
 	}
 }
 
@@ -101,14 +100,57 @@ func (r rowRanges) slice(from, to int) rowRanges {
 	return rowRanges{r.starts[from:to], r.ends[from:to]}
 }
 
-// around returns, for each of rows from to to-1, the range between the marks on either side of it.
+// around returns, for each of rows from to to-1, the range between the marks on either side of it. Before the first
+// mark, a range starts at -1. A cursor that is used for this does not count its marks.
 func (c *rowCursor) around(a *columnar.Arena, from, to int64) rowRanges {
 	starts, ends := columnar.Alloc[int64](a, int(to-from)), columnar.Alloc[int64](a, int(to-from))
-	for i := range starts {
-		for c.head <= from+int64(i) {
-			c.advance(a)
-		}
-		starts[i], ends[i] = c.previous, c.head
+	c.skipTo(a, from)
+	defer a.Release(a.Mark())
+	marks := c.passBefore(a, to, columnar.Alloc[int64](a, len(starts)+1)[:0])
+	if len(marks) == 2 {
+		columnar.Fill(starts, marks[0])
+		columnar.Fill(ends, marks[1])
+		return rowRanges{starts, ends}
+	}
+	// Counting marks takes no branch that depends on where they are.
+	isMarked := columnar.Zeros[bool](a, len(starts))
+	for _, mark := range marks[1 : len(marks)-1] {
+		isMarked[mark-from] = true
+	}
+	passed := 0
+	for i, marked := range isMarked {
+		passed += columnar.Bit(marked)
+		starts[i], ends[i] = marks[passed], marks[passed+1]
 	}
 	return rowRanges{starts, ends}
+}
+
+// skipTo passes the marks up to a row. If one lies shortly before it, the rows of other workers are not read.
+func (c *rowCursor) skipTo(a *columnar.Arena, row int64) {
+	const lookBack = 256
+	if row-lookBack > c.scanned {
+		near := newRowCursor(c.sorted, c.find)
+		near.scanned = row - lookBack
+		near.advance(a)
+		if near.head <= row {
+			*c = *near
+		}
+	}
+	for c.head <= row {
+		c.advance(a)
+	}
+}
+
+// passBefore passes the marks before a row, and appends them to a list, between the marks on either side of them.
+func (c *rowCursor) passBefore(a *columnar.Arena, row int64, marks []int64) []int64 {
+	marks = append(marks, c.previous)
+	for c.head < row {
+		marks = append(marks, c.head)
+		count, _ := slices.BinarySearch(c.found[c.next:], row)
+		marks = append(marks, c.found[c.next:][:count]...)
+		c.next += count
+		c.head = marks[len(marks)-1]
+		c.advance(a)
+	}
+	return append(marks, c.head)
 }

@@ -59,23 +59,28 @@ type rangeBound struct {
 func (b *rangeBound) positions() []int64 {
 	a, partitions, out := b.arena, b.partitions(), columnar.Alloc[int64](b.arena, b.rows())
 	limits := b.keys(b.column, b.from, b.to)
+	limitWords := limits.Summaries(a)
 	var keys rowkey.Keys
+	var words []uint64
 	var first, end int64 // of keys
-	mark := a.Mark()
+	position, mark := b.position, a.Mark()
 	defer a.Release(mark)
-	for i := range out {
-		for b.position = max(b.position, partitions.starts[i]); b.position < partitions.ends[i]; b.position++ {
-			if b.position >= end {
+	for i, limit := range limitWords {
+		for position = max(position, partitions.starts[i]); position < partitions.ends[i]; position++ {
+			if position >= end {
 				a.Release(mark)
-				first, end = b.position, min(b.position+scanRows, b.position+int64(2*len(out)), b.sorted.len())
+				first, end = position, min(position+scanRows, position+int64(2*len(out)), b.sorted.len())
 				keys = b.keys(b.OrderBy[0].Column, first, end)
+				words = keys.Summaries(a)
 			}
-			if keys.Compare(int(b.position-first), limits, i) >= b.past {
+			word := words[position-first]
+			if word > limit || word == limit && keys.Compare(int(position-first), limits, i) >= b.past {
 				break
 			}
 		}
-		out[i] = b.position
+		out[i] = position
 	}
+	b.position = position
 	return out
 }
 

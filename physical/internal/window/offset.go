@@ -6,15 +6,9 @@ import (
 
 // newOffset returns lead, or with a negative offset lag.
 func (e *evaluator) newOffset(call *Call, offset int64) function {
-	move := e.newRowMover(call.Args[0], call.IgnoreNulls && offset != 0)
+	find := e.newOffsetFinder(call, offset)
 	return func() results {
-		rows := columnar.Alloc[int64](e.arena, e.rows())
-		// Going forward starts after the row, which may itself be null.
-		forward := int64(columnar.Bit(offset > 0))
-		for i := range rows {
-			rows[i] = e.from + int64(i) + forward
-		}
-		move(rows, offset-forward)
+		rows := find()
 		within := e.partitions()
 		return func(from, to int) (*columnar.Vector, error) {
 			var fallback *columnar.Vector
@@ -23,6 +17,28 @@ func (e *evaluator) newOffset(call *Call, offset int64) function {
 			}
 			return e.valuesAt(call, rows[from:to], within.slice(from, to), fallback), nil
 		}
+	}
+}
+
+// newOffsetFinder returns a function that gives, for each row of the batch, the row at an offset from it.
+func (e *evaluator) newOffsetFinder(call *Call, offset int64) func() []int64 {
+	// Fills take the nearest value, which needs no counting.
+	switch values := notNull(e.sorted, call.Args[0]); {
+	case call.IgnoreNulls && offset == -1:
+		return func() []int64 { return values.around(e.arena, e.from-1, e.to-1).starts }
+	case call.IgnoreNulls && offset == +1:
+		return func() []int64 { return values.around(e.arena, e.from, e.to).ends }
+	}
+	move := e.newRowMover(call.Args[0], call.IgnoreNulls && offset != 0)
+	// Going forward starts after the row, which may itself be null.
+	forward := int64(columnar.Bit(offset > 0))
+	return func() []int64 {
+		rows := columnar.Alloc[int64](e.arena, e.rows())
+		for i := range rows {
+			rows[i] = e.from + int64(i) + forward
+		}
+		move(rows, offset-forward)
+		return rows
 	}
 }
 
@@ -63,6 +79,10 @@ func (e *evaluator) newRowMover(column int, ignoreNulls bool) func(rows []int64,
 // or null if that is nil. The rows never decrease.
 func (e *evaluator) valuesAt(call *Call, rows []int64, within rowRanges, fallback *columnar.Vector) *columnar.Vector {
 	a := e.arena
+	first, last := max(0, rows[0]), min(rows[len(rows)-1], e.sorted.len()-1)
+	if fallback == nil && first <= last && last-first < 2*int64(len(rows)) {
+		return takeWithin(a, e.sorted.slice(a, call.Args[0], first, last+1), first, rows, within)
+	}
 	found, missing := columnar.Alloc[int32](a, len(rows))[:0], columnar.Alloc[int32](a, len(rows))[:0]
 	for i, row := range rows {
 		if within.starts[i] <= row && row < within.ends[i] {
@@ -92,4 +112,18 @@ func (e *evaluator) valuesAt(call *Call, rows []int64, within rowRanges, fallbac
 		parts, targets = append(parts, fallback.Take(a, missing)), append(targets, missing)
 	}
 	return columnar.Interleave(a, call.Type, len(rows), parts, targets)
+}
+
+// takeWithin is valuesAt without a fallback, for rows that lie close together. The values start at the row first.
+func takeWithin(a *columnar.Arena, values *columnar.Vector, first int64, rows []int64, within rowRanges) *columnar.Vector {
+	offsets, valid := columnar.Alloc[int32](a, len(rows)), a.AllValid(len(rows))
+	starts, ends := within.starts[:len(rows)], within.ends[:len(rows)]
+	for i, row := range rows {
+		offsets[i] = int32(row - first)
+		if row < starts[i] || row >= ends[i] {
+			offsets[i] = 0
+			valid.Clear(i)
+		}
+	}
+	return values.Take(a, offsets).Flatten(a).Masked(a, valid)
 }

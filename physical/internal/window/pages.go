@@ -5,66 +5,31 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
-	"github.com/glintdf/glint/physical/exec"
-	"github.com/glintdf/glint/physical/internal/sort"
 	"github.com/glintdf/glint/shuffle"
 )
 
-// A pageSet is sorted rows in a shuffle, with their ties as a last column.
+// A pageSet is sorted rows in a shuffle.
 type pageSet struct {
-	shuffle *exec.Writers
-	types   []*columnar.Type
-	order   []rowkey.Order
-	pages   []shuffle.Section
-	starts  []int64 // of each page, and then the end
-	bytes   int64
+	types  []*columnar.Type
+	order  []rowkey.Order
+	pages  []shuffle.Section
+	starts []int64 // of each page, and then the end
+	bytes  int64
 }
 
-// unknownTies marks the first row of a batch, whose neighbour was not at hand when it was written.
-const unknownTies = -1
-
-// tiesOf returns the ties of rows that are in order.
-func tiesOf(a *columnar.Arena, batch *columnar.Batch, order []rowkey.Order) []int32 {
-	n, ties := batch.Len, columnar.Zeros[int32](a, batch.Len)
-	for term, o := range order {
-		column := batch.Column(a, o.Column)
-		equal := columnar.EqualRows(a, []*columnar.Vector{column.Slice(a, 1, n)}, []*columnar.Vector{column.Slice(a, 0, n-1)}, n-1)
-		for i, same := range equal {
-			ties[i+1] += int32(columnar.Bit(same) & columnar.Bit(int(ties[i+1]) == term))
-		}
+func newPageSet(sorted []shuffle.Section, types []*columnar.Type, order []rowkey.Order) *pageSet {
+	set := &pageSet{types: types, order: order, starts: []int64{0}}
+	for _, section := range sorted {
+		set.pages = append(set.pages, section.Split(1)...)
 	}
-	ties[0] = unknownTies
-	return ties
-}
-
-func writePages(t *exec.Task, part shuffle.Section, types []*columnar.Type, order []rowkey.Order) (*pageSet, error) {
-	const mostMorsels = 1<<24 - 1
-	set := &pageSet{types: append(slices.Clip(types), columnar.Int), order: order, starts: []int64{0}}
-	set.shuffle = t.NewWriters(shuffle.New(t.Memory(), shuffle.Options{Types: set.types, Partitions: mostMorsels}))
-	write := func(w *exec.Worker, morsel int, batch *columnar.Batch) error {
-		columns := append(slices.Clip(batch.Columns), columnar.Of(w.Arena, columnar.Int, tiesOf(w.Arena, batch, order)))
-		return set.shuffle.WriteTo(w, &columnar.Batch{Columns: columns, Len: batch.Len}, morsel)
-	}
-	var err error
-	if len(order) == 0 {
-		err = t.Drain(func(w *exec.Worker, batch *columnar.Batch) error { return write(w, 0, batch) }, part)
-	} else {
-		sorter := sort.NewSorter(t, types, order)
-		if err = t.Drain(sorter.Add, part); err == nil {
-			err = sorter.Emit(write)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	err = set.shuffle.Finish()
-	set.pages = set.shuffle.All().Split(1)
 	for i, page := range set.pages {
 		set.starts = append(set.starts, set.starts[i]+page.Rows)
 		set.bytes += page.Bytes
 	}
-	return set, err
+	return set
 }
+
+func (p *pageSet) len() int64 { return p.starts[len(p.pages)] }
 
 // pagedRows are one worker's view of a pageSet, with copies of the pages that it used last.
 type pagedRows struct {
@@ -83,7 +48,6 @@ const cachedPages = 8
 
 func (p *pageSet) open() *pagedRows { return &pagedRows{pageSet: p} }
 
-func (s *pagedRows) len() int64 { return s.starts[len(s.pages)] }
 func (s *pagedRows) err() error { return s.failure }
 
 func (s *pagedRows) bytesPerRow() int64 { return 1 + s.bytes/s.len() }
@@ -151,28 +115,16 @@ func (s *pagedRows) slice(a *columnar.Arena, column int, from, to int64) *column
 	return columnar.Concat(a, s.types[column], parts)
 }
 
-func (s *pagedRows) ties(a *columnar.Arena, from, to int64) []int32 {
-	ties := columnar.Alloc[int32](a, int(to-from))
-	copy(ties, columnar.Values[int32](s.slice(a, len(s.types)-1, from, to)))
-	for i := range ties {
-		if ties[i] == unknownTies {
-			ties[i] = s.tiesAcrossPages(a, from+int64(i))
-		}
+func (s *pagedRows) changes(a *columnar.Arena, terms int, from, to int64) []bool {
+	changed := columnar.Filled(a, int(to-from), true)
+	first := max(from, 1) // that has a row before it
+	own, before := a.Vectors(terms), a.Vectors(terms)
+	for i, term := range s.order[:terms] {
+		keys := s.slice(a, term.Column, first-1, to)
+		own[i], before[i] = keys.Slice(a, 1, keys.Len), keys.Slice(a, 0, keys.Len-1)
 	}
-	return ties
-}
-
-func (s *pagedRows) tiesAcrossPages(a *columnar.Arena, row int64) (ties int32) {
-	if row == 0 {
-		return 0
+	for i, equal := range columnar.EqualRows(a, own, before, int(to-first)) {
+		changed[int(first-from)+i] = !equal
 	}
-	defer a.Release(a.Mark())
-	for _, term := range s.order {
-		pair := s.slice(a, term.Column, row-1, row+1)
-		if columnar.Compare(pair, 0, pair, 1) != 0 {
-			break
-		}
-		ties++
-	}
-	return ties
+	return changed
 }

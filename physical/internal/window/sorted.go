@@ -10,8 +10,8 @@ type sortedRows interface {
 	slice(a *columnar.Arena, column int, from, to int64) *columnar.Vector
 	// reach returns to, or an earlier row after from if reading that far would take more than a batch's bytes.
 	reach(a *columnar.Arena, from, to int64) int64
-	// ties returns, for each of those rows, how many terms of its key equal those of the row before.
-	ties(a *columnar.Arena, from, to int64) []int32
+	// changes tells for each of those rows whether some leading terms of its key differ from the row before's.
+	changes(a *columnar.Arena, terms int, from, to int64) []bool
 	// bytesPerRow returns the mean size of a row, which is at least 1.
 	bytesPerRow() int64
 	// size returns the bytes held that nobody else has reserved.
@@ -37,4 +37,10 @@ func (s *loadedRows) slice(a *columnar.Arena, column int, from, to int64) *colum
 
 func (s *loadedRows) reach(_ *columnar.Arena, _, to int64) int64 { return to }
 
-func (s *loadedRows) ties(_ *columnar.Arena, from, to int64) []int32 { return s.tied[from:to] }
+func (s *loadedRows) changes(a *columnar.Arena, terms int, from, to int64) []bool {
+	changed := columnar.Alloc[bool](a, int(to-from))
+	for i, equal := range s.tied[from:to] {
+		changed[i] = int(equal) < terms
+	}
+	return changed
+}

@@ -25,8 +25,10 @@ func (n *Window) readInput(t *exec.Task, sink exec.Sink) error {
 	})
 	err := t.Input(n.Input, func(w *exec.Worker, batch *columnar.Batch) error {
 		p := pruners.Get(w)
-		if err := sink(w, batch.Select(w.Arena, p.candidates(w.Arena, batch))); err != nil {
-			return err
+		if rows := p.candidates(w.Arena, batch); len(rows) > 0 {
+			if err := sink(w, batch.Select(w.Arena, rows)); err != nil {
+				return err
+			}
 		}
 		return p.reserved.Resize(p.partitions.Size() + memory.SizeOf(p.best))
 	})

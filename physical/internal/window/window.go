@@ -1,9 +1,9 @@
 // Package window computes functions over each row's window.
 //
 // Rows are shuffled by the hash of PARTITION BY. A part of the shuffle that suits one worker is loaded and
-// sorted in memory; a larger one goes through the full sort into pages that can spill, and all workers
-// share it. Either way each function moves forward over the sorted rows a batch at a time, so no window
-// need fit in memory.
+// sorted in memory. A larger one, or the whole input of a window without partitions, goes through the full
+// sort into pages that can spill, and all workers share it. Either way each function moves forward over the
+// sorted rows a batch at a time, so no window need fit in memory.
 package window
 
 import (
@@ -102,6 +102,9 @@ func (n *Window) order() []rowkey.Order {
 
 // Run implements exec.Node.
 func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
+	if len(n.PartitionBy) == 0 && len(n.OrderBy) > 0 {
+		return n.runSorted(t, func(add exec.Sink) error { return n.readInput(t.Ahead(), add) }, sink)
+	}
 	options := shuffle.Options{Types: n.Input.Types(), Partitions: 1}
 	var partition exec.Partitioner
 	if len(n.PartitionBy) > 0 {
@@ -137,7 +140,7 @@ func (n *Window) Run(t *exec.Task, sink exec.Sink) error {
 		return err
 	}
 	for _, part := range large {
-		if err := n.runPaged(t, part, sink); err != nil {
+		if err := n.runLarge(t, part, sink); err != nil {
 			return err
 		}
 	}
@@ -157,12 +160,30 @@ func (n *Window) runLoaded(t *exec.Task, w *exec.Worker, part shuffle.Section, s
 	})
 }
 
-func (n *Window) runPaged(t *exec.Task, part shuffle.Section, sink exec.Sink) error {
+func (n *Window) runLarge(t *exec.Task, part shuffle.Section, sink exec.Sink) error {
 	t.Note("paged a large partition")
-	pages, err := writePages(t, part, n.Input.Types(), n.order())
+	if len(n.order()) == 0 {
+		return n.runPaged(t, []shuffle.Section{part}, sink)
+	}
+	return n.runSorted(t, func(add exec.Sink) error { return t.Drain(add, part) }, sink)
+}
+
+// runSorted puts the rows that read pushes through the full sort.
+func (n *Window) runSorted(t *exec.Task, read func(exec.Sink) error, sink exec.Sink) (err error) {
+	sorter := sort.NewSorter(t, n.Input.Types(), n.order())
+	defer exec.CloseInto(&err, sorter)
+	if err := read(sorter.Add); err != nil {
+		return err
+	}
+	sorted, err := sorter.Store()
 	if err != nil {
 		return err
 	}
+	return n.runPaged(t, sorted, sink)
+}
+
+func (n *Window) runPaged(t *exec.Task, sorted []shuffle.Section, sink exec.Sink) error {
+	pages := newPageSet(sorted, n.Input.Types(), n.order())
 	// Workers take morsels in order, so each one's evaluator only ever moves forward.
 	shared := new(partitionResults)
 	evaluators := exec.NewLocals(t, func() *evaluator {
@@ -170,17 +191,16 @@ func (n *Window) runPaged(t *exec.Task, part shuffle.Section, sink exec.Sink) er
 		e.sharedResults = shared
 		return e
 	})
-	err = t.WithWorkers(mostPagedWorkers).Parallel(int((part.Rows+morselRows-1)/morselRows), func(w *exec.Worker, i int) error {
-		from := int64(i) * morselRows
-		return evaluators.Get(w).emit(w, from, min(from+morselRows, part.Rows), sink)
+	// Two workers copy the page in which a morsel ends, so long morsels waste less.
+	length := max(morselRows, min(pages.len()/(4*mostPagedWorkers), 8*morselRows))
+	err := t.WithWorkers(mostPagedWorkers).Parallel(int((pages.len()+length-1)/length), func(w *exec.Worker, i int) error {
+		from := int64(i) * length
+		return evaluators.Get(w).emit(w, from, min(from+length, pages.len()), sink)
 	})
 	for _, e := range evaluators.All() {
 		exec.CloseInto(&err, e)
 	}
-	if err != nil {
-		return err
-	}
-	return pages.shuffle.Close()
+	return err
 }
 
 // sortWithTies is rowkey's, for an ordering that may have no terms.
