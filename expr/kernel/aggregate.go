@@ -16,7 +16,13 @@ type Aggregate struct {
 	Ordered bool
 	// Narrow is as in Scalar.
 	Narrow bool
+	// Slide, unless nil, serves a window's overlapping frames sooner than merging states would.
+	Slide Slide
 }
+
+// A Slide returns an aggregate's result for each of some frames. Frame i is rows starts[i] to ends[i]-1 of
+// args, which has only rows that count. Neither starts nor ends ever decrease.
+type Slide func(a *columnar.Arena, args []*columnar.Vector, starts, ends []int32) *columnar.Vector
 
 // An Accumulator holds the states of many groups, numbered from 0. One goroutine
 // uses it at a time. The vectors that it is given may be in any form, and are
@@ -35,6 +41,12 @@ type Accumulator interface {
 	Result(a *columnar.Arena, from, to int) (*columnar.Vector, error)
 	// Size returns the bytes held, in constant time.
 	Size() int64
+}
+
+// A Cumulator is an accumulator that can make running totals of its groups, as a window needs.
+type Cumulator interface {
+	// Cumulate takes the groups in order, and puts the rows of group g-1 before those of group g if continues[g].
+	Cumulate(continues []bool)
 }
 
 // Resized returns states with length n, the new ones zero. It is the body of

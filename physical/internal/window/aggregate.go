@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr/kernel"
@@ -19,7 +20,9 @@ import (
 //	frame         [ 1 |   1   | 4 ]
 //
 // A long segment is merged from summaries of whole blocks of rows, which are kept from batch to batch.
-// Frames that start with their partition keep only the state of the first segment.
+// Frames that start with their partition keep only the states of their first segment and last frame.
+//
+// An aggregate may know a shorter way: see kernel.Slide and kernel.Cumulator.
 type aggregator struct {
 	*evaluator
 	call       *Call
@@ -30,7 +33,8 @@ type aggregator struct {
 	// emptyBytes is what the segments' accumulator held before they were filled.
 	emptyBytes int64
 
-	prefix prefix
+	// A step may be repeated, and then has no use for the later prefix.
+	firstPrefix, lastPrefix prefix
 
 	blockRows  int64
 	summaries  kernel.Accumulator // a group for each block
@@ -78,21 +82,20 @@ func (g *aggregator) size() int64 {
 	if g.repeatedValue != nil {
 		bytes += g.repeatedValue.Size()
 	}
-	for _, column := range g.prefix.state {
-		bytes += column.Size()
-	}
-	return bytes
+	return bytes + g.firstPrefix.size() + g.lastPrefix.size()
 }
+
+// bytesPerHeldValue is what a state that grows takes for each row, with the copies in the tree and the result.
+const bytesPerHeldValue = 64
 
 // stepEnd returns the row of the batch, at most to, before which a step from the given row should end.
 // States that grow with their frames would otherwise be built again and again for steps that are then abandoned.
 func (g *aggregator) stepEnd(from, to int) int {
-	if !g.call.Aggregate.Growing {
+	if !g.call.Aggregate.Growing || g.slides(g.frames.slice(from, to)) {
 		return to
 	}
-	const bytesPerValue = 64 // with the copies in the tree and the result
 	starts, ends := g.frames.starts, g.frames.ends
-	values, most := ends[from]-starts[from], g.arena.Budget().WorkingBytes()/bytesPerValue
+	values, most := ends[from]-starts[from], g.arena.Budget().WorkingBytes()/bytesPerHeldValue
 	for row := from + 1; row < to; row++ {
 		if starts[row] == starts[row-1] && ends[row] == ends[row-1] {
 			continue
@@ -187,15 +190,20 @@ func splitIntoSegments(a *columnar.Arena, frames rowRanges) (boundaries []int64,
 
 func (g *aggregator) aggregate(frames rowRanges) (*columnar.Vector, error) {
 	a := g.arena
-	if g.sumsDoubles(g.call) && slidesWidely(frames) {
-		return g.slidingSums(g.call, frames), nil
+	if g.slides(frames) {
+		return g.slide(frames), nil
 	}
 	boundaries, firsts, limits := splitIntoSegments(a, frames)
-	if err := g.fillSegments(g.level(0, len(boundaries)-1), boundaries); err != nil {
+	segments := g.level(0, len(boundaries)-1)
+	if err := g.fillSegments(segments, boundaries); err != nil {
 		return nil, err
 	}
-	if isEachOneSegment(firsts, limits) {
-		return g.levels[0].Result(a, 0, len(firsts))
+	if g.cumulate(segments, firsts, limits) {
+		last := len(firsts) - 1
+		if g.call.Frame.isRunning() && last > 0 {
+			g.lastPrefix = newPrefix(a, segments, last, frames.starts[last], frames.ends[last])
+		}
+		return segments.Result(a, 0, len(firsts))
 	}
 	height := treeHeight(firsts, limits)
 	nodes, levelStarts, err := g.buildTree(len(boundaries)-1, height)
@@ -224,31 +232,24 @@ func (g *aggregator) aggregate(frames rowRanges) (*columnar.Vector, error) {
 	return g.result.Result(a, 0, len(firsts))
 }
 
-// isEachOneSegment reports whether frame i is just segment i, as whole partitions are.
-func isEachOneSegment(firsts, limits []int32) bool {
+// cumulate tries to make the state of segment i that of frame i, which takes no tree. A whole partition is just its
+// segment, and a running frame is the frame before and its segment.
+func (g *aggregator) cumulate(segments kernel.Accumulator, firsts, limits []int32) bool {
+	continues := columnar.Alloc[bool](g.arena, len(firsts))
 	for i, first := range firsts {
-		if first != int32(i) || limits[i] != first+1 {
+		continues[i] = first != int32(i)
+		if limits[i] != int32(i+1) || continues[i] && (i == 0 || first != firsts[i-1]) {
 			return false
 		}
 	}
-	return true
-}
-
-// areNarrow reports whether frames of some total width are best merged from left to right, which also
-// adds up floating-point numbers in the order that Spark does.
-func areNarrow(frames int, width int64) bool {
-	const mergesPerFrame, fewMerges = 8, 2048
-	return width <= int64(max(fewMerges, mergesPerFrame*frames))
-}
-
-// slidesWidely reports whether frames overlap much, and yet span few enough rows to read at once.
-func slidesWidely(frames rowRanges) bool {
-	var width int64
-	for i, start := range frames.starts {
-		width += frames.ends[i] - start
+	if !slices.Contains(continues, true) {
+		return true
 	}
-	span := frames.ends[len(frames.ends)-1] - frames.starts[0]
-	return span <= 8*scanRows && width > span && !areNarrow(len(frames.starts), width)
+	cumulator, ok := segments.(kernel.Cumulator)
+	if ok {
+		cumulator.Cumulate(continues)
+	}
+	return ok
 }
 
 // treeHeight returns the levels above the segments that are worth building.
@@ -257,7 +258,9 @@ func treeHeight(firsts, limits []int32) int {
 	for i, first := range firsts {
 		total, widest = total+int(limits[i]-first), max(widest, limits[i]-first)
 	}
-	if areNarrow(len(firsts), int64(total)) {
+	// Narrow frames are best merged from left to right, which also takes floating-point numbers in the order that Spark does.
+	const mergesPerFrame, fewMerges = 8, 2048
+	if total <= max(fewMerges, mergesPerFrame*len(firsts)) {
 		return 0
 	}
 	return bits.Len32(uint32(widest)) - 1

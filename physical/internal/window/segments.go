@@ -13,7 +13,7 @@ func (g *aggregator) fillSegments(segments kernel.Accumulator, boundaries []int6
 	a, segment := g.arena, int32(0)
 	g.emptyBytes = segments.Size()
 	row, end := boundaries[0], boundaries[len(boundaries)-1]
-	if p := g.prefix; p.state != nil && p.start == row && row < end && p.end <= boundaries[1] {
+	if p := g.longestPrefix(boundaries); p != nil {
 		if err := segments.Merge(a, columnar.Zeros[int32](a, 1), p.state); err != nil {
 			return err
 		}
@@ -44,8 +44,7 @@ func (g *aggregator) fillSegments(segments kernel.Accumulator, boundaries []int6
 		row += int64(len(groups))
 	}
 	if g.call.Frame.isRunning() && len(boundaries) > 1 {
-		state := &columnar.Batch{Columns: segments.State(a, 0, 1), Len: 1}
-		g.prefix = prefix{boundaries[0], boundaries[1], state.Clone().Columns}
+		g.firstPrefix = newPrefix(a, segments, 0, boundaries[0], boundaries[1])
 	}
 	return nil
 }
@@ -54,6 +53,24 @@ func (g *aggregator) fillSegments(segments kernel.Accumulator, boundaries []int6
 type prefix struct {
 	start, end int64
 	state      []*columnar.Vector
+}
+
+func newPrefix(a *columnar.Arena, states kernel.Accumulator, group int, start, end int64) prefix {
+	state := &columnar.Batch{Columns: states.State(a, group, group+1), Len: 1}
+	return prefix{start, end, state.Clone().Columns}
+}
+
+func (p *prefix) size() int64 { return (&columnar.Batch{Columns: p.state}).Size() }
+
+// longestPrefix returns the one that covers most of the first segment, or nil.
+func (g *aggregator) longestPrefix(boundaries []int64) (longest *prefix) {
+	for _, p := range []*prefix{&g.firstPrefix, &g.lastPrefix} {
+		fits := p.state != nil && len(boundaries) > 1 && p.start == boundaries[0] && p.end <= boundaries[1]
+		if fits && (longest == nil || p.end > longest.end) {
+			longest = p
+		}
+	}
+	return longest
 }
 
 // mergeBlocks adds blocks first to limit-1 to a group, summarizing those that are new.

@@ -33,13 +33,14 @@ const (
 	share
 	flag
 	eighths // doubles whose sums are exact in any order
+	huge    // whose sums often overflow
 )
 
 func newInput(g vectortest.Generator, n int, descending bool) *columnar.Batch {
 	value := g.Types(1, true)[0]
 	table := g.Table([]*columnar.Type{
 		columnar.Int, g.Types(1, true)[0], columnar.Int, columnar.Int, columnar.Int, value, value, columnar.Int, columnar.Int, columnar.Boolean,
-		columnar.Double,
+		columnar.Double, columnar.BigInt,
 	}, n)
 	keys, spread, step := make([]int32, n), vectortest.Pick[int32](g, 2, 30, 1000), int32(3-6*columnar.Bit(descending))
 	before, after, shares := make([]int32, n), make([]int32, n), make([]float64, n)
@@ -51,6 +52,7 @@ func newInput(g vectortest.Generator, n int, descending bool) *columnar.Batch {
 	table.Columns[share] = columnar.Of(nil, columnar.Double, shares).Masked(nil, table.Columns[share].Valid)
 	for i := range n {
 		columnar.Values[float64](table.Columns[eighths])[i] = vectortest.Pick(g, float64(g.IntN(99))/8, -2)
+		columnar.Values[int64](table.Columns[huge])[i] = g.Int64N(math.MaxInt64 / 16)
 	}
 	for i, values := range [][]int32{keys, before, after} {
 		table.Columns[key+i] = columnar.Of(nil, columnar.Int, values).Masked(nil, table.Columns[key].Valid)
@@ -96,6 +98,8 @@ func randomCalls(t *testing.T, g vectortest.Generator, table *columnar.Batch, to
 		aggregateCall(t, "sum", table, amount, frame()),
 		aggregateCall(t, "count", table, anything, frame()),
 		aggregateCall(t, "sum", table, eighths, frame()),
+		aggregateCall(t, "median", table, eighths, frame()),
+		aggregateCall(t, "try_sum", table, huge, frame()),
 	}
 	calls[5+g.IntN(2)].Filter = []int{flag}
 	if !total {
@@ -271,7 +275,9 @@ func TestWindowMatchesTheModel(t *testing.T) {
 			node.Calls = randomCalls(t, g, table, total)
 			got, metrics := exectest.Collect(t, settings, node)
 			vectortest.CheckSameRows(t, vectortest.Rows(got), expected(t, node, table))
-			if paged := len(metrics.Notes) > 0; table.Len > 0 && config.SpillThreshold.Get(settings) == 1 && !paged || paged && !spill {
+			paged := slices.Contains(metrics.Notes, "paged a large partition")
+			mustPage := table.Len > 0 && len(node.PartitionBy) > 0 && config.SpillThreshold.Get(settings) == 1
+			if mustPage && !paged || paged && !spill {
 				t.Fatalf("notes are %q", metrics.Notes)
 			}
 		})

@@ -52,6 +52,13 @@ var countNulls = &function.Func{
 var countRows = &kernel.Aggregate{
 	State: []*columnar.Type{columnar.BigInt},
 	New:   func() kernel.Accumulator { return &counter{} },
+	Slide: func(a *columnar.Arena, _ []*columnar.Vector, starts, ends []int32) *columnar.Vector {
+		counts := columnar.Alloc[int64](a, len(starts))
+		for i, start := range starts {
+			counts[i] = int64(ends[i] - start)
+		}
+		return columnar.Of(a, columnar.BigInt, counts)
+	},
 }
 
 type counter struct{ counts []int64 }
@@ -87,6 +94,14 @@ func (c *counter) Merge(a *columnar.Arena, groups []int32, state []*columnar.Vec
 		counts[groups[i]] += n
 	}
 	return nil
+}
+
+func (c *counter) Cumulate(continues []bool) {
+	for g, continued := range continues {
+		if continued {
+			c.counts[g] += c.counts[g-1]
+		}
+	}
 }
 
 func (c *counter) State(a *columnar.Arena, from, to int) []*columnar.Vector {

@@ -73,13 +73,34 @@ func (s *summarizer) Merge(a *columnar.Arena, groups []int32, state []*columnar.
 		}
 	}
 	for i, g := range groups {
-		if into, from := s.group(int(g)), rows[i*s.width:][:s.width]; into[0] == 0 {
-			copy(into, from)
-		} else if from[0] > 0 {
-			s.merge(into, from)
-		}
+		mergeUnlessEmpty(s.group(int(g)), rows[i*s.width:][:s.width], s.merge)
 	}
 	return nil
+}
+
+func mergeUnlessEmpty(into, from []float64, merge func(into, from []float64)) {
+	if into[0] == 0 {
+		copy(into, from)
+	} else if from[0] > 0 {
+		merge(into, from)
+	}
+}
+
+func (s *summarizer) Cumulate(continues []bool) {
+	running := make([]float64, s.width)
+	for g, continued := range continues {
+		own := s.group(g)
+		if !continued || running[0] == 0 {
+			copy(running, own)
+			continue
+		}
+		if own[0] > 0 {
+			s.merge(running, own)
+		}
+		for c := range own {
+			own[c] = running[c]
+		}
+	}
 }
 
 func (s *summarizer) State(a *columnar.Arena, from, to int) []*columnar.Vector {
@@ -127,11 +148,8 @@ var spread = &summary{
 	width: 3,
 	update: func(cells []float64, groups []int32, x, _ []float64) {
 		if len(cells) == 3 && len(groups) >= manyValues {
-			if batch := spreadOf(x[:len(groups)]); cells[rowCount] == 0 {
-				copy(cells, batch[:])
-			} else {
-				mergeSpreads(cells, batch[:])
-			}
+			batch := spreadOf(x[:len(groups)])
+			mergeUnlessEmpty(cells, batch[:], mergeSpreads)
 			return
 		}
 		for i, value := range x[:len(groups)] {
@@ -155,15 +173,19 @@ func mergeSpreads(s, other []float64) {
 const manyValues = 1024
 
 func spreadOf(x []float64) [3]float64 {
-	var offset, squares float64
-	for _, value := range x {
-		offset += value - x[0] // so that equal values have no spread at all
-	}
-	middle := x[0] + offset/float64(len(x))
+	middle, squares := meanOf(x), 0.0
 	for _, value := range x {
 		squares += (value - middle) * (value - middle)
 	}
 	return [3]float64{float64(len(x)), middle, squares}
+}
+
+func meanOf(x []float64) float64 {
+	var offset float64
+	for _, value := range x {
+		offset += value - x[0] // so that equal values have no spread at all
+	}
+	return x[0] + offset/float64(len(x))
 }
 
 var shape = &summary{

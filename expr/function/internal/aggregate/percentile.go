@@ -65,6 +65,7 @@ func bindPercentile(s *function.Site, r ranking, x expr.Expr, weight ...expr.Exp
 		State:   []*columnar.Type{listOfDoubles},
 		New:     func() kernel.Accumulator { return &ranker{ranking: r} },
 		Growing: true,
+		Slide:   r.slide,
 	}
 	if len(weight) > 0 {
 		k = tallying(x.Type(), r.ofWeighted)

@@ -21,6 +21,11 @@ var joint = &summary{
 	width: 6,
 	update: func(cells []float64, groups []int32, ys, xs []float64) {
 		ys, xs = ys[:len(groups)], xs[:len(groups)]
+		if len(cells) == 6 && len(groups) >= manyValues {
+			batch := jointOf(ys, xs)
+			mergeUnlessEmpty(cells, batch[:], mergeJoints)
+			return
+		}
 		for i, g := range groups {
 			s, y, x := (*[6]float64)(cells[6*int(g):]), ys[i], xs[i]
 			n, dy, dx := s[rowCount]+1, y-s[meanY], x-s[meanX]
@@ -31,15 +36,29 @@ var joint = &summary{
 			s[sumXY] += dy * (x - mx)
 		}
 	},
-	merge: func(s, other []float64) {
-		p, q := s[rowCount], other[rowCount]
-		dy, dx := other[meanY]-s[meanY], other[meanX]-s[meanX]
-		stepY, stepX := dy/(p+q), dx/(p+q)
-		s[rowCount], s[meanY], s[meanX] = p+q, s[meanY]+stepY*q, s[meanX]+stepX*q
-		s[sumYY] += other[sumYY] + dy*stepY*p*q
-		s[sumXX] += other[sumXX] + dx*stepX*p*q
-		s[sumXY] += other[sumXY] + dy*stepX*p*q
-	},
+	merge: mergeJoints,
+}
+
+func mergeJoints(s, other []float64) {
+	p, q := s[rowCount], other[rowCount]
+	dy, dx := other[meanY]-s[meanY], other[meanX]-s[meanX]
+	stepY, stepX := dy/(p+q), dx/(p+q)
+	s[rowCount], s[meanY], s[meanX] = p+q, s[meanY]+stepY*q, s[meanX]+stepX*q
+	s[sumYY] += other[sumYY] + dy*stepY*p*q
+	s[sumXX] += other[sumXX] + dx*stepX*p*q
+	s[sumXY] += other[sumXY] + dy*stepX*p*q
+}
+
+func jointOf(ys, xs []float64) [6]float64 {
+	middleY, middleX := meanOf(ys), meanOf(xs)
+	var yy, xx, xy float64
+	for i, y := range ys {
+		dy, dx := y-middleY, xs[i]-middleX
+		yy += dy * dy
+		xx += dx * dx
+		xy += dy * dx
+	}
+	return [6]float64{rowCount: float64(len(ys)), meanY: middleY, meanX: middleX, sumYY: yy, sumXX: xx, sumXY: xy}
 }
 
 var (

@@ -29,6 +29,7 @@ func spillable(inMemory *kernel.Aggregate, finish spilledFinisher) *kernel.Aggre
 		State:   append(slices.Clip(inMemory.State), columnar.BigInt),
 		New:     func() kernel.Accumulator { return &spiller{held: create(), create: create, finish: finish} },
 		Growing: true,
+		Slide:   inMemory.Slide,
 	}
 }
 

@@ -52,6 +52,7 @@ func bindSum(s *function.Site, try bool) expr.Expr {
 var sumDoubles = &kernel.Aggregate{
 	State: []*columnar.Type{columnar.Double},
 	New:   func() kernel.Accumulator { return &doubleSum{} },
+	Slide: slideSums,
 }
 
 type doubleSum struct {

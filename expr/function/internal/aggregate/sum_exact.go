@@ -153,6 +153,28 @@ func (s *exactSum) Merge(a *columnar.Arena, groups []int32, state []*columnar.Ve
 	return mergeByUpdate(a, s, groups, state[0])
 }
 
+// Cumulate leaves reach as it is, since that bounds the sum of all groups together.
+func (s *exactSum) Cumulate(continues []bool) {
+	for g, continued := range continues {
+		if !continued || !s.seen[g-1] {
+			continue
+		}
+		s.unseen -= columnar.Bit(!s.seen[g])
+		s.seen[g] = true
+		before, own := s.sums[g-1], s.sums[g]
+		if next := before + own; (next^before)&(next^own) >= 0 {
+			s.sums[g] = next
+		} else {
+			s.addExcess(int32(g), decimal.FromInt64(before))
+		}
+		if len(s.excess) > 0 {
+			earlier := s.excess[g-1]
+			s.addExcess(int32(g), earlier.sum)
+			s.excess[g].overflowed = s.excess[g].overflowed || earlier.overflowed
+		}
+	}
+}
+
 func (s *exactSum) State(a *columnar.Arena, from, to int) []*columnar.Vector {
 	sums, overflowed := columnar.New(a, s.result, to-from), columnar.Zeros[bool](a, to-from)
 	totals := columnar.Alloc[decimal.Int128](a, to-from)

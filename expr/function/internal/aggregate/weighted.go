@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
@@ -46,18 +47,28 @@ const (
 	decayed // what is left of an earlier row's weight after all of the summary's rows
 )
 
+const leastNormalDouble = 0x1p-1022
+
 // decaying returns the summary in which each row scales the weight of those before it by a factor.
 func decaying(factor float64) *summary {
 	merge := func(into, from []float64) {
 		into[totalWeight] = into[totalWeight]*from[decayed] + from[totalWeight]
-		into[weightedSum] = into[weightedSum]*from[decayed] + from[weightedSum]
+		// No decay makes an infinity finite, though the share that is left may have been rounded to 0.
+		if !math.IsInf(into[weightedSum], 0) || factor == 0 {
+			into[weightedSum] *= from[decayed]
+		}
+		into[weightedSum] += from[weightedSum]
 		into[decayed] *= from[decayed]
+		if into[decayed] < leastNormalDouble {
+			into[decayed] = 0 // or it would stay subnormal, which is slow to multiply
+		}
 	}
 	return &summary{width: 3, merge: merge, update: func(cells []float64, groups []int32, x, _ []float64) {
 		for i, value := range x[:len(groups)] {
 			into := cells[3*int(groups[i]):][:3]
 			if into[totalWeight] == 0 {
-				into[decayed] = 1
+				into[totalWeight], into[weightedSum], into[decayed] = 1, value, factor
+				continue
 			}
 			merge(into, []float64{totalWeight: 1, weightedSum: value, decayed: factor})
 		}
