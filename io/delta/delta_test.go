@@ -22,17 +22,18 @@ import (
 // A site is a session and the folder of one table, which $t stands for in SQL.
 type site struct {
 	*frame.Session
-	t   testing.TB
-	dir string
+	t              testing.TB
+	dir, warehouse string
 }
 
 func newSite(t testing.TB) site {
-	s, err := frame.NewSession(frame.Warehouse(t.TempDir()))
+	warehouse := t.TempDir()
+	s, err := frame.NewSession(frame.Warehouse(warehouse))
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.Close() })
-	return site{s, t, filepath.ToSlash(t.TempDir()) + "/t"}
+	return site{s, t, filepath.ToSlash(t.TempDir()) + "/t", warehouse}
 }
 
 func (s site) must(err error) {

@@ -22,11 +22,16 @@ def upsert(pairs):
     merge.when_matched_update_all().when_not_matched_insert_all().execute()
 
 
+def increment(where):
+    DeltaTable(path).update({"n": "n + 1"}, predicate=where)
+
+
 def query(text):
     result = pa.table(QueryBuilder().register("t", DeltaTable(path)).execute(text).read_all())
     return "|".join(" ".join(str(cell) for cell in row.values()) for row in result.to_pylist())
 
 
+print("ready", flush=True)
 for line in sys.stdin:
     while True:
         try:
