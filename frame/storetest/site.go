@@ -61,6 +61,12 @@ func Run(t *testing.T, store Store) {
 		"a write refreshes the cache":           testAWriteRefreshesTheCache,
 		"a lost answer fails no write":          testALostAnswerDoesNotFailAWriteThatTookEffect,
 		"external tables":                       testExternalTables,
+		"a Delta table's life":                  testADeltaTablesLife,
+		"Delta writers take turns":              testDeltaWritersTakeTurns,
+		"a listing may miss a Delta commit":     testAListingMayMissANewDeltaCommit,
+		"a Delta commit follows a rival's":      testADeltaCommitFollowsARivals,
+		"a Delta commit is made once":           testADeltaCommitWhoseAnswerIsLostIsMadeOnce,
+		"a Delta commit is all or nothing":      testADeltaCommitIsAllOrNothingWhicheverRequestFails,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newSite(t, store)) })
 	}
@@ -156,6 +162,25 @@ func (s *site) deny(chosen func(r *http.Request) bool) {
 		}
 		return denied
 	})
+}
+
+// failChange refuses the nth request that changes something, and counts those. To refuse all later ones too stands for
+// a process that is killed there.
+func (s *site) failChange(nth int64, andLater bool) *atomic.Int64 {
+	var changes atomic.Int64
+	s.deny(func(r *http.Request) bool {
+		if !isChange(r) {
+			return false
+		}
+		n := changes.Add(1)
+		return n == nth || andLater && n > nth
+	})
+	return &changes
+}
+
+// directSession returns one whose requests are not intercepted.
+func (s *site) directSession() *frame.Session {
+	return NewSession(s.t, s.store.Settings("http://"+s.store.Server)...)
 }
 
 func (s *site) url(name string) string   { return s.store.URL + "/" + s.folder + name }

@@ -95,7 +95,6 @@ func testAFailedLargeWriteLeavesNothing(t *testing.T, s *site) {
 	}
 }
 
-// Failing every request from one on stands for a process that is killed there.
 func testAnOverwriteIsAllOrNothingWhicheverRequestFails(t *testing.T, s *site) {
 	for _, killed := range []bool{false, true} {
 		for failing, reached := int64(1), true; reached; failing++ {
@@ -105,14 +104,7 @@ func testAnOverwriteIsAllOrNothingWhicheverRequestFails(t *testing.T, s *site) {
 			}
 			s.put(name+"/k=1/a.json", `{"n":1}`)
 			s.put(name+"/k=2/a.json", `{"n":2}`)
-			var changes atomic.Int64
-			s.deny(func(r *http.Request) bool {
-				if !isChange(r) {
-					return false
-				}
-				n := changes.Add(1)
-				return n == failing || killed && n > failing
-			})
+			changes := s.failChange(failing, killed)
 			err := write("SELECT id + 10 AS n, id AS k FROM range(2, 4)")
 			s.setIntercept(nil)
 			reached = changes.Load() >= failing

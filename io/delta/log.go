@@ -41,7 +41,24 @@ func versionName(version int64, suffix string) string { return fmt.Sprintf("%020
 
 func (t *deltaTable) logPath(name string) string { return t.location + "/" + logFolder + "/" + name }
 
+// listLog looks twice before it believes in a gap, since a listing can miss one new commit and see the next.
 func (t *deltaTable) listLog(ctx context.Context) (*log, error) {
+	first, err := t.listOnce(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, gap := first.segmentAt(first.latest); gap == nil {
+		return first, nil
+	}
+	second, err := t.listOnce(ctx)
+	if err != nil {
+		return nil, err
+	}
+	second.latest = first.latest
+	return second, nil
+}
+
+func (t *deltaTable) listOnce(ctx context.Context) (*log, error) {
 	listed, err := files.Located(t.access.Disk(), []files.Location{{Path: t.logPath("")}}).List(ctx, t.access.Store)
 	if err != nil {
 		return nil, err

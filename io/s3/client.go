@@ -118,6 +118,8 @@ func newRetryer(mode aws.RetryMode, attempts int) aws.Retryer {
 	standard := func(o *retry.StandardOptions) {
 		o.MaxAttempts = attempts
 		o.RateLimiter = ratelimit.None // one throttled scan would use up the retries of every query
+		// This answer means that another write of the key is under way, which may be an earlier attempt of the same one.
+		o.Retryables = append(o.Retryables, retry.RetryableErrorCode{Codes: map[string]struct{}{writeUnderWay: {}}})
 		o.Backoff = retry.BackoffDelayerFunc(func(failures int, _ error) (time.Duration, error) { return objectstore.Backoff(failures), nil })
 	}
 	if mode == aws.RetryModeAdaptive {

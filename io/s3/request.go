@@ -32,7 +32,7 @@ func (b *bucket) call(ctx context.Context, request func(inRegion option) error) 
 	return b.explain(err)
 }
 
-const regionHeader = "X-Amz-Bucket-Region"
+const regionHeader, writeUnderWay = "X-Amz-Bucket-Region", "ConditionalRequestConflict"
 
 // redirection returns the bucket's region, if an error may mean that the request went to another.
 func (b *bucket) redirection(ctx context.Context, err error) string {
@@ -75,7 +75,7 @@ func (b *bucket) explain(err error) error {
 	}
 	text := b.keys.redact(fmt.Sprintf("S3 answered %s: %s", refusal.ErrorCode(), refusal.ErrorMessage()))
 	switch refusal.ErrorCode() {
-	case "ConditionalRequestConflict":
+	case writeUnderWay:
 		return objectstore.ErrChanged
 	case "NoSuchBucket": // a mistake to report, where a missing key may be none
 		return &objectstore.RequestError{Text: text}

@@ -6,6 +6,7 @@ import (
 	"crypto/md5"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -128,16 +129,21 @@ func (u *upload) Publish(name, lastPiece string, condition files.Condition) erro
 		return err
 	}
 	// If only an answer was lost, the next attempt has met the write's own object.
-	if _, writeID, headErr := u.Head(ctx, key); headErr == nil && writeID == u.id {
+	switch _, writeID, headErr := u.Head(ctx, key); {
+	case errors.Is(headErr, fs.ErrNotExist), errors.Is(err, fs.ErrPermission) && headErr != nil:
+		return err
+	case headErr != nil: // To report a rival here would have a table's writer commit a second time.
+		return fmt.Errorf("it is not known whether the write took effect (%s), since the object cannot be looked up: %w", err.Error(), headErr)
+	case writeID == u.id:
 		if m := u.forget(key); m != nil {
 			_ = m.Abort(ctx) // a store may still hold the pieces, or know them no longer
 		}
 		return nil
-	}
-	if condition.IfAbsent && errors.Is(err, ErrChanged) {
+	case condition.IfAbsent && errors.Is(err, ErrChanged):
 		return fs.ErrExist
+	default:
+		return err
 	}
-	return err
 }
 
 func (u *upload) forget(key string) *multipart {
