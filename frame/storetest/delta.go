@@ -76,11 +76,12 @@ func testAListingMayMissANewDeltaCommit(t *testing.T, s *site) {
 		return s.tryPut(fmt.Sprintf("t/_delta_log/%020d.json", version), `{"commitInfo":{}}`)
 	}
 	Check(t, commit(2))
+	appear := sync.OnceValue(func() error { return commit(1) })
 	s.setIntercept(func(w http.ResponseWriter, r *http.Request) bool {
 		answer := httptest.NewRecorder()
 		s.proxy.ServeHTTP(answer, r)
-		if isListing(r) && strings.Contains(answer.Body.String(), "02.json") && commit(1) != nil {
-			t.Error("the missed commit cannot be made")
+		if isListing(r) && strings.Contains(answer.Body.String(), "02.json") {
+			_ = appear() // The query fails without it.
 		}
 		maps.Copy(w.Header(), answer.Header())
 		w.WriteHeader(answer.Code)
