@@ -19,6 +19,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
@@ -33,13 +34,22 @@ type handler func(method string, stream grpc.ServerStream) error
 
 func newFake(handle handler) *grpc.Server {
 	return grpc.NewServer(grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error {
-		if err := stream.RecvMsg(&pb.Empty{}); err != nil {
+		request := &pb.Empty{}
+		if err := stream.RecvMsg(request); err != nil {
 			return err
 		}
 		method, _ := grpc.MethodFromServerStream(stream)
-		return handle(path.Base(method), stream)
+		return handle(path.Base(method), replaying{stream, request.ProtoReflect().GetUnknown()})
 	}))
 }
+
+// replaying lets a handler decode the request.
+type replaying struct {
+	grpc.ServerStream
+	request []byte
+}
+
+func (r replaying) RecvMsg(into any) error { return proto.Unmarshal(r.request, into.(proto.Message)) }
 
 func serve(t testing.TB, handle handler) spark {
 	t.Helper()
@@ -93,7 +103,7 @@ func TestRefusalsComeBeforeAnyCall(t *testing.T) {
 		"timestamp(9)":     df.Select(expr.Col("at").Cast("timestamp(9)")),
 		"go_func":          df.Select(frame.Apply(strings.ToUpper, "name")),
 		"MapBatches":       df.MapBatches(func(rows []struct{ ID int }) []struct{ ID int } { return rows }),
-		"insubquery":       df.Filter(expr.Col("id").In(s.Range(0, 1))),
+		"Column.In with":   df.Filter(expr.Col("id").In(s.Range(0, 1))),
 		"'DAY); --'":       df.Select(expr.Func("timestampadd", expr.Lit("DAY); --"), 1, "t")),
 		"AsOfJoin":         df.AsOfJoin(df, frame.AsOf{On: "id"}),
 		"ASOF JOIN":        df.Union(s.SQL("SELECT * FROM a ASOF JOIN b USING (t)")),

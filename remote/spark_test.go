@@ -74,6 +74,7 @@ func TestOnSpark(t *testing.T) {
 	t.Run("Session", url.sessionFeatures)
 	t.Run("Differences", url.differencesAreRefused)
 	t.Run("Overwrites", url.overwritesLoseNothing)
+	t.Run("Changes", url.changesReachTheTable)
 	t.Run("Views", url.viewsSeeNewFiles)
 	t.Run("Queries", url.queriesAgree)
 	t.Run("Cancellation", url.cancellingInterruptsTheJob)

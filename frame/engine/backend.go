@@ -20,7 +20,8 @@ type Backend interface {
 	expr.Parser
 	// SQL returns the plan of a query, or of a statement's result. The statement runs when that is first prepared.
 	SQL(text string, options sql.Options) (logical.Plan, error)
-	// Prepare resolves a plan for one action, which runs under the same context.
+	// Prepare resolves a plan for one action, which runs under the same context. A backend other than a Session
+	// also gets a logical.Command, for a call that changes rows. It runs that, and prepares its result.
 	Prepare(ctx context.Context, plan logical.Plan) (Prepared, error)
 	// Execute runs a statement that a data frame has built.
 	Execute(ctx context.Context, stmt logical.Statement) error

@@ -121,22 +121,26 @@ func (w *tableWrite) changeRows(target statement.Target, changes *analyzer.RowCh
 	return sink.counts, w.rewrite(inBins(touched))
 }
 
-// CountChanges is ExecuteAction for DELETE, UPDATE or MERGE. It returns the counts of the statement's result, by their names.
+// CountChanges is ExecuteAction for DELETE, UPDATE or MERGE. It returns the counts of the statement's result, by their
+// names. Another backend's result may have none.
 func (s *Session) CountChanges(ctx context.Context, sql string, stmt logical.Statement) (counts map[string]int64, err error) {
+	result := s.ResultOf(stmt)
 	if s.Backend != Backend(s) {
-		return nil, s.ExecuteAction(ctx, sql, stmt)
+		result = &logical.Command{Statement: stmt}
 	}
-	q, err := s.StartAction(ctx, sql, s.ResultOf(stmt))
+	q, err := s.StartAction(ctx, sql, result)
 	if err != nil {
 		return nil, err
 	}
 	batches, err := q.Collect()
-	if err = q.End(err); err != nil {
+	if err != nil || len(batches) == 0 || batches[0].Len == 0 {
 		return nil, err
 	}
 	counts = map[string]int64{}
 	for i, field := range q.Schema() {
-		counts[field.Name] = batches[0].Columns[i].Int64(0)
+		if column := batches[0].Columns[i]; field.Type.IsInteger() && !column.IsNull(0) {
+			counts[field.Name] = column.Int64(0)
+		}
 	}
 	return counts, nil
 }

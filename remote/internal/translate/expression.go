@@ -108,7 +108,7 @@ func (s scope) sql(e expr.Expr) string {
 		return literal(e.Value)
 	case *expr.Name:
 		if e.Of != nil && s.online() && s.countColumns(s.node, s.parts(e)[0]) > 1 {
-			s.refuse(e.Origin, "DataFrame.Col(%q) in a window, a lambda or an aggregate's clause, where several columns have that name,", e)
+			s.refuse(e.Origin, "DataFrame.Col(%q) in a window, a lambda, a merge or an aggregate's clause, where several columns have that name,", e)
 		}
 		return s.note(quote(s.parts(e)...), e.Origin)
 	case *expr.Star:
@@ -139,6 +139,8 @@ func (s scope) sql(e expr.Expr) string {
 		return s.subject
 	case *verbatim:
 		return "(" + s.verbatim(e) + ")"
+	case *expr.Subquery:
+		s.refuse(e.Origin, "Column.In with a data frame, or DataFrame.Scalar, unlike a join or a subquery in SQL,")
 	}
 	s.refuse(nil, "The expression %s in %q", e, s.node)
 	return ""

@@ -23,6 +23,8 @@ func (t *Translator) relation(p logical.Plan) *pb.Relation {
 	switch p := p.(type) {
 	case *text:
 		return t.text(p)
+	case *logical.Command:
+		return t.change(p)
 	case *logical.Relation:
 		return t.table(p)
 	case *logical.Read:

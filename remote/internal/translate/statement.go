@@ -64,7 +64,7 @@ func (t *Translator) checkStatement(s logical.Statement, input *pb.Relation) {
 		if isText || s.Location != "" && s.Query == nil {
 			t.differs(storesOtherwise, s.Table.Origin, "A table of text, or over files that exist,")
 		}
-		if s.Mode == io.Overwrite {
+		if s.Mode == io.Overwrite && !strings.EqualFold(s.Format, "delta") { // which keeps the old rows until its commit
 			if t.checkTableOverwrite(s.Table, true); s.Location != "" {
 				t.checkOverwrite(input, s.Location)
 			}
@@ -72,13 +72,11 @@ func (t *Translator) checkStatement(s logical.Statement, input *pb.Relation) {
 	}
 }
 
-// Table returns the command of Writer.SaveAsTable or Writer.InsertInto.
+// deltaOptions are those that Spark passes over for other tables, so that it would replace every row, or append twice.
+var deltaOptions = []string{"replaceWhere", "txnAppId"}
+
+// Table returns the command of Writer.SaveAsTable, Writer.InsertInto or Writer.Delta.
 func (t *Translator) Table(s logical.Statement) (*pb.Command, error) {
-	switch s.(type) {
-	case *statement.Insert, *statement.CreateTable:
-	default:
-		return nil, Refusal("This call, unlike its statement in SQL,")
-	}
 	query := queryOf(s)
 	input, err := t.Relation(query)
 	if err != nil {
@@ -97,14 +95,20 @@ func (t *Translator) Table(s logical.Statement) (*pb.Command, error) {
 			write.Mode = pb.Write_OVERWRITE
 		}
 	case *statement.CreateTable:
-		if s.Format != "" {
-			return nil, Refusal("Writer.Delta")
+		write.Format, write.Mode, write.Options = new(cmp.Or(s.Format, "parquet")), writeModes[s.Mode], options{}.with(s.Options)
+		if s.Format == "" {
+			write.Table = &pb.Write_Table{Name: quote(s.Table.Name...), Method: pb.Write_Table_SAVE}
+		} else {
+			write.Path = &s.Table.Name[1]
 		}
-		write.Table = &pb.Write_Table{Name: quote(s.Table.Name...), Method: pb.Write_Table_SAVE}
-		write.Format, write.Mode, write.Options = new("parquet"), writeModes[s.Mode], options{}.with(s.Options)
 		write.PartitionBy = mapped(s.PartitionBy, func(column catalog.Column) string { return column.Name })
 		if write.Input = t.guardPartitions(input, mapped(fields, (*pb.DataType_Field).GetName), write.PartitionBy); s.Location != "" {
 			write.Options["path"] = s.Location
+		}
+	}
+	for _, name := range deltaOptions {
+		if _, given := write.Options[strings.ToLower(name)]; given && write.Table != nil {
+			t.refuse(nil, "The option `%s`, unless it is given to Writer.Delta,", name)
 		}
 	}
 	return &pb.Command{Write: write}, t.err

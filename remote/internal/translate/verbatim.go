@@ -60,6 +60,9 @@ func plansInSQL(p logical.Plan) (plans []logical.Plan) {
 	} else if ok && queryOf(x.statement()) != nil {
 		return []logical.Plan{queryOf(x.statement())}
 	}
+	if command, ok := p.(*logical.Command); ok && queryOf(command.Statement) != nil {
+		return []logical.Plan{queryOf(command.Statement)}
+	}
 	for _, e := range logical.Exprs(p) {
 		plans = append(plans, subqueries(e)...)
 	}
