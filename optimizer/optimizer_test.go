@@ -123,6 +123,27 @@ func TestEstimates(t *testing.T) {
 	}
 }
 
+func TestEstimatesAllowForSkew(t *testing.T) {
+	s := newShop(t, 1)
+	s.define("visits", "SELECT c AS visitor, concat('p', page) AS page FROM ("+s.numbers(6, "c", "page")+")", 1_000_000, 100_000, 10_000)
+	estimate := func(query string) (rows, rowsToHold float64) {
+		o := newOptimizer(t.Context())
+		plan, err := o.Optimize(s.resolved(query))
+		s.check(err)
+		return o.Estimator().Rows(plan), o.Estimator().RowsToHold(plan)
+	}
+	const rowsPerPage = 100
+	if rows, _ := estimate("SELECT * FROM visits WHERE page = 'p1'"); rows < 10*rowsPerPage {
+		t.Errorf("a page that is asked for by name is taken for an average one, of %.0f rows", rows)
+	}
+	if rows, held := estimate("SELECT * FROM sales JOIN visits ON customer = visitor WHERE ticket = 7 AND page = 'p1'"); held < 100*rows {
+		t.Errorf("a join of repeated keys is trusted to hold %.0f rows, of an expected %.0f", held, rows)
+	}
+	if rows, held := estimate("SELECT * FROM sales JOIN customers ON customer = c WHERE ticket = 7"); held != rows {
+		t.Errorf("a join on a table's key is doubted: %.0f rows to hold, of an expected %.0f", held, rows)
+	}
+}
+
 func TestExtraRulesSeeThePlan(t *testing.T) {
 	s := newShop(t, 1)
 	s.Runtime.OptimizerRules = []logical.Rule{logical.NewRule("halve limits", func(root logical.Plan) logical.Plan {

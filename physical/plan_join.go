@@ -65,7 +65,7 @@ func (p *planner) join(plan *logical.Join, need requirements) planned {
 // else by the estimated sizes.
 func (p *planner) chooseJoin(node *join.Node, plan *logical.Join, keys []logical.JoinKey) {
 	left, right := p.Estimator.Bytes(plan.Left), p.Estimator.Bytes(plan.Right)
-	node.BuildLeft = left+p.indexBytes(plan.Left) < right+p.indexBytes(plan.Right)
+	node.BuildLeft = p.tableBytes(plan.Left) < p.tableBytes(plan.Right)
 	hinted := func(s logical.JoinStrategy) bool {
 		if l, r := plan.LeftHint == s, plan.RightHint == s; l != r {
 			node.BuildLeft = l
@@ -94,8 +94,12 @@ func (p *planner) chooseJoin(node *join.Node, plan *logical.Join, keys []logical
 	}
 }
 
-// indexBytes is the part of a table's cost that does not depend on its columns.
-func (p *planner) indexBytes(plan logical.Plan) float64 { return 32 * p.Estimator.Rows(plan) }
+// tableBytes is the size to plan for if an input is built.
+func (p *planner) tableBytes(plan logical.Plan) float64 {
+	const indexBytes = 32
+	rowBytes := p.Estimator.Bytes(plan) / p.Estimator.Rows(plan)
+	return (rowBytes + indexBytes) * p.Estimator.RowsToHold(plan)
+}
 
 // keyFilters gives a join a slot for each key's filter, and returns those that its probe side may apply.
 func keyFilters(node *join.Node, keys []logical.JoinKey, probe int) []runtimeFilter {

@@ -19,6 +19,8 @@ type Column struct {
 	domain float64
 	// guessed says that no statistics stand behind those two.
 	guessed bool
+	// repeats says that statistics show several rows to share a value.
+	repeats bool
 	// low and high bound the values, if ranged.
 	low, high float64
 	ranged    bool
@@ -54,6 +56,7 @@ func (c *Column) thinned(rows, share float64) *Column {
 func (c *Column) rebased(origin logical.Plan, rows float64) *Column {
 	moved := *c
 	moved.Distinct, moved.origin, moved.size, moved.tuples = min(c.Distinct, rows), origin, rows, rows
+	moved.repeats = !c.guessed && moved.Distinct < nearly*rows
 	return &moved
 }
 

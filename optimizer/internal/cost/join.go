@@ -115,6 +115,7 @@ func (p Pair) restrict(key logical.JoinKey, restricted map[expr.ID]*Column) {
 			after := *before
 			after.Distinct, after.domain, after.nulls = shared, min(p.Left.domain, p.Right.domain), 0
 			after.tuples = max(shared, before.tuples*shared/before.Distinct)
+			after.repeats = p.Left.repeats || p.Right.repeats
 			restricted[column.ID] = &after
 		}
 	}

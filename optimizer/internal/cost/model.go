@@ -25,8 +25,8 @@ type Model struct {
 // An estimate is what has been worked out about one node.
 type estimate struct {
 	rows float64
-	// width is 0 until it is asked for.
-	width float64
+	// width and doubt are 0 until they are asked for.
+	width, doubt float64
 	// columns starts with those that the node itself restricts, and gains others
 	// as they are asked for. An entry is nil for a column that the node lacks.
 	columns map[expr.ID]*Column

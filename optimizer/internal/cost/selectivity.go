@@ -86,22 +86,26 @@ func (s *scope) anyOf(terms []expr.Expr) float64 {
 // restrict narrows the column to the values that pass a test against a constant,
 // and returns the share of rows that have those.
 func (c *Column) restrict(operator string, constant *columnar.Vector) float64 {
-	share := inequalityShare
+	share, popularity := inequalityShare, 1.0 // of the values
 	switch x, numeric := number(constant, 0); {
 	case operator == "in":
 		_, from, to := constant.List(0)
-		share = float64(to-from) / c.Distinct
+		share, popularity = float64(to-from)/c.Distinct, c.popularity(constant.Type.Elem)
 	case operator == "=" || operator == "<=>":
-		share, c.low, c.high = 1/c.Distinct, x, x
+		share, popularity = 1/c.Distinct, c.popularity(constant.Type)
+		c.low, c.high = x, x
 	case numeric && c.ranged:
 		share = c.cut(operator, x)
 	case c.guessed:
 		share = thresholdShare
 	}
 	share = min(share, 1)
-	c.Distinct, c.domain, c.tuples = max(c.Distinct*share, 1), max(c.domain*share, 1), max(c.tuples*share, 1)
-	share, c.nulls = share*(1-c.nulls), 0
-	return share
+	c.Distinct, c.domain = max(c.Distinct*share, 1), max(c.domain*share, 1)
+	rowShare := min(share*popularity, 1)
+	c.tuples = max(c.tuples*rowShare, 1)
+	rowShare *= 1 - c.nulls
+	c.nulls = 0
+	return rowShare
 }
 
 // cut takes the values to be evenly spaced from low to high.

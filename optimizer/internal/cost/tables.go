@@ -73,6 +73,7 @@ func (t *tables) column(scan *logical.Scan, i int) *Column {
 		column.Distinct, column.guessed = min(high-low+1, table.rows), false
 	}
 	column.domain = column.Distinct
+	column.repeats = !column.guessed && column.Distinct < nearly*table.rows
 	return column
 }
 
