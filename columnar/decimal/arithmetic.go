@@ -1,5 +1,7 @@
 package decimal
 
+import "math/bits"
+
 // The functions here compute exactly, round once, and report whether the result has at most MaxPrecision digits.
 
 // Sum returns x+y at the given scale, rounded half up.
@@ -27,6 +29,10 @@ func Product(x, y Int128, shift int) (Int128, bool) {
 
 // Quotient returns x*10^shift/y, rounded. The divisor must not be zero, nor the shift negative.
 func Quotient(x, y Int128, shift int, rounding Rounding) (Int128, bool) {
+	if x.IsInt64() && y.IsInt64() && shift <= MaxInt64Precision {
+		hi, lo := bits.Mul64(x.Abs().Lo, powersOfTen[shift].Lo)
+		return rounding.divide(hi, lo, y.Abs().Lo, x.Hi^y.Hi), true
+	}
 	dividend, ok := magnitude(x).scaleUp(shift)
 	if !ok {
 		return Int128{}, false

@@ -1,5 +1,7 @@
 package decimal
 
+import "math/bits"
+
 // Rounding says what becomes of the digits that a result has no room for.
 type Rounding uint8
 
@@ -73,6 +75,17 @@ func (r Rounding) Div64(x, divisor int64) int64 {
 	return (int64(quotient) ^ sign) - sign
 }
 
+// divide returns a magnitude of two words over one of one, rounded. The sign is -1 for a negative result, and otherwise 0.
+func (r Rounding) divide(hi, lo, divisor uint64, sign int64) Int128 {
+	var upper uint64
+	if hi >= divisor {
+		upper, hi = hi/divisor, hi%divisor
+	}
+	lower, rest := bits.Div64(hi, lo, divisor)
+	lower, carry := bits.Add64(lower, r.carry(fractionOf(rest, divisor), lower, sign < 0), 0)
+	return Int128{Lo: lower ^ uint64(sign), Hi: int64(upper+carry) ^ sign}.Sub(FromInt64(sign))
+}
+
 // Shift returns x*10^digits, rounded when digits is negative, and whether that has at most MaxPrecision digits.
 func (x Int128) Shift(digits int, rounding Rounding) (Int128, bool) {
 	if x.IsInt64() && -MaxInt64Precision <= digits && digits <= MaxInt64Precision {
@@ -80,6 +93,10 @@ func (x Int128) Shift(digits int, rounding Rounding) (Int128, bool) {
 			return FromInt64(rounding.Div64(x.Int64(), powersOfTen[-digits].Int64())), true
 		}
 		return Mul64(x.Int64(), powersOfTen[digits].Int64()), true
+	}
+	if -maxWordDigits <= digits && digits < 0 {
+		size := x.Abs()
+		return rounding.divide(uint64(size.Hi), size.Lo, powersOfTen[-digits].Lo, x.Hi>>63), true
 	}
 	return rounding.shift(magnitude(x), x.Hi < 0, digits)
 }
