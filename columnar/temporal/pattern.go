@@ -10,6 +10,7 @@ import (
 type Pattern struct {
 	items  []item
 	hasEra bool
+	layout *layout // or nil
 }
 
 // item is a run of one pattern letter, literal text, or the start of an optional section.
@@ -66,6 +67,7 @@ func CompilePattern(pattern string) (*Pattern, error) {
 		closeSection()
 	}
 	p.reserveDigits()
+	p.layout = layoutOf(p.items)
 	return p, nil
 }
 

@@ -22,6 +22,11 @@ func (p *Pattern) AppendNanos(dst []byte, instant, rest int64, zone *Zone) []byt
 func (p *Pattern) AppendTime(dst []byte, nanos int64) []byte { return p.append(dst, 0, nanos, 0, UTC) }
 
 func (p *Pattern) append(dst []byte, date int32, nanos, instant int64, zone *Zone) []byte {
+	if p.layout != nil {
+		if text, ok := p.layout.append(dst, date, nanos); ok {
+			return text
+		}
+	}
 	year, month, day := Civil(date)
 	seconds := int(nanos / NanosPerSecond)
 	hour := seconds / 3600

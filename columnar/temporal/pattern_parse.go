@@ -34,6 +34,11 @@ type patternParser struct {
 
 // Parse reads text that must match the whole pattern. Missing fields are those of 1970-01-01 00:00:00.
 func (p *Pattern) Parse(text []byte) (DateTime, bool) {
+	if p.layout != nil {
+		if t, ok := p.layout.parse(text); ok {
+			return t, true
+		}
+	}
 	parser := patternParser{scanner: scanner{text: text}}
 	parser.values[fieldYear], parser.values[fieldMonth], parser.values[fieldDay] = 1970, 1, 1
 	parser.parse(p.items)

@@ -134,3 +134,28 @@ func FuzzParsers(f *testing.F) {
 		ParsePeriod([]byte(text))
 	})
 }
+
+func TestLayoutsAgreeWithItems(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for _, text := range []string{"yyyy-MM-dd HH:mm:ss", "dd/MM/yyyy", "yyyyMMddHHmmssSSS", "'at' mm:HH.SSSSSSSSS", "MM'0'yyyy", "ss.S", ""} {
+		quick, err := CompilePattern(text)
+		if err != nil || quick.layout == nil {
+			t.Fatalf("%q has no layout: %v", text, err)
+		}
+		general := &Pattern{items: quick.items}
+		for range 5000 {
+			instant, rest := int64(rng.Uint64())>>(4+rng.IntN(10)), rng.Int64N(NanosPerMicro)
+			written := general.AppendNanos(nil, instant, rest, UTC)
+			if got := quick.AppendNanos(nil, instant, rest, UTC); string(got) != string(written) {
+				t.Fatalf("%q writes %s, want %s", text, got, written)
+			}
+			if len(written) > 0 && rng.IntN(2) == 0 {
+				written[rng.IntN(len(written))] = "01369+- :Aa"[rng.IntN(11)]
+			}
+			got, gotOK := quick.Parse(written)
+			if want, wantOK := general.Parse(written); gotOK != wantOK || gotOK && got != want {
+				t.Fatalf("%q reads %s as %v, %v; want %v, %v", text, written, got, gotOK, want, wantOK)
+			}
+		}
+	}
+}
