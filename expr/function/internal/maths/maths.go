@@ -20,7 +20,7 @@ var elementary = []*function.Func{
 	constant("pi", math.Pi, "The ratio of a circle's circumference to its diameter.", "3.141592653589793"),
 	unary("sqrt", kernel.Unary(squareRoots), "The square root.", "2.25", "1.5"),
 	unary("cbrt", loop.Map(math.Cbrt), "The cube root.", "-27", "-3.0"),
-	unary("exp", loop.Map(math.Exp), "Euler's number to the power x.", "0", "1.0"),
+	unary("exp", kernel.Unary(naturalExponentials), "Euler's number to the power x.", "0", "1.0"),
 	unary("expm1", loop.Map(math.Expm1), "exp(x) - 1, accurate for x near zero.", "0", "0.0"),
 	unary("ln", logarithm(ln, 0), "The natural logarithm; null unless x is positive.", "1", "0.0"),
 	unary("log10", logarithm(log10, 0), "The logarithm to base 10; null unless x is positive.", "1000", "3.0"),
@@ -35,8 +35,8 @@ var elementary = []*function.Func{
 	unary("asin", loop.Map(math.Asin), "The angle in radians whose sine is x.", "1", "1.5707963267948966"),
 	unary("acos", loop.Map(math.Acos), "The angle in radians whose cosine is x.", "1", "0.0"),
 	unary("atan", loop.Map(math.Atan), "The angle in radians whose tangent is x.", "1", "0.7853981633974483"),
-	unary("sinh", loop.Map(math.Sinh), "The hyperbolic sine.", "0", "0.0"),
-	unary("cosh", loop.Map(math.Cosh), "The hyperbolic cosine.", "0", "1.0"),
+	unary("sinh", loop.Map(hyperbolic(math.Sinh)), "The hyperbolic sine.", "0", "0.0"),
+	unary("cosh", loop.Map(hyperbolic(math.Cosh)), "The hyperbolic cosine.", "0", "1.0"),
 	unary("tanh", loop.Map(math.Tanh), "The hyperbolic tangent.", "100", "1.0"),
 	unary("asinh", loop.Map(math.Asinh), "The inverse hyperbolic sine.", "0", "0.0"),
 	unary("acosh", loop.Map(math.Acosh), "The inverse hyperbolic cosine.", "1", "0.0"),
@@ -61,7 +61,7 @@ var elementary = []*function.Func{
 		Name: "pow", Aliases: []string{"power"}, Params: []function.Param{function.Double("x"), function.Double("y")},
 		Doc:     "The value of x to the power y.",
 		Example: function.Example{SQL: "pow(2, 10)", Want: "1024.0"},
-		Bind:    function.Returns(columnar.Double, loop.Map2(pow)),
+		Bind:    function.Returns(columnar.Double, loop.Blocks(powers, nil)),
 	},
 	{
 		Name: "atan2", Params: []function.Param{function.Double("y"), function.Double("x")},
@@ -114,12 +114,21 @@ func reciprocal(f func(float64) float64) *kernel.Scalar {
 
 // logarithm gives null at and below the asymptote.
 func logarithm(f func(float64) float64, asymptote float64) *kernel.Scalar {
-	return loop.Checked(func(x float64) (float64, bool) { return f(x), x > asymptote || math.IsNaN(x) }, nil)
+	return &kernel.Scalar{Nulls: kernel.MaskNulls, Infallible: true, Run: func(c *kernel.Call) *columnar.Vector {
+		result, out := kernel.Result[float64](c)
+		for row, x := range kernel.Values[float64](c, 0)[:len(out)] {
+			if x <= asymptote {
+				c.SetNull(row)
+			}
+			out[row] = f(x)
+		}
+		return result
+	}}
 }
 
-// ln scales a subnormal number first, which math.Log misreads on amd64.
+// ln has the algorithm, and so the last digits, of Spark's. It scales a subnormal number first, which math.Log misreads on amd64.
 func ln(x float64) float64 {
-	if x < 0x1p-1022 {
+	if x < smallestNormal {
 		return math.Log(x*0x1p54) - 54*math.Ln2
 	}
 	return math.Log(x)
@@ -140,17 +149,6 @@ func log10(x float64) float64 {
 		return whole
 	}
 	return result
-}
-
-// pow follows Java, where C's 1 to any power is not 1.
-func pow(x, y float64) float64 {
-	switch {
-	case y == 2:
-		return x * x
-	case math.IsNaN(y) || math.IsInf(y, 0) && math.Abs(x) == 1:
-		return math.NaN()
-	}
-	return math.Pow(x, y)
 }
 
 var factorial = &function.Func{
