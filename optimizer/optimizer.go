@@ -106,6 +106,9 @@ func (o *Optimizer) batches() []logical.Batch {
 			o.costed("order joins", joinorder.Reorder),
 		),
 		once("aggregates",
+			o.costed("share shifted sums", func(m *cost.Model, p logical.Plan) logical.Plan {
+				return grouping.ShareShiftedSums(o.builder, m, p)
+			}),
 			o.rule("aggregate from summaries", rewrite.Bottom(grouping.FromSummaries)),
 			o.rule("cascade grouping sets", rewrite.Bottom(grouping.Cascade)),
 			hoistLets,
