@@ -10,6 +10,7 @@ require (
 	github.com/RoaringBitmap/roaring/v2 v2.30.0
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/andybalholm/brotli v1.3.0
+	github.com/antchfx/xpath v1.4.1
 	github.com/apache/arrow/go/v15 v15.0.2
 	github.com/apache/datasketches-go v0.2.0
 	github.com/apache/thrift v0.22.0

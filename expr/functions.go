@@ -1579,6 +1579,47 @@ func SchemaOfXML(xml ColumnOrValue, options ...ColumnOrValue) Column {
 	return builtin("schema_of_xml", "vv", append([]any{xml}, options...)...)
 }
 
+// XPath is SQL's xpath(xml, path). The texts of the nodes at an XPath 1.0. That of an element is null, so end the path
+// in text() or an attribute.
+func XPath(xml ColumnOrName, path ColumnOrValue) Column {
+	return builtin("xpath", "nv", xml, path)
+}
+
+// XPathString is SQL's xpath_string(xml, path). All the text in the first node at an XPath, or the empty string.
+func XPathString(xml ColumnOrName, path ColumnOrValue) Column {
+	return builtin("xpath_string", "nv", xml, path)
+}
+
+// XPathBoolean is SQL's xpath_boolean(xml, path). Whether an XPath is true, or finds a node.
+func XPathBoolean(xml ColumnOrName, path ColumnOrValue) Column {
+	return builtin("xpath_boolean", "nv", xml, path)
+}
+
+// XPathDouble is SQL's xpath_double(xml, path). The number at an XPath, of type double; NaN if there is none.
+func XPathDouble(xml ColumnOrName, path ColumnOrValue) Column {
+	return builtin("xpath_double", "nv", xml, path)
+}
+
+// XPathFloat is SQL's xpath_float(xml, path). The number at an XPath, of type float; NaN if there is none.
+func XPathFloat(xml ColumnOrName, path ColumnOrValue) Column {
+	return builtin("xpath_float", "nv", xml, path)
+}
+
+// XPathLong is SQL's xpath_long(xml, path). The number at an XPath, of type bigint; 0 if there is none.
+func XPathLong(xml ColumnOrName, path ColumnOrValue) Column {
+	return builtin("xpath_long", "nv", xml, path)
+}
+
+// XPathInt is SQL's xpath_int(xml, path). The number at an XPath, of type int; 0 if there is none.
+func XPathInt(xml ColumnOrName, path ColumnOrValue) Column {
+	return builtin("xpath_int", "nv", xml, path)
+}
+
+// XPathShort is SQL's xpath_short(xml, path). The number at an XPath, of type smallint; 0 if there is none.
+func XPathShort(xml ColumnOrName, path ColumnOrValue) Column {
+	return builtin("xpath_short", "nv", xml, path)
+}
+
 // ParseJSON is SQL's parse_json(json). The variant that JSON text stands for.
 func ParseJSON(json ColumnOrName) Column {
 	return builtin("parse_json", "n", json)
@@ -2069,6 +2110,19 @@ func KLLSketchGetRankDouble(sketch ColumnOrName, value ColumnOrName) Column {
 // read.
 func KLLSketchToStringDouble(sketch ColumnOrName) Column {
 	return builtin("kll_sketch_to_string_double", "n", sketch)
+}
+
+// CountMinSketch is SQL's count_min_sketch(column, epsilon, confidence, seed). A count-min sketch of how often each
+// value occurs, as Spark's class CountMinSketch reads it. With the given confidence, a count is too high by at most
+// epsilon times the number of values.
+func CountMinSketch(column ColumnOrName, epsilon ColumnOrName, confidence ColumnOrName, seed ColumnOrName) Column {
+	return builtin("count_min_sketch", "nnnn", column, epsilon, confidence, seed)
+}
+
+// HistogramNumeric is SQL's histogram_numeric(col, nBins). A histogram of at most nBins bins of any width, as structs
+// of a bin's center x and its count y. It depends on the order of the rows.
+func HistogramNumeric(col ColumnOrName, nBins ColumnOrName) Column {
+	return builtin("histogram_numeric", "nn", col, nBins)
 }
 
 // RowNumber is SQL's row_number(). The row's position in its partition, from 1.

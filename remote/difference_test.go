@@ -50,6 +50,7 @@ func (url spark) differencesAreRefused(t *testing.T) {
 		"format_string":         "SELECT printf('%s', DATE '2024-01-01') n",
 		"to_json":               "SELECT to_json(map(DATE '2024-01-01', 1)) n",
 		"from_xml":              "SELECT from_xml('<r><a>x</a><b>1</b></r>', 'a INT, b INT').b n",
+		"xpath_int":             "SELECT xpath_int('<a>1e3</a>', 'a') n",
 		"date_format":           "SELECT date_format(TIMESTAMP '2024-01-01', 'zzzz') n",
 		"approx_count_distinct": "SELECT approx_count_distinct(id) n FROM range(1900)",
 	} {

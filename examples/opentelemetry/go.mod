@@ -14,6 +14,7 @@ require (
 	github.com/KimMachineGun/automemlimit v1.0.2 // indirect
 	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/andybalholm/brotli v1.3.0 // indirect
+	github.com/antchfx/xpath v1.4.1 // indirect
 	github.com/apache/arrow/go/v15 v15.0.2 // indirect
 	github.com/apache/datasketches-go v0.2.0 // indirect
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect

@@ -1,5 +1,5 @@
 // Package xmlcodec reads and writes XML records as Spark's from_xml and to_xml do. An element is a struct, whose
-// fields are its attributes, its child elements and its own text. A repeated element is an array.
+// fields are its attributes, its child elements and its own text. A repeated element is an array. The package also evaluates XPath.
 package xmlcodec
 
 import (
@@ -50,11 +50,18 @@ type node struct {
 
 const maxDepth = 1000
 
+var errTooDeep = fmt.Errorf("it nests more than %d elements", maxDepth)
+
+func tokenize(text string) *xml.Decoder {
+	tokens := xml.NewDecoder(strings.NewReader(text))
+	// It is already text, whatever encoding its declaration names.
+	tokens.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	return tokens
+}
+
 // parse returns the first element of a record.
 func (o *Options) parse(record string, row int) (*node, error) {
-	p := parser{Options: o, tokens: xml.NewDecoder(strings.NewReader(record)), record: record, row: row}
-	// The record is already text, whatever encoding its declaration names.
-	p.tokens.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	p := parser{Options: o, tokens: tokenize(record), record: record, row: row}
 	for {
 		token, err := p.tokens.RawToken()
 		if errors.Is(err, io.EOF) {
@@ -86,7 +93,7 @@ func spelled(name xml.Name) string {
 // element reads what follows a start tag.
 func (p *parser) element(start xml.StartElement, depth int) (*node, error) {
 	if depth > maxDepth {
-		return nil, fmt.Errorf("it nests more than %d elements", maxDepth)
+		return nil, errTooDeep
 	}
 	n := &node{name: spelled(start.Name), row: p.row, isComplex: len(start.Attr) > 0}
 	for _, attribute := range start.Attr {

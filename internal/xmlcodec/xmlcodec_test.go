@@ -25,3 +25,26 @@ func FuzzInferredTypesFit(f *testing.F) {
 		}
 	})
 }
+
+// FuzzDocumentsKeepTheirText checks that walking a document visits the same text as reading it from end to end.
+func FuzzDocumentsKeepTheirText(f *testing.F) {
+	f.Add(`<r b="1" a="2">x<e k="3"/><!-- c --><e>y<![CDATA[<]]><p:e>z</p:e></e> </r>`)
+	path, err := CompilePath("//text()", "string")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		document, err := ParseDocument(text)
+		if err != nil {
+			return
+		}
+		pieces, err := path.Select(document)
+		var got string
+		for _, piece := range pieces {
+			got += *piece
+		}
+		if want := (&cursor{nodes: document}).Value(); got != want || err != nil {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	})
+}

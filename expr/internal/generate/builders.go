@@ -29,7 +29,7 @@ var valueParams = strings.Fields(`
 // spellings are the Go names of the words that are not simply capitalized.
 var spellings = func() map[string]string {
 	table := map[string]string{"aggregate": "Reduce", "div": "IntDiv", "window": "TimeWindow"} // The plain names are taken.
-	for word := range strings.FieldsSeq(`ASCII CRC32 CSV DT EWM HLL ID JSON KLL LTZ MD5 NTZ SHA SHA1 SHA2 URL UTC UTF8 UUID WS XML YM XXHash64
+	for word := range strings.FieldsSeq(`ASCII CRC32 CSV DT EWM HLL ID JSON KLL LTZ MD5 NTZ SHA SHA1 SHA2 URL UTC UTF8 UUID WS XML XPath YM XXHash64
 		BigInt DateDiff DayName DayOfWeek DayOfYear ForAll InitCap IsNaN ListAgg LocalTimestamp LPad LTrim MonthName NullIf NullIfZero
 		PosExplode RandStr RPad RTrim BTrim ShiftLeft ShiftRight ShiftRightUnsigned TimestampAdd TimestampDiff TypeOf UnixTime
 		WeekOfYear ZeroIfNull`) {

@@ -28,6 +28,7 @@ var (
 	signedZeros  = departure{why: "it takes 0.0 and -0.0 for two elements", ofType: contains((*columnar.Type).IsFloating)}
 	emptyMatches = departure{why: "a pattern that matches no text can cut an emoji in two", inCall: unlessConstant(1, neverMatchesEmpty)}
 	longDecimals = departure{why: "it rounds a decimal to 34 digits", ofType: func(t *columnar.Type) bool { return t.Precision > 34 }}
+	xmlValues    = departure{why: "it does not read a number with an exponent, and drops the text after a CDATA section"}
 	zoneNames    = departure{why: "the pattern letter z gives other names of zones", inCall: argument(1, writesZoneName)}
 )
 
@@ -63,6 +64,9 @@ var departures = map[string]departure{
 	}},
 	"from_xml": {why: "it loses what follows a value that does not fit"},
 	"to_json":  {why: "it prints a map's keys as it stores them", ofType: contains(hasCodedKeys)},
+
+	"xpath": xmlValues, "xpath_string": xmlValues, "xpath_boolean": xmlValues, "xpath_double": xmlValues,
+	"xpath_float": xmlValues, "xpath_long": xmlValues, "xpath_int": xmlValues, "xpath_short": xmlValues,
 }
 
 var queryKeys = departure{

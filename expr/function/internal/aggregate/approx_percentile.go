@@ -9,18 +9,14 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/function/internal/loop"
 	"github.com/glintdf/glint/expr/kernel"
 )
 
 var approxPercentile = &function.Func{
 	Name:    "approx_percentile",
 	Aliases: []string{"percentile_approx"},
-	Params: []function.Param{
-		function.Matching("col", "a number, date, timestamp or interval", func(t *columnar.Type) bool {
-			return t.IsNumeric() || t.IsDatetime() && !t.IsNanoTimestamp() || t.IsInterval()
-		}, columnar.Double),
-		fractionParam, function.BigInt("accuracy").Optional(),
-	},
+	Params:  []function.Param{loop.Quantity("col"), fractionParam, function.BigInt("accuracy").Optional()},
 	Doc:     "A value whose rank is within 1/accuracy, by default 1/10000, of a fraction of the values; or one for each of an array of fractions.",
 	Example: function.Example{SQL: "approx_percentile(x, 0.5) FROM VALUES 1, 2, 9 AS t(x)", Want: "2"},
 	Bind: func(s *function.Site) expr.Expr {
@@ -34,9 +30,8 @@ var approxPercentile = &function.Func{
 		x, wanted := s.Args[0], fractionsOf(s, s.Args[1])
 		wanted.elem = x.Type()
 		result := wanted.resultType()
-		if x.Type().IsNumeric() && !x.Type().IsInteger() {
-			x, wanted.elem = s.Cast(x, columnar.Double), columnar.Double
-		}
+		x = loop.InDoubleOrInteger(s, x)
+		wanted.elem = x.Type()
 		// A decimal at the end of its range may not come back from a double.
 		return s.Call("try_cast", s.Aggregate(wanted.resultType(), &kernel.Aggregate{
 			State:   sketchState,

@@ -2,13 +2,11 @@ package aggregate
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/internal/loop"
-	"github.com/glintdf/glint/expr/kernel"
 )
 
 var fractionParam = function.Typed("fraction", columnar.Double, listOfDoubles)
@@ -61,16 +59,7 @@ func (f *fractions) results(a *columnar.Arena, n int, compute func(out []float64
 			valid.Clear(g)
 		}
 	}
-	out := columnar.Of(a, columnar.Double, doubles)
-	if f.elem.Kind != columnar.KindDouble {
-		integers := columnar.Alloc[int64](a, len(doubles))
-		for i, x := range doubles {
-			if integers[i] = int64(x); x >= math.MaxInt64 {
-				integers[i] = math.MaxInt64
-			}
-		}
-		out = loop.IntegerResult(&kernel.Call{Arena: a, Type: f.elem, Len: len(integers)}, integers, nil)
-	}
+	out := loop.FromDoubles(a, f.elem, doubles)
 	if f.asArray {
 		out = columnar.NewList(a, f.resultType(), offsets, out)
 	}

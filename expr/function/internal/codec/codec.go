@@ -21,7 +21,7 @@ var (
 		fromJSON, toJSON, schemaOfJSON, getJSONObject, getJSONObjects, jsonTuple, jsonArrayLength, jsonObjectKeys,
 	}}
 	CSV = function.Family{Name: "csv", Funcs: []*function.Func{fromCSV, toCSV, schemaOfCSV}}
-	XML = function.Family{Name: "xml", Funcs: []*function.Func{fromXML, toXML, schemaOfXML}}
+	XML = function.Family{Name: "xml", Funcs: append([]*function.Func{fromXML, toXML, schemaOfXML}, xpathFuncs...)}
 )
 
 var (

@@ -1,30 +1,17 @@
 package hashing
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr/function/internal/murmur"
 )
 
-// murmur3 departs from the standard, as Spark's does: each byte after the last
-// whole word is mixed in as a word of its own, with its sign.
 var murmur3 = algorithm{
-	int:  func(seed uint64, x uint32) uint64 { return murmur.Finish(murmur.Mix(uint32(seed), x), 4) },
-	long: murmur.Long,
-	bytes: func(seed uint64, s string) uint64 {
-		h, rest := uint32(seed), columnar.AsBytes(s)
-		for ; len(rest) >= 4; rest = rest[4:] {
-			h = murmur.Mix(h, binary.LittleEndian.Uint32(rest))
-		}
-		for _, b := range rest {
-			h = murmur.Mix(h, uint32(int8(b)))
-		}
-		return murmur.Finish(h, len(s))
-	},
+	int:   func(seed uint64, x uint32) uint64 { return murmur.Finish(murmur.Mix(uint32(seed), x), 4) },
+	long:  murmur.Long,
+	bytes: murmur.Bytes,
 }
 
 // The primes of XXH64.

@@ -1,5 +1,5 @@
-// Package sketch declares the functions that build and read Apache DataSketches: small summaries of many values, which
-// can be stored as binaries and merged later. Their bytes are those that Spark reads and writes.
+// Package sketch declares the functions that build and read sketches: small summaries of many values, which can be stored
+// as binaries and merged later. Most are Apache DataSketches. Their bytes are those that Spark reads and writes.
 package sketch
 
 import (
@@ -14,9 +14,9 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// Family lists the functions of all three kinds of sketch.
+// Family lists the functions of every kind of sketch.
 var Family = function.Family{Name: "sketch", Funcs: slices.Concat(
-	hllFuncs, thetaFuncs, kllOfBigInts.funcs(), kllOfFloats.funcs(), kllOfDoubles.funcs(),
+	hllFuncs, thetaFuncs, kllOfBigInts.funcs(), kllOfFloats.funcs(), kllOfDoubles.funcs(), []*function.Func{countMinSketch, histogramNumeric},
 )}
 
 var errBadHeader = errors.New("its header is not valid")
