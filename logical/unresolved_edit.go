@@ -13,7 +13,9 @@ type WithColumns struct {
 	unresolved
 	// Items are each an *expr.Alias.
 	Items []expr.Expr
-	Input Plan
+	// MustExist, unless nil, names a column that the input must have.
+	MustExist *expr.Name
+	Input     Plan
 }
 
 // Children implements Plan.

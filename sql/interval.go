@@ -1,7 +1,6 @@
 package sql
 
 import (
-	"math"
 	"strings"
 
 	"github.com/glintdf/glint/columnar"
@@ -46,27 +45,23 @@ func (p *parser) interval() expr.Expr {
 		if token.Kind == lex.String {
 			amount = strings.TrimSpace(token.Value())
 		}
-		if p.Peek(1).Key == "TO" && terms == nil {
-			return p.unitToUnit(at, negative, amount)
-		}
-		if strings.Trim(amount, "+-.0123456789") != "" {
-			p.Fail(token, badInterval, "The amount %.50s is not a number.", token.Text)
-		}
 		if negative {
 			amount = strings.TrimPrefix("-"+strings.TrimPrefix(amount, "+"), "--")
+		}
+		if p.Peek(1).Key == "TO" && terms == nil {
+			return p.unitToUnit(at, amount)
+		}
+		if strings.Trim(amount, "+-.0123456789 \t") != "" {
+			p.Fail(token, badInterval, "The amount %.50s is not a number.", token.Text)
 		}
 		terms = append(terms, amount, p.Next().Text)
 	}
 	return p.period(at, strings.Join(terms, " "), badInterval)
 }
 
-func (p *parser) unitToUnit(at lex.Token, negative bool, text string) expr.Expr {
+func (p *parser) unitToUnit(at lex.Token, text string) expr.Expr {
 	t := ddl.IntervalUnits(p.Cursor)
 	value, ok := temporal.ParseInterval([]byte(text), t.From, t.To)
-	if negative {
-		ok = ok && value != math.MinInt64 && (t.Kind == columnar.KindDayTime || value != math.MinInt32)
-		value = -value
-	}
 	if !ok {
 		p.Fail(at, badInterval, "'%.50s' is not a valid %s.", text, t)
 	}

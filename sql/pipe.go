@@ -15,8 +15,9 @@ func (p *parser) pipeOperator(input logical.Plan, windows *windowScope) logical.
 	case p.Accept("EXTEND"):
 		return &logical.Project{Items: append([]expr.Expr{&expr.Star{}}, list(p, p.selectItem)...), Input: input}
 	case p.Accept("SET"):
-		for _, item := range list(p, p.assignment) {
-			input = &logical.WithColumns{Items: []expr.Expr{item}, Input: input}
+		for _, step := range list(p, p.assignment) {
+			step.Input = input
+			input = step
 		}
 		return input
 	case p.Accept("DROP"):
@@ -40,10 +41,12 @@ func (p *parser) pipeOperator(input logical.Plan, windows *windowScope) logical.
 	}
 }
 
-func (p *parser) assignment() expr.Expr {
-	name := p.Name()
+// assignment returns a step without its input.
+func (p *parser) assignment() *logical.WithColumns {
+	at, name := p.Token(), p.Name()
+	column := &expr.Name{Parts: []string{name}, Origin: p.Origin(at)}
 	p.Expect("=")
-	return &expr.Alias{Name: name, Input: p.expression()}
+	return &logical.WithColumns{Items: []expr.Expr{&expr.Alias{Name: name, Input: p.expression()}}, MustExist: column}
 }
 
 func (p *parser) pipeAggregate(input logical.Plan) logical.Plan {

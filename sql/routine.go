@@ -78,7 +78,10 @@ func (p *parser) dropFunction() logical.Statement {
 
 // dropVariable reads: DROP TEMPORARY VARIABLE [IF EXISTS] name
 func (p *parser) dropVariable() logical.Statement {
-	p.Expect("DROP", "TEMPORARY")
+	p.Next()
+	if !p.AcceptAny(temporaryWords...) {
+		p.Expected("'TEMPORARY'")
+	}
 	p.Next()
 	return &statement.DropVariable{IfExists: p.Accept("IF", "EXISTS"), Name: p.variableName()}
 }

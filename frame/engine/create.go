@@ -124,7 +124,7 @@ func (s *Session) createAnew(ctx context.Context, c *creation, stmt *statement.C
 		err = errUnnumbered(t)
 	case stmt.Query != nil:
 		if q, err = s.Analyze(ctx, stmt.Query); err == nil {
-			err = takeColumns(t, q, stmt.PartitionBy)
+			err = takeColumns(t, q, q.boundedColumns(), stmt.PartitionBy)
 		}
 	case stmt.Location != "":
 		err = s.discoverColumns(ctx, t, stmt)
@@ -145,8 +145,7 @@ func (s *Session) createAnew(ctx context.Context, c *creation, stmt *statement.C
 }
 
 // takeColumns gives a new table the columns of a query, and puts the query's in the same order.
-func takeColumns(t *catalog.Table, q *Query, partitionBy []table.Column) error {
-	outputs := table.ColumnsOf(q.Schema())
+func takeColumns(t *catalog.Table, q *Query, outputs, partitionBy []table.Column) error {
 	for i := range outputs {
 		outputs[i].Inferred = true
 	}

@@ -166,7 +166,7 @@ func (w *tableWrite) replaceLogged(stmt *statement.CreateTable) (err error) {
 	if stmt.Query == nil {
 		err = setColumns(t, stmt.Columns, stmt.PartitionBy)
 	} else if q, err = w.analyze(stmt.Query); err == nil {
-		err = takeColumns(t, q, stmt.PartitionBy)
+		err = takeColumns(t, q, q.columns(), stmt.PartitionBy)
 	}
 	if err == nil {
 		err = w.transaction.SetSchema(&t.Schema)

@@ -118,13 +118,33 @@ func (e *Encoder) appendList(dst []byte, row int) []byte {
 	for i := int(offsets[row] - offsets[0]); i < int(offsets[row+1]-offsets[0]); i++ {
 		if dst = append(dst, ','); e.kind == columnar.KindMap {
 			key := e.children[0]
-			key.scratch = key.printer.Append(key.scratch[:0], i)
+			key.scratch = key.appendKey(key.scratch[:0], i)
 			dst = append(appendString(dst, key.scratch), ':')
 		}
 		dst = values.Append(dst, i)
 	}
 	if e.kind == columnar.KindMap {
 		return enclose(dst, start, '{', '}')
+	}
+	return enclose(dst, start, '[', ']')
+}
+
+// appendKey appends the text of a map's key, without quotes. Spark lists the parts of a struct or an array in brackets.
+func (e *Encoder) appendKey(dst []byte, row int) []byte {
+	start := len(dst)
+	switch {
+	case e.isNull(row):
+		return append(dst, "null"...)
+	case e.kind == columnar.KindStruct:
+		for _, field := range e.children {
+			dst = field.appendKey(append(dst, ','), row)
+		}
+	case e.kind == columnar.KindArray:
+		for i := e.v.Offsets[row]; i < e.v.Offsets[row+1]; i++ {
+			dst = e.children[0].appendKey(append(dst, ','), int(i-e.v.Offsets[0]))
+		}
+	default:
+		return e.printer.Append(dst, row)
 	}
 	return enclose(dst, start, '[', ']')
 }

@@ -99,7 +99,11 @@ func (s scope) node(p logical.Plan) *relation {
 	case *logical.Describe:
 		return s.describe(n)
 	case *logical.WithColumns:
-		return s.withColumns(s.plan(n.Input), n.Items)
+		input := s.plan(n.Input)
+		if n.MustExist != nil {
+			s.requireColumn(input, n.MustExist)
+		}
+		return s.withColumns(input, n.Items)
 	case *logical.Rename:
 		return s.rename(n)
 	case *logical.Drop:

@@ -2,11 +2,21 @@ package analyzer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/sqlerr"
 )
+
+func (s scope) requireColumn(input *relation, name *expr.Name) {
+	names, wanted := input.names(), name.Parts[0]
+	if !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) }) {
+		s.enter(name.Origin)
+		s.fail(sqlerr.UnresolvedColumn+".WITH_SUGGESTION", "There is no column named `%s` to set.%s", wanted, sqlerr.Suggest(wanted, names))
+	}
+}
 
 // withColumns replaces or appends columns.
 func (s scope) withColumns(input *relation, aliases []expr.Expr) *relation {

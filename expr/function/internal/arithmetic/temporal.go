@@ -110,6 +110,6 @@ func scaleByDouble[T columnar.Integer](divide bool, explain loop.Explainer) *ker
 			scaled = float64(interval) / factor
 		}
 		whole, ok := cast.Truncate(math.Round(scaled))
-		return T(whole), ok && int64(T(whole)) == whole
+		return T(whole), ok && int64(T(whole)) == whole && scaled < 0x1p63 // which a cast would saturate
 	}, explain)
 }
