@@ -87,7 +87,12 @@ func (b *builder) selection(q *query) *frame.DataFrame {
 	for _, i := range q.items {
 		items = append(items, b.value(i.node).As(i.name))
 	}
-	if df = df.Select(items...); q.distinct {
+	if q.qualify == nil {
+		df = df.Select(items...)
+	} else {
+		df = df.Select(append(items, b.value(q.qualify).As("qualifies"))...).Filter("qualifies").Drop("qualifies")
+	}
+	if q.distinct {
 		return df.Distinct()
 	}
 	return df
@@ -166,6 +171,9 @@ func (b *builder) lambda(n *node) expr.ColumnFunc {
 }
 
 func (b *builder) value(n *node) expr.Column {
+	if n.shorthand != nil {
+		return n.shorthand(b)
+	}
 	if operator, ok := operators[n.op]; ok {
 		return operator(b.value(n.args[0]), b.value(n.args[1]))
 	}
@@ -232,12 +240,18 @@ func (b *builder) call(n *node) expr.Column {
 	if n.over == nil {
 		return c
 	}
-	w := expr.PartitionBy(b.values(n.over.partitionBy)...).OrderBy(b.sortKeys(n.over.orderBy)...)
-	switch n.over.frame {
-	case "ROWS":
-		w = w.Rows(n.over.from, n.over.to)
-	case "RANGE":
-		w = w.Range(n.over.from, n.over.to)
+	return c.Over(b.window(n.over))
+}
+
+func (b *builder) window(over *window) expr.Window {
+	w := expr.PartitionBy(b.values(over.partitionBy)...).OrderBy(b.sortKeys(over.orderBy)...)
+	switch {
+	case over.frame == "ROWS":
+		return w.Rows(over.from, over.to)
+	case over.frame == "RANGE":
+		return w.Range(over.from, over.to)
+	case over.trailing > 0:
+		return w.Trailing(over.trailing)
 	}
-	return c.Over(w)
+	return w
 }

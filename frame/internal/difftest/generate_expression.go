@@ -221,7 +221,9 @@ func (g *generator) test(c *node) *node {
 func (g *generator) aggregateCall(s scope, c class, ordered, windowed bool) *node {
 	s = scope{columns: s.columns, key: s.key}
 	n := g.applied(s, "aggregate", c, g.number(2), func(r *rule) bool {
-		needsGroup := r.call.contains(func(n *node) bool { return n.op == "within" || n.op == "median" || n.op == "percentile" })
+		needsGroup := r.call.contains(func(n *node) bool {
+			return n.op == "within" || g.portable && (n.op == "median" || n.op == "percentile") // Spark gives these no frame.
+		})
 		return (ordered || !r.ordered) && (s.key != nil || !r.needsKey()) && (!windowed || !needsGroup)
 	})
 	if n == nil {

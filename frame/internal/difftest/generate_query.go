@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -104,6 +105,11 @@ func (g *generator) selection(w wish) *query {
 			output.window = func(c class) *node { return g.windowCall(input, c) }
 		}
 	})
+	g.maybe(30, "qualify", func() {
+		if output.window != nil && !g.portable {
+			q.qualify = g.qualification(output)
+		}
+	})
 	grouped := output.aggregate != nil
 	if g.chance(10) && !g.portable && !grouped {
 		output = output.with(w.outer...)
@@ -160,6 +166,11 @@ func (g *generator) items(q *query, w wish, s scope) {
 		}
 		add(g.value(s, g.narrow(s, first), g.number(3)))
 		g.upTo(4, 50, "item", func() { add(g.value(s, g.narrow(s, pick(g.chooser, "any", others)), g.number(3))) })
+		g.maybe(30, "statistic", func() {
+			if s.window != nil && w.top {
+				add(cmp.Or(s.window("approx"), literal("0", "small")))
+			}
+		})
 		g.maybe(50, "key", func() {
 			for _, key := range s.key {
 				add(key)

@@ -16,6 +16,12 @@ func (g *generator) windowCall(s scope, c class) *node {
 			}
 		}
 	})
+	switch form := g.number(10); {
+	case form >= 6 && c == "approx" && s.isKeyedByID():
+		return g.interpolation(s, w.partitionBy)
+	case form >= 8 && c != "approx" && total:
+		return g.filling(s, c, w)
+	}
 	if g.chance(45) && len(w.orderBy) > 0 {
 		n := g.applied(s, "window", c, 0, func(r *rule) bool { return total || !r.ordered })
 		if n != nil {
@@ -28,6 +34,9 @@ func (g *generator) windowCall(s scope, c class) *node {
 		}
 	}
 	switch form, numbers := g.number(10), s.fitting("small"); {
+	case form == 4 && len(s.fitting("ts")) > 0:
+		g.trailing(w, s.fitting("ts"))
+		total = false
 	case form >= 5 && total:
 		g.frame(w, "ROWS", 3)
 	case form >= 8 && len(numbers) > 0:
@@ -44,6 +53,18 @@ func (g *generator) windowCall(s scope, c class) *node {
 		aggregateIn(n).over = w
 	}
 	return n
+}
+
+// qualification makes a condition on a window function, or returns nil.
+func (g *generator) qualification(s scope) *node {
+	n := s.window(pick(g.chooser, "int32", "int32", "long", "atom"))
+	if n == nil {
+		return nil
+	}
+	if g.chance(50) && n.class == "int32" { // As when a query keeps the first rows of each group.
+		return call(pick(g.chooser, "=", "<=", "<"), "bool", n, g.value(s, "positive", 0))
+	}
+	return g.test(n)
 }
 
 // frame chooses ends that are unbounded, or at most reach from the current row.

@@ -1,6 +1,11 @@
 package difftest
 
-import "slices"
+import (
+	"slices"
+	"time"
+
+	"github.com/glintdf/glint/expr"
+)
 
 // A class is a set of types that can stand in for each other, such as "long" for the integers. grammar.txt lists them.
 type class = string
@@ -21,6 +26,9 @@ type node struct {
 	filter                *node
 	withinGroup           []sortKey
 	over                  *window
+
+	// shorthand, unless nil, is the fluent API's own way to say the same.
+	shorthand func(*builder) expr.Column
 }
 
 // The forms that are not calls.
@@ -64,6 +72,8 @@ type window struct {
 	// frame is ROWS, RANGE or empty. Its ends are as expr.Window.Rows takes them.
 	frame    string
 	from, to int
+	// trailing, unless 0, is the length of a frame as expr.Window.Trailing takes it.
+	trailing time.Duration
 }
 
 // An item is a column of a query's result.
@@ -85,7 +95,7 @@ type query struct {
 	grouping         string
 	sets             []int
 	keys, aggregates []*node
-	having           *node
+	having, qualify  *node
 	distinct         bool
 
 	orderBy []sortKey

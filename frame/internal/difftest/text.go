@@ -78,7 +78,7 @@ func (p *printer) selection(q *query) string {
 	default:
 		text += clause("GROUP BY", keys)
 	}
-	return text + clause("HAVING", p.value(q.having))
+	return text + clause("HAVING", p.value(q.having)) + clause("QUALIFY", p.value(q.qualify))
 }
 
 func chosen(keys []*node, set int) (members []*node) {
@@ -210,6 +210,9 @@ func (p *printer) call(n *node, args string) string {
 		spec := clause("PARTITION BY", joined(w.partitionBy, p.value)) + clause("ORDER BY", joined(w.orderBy, p.sortKey))
 		if w.frame != "" {
 			spec += " " + w.frame + " BETWEEN " + frameEnd(w.from) + " AND " + frameEnd(w.to)
+		}
+		if w.trailing > 0 {
+			spec += trailingFrame(w.trailing)
 		}
 		text += " OVER (" + strings.TrimSpace(spec) + ")"
 	}
