@@ -2,7 +2,6 @@ package frame
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
@@ -57,13 +56,13 @@ func (df *DataFrame) AsOfJoin(right *DataFrame, match AsOf) *DataFrame {
 	}
 	asOf := &logical.AsOf{
 		Direction: logical.AsOfDirection(min(match.Direction, Nearest)), Strict: match.Strict,
-		RightNames: append(slices.Clone(match.RightBy), cmp.Or(match.RightOn, match.On)),
+		RightNames: append(s.joinNames(match.RightBy...), s.name(cmp.Or(match.RightOn, match.On))),
 	}
 	if match.Tolerance != nil {
 		asOf.Tolerance = expr.Unaliased(s.value(match.Tolerance))
 	}
 	return s.frame(&logical.UnresolvedJoin{
 		Type: logical.LeftJoin, Left: df.plan, Right: s.input(right), Origin: s.origin,
-		Using: append(slices.Clone(match.By), match.On), AsOf: asOf,
+		Using: append(s.joinNames(match.By...), s.name(match.On)), AsOf: asOf,
 	})
 }

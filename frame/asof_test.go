@@ -74,3 +74,25 @@ func TestAsOfJoinRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestJoinsTakeNamesWithDots(t *testing.T) {
+	left := frame.SQL("SELECT named_struct('id', id, 'at', id * 10) AS key, id AS `a.b` FROM range(3)")
+	right := frame.SQL("SELECT named_struct('id', id, 'at', 15) AS key, id AS `a.b`, id + 100 AS v FROM range(1, 4)")
+	for name, c := range map[string]struct {
+		joined        *frame.DataFrame
+		columns, want string
+	}{
+		"a field":               {left.Join(right, "key.id"), "key a.b key a.b v", "101 102"},
+		"a field and a column":  {left.FullJoin(right, []string{"KEY.id", "a.b"}), "a.b key key v", "- 101 102 103"},
+		"backticks":             {left.LeftJoin(right, "`a.b`"), "a.b key key v", "- 101 102"},
+		"an as-of join's names": {left.AsOfJoin(right, frame.AsOf{On: "key.at", By: []string{"key.id", "a.b"}}), "key a.b key v", "- - 102"},
+	} {
+		columns, err := c.joined.Columns(t.Context())
+		must(t, err)
+		var got []string
+		must(t, c.joined.OrderBy("v").Select("coalesce(string(v), '-')").Collect(t.Context(), &got))
+		if strings.Join(columns, " ") != c.columns || strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %v with columns %v", name, got, columns)
+		}
+	}
+}

@@ -10,6 +10,8 @@ import (
 //
 //	orders.Join(users, "user_id")
 //	orders.Join(users, orders.Col("buyer").Eq(users.Col("id")))
+//
+// A name may be that of a field, such as "user.id". Both frames then keep their structs.
 func (df *DataFrame) Join(right *DataFrame, on ...expr.ColumnOrName) *DataFrame {
 	return df.step().join(logical.InnerJoin, df, right, on)
 }
@@ -50,9 +52,9 @@ func (s *step) join(kind logical.JoinType, left, right *DataFrame, on []expr.Col
 	for _, arg := range on {
 		switch arg := arg.(type) {
 		case string:
-			join.Using = append(join.Using, arg)
+			join.Using = append(join.Using, s.name(arg))
 		case []string:
-			join.Using = append(join.Using, arg...)
+			join.Using = append(join.Using, s.joinNames(arg...)...)
 		default:
 			condition := expr.Unaliased(s.value(arg))
 			if join.Condition != nil {
@@ -65,6 +67,14 @@ func (s *step) join(kind logical.JoinType, left, right *DataFrame, on []expr.Col
 		s.refuse("A join takes either column names or conditions. CrossJoin pairs all rows.")
 	}
 	return s.frame(join)
+}
+
+func (s *step) joinNames(texts ...string) []*expr.Name {
+	names := make([]*expr.Name, len(texts))
+	for i, text := range texts {
+		names[i] = s.name(text)
+	}
+	return names
 }
 
 // Union appends the rows of other, matching columns by position. Like UNION ALL, it keeps duplicates.

@@ -29,7 +29,7 @@ type AsOf struct {
 	// Strict leaves out the right rows whose value equals the left's.
 	Strict bool
 	// RightNames, unless nil, are the right side's names for the Using columns.
-	RightNames []string
+	RightNames []*expr.Name
 	// Tolerance, unless nil, is how far apart the two values may be.
 	Tolerance expr.Expr
 }

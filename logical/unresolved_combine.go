@@ -13,8 +13,9 @@ type UnresolvedJoin struct {
 	Type        JoinType
 	Left, Right Plan
 	Condition   expr.Expr
-	// Using names columns that both sides have. Each appears once in the output.
-	Using []string
+	// Using names columns that both sides have. Each appears once in the output. A name may also be of a field, whose
+	// structs then both appear.
+	Using []*expr.Name
 	// Natural is Using with all such columns.
 	Natural bool
 	// Lateral lets Right refer to the columns of Left.

@@ -56,7 +56,7 @@ func (p *parser) join(left logical.Plan) logical.Plan {
 	case p.Accept("ON"):
 		join.Condition = p.expression()
 	case p.Accept("USING"):
-		join.Using = enclosedList(p, p.Name)
+		join.Using = enclosedList(p, func() *expr.Name { return &expr.Name{Parts: []string{p.Name()}} })
 	}
 	if join.Lateral && (join.Natural || join.Using != nil) {
 		p.Fail(at, sqlerr.Unsupported+".LATERAL_JOIN_USING", "A lateral join cannot be NATURAL or have USING.")

@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
@@ -57,15 +58,16 @@ func (s scope) asOfUsing(n *logical.UnresolvedJoin, left, right *relation) (cond
 		if n.AsOf.RightNames != nil {
 			rightName = n.AsOf.RightNames[i]
 		}
-		l, r := s.usingColumn(left, name, "left"), s.usingColumn(right, rightName, "right")
-		if slices.Contains(right.named(name), r) {
+		leftValue, l := s.usingValue(left, name, "left")
+		rightValue, r := s.usingValue(right, rightName, "right")
+		if l != nil && r != nil && strings.EqualFold(l.name, r.name) {
 			merged = append(merged, r)
 		}
 		operator := "="
 		if i == len(n.Using)-1 {
 			operator = inequalityOf(n.AsOf)
 		}
-		terms = append(terms, s.call(operator, l.attr, r.attr))
+		terms = append(terms, s.call(operator, leftValue, rightValue))
 	}
 	return expr.Conjunction(terms...), merged
 }

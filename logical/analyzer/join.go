@@ -72,10 +72,10 @@ func (s scope) checkSelfJoin(join *logical.Join) {
 	}
 }
 
-func commonNames(left, right *relation) (names []string) {
+func commonNames(left, right *relation) (names []*expr.Name) {
 	for _, c := range left.columns {
 		if len(right.named(c.name)) > 0 && left.named(c.name)[0] == c {
-			names = append(names, c.name)
+			names = append(names, &expr.Name{Parts: []string{c.name}})
 		}
 	}
 	return names
@@ -87,14 +87,19 @@ func firstOfEachName(r *relation) *relation {
 }
 
 // using joins on columns of the same names, and puts one of each pair first.
-func (s scope) using(both, left, right *relation, names []string) *relation {
+func (s scope) using(both, left, right *relation, names []*expr.Name) *relation {
 	join := both.plan.(*logical.Join)
 	var keys []*column
 	var terms, merged []expr.Expr
 	paired := map[*column]bool{}
 	for _, name := range names {
-		l, r := s.usingColumn(left, name, "left"), s.usingColumn(right, name, "right")
-		paired[l], paired[r], terms = true, true, append(terms, s.call("=", l.attr, r.attr))
+		leftValue, l := s.usingValue(left, name, "left")
+		rightValue, r := s.usingValue(right, name, "right")
+		terms = append(terms, s.call("=", leftValue, rightValue))
+		if l == nil || r == nil {
+			continue
+		}
+		paired[l], paired[r] = true, true
 		switch join.Type {
 		case logical.RightJoin:
 			keys = append(keys, r)
@@ -117,10 +122,16 @@ func (s scope) using(both, left, right *relation, names []string) *relation {
 	return result
 }
 
-func (s scope) usingColumn(side *relation, name, which string) *column {
-	c := s.only(side.named(name), name)
+// usingValue returns what a name means on one side of a join, and its column unless it is a field.
+func (s scope) usingValue(side *relation, name *expr.Name, which string) (expr.Expr, *column) {
+	r := s.resolver(side)
+	name = r.settleDots(name)
+	c, fields := r.column(name)
 	if c == nil {
-		s.fail("UNRESOLVED_USING_COLUMN_FOR_JOIN", "The %s side of the join has no column named `%s`.%s", which, name, sqlerr.Suggest(name, side.names()))
+		s.fail("UNRESOLVED_USING_COLUMN_FOR_JOIN", "The %s side of the join has no column named `%s`.%s", which, name, sqlerr.Suggest(name.String(), side.names()))
 	}
-	return c
+	if len(fields) > 0 {
+		return r.reference(name, c, fields), nil
+	}
+	return c.attr, c
 }

@@ -165,7 +165,7 @@ func (s scope) join(p *logical.UnresolvedJoin) *pb.Relation {
 	if p.Natural || p.Lateral {
 		return s.unknown()
 	}
-	join := &pb.Join{Left: s.plan(p.Left), Right: s.plan(p.Right), Type: joinTypes[p.Type], Using: p.Using}
+	join := &pb.Join{Left: s.plan(p.Left), Right: s.plan(p.Right), Type: joinTypes[p.Type], Using: mapped(p.Using, (*expr.Name).String)}
 	if p.Condition != nil {
 		join.Condition = s.expression(p.Condition)
 	} else if len(p.Using) == 0 && p.Type == logical.InnerJoin {
