@@ -111,8 +111,12 @@ type (
 		Txn      *appVersion
 		Protocol *protocol
 		MetaData *metadata
-		Add      *addFile
-		Remove   *removeFile
+		Add      *fileName
+		Remove   *fileName
+	}
+	fileName struct {
+		Path           string
+		DeletionVector *deletionVector
 	}
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/glintdf/glint/io/table"
 )
 
-// A snapshot is a table at one version. It keeps its files without their statistics, which are many times as large.
+// A snapshot is a table at one version. Its files' statistics are many times as large as the rest, so each filter reads them anew.
 type snapshot struct {
 	*deltaTable
 	segment
@@ -34,7 +34,7 @@ type snapshot struct {
 	mu         sync.Mutex // guards the rest
 	loaded     bool
 	files      []table.DataFile
-	partitions partitionTable
+	partitions []table.Partition
 }
 
 // A fileKey is what the log tells files apart by: a file with another deletion vector is another.
@@ -160,29 +160,42 @@ func (s *snapshot) eachLive(ctx context.Context, visit func(add *addFile, path s
 	return nil
 }
 
-func (s *snapshot) load(ctx context.Context) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.loaded {
-		return nil
-	}
-	s.files, s.partitions = nil, newPartitionTable(s.schema, s.access.Zone(nil))
-	seen := map[string]bool{}
+// matching returns the files in which, by the log, a row may meet the predicates. It keeps nothing of the others.
+func (s *snapshot) matching(ctx context.Context, predicates []io.Predicate) (files []table.DataFile, _ []table.Partition, _ error) {
+	partitions, seen := newPartitionTable(s.schema, s.access.Zone(nil)), map[string]bool{}
 	err := s.eachLive(ctx, func(add *addFile, path string) error {
+		partition, err := partitions.of(add.PartitionValues)
+		if err != nil || !partition.MayMatch(s.schema, predicates) {
+			return err
+		}
+		if len(predicates) > 0 {
+			if bounded := described(add.Stats, s.schema); !bounded.MayMatch(s.schema, predicates) {
+				return nil
+			}
+		}
 		if seen[path] {
 			return fmt.Errorf("it has the file %s twice", path)
 		}
 		seen[path] = true
-		partition, err := s.partitions.of(add.PartitionValues)
 		file := table.DataFile{Path: path, Size: add.Size, ModTime: time.UnixMilli(add.ModificationTime), Partition: partition}
 		if vector := add.DeletionVector; vector != nil {
 			file.DeletedRows = func(ctx context.Context) (table.RowSet, error) { return vector.load(ctx, s.deltaTable) }
 		}
-		s.files = append(s.files, file)
-		return err
+		files = append(files, file)
+		return nil
 	})
-	s.loaded = err == nil
-	return err
+	return files, partitions.all, err
+}
+
+// all returns every file and partition, which it reads once.
+func (s *snapshot) all(ctx context.Context) (_ []table.DataFile, _ []table.Partition, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.loaded {
+		s.files, s.partitions, err = s.matching(ctx, nil)
+		s.loaded = err == nil
+	}
+	return s.files, s.partitions, err
 }
 
 func (s *snapshot) Schema() *table.Schema { return s.schema }
@@ -190,42 +203,27 @@ func (s *snapshot) FS() fs.FS             { return nil }
 func (s *snapshot) Close() error          { return nil }
 
 func (s *snapshot) Partitions(ctx context.Context) ([]table.Partition, error) {
-	if err := s.load(ctx); err != nil {
-		return nil, err
-	}
-	return s.partitions.all, nil
+	_, partitions, err := s.all(ctx)
+	return partitions, err
 }
 
 func (s *snapshot) Files(ctx context.Context, predicates []io.Predicate) iter.Seq2[table.DataFile, error] {
 	return func(yield func(table.DataFile, error) bool) {
-		var ruledOut map[string]bool
-		err := s.load(ctx)
-		if err == nil {
-			ruledOut, err = s.ruledOutByStatistics(ctx, predicates)
+		var files []table.DataFile
+		var err error
+		if len(predicates) == 0 {
+			files, _, err = s.all(ctx)
+		} else {
+			files, _, err = s.matching(ctx, predicates)
 		}
 		if err != nil {
 			yield(table.DataFile{}, err)
 			return
 		}
-		for _, file := range s.files {
-			if !ruledOut[file.Path] && !yield(file, nil) {
+		for _, file := range files {
+			if !yield(file, nil) {
 				return
 			}
 		}
 	}
-}
-
-// ruledOutByStatistics returns the paths of files in which no row meets the predicates.
-func (s *snapshot) ruledOutByStatistics(ctx context.Context, predicates []io.Predicate) (map[string]bool, error) {
-	aboutData := func(p io.Predicate) bool { return s.schema.PartitionIndex(p.Column) < 0 }
-	if len(s.files) < 2 || !slices.ContainsFunc(predicates, aboutData) {
-		return nil, nil
-	}
-	ruledOut := map[string]bool{}
-	return ruledOut, s.eachLive(ctx, func(add *addFile, path string) error {
-		if file := described(add.Stats, s.schema); !file.MayMatch(s.schema, predicates) {
-			ruledOut[path] = true
-		}
-		return nil
-	})
 }
