@@ -240,19 +240,15 @@ func (v *Vector) Int64s(a *Arena) []int64 {
 	case StoreInt16:
 		return widen(a, Values[int16](v))
 	case StoreInt32:
-		out := Alloc[int64](a, v.Len)
-		simd.Widen(out, Values[int32](v))
-		return out
+		return widen(a, Values[int32](v))
 	default:
 		return Values[int64](v)
 	}
 }
 
-func widen[T Integer](a *Arena, values []T) []int64 {
-	out := Alloc[int64](a, len(values))[:len(values)]
-	for i, x := range values {
-		out[i] = int64(x)
-	}
+func widen[T simd.Integer](a *Arena, values []T) []int64 {
+	out := Alloc[int64](a, len(values))
+	simd.Widen(out, values)
 	return out
 }
 

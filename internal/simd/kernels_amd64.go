@@ -5,103 +5,121 @@
 package simd
 
 //go:noescape
-func trueIndicesAVX2(dst *int32, flags *bool, n int) int
+func trueIndicesAssembly(dst *int32, flags *bool, n int) int
 
 //go:noescape
-func bitIndicesAVX2(dst *int32, words *uint64, n int, flip uint64) int
+func bitIndicesAssembly(dst *int32, words *uint64, n int, flip uint64) int
 
 //go:noescape
-func members32AVX2(out *uint64, keys *int32, n int, lo int32, set *uint64, last int32)
+func members32Assembly(out *uint64, keys *int32, n int, lo int32, set *uint64, last int32)
 
 //go:noescape
-func members64AVX2(out *uint64, keys *int64, n int, lo int64, set *uint64, last int32)
+func members64Assembly(out *uint64, keys *int64, n int, lo int64, set *uint64, last int32)
 
 //go:noescape
-func between32AVX2(out *bool, x *int32, n int, lo int32, hi int32)
+func between32Assembly(out *bool, x *int32, n int, lo int32, hi int32)
 
 //go:noescape
-func between64AVX2(out *bool, x *int64, n int, lo int64, hi int64)
+func between64Assembly(out *bool, x *int64, n int, lo int64, hi int64)
 
 //go:noescape
-func less32AVX2(out *bool, x *int32, y *int32, n int)
+func less32Assembly(out *bool, x *int32, y *int32, n int)
 
 //go:noescape
-func equal32AVX2(out *bool, x *int32, y *int32, n int)
+func equal32Assembly(out *bool, x *int32, y *int32, n int)
 
 //go:noescape
-func add32AVX2(out *int32, x *int32, y *int32, n int) (first int64, second int64)
+func add32Assembly(out *int32, x *int32, y *int32, n int) (first int64, second int64)
 
 //go:noescape
-func subtract32AVX2(out *int32, x *int32, y *int32, n int) (first int64, second int64)
+func subtract32Assembly(out *int32, x *int32, y *int32, n int) (first int64, second int64)
 
 //go:noescape
-func less64AVX2(out *bool, x *int64, y *int64, n int)
+func less64Assembly(out *bool, x *int64, y *int64, n int)
 
 //go:noescape
-func equal64AVX2(out *bool, x *int64, y *int64, n int)
+func equal64Assembly(out *bool, x *int64, y *int64, n int)
 
 //go:noescape
-func add64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+func add64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 
 //go:noescape
-func subtract64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+func subtract64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 
 //go:noescape
-func multiply64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+func multiply64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 
 //go:noescape
-func minMax32AVX2(x *int32, n int, lows *int32, highs *int32)
+func minMax32Assembly(x *int32, n int, lows *int32, highs *int32)
 
 //go:noescape
-func minMax64AVX2(x *int64, n int, lows *int64, highs *int64)
+func minMax64Assembly(x *int64, n int, lows *int64, highs *int64)
 
 //go:noescape
-func widenAVX2(dst *int64, src *int32, n int)
+func widen16Assembly(dst *int64, src *int16, n int)
 
 //go:noescape
-func gather32AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+func widen32Assembly(dst *int64, src *int32, n int)
 
 //go:noescape
-func gather64AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+func gather32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 
 //go:noescape
-func gather128AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+func gather64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 
 //go:noescape
-func prefetchAVX2(base *byte, size int, idx *int32, n int)
+func gather128Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 
 //go:noescape
-func snappyDescribeAVX2(table *byte, src *byte)
+func prefetchAssembly(base *byte, size int, idx *int32, n int)
 
 //go:noescape
-func snappyFollowAVX2(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)
+func snappyDescribeAssembly(table *byte, src *byte)
 
 //go:noescape
-func markTextAVX2(marks *byte, text *byte, n int, a uint64, b uint64)
+func snappyFollowAssembly(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)
 
 //go:noescape
-func markNeedleAVX2(marks *byte, x *byte, y *byte, z *byte, n int, a uint64, b uint64, c uint64)
+func markTextAssembly(marks *byte, text *byte, n int, a uint64, b uint64)
 
 //go:noescape
-func classifyAVX2(classes *uint64, text *byte, n int, separators uint64, quotes uint64)
+func markNeedleAssembly(marks *byte, x *byte, y *byte, z *byte, n int, a uint64, b uint64, c uint64)
 
 //go:noescape
-func bitPositionsAVX2(dst *int32, words *uint64, n int)
+func classifyAssembly(classes *uint64, text *byte, n int, separators uint64, quotes uint64)
 
 //go:noescape
-func shortNumbersAVX2(unscaled *int64, scales *int64, text *byte, ranges *uint64, n int)
+func bitPositionsAssembly(dst *int32, words *uint64, n int)
 
 //go:noescape
-func weaveAVX2(dst *byte, text *byte, prefixes *int, pieces *int, columns int, rows int)
+func shortNumbersAssembly(unscaled *int64, scales *int64, text *byte, ranges *uint64, n int)
 
 //go:noescape
-func viewsAVX2(out *uint64, text *byte, ranges *uint64, n int)
+func weaveAssembly(dst *byte, text *byte, prefixes *int, pieces *int, columns int, rows int)
 
 //go:noescape
-func unpack32AVX2(dst *int32, packed *byte, n int, width int, plan *byte, zigzag int32)
+func viewsAssembly(out *uint64, text *byte, ranges *uint64, n int)
 
 //go:noescape
-func unpack64AVX2(dst *int64, packed *byte, n int, width int, plan *byte, zigzag int32)
+func unpackZigzag32Assembly(dst *int32, packed *byte, n int, width int, plan *byte, zigzag int32)
 
 //go:noescape
-func markHighBitsAVX2(marks *uint64, data *byte, n int)
+func unpackZigzag64Assembly(dst *int64, packed *byte, n int, width int, plan *byte, zigzag int32)
+
+//go:noescape
+func unpack8Assembly(dst *int8, packed *byte, n int, width int, plan *byte, base int64)
+
+//go:noescape
+func unpack16Assembly(dst *int16, packed *byte, n int, width int, plan *byte, base int64)
+
+//go:noescape
+func unpack32Assembly(dst *int32, packed *byte, n int, width int, plan *byte, base int64)
+
+//go:noescape
+func unpack64Assembly(dst *int64, packed *byte, n int, width int, plan *byte, base int64)
+
+//go:noescape
+func packedBetweenAssembly(out *uint64, packed *byte, n int, width int, plan *byte, lo int32, hi int32)
+
+//go:noescape
+func markHighBitsAssembly(marks *uint64, data *byte, n int)

@@ -262,9 +262,9 @@ DATA positions<>+2032(SB)/8, $0x0007060504030201
 DATA positions<>+2040(SB)/8, $0x0706050403020100
 GLOBL positions<>(SB), RODATA|NOPTR, $2048
 
-// func trueIndicesAVX2(dst *int32, flags *bool, n int) int
+// func trueIndicesAssembly(dst *int32, flags *bool, n int) int
 // Requires: AVX, AVX2, POPCNT
-TEXT ·trueIndicesAVX2(SB), NOSPLIT, $0-32
+TEXT ·trueIndicesAssembly(SB), NOSPLIT, $0-32
 	MOVQ         flags+8(FP), AX
 	MOVQ         dst+0(FP), CX
 	MOVL         $0x00000008, DX
@@ -318,9 +318,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func bitIndicesAVX2(dst *int32, words *uint64, n int, flip uint64) int
+// func bitIndicesAssembly(dst *int32, words *uint64, n int, flip uint64) int
 // Requires: AVX, AVX2, POPCNT
-TEXT ·bitIndicesAVX2(SB), NOSPLIT, $0-40
+TEXT ·bitIndicesAssembly(SB), NOSPLIT, $0-40
 	MOVQ         words+8(FP), AX
 	MOVQ         flip+24(FP), CX
 	MOVQ         dst+0(FP), DX
@@ -374,9 +374,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func members32AVX2(out *uint64, keys *int32, n int, lo int32, set *uint64, last int32)
+// func members32Assembly(out *uint64, keys *int32, n int, lo int32, set *uint64, last int32)
 // Requires: AVX, AVX2
-TEXT ·members32AVX2(SB), NOSPLIT, $0-44
+TEXT ·members32Assembly(SB), NOSPLIT, $0-44
 	MOVQ         out+0(FP), AX
 	MOVQ         keys+8(FP), CX
 	MOVQ         set+32(FP), DX
@@ -446,9 +446,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func members64AVX2(out *uint64, keys *int64, n int, lo int64, set *uint64, last int32)
+// func members64Assembly(out *uint64, keys *int64, n int, lo int64, set *uint64, last int32)
 // Requires: AVX, AVX2
-TEXT ·members64AVX2(SB), NOSPLIT, $0-44
+TEXT ·members64Assembly(SB), NOSPLIT, $0-44
 	MOVQ         out+0(FP), AX
 	MOVQ         keys+8(FP), CX
 	MOVQ         set+32(FP), DX
@@ -550,9 +550,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func between32AVX2(out *bool, x *int32, n int, lo int32, hi int32)
+// func between32Assembly(out *bool, x *int32, n int, lo int32, hi int32)
 // Requires: AVX, AVX2
-TEXT ·between32AVX2(SB), NOSPLIT, $0-32
+TEXT ·between32Assembly(SB), NOSPLIT, $0-32
 	MOVQ         out+0(FP), AX
 	MOVQ         x+8(FP), CX
 	MOVLQSX      lo+24(FP), DX
@@ -607,9 +607,9 @@ DATA order32<>+24(SB)/4, $0x00000003
 DATA order32<>+28(SB)/4, $0x00000007
 GLOBL order32<>(SB), RODATA|NOPTR, $32
 
-// func between64AVX2(out *bool, x *int64, n int, lo int64, hi int64)
+// func between64Assembly(out *bool, x *int64, n int, lo int64, hi int64)
 // Requires: AVX, AVX2
-TEXT ·between64AVX2(SB), NOSPLIT, $0-40
+TEXT ·between64Assembly(SB), NOSPLIT, $0-40
 	MOVQ         out+0(FP), AX
 	MOVQ         x+8(FP), CX
 	MOVQ         lo+24(FP), DX
@@ -688,9 +688,9 @@ DATA order64<>+24(SB)/4, $0x00000003
 DATA order64<>+28(SB)/4, $0x00000007
 GLOBL order64<>(SB), RODATA|NOPTR, $32
 
-// func less32AVX2(out *bool, x *int32, y *int32, n int)
+// func less32Assembly(out *bool, x *int32, y *int32, n int)
 // Requires: AVX, AVX2
-TEXT ·less32AVX2(SB), NOSPLIT, $0-32
+TEXT ·less32Assembly(SB), NOSPLIT, $0-32
 	MOVQ         out+0(FP), AX
 	MOVQ         x+8(FP), CX
 	MOVQ         y+16(FP), DX
@@ -733,9 +733,9 @@ DATA lessOrder32<>+24(SB)/4, $0x00000003
 DATA lessOrder32<>+28(SB)/4, $0x00000007
 GLOBL lessOrder32<>(SB), RODATA|NOPTR, $32
 
-// func equal32AVX2(out *bool, x *int32, y *int32, n int)
+// func equal32Assembly(out *bool, x *int32, y *int32, n int)
 // Requires: AVX, AVX2
-TEXT ·equal32AVX2(SB), NOSPLIT, $0-32
+TEXT ·equal32Assembly(SB), NOSPLIT, $0-32
 	MOVQ         out+0(FP), AX
 	MOVQ         x+8(FP), CX
 	MOVQ         y+16(FP), DX
@@ -778,9 +778,9 @@ DATA equalOrder32<>+24(SB)/4, $0x00000003
 DATA equalOrder32<>+28(SB)/4, $0x00000007
 GLOBL equalOrder32<>(SB), RODATA|NOPTR, $32
 
-// func add32AVX2(out *int32, x *int32, y *int32, n int) (first int64, second int64)
+// func add32Assembly(out *int32, x *int32, y *int32, n int) (first int64, second int64)
 // Requires: AVX, AVX2
-TEXT ·add32AVX2(SB), NOSPLIT, $0-48
+TEXT ·add32Assembly(SB), NOSPLIT, $0-48
 	MOVQ  out+0(FP), AX
 	MOVQ  x+8(FP), CX
 	MOVQ  y+16(FP), DX
@@ -841,9 +841,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func subtract32AVX2(out *int32, x *int32, y *int32, n int) (first int64, second int64)
+// func subtract32Assembly(out *int32, x *int32, y *int32, n int) (first int64, second int64)
 // Requires: AVX, AVX2
-TEXT ·subtract32AVX2(SB), NOSPLIT, $0-48
+TEXT ·subtract32Assembly(SB), NOSPLIT, $0-48
 	MOVQ  out+0(FP), AX
 	MOVQ  x+8(FP), CX
 	MOVQ  y+16(FP), DX
@@ -904,9 +904,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func less64AVX2(out *bool, x *int64, y *int64, n int)
+// func less64Assembly(out *bool, x *int64, y *int64, n int)
 // Requires: AVX, AVX2
-TEXT ·less64AVX2(SB), NOSPLIT, $0-32
+TEXT ·less64Assembly(SB), NOSPLIT, $0-32
 	MOVQ         out+0(FP), AX
 	MOVQ         x+8(FP), CX
 	MOVQ         y+16(FP), DX
@@ -965,9 +965,9 @@ DATA lessOrder64<>+24(SB)/4, $0x00000003
 DATA lessOrder64<>+28(SB)/4, $0x00000007
 GLOBL lessOrder64<>(SB), RODATA|NOPTR, $32
 
-// func equal64AVX2(out *bool, x *int64, y *int64, n int)
+// func equal64Assembly(out *bool, x *int64, y *int64, n int)
 // Requires: AVX, AVX2
-TEXT ·equal64AVX2(SB), NOSPLIT, $0-32
+TEXT ·equal64Assembly(SB), NOSPLIT, $0-32
 	MOVQ         out+0(FP), AX
 	MOVQ         x+8(FP), CX
 	MOVQ         y+16(FP), DX
@@ -1026,9 +1026,9 @@ DATA equalOrder64<>+24(SB)/4, $0x00000003
 DATA equalOrder64<>+28(SB)/4, $0x00000007
 GLOBL equalOrder64<>(SB), RODATA|NOPTR, $32
 
-// func add64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// func add64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 // Requires: AVX, AVX2
-TEXT ·add64AVX2(SB), NOSPLIT, $0-48
+TEXT ·add64Assembly(SB), NOSPLIT, $0-48
 	MOVQ  out+0(FP), AX
 	MOVQ  x+8(FP), CX
 	MOVQ  y+16(FP), DX
@@ -1121,9 +1121,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func subtract64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// func subtract64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 // Requires: AVX, AVX2
-TEXT ·subtract64AVX2(SB), NOSPLIT, $0-48
+TEXT ·subtract64Assembly(SB), NOSPLIT, $0-48
 	MOVQ  out+0(FP), AX
 	MOVQ  x+8(FP), CX
 	MOVQ  y+16(FP), DX
@@ -1216,9 +1216,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func multiply64AVX2(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// func multiply64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 // Requires: AVX, AVX2
-TEXT ·multiply64AVX2(SB), NOSPLIT, $0-48
+TEXT ·multiply64Assembly(SB), NOSPLIT, $0-48
 	MOVQ  out+0(FP), AX
 	MOVQ  x+8(FP), CX
 	MOVQ  y+16(FP), DX
@@ -1391,9 +1391,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func minMax32AVX2(x *int32, n int, lows *int32, highs *int32)
+// func minMax32Assembly(x *int32, n int, lows *int32, highs *int32)
 // Requires: AVX, AVX2
-TEXT ·minMax32AVX2(SB), NOSPLIT, $0-32
+TEXT ·minMax32Assembly(SB), NOSPLIT, $0-32
 	MOVQ    x+0(FP), AX
 	VMOVDQU (AX), Y0
 	VMOVDQU (AX), Y1
@@ -1440,9 +1440,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func minMax64AVX2(x *int64, n int, lows *int64, highs *int64)
+// func minMax64Assembly(x *int64, n int, lows *int64, highs *int64)
 // Requires: AVX, AVX2
-TEXT ·minMax64AVX2(SB), NOSPLIT, $0-32
+TEXT ·minMax64Assembly(SB), NOSPLIT, $0-32
 	MOVQ    x+0(FP), AX
 	VMOVDQU (AX), Y0
 	VMOVDQU (AX), Y1
@@ -1529,9 +1529,40 @@ block:
 	VZEROUPPER
 	RET
 
-// func widenAVX2(dst *int64, src *int32, n int)
+// func widen16Assembly(dst *int64, src *int16, n int)
 // Requires: AVX, AVX2
-TEXT ·widenAVX2(SB), NOSPLIT, $0-24
+TEXT ·widen16Assembly(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+16(FP), DX
+
+block:
+	VPMOVSXWQ (CX), Y0
+	VMOVDQU   Y0, (AX)
+	VPMOVSXWQ 8(CX), Y0
+	VMOVDQU   Y0, 32(AX)
+	VPMOVSXWQ 16(CX), Y0
+	VMOVDQU   Y0, 64(AX)
+	VPMOVSXWQ 24(CX), Y0
+	VMOVDQU   Y0, 96(AX)
+	VPMOVSXWQ 32(CX), Y0
+	VMOVDQU   Y0, 128(AX)
+	VPMOVSXWQ 40(CX), Y0
+	VMOVDQU   Y0, 160(AX)
+	VPMOVSXWQ 48(CX), Y0
+	VMOVDQU   Y0, 192(AX)
+	VPMOVSXWQ 56(CX), Y0
+	VMOVDQU   Y0, 224(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000100, AX
+	SUBQ      $0x20, DX
+	JG        block
+	VZEROUPPER
+	RET
+
+// func widen32Assembly(dst *int64, src *int32, n int)
+// Requires: AVX, AVX2
+TEXT ·widen32Assembly(SB), NOSPLIT, $0-24
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
 	MOVQ n+16(FP), DX
@@ -1560,9 +1591,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func gather32AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// func gather32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 // Requires: AVX, AVX2
-TEXT ·gather32AVX2(SB), NOSPLIT, $0-48
+TEXT ·gather32Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         idx+16(FP), DX
@@ -1702,9 +1733,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func gather64AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// func gather64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 // Requires: AVX, AVX2
-TEXT ·gather64AVX2(SB), NOSPLIT, $0-48
+TEXT ·gather64Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         idx+16(FP), DX
@@ -1844,9 +1875,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func gather128AVX2(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// func gather128Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 // Requires: AVX, AVX2
-TEXT ·gather128AVX2(SB), NOSPLIT, $0-48
+TEXT ·gather128Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         idx+16(FP), DX
@@ -2018,9 +2049,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func prefetchAVX2(base *byte, size int, idx *int32, n int)
+// func prefetchAssembly(base *byte, size int, idx *int32, n int)
 // Requires: MMX+
-TEXT ·prefetchAVX2(SB), NOSPLIT, $0-32
+TEXT ·prefetchAssembly(SB), NOSPLIT, $0-32
 	MOVQ base+0(FP), AX
 	MOVQ size+8(FP), CX
 	MOVQ idx+16(FP), DX
@@ -2146,9 +2177,9 @@ DATA lanePosition<>+16(SB)/8, $0x7776757473727170
 DATA lanePosition<>+24(SB)/8, $0x7f7e7d7c7b7a7978
 GLOBL lanePosition<>(SB), RODATA|NOPTR, $32
 
-// func snappyDescribeAVX2(table *byte, src *byte)
+// func snappyDescribeAssembly(table *byte, src *byte)
 // Requires: AVX, AVX2
-TEXT ·snappyDescribeAVX2(SB), NOSPLIT, $0-16
+TEXT ·snappyDescribeAssembly(SB), NOSPLIT, $0-16
 	MOVQ         table+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVL         $0x01010101, DX
@@ -2253,147 +2284,9 @@ pairs:
 	VZEROUPPER
 	RET
 
-DATA patterns<>+0(SB)/8, $0x0000000000000000
-DATA patterns<>+8(SB)/8, $0x0000000000000000
-DATA patterns<>+16(SB)/8, $0x0000000000000000
-DATA patterns<>+24(SB)/8, $0x0000000000000000
-DATA patterns<>+32(SB)/8, $0x0000000000000000
-DATA patterns<>+40(SB)/8, $0x0000000000000000
-DATA patterns<>+48(SB)/8, $0x0000000000000000
-DATA patterns<>+56(SB)/8, $0x0000000000000000
-DATA patterns<>+64(SB)/8, $0x0000000000000000
-DATA patterns<>+72(SB)/8, $0x0000000000000000
-DATA patterns<>+80(SB)/8, $0x0000000000000000
-DATA patterns<>+88(SB)/8, $0x0000000000000000
-DATA patterns<>+96(SB)/8, $0x0000000000000000
-DATA patterns<>+104(SB)/8, $0x0000000000000000
-DATA patterns<>+112(SB)/8, $0x0000000000000000
-DATA patterns<>+120(SB)/8, $0x0000000000000000
-DATA patterns<>+128(SB)/8, $0x0100010001000100
-DATA patterns<>+136(SB)/8, $0x0100010001000100
-DATA patterns<>+144(SB)/8, $0x0100010001000100
-DATA patterns<>+152(SB)/8, $0x0100010001000100
-DATA patterns<>+160(SB)/8, $0x0100010001000100
-DATA patterns<>+168(SB)/8, $0x0100010001000100
-DATA patterns<>+176(SB)/8, $0x0100010001000100
-DATA patterns<>+184(SB)/8, $0x0100010001000100
-DATA patterns<>+192(SB)/8, $0x0100020100020100
-DATA patterns<>+200(SB)/8, $0x0002010002010002
-DATA patterns<>+208(SB)/8, $0x0201000201000201
-DATA patterns<>+216(SB)/8, $0x0100020100020100
-DATA patterns<>+224(SB)/8, $0x0002010002010002
-DATA patterns<>+232(SB)/8, $0x0201000201000201
-DATA patterns<>+240(SB)/8, $0x0100020100020100
-DATA patterns<>+248(SB)/8, $0x0002010002010002
-DATA patterns<>+256(SB)/8, $0x0302010003020100
-DATA patterns<>+264(SB)/8, $0x0302010003020100
-DATA patterns<>+272(SB)/8, $0x0302010003020100
-DATA patterns<>+280(SB)/8, $0x0302010003020100
-DATA patterns<>+288(SB)/8, $0x0302010003020100
-DATA patterns<>+296(SB)/8, $0x0302010003020100
-DATA patterns<>+304(SB)/8, $0x0302010003020100
-DATA patterns<>+312(SB)/8, $0x0302010003020100
-DATA patterns<>+320(SB)/8, $0x0201000403020100
-DATA patterns<>+328(SB)/8, $0x0004030201000403
-DATA patterns<>+336(SB)/8, $0x0302010004030201
-DATA patterns<>+344(SB)/8, $0x0100040302010004
-DATA patterns<>+352(SB)/8, $0x0403020100040302
-DATA patterns<>+360(SB)/8, $0x0201000403020100
-DATA patterns<>+368(SB)/8, $0x0004030201000403
-DATA patterns<>+376(SB)/8, $0x0302010004030201
-DATA patterns<>+384(SB)/8, $0x0100050403020100
-DATA patterns<>+392(SB)/8, $0x0302010005040302
-DATA patterns<>+400(SB)/8, $0x0504030201000504
-DATA patterns<>+408(SB)/8, $0x0100050403020100
-DATA patterns<>+416(SB)/8, $0x0302010005040302
-DATA patterns<>+424(SB)/8, $0x0504030201000504
-DATA patterns<>+432(SB)/8, $0x0100050403020100
-DATA patterns<>+440(SB)/8, $0x0302010005040302
-DATA patterns<>+448(SB)/8, $0x0006050403020100
-DATA patterns<>+456(SB)/8, $0x0100060504030201
-DATA patterns<>+464(SB)/8, $0x0201000605040302
-DATA patterns<>+472(SB)/8, $0x0302010006050403
-DATA patterns<>+480(SB)/8, $0x0403020100060504
-DATA patterns<>+488(SB)/8, $0x0504030201000605
-DATA patterns<>+496(SB)/8, $0x0605040302010006
-DATA patterns<>+504(SB)/8, $0x0006050403020100
-DATA patterns<>+512(SB)/8, $0x0706050403020100
-DATA patterns<>+520(SB)/8, $0x0706050403020100
-DATA patterns<>+528(SB)/8, $0x0706050403020100
-DATA patterns<>+536(SB)/8, $0x0706050403020100
-DATA patterns<>+544(SB)/8, $0x0706050403020100
-DATA patterns<>+552(SB)/8, $0x0706050403020100
-DATA patterns<>+560(SB)/8, $0x0706050403020100
-DATA patterns<>+568(SB)/8, $0x0706050403020100
-DATA patterns<>+576(SB)/8, $0x0706050403020100
-DATA patterns<>+584(SB)/8, $0x0605040302010008
-DATA patterns<>+592(SB)/8, $0x0504030201000807
-DATA patterns<>+600(SB)/8, $0x0403020100080706
-DATA patterns<>+608(SB)/8, $0x0302010008070605
-DATA patterns<>+616(SB)/8, $0x0201000807060504
-DATA patterns<>+624(SB)/8, $0x0100080706050403
-DATA patterns<>+632(SB)/8, $0x0008070605040302
-DATA patterns<>+640(SB)/8, $0x0706050403020100
-DATA patterns<>+648(SB)/8, $0x0504030201000908
-DATA patterns<>+656(SB)/8, $0x0302010009080706
-DATA patterns<>+664(SB)/8, $0x0100090807060504
-DATA patterns<>+672(SB)/8, $0x0908070605040302
-DATA patterns<>+680(SB)/8, $0x0706050403020100
-DATA patterns<>+688(SB)/8, $0x0504030201000908
-DATA patterns<>+696(SB)/8, $0x0302010009080706
-DATA patterns<>+704(SB)/8, $0x0706050403020100
-DATA patterns<>+712(SB)/8, $0x04030201000a0908
-DATA patterns<>+720(SB)/8, $0x01000a0908070605
-DATA patterns<>+728(SB)/8, $0x0908070605040302
-DATA patterns<>+736(SB)/8, $0x060504030201000a
-DATA patterns<>+744(SB)/8, $0x030201000a090807
-DATA patterns<>+752(SB)/8, $0x000a090807060504
-DATA patterns<>+760(SB)/8, $0x0807060504030201
-DATA patterns<>+768(SB)/8, $0x0706050403020100
-DATA patterns<>+776(SB)/8, $0x030201000b0a0908
-DATA patterns<>+784(SB)/8, $0x0b0a090807060504
-DATA patterns<>+792(SB)/8, $0x0706050403020100
-DATA patterns<>+800(SB)/8, $0x030201000b0a0908
-DATA patterns<>+808(SB)/8, $0x0b0a090807060504
-DATA patterns<>+816(SB)/8, $0x0706050403020100
-DATA patterns<>+824(SB)/8, $0x030201000b0a0908
-DATA patterns<>+832(SB)/8, $0x0706050403020100
-DATA patterns<>+840(SB)/8, $0x0201000c0b0a0908
-DATA patterns<>+848(SB)/8, $0x0a09080706050403
-DATA patterns<>+856(SB)/8, $0x0504030201000c0b
-DATA patterns<>+864(SB)/8, $0x000c0b0a09080706
-DATA patterns<>+872(SB)/8, $0x0807060504030201
-DATA patterns<>+880(SB)/8, $0x030201000c0b0a09
-DATA patterns<>+888(SB)/8, $0x0b0a090807060504
-DATA patterns<>+896(SB)/8, $0x0706050403020100
-DATA patterns<>+904(SB)/8, $0x01000d0c0b0a0908
-DATA patterns<>+912(SB)/8, $0x0908070605040302
-DATA patterns<>+920(SB)/8, $0x030201000d0c0b0a
-DATA patterns<>+928(SB)/8, $0x0b0a090807060504
-DATA patterns<>+936(SB)/8, $0x0504030201000d0c
-DATA patterns<>+944(SB)/8, $0x0d0c0b0a09080706
-DATA patterns<>+952(SB)/8, $0x0706050403020100
-DATA patterns<>+960(SB)/8, $0x0706050403020100
-DATA patterns<>+968(SB)/8, $0x000e0d0c0b0a0908
-DATA patterns<>+976(SB)/8, $0x0807060504030201
-DATA patterns<>+984(SB)/8, $0x01000e0d0c0b0a09
-DATA patterns<>+992(SB)/8, $0x0908070605040302
-DATA patterns<>+1000(SB)/8, $0x0201000e0d0c0b0a
-DATA patterns<>+1008(SB)/8, $0x0a09080706050403
-DATA patterns<>+1016(SB)/8, $0x030201000e0d0c0b
-DATA patterns<>+1024(SB)/8, $0x0706050403020100
-DATA patterns<>+1032(SB)/8, $0x0f0e0d0c0b0a0908
-DATA patterns<>+1040(SB)/8, $0x0706050403020100
-DATA patterns<>+1048(SB)/8, $0x0f0e0d0c0b0a0908
-DATA patterns<>+1056(SB)/8, $0x0706050403020100
-DATA patterns<>+1064(SB)/8, $0x0f0e0d0c0b0a0908
-DATA patterns<>+1072(SB)/8, $0x0706050403020100
-DATA patterns<>+1080(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL patterns<>(SB), RODATA|NOPTR, $1088
-
-// func snappyFollowAVX2(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)
+// func snappyFollowAssembly(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·snappyFollowAVX2(SB), NOSPLIT, $0-64
+TEXT ·snappyFollowAssembly(SB), NOSPLIT, $0-64
 	MOVQ s+24(FP), AX
 	MOVQ table+0(FP), CX
 	MOVQ table+0(FP), DX
@@ -2488,7 +2381,7 @@ general:
 	JA             far
 	SHLQ           $0x06, R11
 	JZ             done
-	LEAQ           patterns<>+0(SB), R12
+	LEAQ           ·repeatOrders+0(SB), R12
 	VBROADCASTI128 (R9), Y0
 	VPSHUFB        (R12)(R11*1), Y0, Y1
 	VMOVDQU        Y1, (SI)
@@ -2517,9 +2410,9 @@ advance:
 	ADDQ    R9, AX
 	JMP     check
 
-// func markTextAVX2(marks *byte, text *byte, n int, a uint64, b uint64)
+// func markTextAssembly(marks *byte, text *byte, n int, a uint64, b uint64)
 // Requires: AVX, AVX2
-TEXT ·markTextAVX2(SB), NOSPLIT, $0-40
+TEXT ·markTextAssembly(SB), NOSPLIT, $0-40
 	MOVQ         marks+0(FP), AX
 	MOVQ         text+8(FP), CX
 	MOVQ         a+24(FP), DX
@@ -2549,9 +2442,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func markNeedleAVX2(marks *byte, x *byte, y *byte, z *byte, n int, a uint64, b uint64, c uint64)
+// func markNeedleAssembly(marks *byte, x *byte, y *byte, z *byte, n int, a uint64, b uint64, c uint64)
 // Requires: AVX, AVX2
-TEXT ·markNeedleAVX2(SB), NOSPLIT, $0-64
+TEXT ·markNeedleAssembly(SB), NOSPLIT, $0-64
 	MOVQ         marks+0(FP), AX
 	MOVQ         x+8(FP), CX
 	MOVQ         y+16(FP), DX
@@ -2584,9 +2477,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func classifyAVX2(classes *uint64, text *byte, n int, separators uint64, quotes uint64)
+// func classifyAssembly(classes *uint64, text *byte, n int, separators uint64, quotes uint64)
 // Requires: AVX, AVX2
-TEXT ·classifyAVX2(SB), NOSPLIT, $0-40
+TEXT ·classifyAssembly(SB), NOSPLIT, $0-40
 	MOVQ         classes+0(FP), AX
 	MOVQ         text+8(FP), CX
 	MOVQ         separators+24(FP), DX
@@ -2644,9 +2537,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func bitPositionsAVX2(dst *int32, words *uint64, n int)
+// func bitPositionsAssembly(dst *int32, words *uint64, n int)
 // Requires: BMI, POPCNT
-TEXT ·bitPositionsAVX2(SB), NOSPLIT, $0-24
+TEXT ·bitPositionsAssembly(SB), NOSPLIT, $0-24
 	MOVQ dst+0(FP), AX
 	MOVQ words+8(FP), CX
 	MOVQ n+16(FP), DX
@@ -2708,9 +2601,9 @@ bits:
 	JG     word
 	RET
 
-// func shortNumbersAVX2(unscaled *int64, scales *int64, text *byte, ranges *uint64, n int)
+// func shortNumbersAssembly(unscaled *int64, scales *int64, text *byte, ranges *uint64, n int)
 // Requires: AVX, AVX2
-TEXT ·shortNumbersAVX2(SB), NOSPLIT, $0-40
+TEXT ·shortNumbersAssembly(SB), NOSPLIT, $0-40
 	MOVQ         unscaled+0(FP), AX
 	MOVQ         scales+8(FP), CX
 	MOVQ         text+16(FP), DX
@@ -2843,9 +2736,9 @@ DATA numberConstants<>+272(SB)/8, $0x0000000000002710
 DATA numberConstants<>+280(SB)/8, $0x0000000000002710
 GLOBL numberConstants<>(SB), RODATA|NOPTR, $288
 
-// func weaveAVX2(dst *byte, text *byte, prefixes *int, pieces *int, columns int, rows int)
+// func weaveAssembly(dst *byte, text *byte, prefixes *int, pieces *int, columns int, rows int)
 // Requires: AVX
-TEXT ·weaveAVX2(SB), NOSPLIT, $0-48
+TEXT ·weaveAssembly(SB), NOSPLIT, $0-48
 	MOVQ   dst+0(FP), AX
 	MOVQ   text+8(FP), CX
 	MOVQ   prefixes+16(FP), DX
@@ -2919,9 +2812,9 @@ suffixDone:
 	VZEROUPPER
 	RET
 
-// func viewsAVX2(out *uint64, text *byte, ranges *uint64, n int)
+// func viewsAssembly(out *uint64, text *byte, ranges *uint64, n int)
 // Requires: AVX, AVX2
-TEXT ·viewsAVX2(SB), NOSPLIT, $0-32
+TEXT ·viewsAssembly(SB), NOSPLIT, $0-32
 	MOVQ         out+0(FP), AX
 	MOVQ         text+8(FP), CX
 	MOVQ         ranges+16(FP), DX
@@ -2987,85 +2880,431 @@ four:
 	VZEROUPPER
 	RET
 
-// func unpack32AVX2(dst *int32, packed *byte, n int, width int, plan *byte, zigzag int32)
+// func unpackZigzag32Assembly(dst *int32, packed *byte, n int, width int, plan *byte, zigzag int32)
 // Requires: AVX, AVX2
-TEXT ·unpack32AVX2(SB), NOSPLIT, $0-44
+TEXT ·unpackZigzag32Assembly(SB), NOSPLIT, $0-44
 	MOVQ         dst+0(FP), AX
 	MOVQ         packed+8(FP), CX
 	MOVQ         plan+32(FP), DX
-	MOVQ         n+16(FP), BX
-	MOVQ         width+24(FP), SI
-	MOVQ         SI, DI
-	SHRQ         $0x01, DI
+	MOVQ         width+24(FP), BX
+	MOVQ         BX, SI
+	SHRQ         $0x01, SI
 	VMOVDQU      (DX), Y0
 	VMOVDQU      32(DX), Y1
 	VMOVDQU      64(DX), Y2
-	VPXOR        Y3, Y3, Y3
-	MOVLQSX      zigzag+40(FP), DX
-	VMOVQ        DX, X4
-	VPBROADCASTD X4, Y4
+	MOVQ         n+16(FP), DX
+	MOVLQSX      zigzag+40(FP), DI
+	VMOVQ        DI, X3
+	VPBROADCASTD X3, Y3
+	VPXOR        Y4, Y4, Y4
 
 eight:
 	VMOVDQU     (CX), X5
-	VINSERTI128 $0x01, (CX)(DI*1), Y5, Y5
+	VINSERTI128 $0x01, (CX)(SI*1), Y5, Y5
 	VPSHUFB     Y0, Y5, Y5
 	VPSLLVD     Y1, Y5, Y5
 	VPSRLVD     Y2, Y5, Y5
-	VPAND       Y4, Y5, Y6
-	VPSUBD      Y6, Y3, Y6
-	VPSRLVD     Y4, Y5, Y5
+	ADDQ        BX, CX
+	VPAND       Y3, Y5, Y6
+	VPSUBD      Y6, Y4, Y6
+	VPSRLVD     Y3, Y5, Y5
 	VPXOR       Y6, Y5, Y5
 	VMOVDQU     Y5, (AX)
-	ADDQ        SI, CX
 	ADDQ        $0x20, AX
-	SUBQ        $0x08, BX
+	SUBQ        $0x08, DX
 	JG          eight
 	VZEROUPPER
 	RET
 
-// func unpack64AVX2(dst *int64, packed *byte, n int, width int, plan *byte, zigzag int32)
+// func unpackZigzag64Assembly(dst *int64, packed *byte, n int, width int, plan *byte, zigzag int32)
 // Requires: AVX, AVX2
-TEXT ·unpack64AVX2(SB), NOSPLIT, $0-44
+TEXT ·unpackZigzag64Assembly(SB), NOSPLIT, $0-44
 	MOVQ         dst+0(FP), AX
 	MOVQ         packed+8(FP), CX
 	MOVQ         plan+32(FP), DX
-	MOVQ         n+16(FP), BX
-	MOVQ         width+24(FP), SI
-	MOVQ         SI, DI
-	SHRQ         $0x01, DI
+	MOVQ         width+24(FP), BX
+	MOVQ         BX, SI
+	SHRQ         $0x01, SI
 	VMOVDQU      (DX), Y0
 	VMOVDQU      32(DX), Y1
 	VMOVDQU      64(DX), Y2
-	VPXOR        Y3, Y3, Y3
-	MOVLQSX      zigzag+40(FP), DX
-	VMOVQ        DX, X4
-	VPBROADCASTD X4, Y4
+	MOVQ         n+16(FP), DX
+	MOVLQSX      zigzag+40(FP), DI
+	VMOVQ        DI, X3
+	VPBROADCASTD X3, Y3
+	VPXOR        Y4, Y4, Y4
 
 eight:
 	VMOVDQU      (CX), X5
-	VINSERTI128  $0x01, (CX)(DI*1), Y5, Y5
+	VINSERTI128  $0x01, (CX)(SI*1), Y5, Y5
 	VPSHUFB      Y0, Y5, Y5
 	VPSLLVD      Y1, Y5, Y5
 	VPSRLVD      Y2, Y5, Y5
-	VPAND        Y4, Y5, Y6
-	VPSUBD       Y6, Y3, Y6
-	VPSRLVD      Y4, Y5, Y5
+	ADDQ         BX, CX
+	VPAND        Y3, Y5, Y6
+	VPSUBD       Y6, Y4, Y6
+	VPSRLVD      Y3, Y5, Y5
 	VPXOR        Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VPMOVSXDQ    X5, Y7
+	VPMOVSXDQ    X5, Y6
+	VEXTRACTI128 $0x01, Y5, X7
+	VPMOVSXDQ    X7, Y7
+	VMOVDQU      Y6, (AX)
+	ADDQ         $0x20, AX
 	VMOVDQU      Y7, (AX)
-	VPMOVSXDQ    X6, Y7
-	VMOVDQU      Y7, 32(AX)
-	ADDQ         SI, CX
-	ADDQ         $0x40, AX
-	SUBQ         $0x08, BX
+	ADDQ         $0x20, AX
+	SUBQ         $0x08, DX
 	JG           eight
 	VZEROUPPER
 	RET
 
-// func markHighBitsAVX2(marks *uint64, data *byte, n int)
+// func unpack8Assembly(dst *int8, packed *byte, n int, width int, plan *byte, base int64)
 // Requires: AVX, AVX2
-TEXT ·markHighBitsAVX2(SB), NOSPLIT, $0-24
+TEXT ·unpack8Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         packed+8(FP), CX
+	MOVQ         plan+32(FP), DX
+	MOVQ         width+24(FP), BX
+	MOVQ         BX, SI
+	SHRQ         $0x01, SI
+	VMOVDQU      (DX), Y0
+	VMOVDQU      32(DX), Y1
+	VMOVDQU      64(DX), Y2
+	VMOVDQU      unpackOrder32<>+0(SB), Y3
+	MOVQ         base+40(FP), DX
+	VMOVQ        DX, X4
+	VPBROADCASTB X4, Y4
+	MOVQ         n+16(FP), DX
+
+block:
+	VMOVDQU     (CX), X5
+	VINSERTI128 $0x01, (CX)(SI*1), Y5, Y5
+	VPSHUFB     Y0, Y5, Y5
+	VPSLLVD     Y1, Y5, Y5
+	VPSRLVD     Y2, Y5, Y5
+	ADDQ        BX, CX
+	VMOVDQU     (CX), X6
+	VINSERTI128 $0x01, (CX)(SI*1), Y6, Y6
+	VPSHUFB     Y0, Y6, Y6
+	VPSLLVD     Y1, Y6, Y6
+	VPSRLVD     Y2, Y6, Y6
+	ADDQ        BX, CX
+	VMOVDQU     (CX), X7
+	VINSERTI128 $0x01, (CX)(SI*1), Y7, Y7
+	VPSHUFB     Y0, Y7, Y7
+	VPSLLVD     Y1, Y7, Y7
+	VPSRLVD     Y2, Y7, Y7
+	ADDQ        BX, CX
+	VMOVDQU     (CX), X8
+	VINSERTI128 $0x01, (CX)(SI*1), Y8, Y8
+	VPSHUFB     Y0, Y8, Y8
+	VPSLLVD     Y1, Y8, Y8
+	VPSRLVD     Y2, Y8, Y8
+	ADDQ        BX, CX
+	VPACKSSDW   Y6, Y5, Y5
+	VPACKSSDW   Y8, Y7, Y7
+	VPACKSSWB   Y7, Y5, Y5
+	VPERMD      Y5, Y3, Y5
+	VPADDB      Y4, Y5, Y5
+	VMOVDQU     Y5, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x20, DX
+	JG          block
+	VZEROUPPER
+	RET
+
+DATA unpackOrder32<>+0(SB)/4, $0x00000000
+DATA unpackOrder32<>+4(SB)/4, $0x00000004
+DATA unpackOrder32<>+8(SB)/4, $0x00000001
+DATA unpackOrder32<>+12(SB)/4, $0x00000005
+DATA unpackOrder32<>+16(SB)/4, $0x00000002
+DATA unpackOrder32<>+20(SB)/4, $0x00000006
+DATA unpackOrder32<>+24(SB)/4, $0x00000003
+DATA unpackOrder32<>+28(SB)/4, $0x00000007
+GLOBL unpackOrder32<>(SB), RODATA|NOPTR, $32
+
+// func unpack16Assembly(dst *int16, packed *byte, n int, width int, plan *byte, base int64)
+// Requires: AVX, AVX2
+TEXT ·unpack16Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         packed+8(FP), CX
+	MOVQ         plan+32(FP), DX
+	MOVQ         width+24(FP), BX
+	MOVQ         BX, SI
+	SHRQ         $0x01, SI
+	VMOVDQU      (DX), Y0
+	VMOVDQU      32(DX), Y1
+	VMOVDQU      64(DX), Y2
+	MOVQ         base+40(FP), DX
+	VMOVQ        DX, X3
+	VPBROADCASTW X3, Y3
+	MOVQ         n+16(FP), DX
+
+block:
+	VMOVDQU     (CX), X4
+	VINSERTI128 $0x01, (CX)(SI*1), Y4, Y4
+	VPSHUFB     Y0, Y4, Y4
+	VPSLLVD     Y1, Y4, Y4
+	VPSRLVD     Y2, Y4, Y4
+	ADDQ        BX, CX
+	VMOVDQU     (CX), X5
+	VINSERTI128 $0x01, (CX)(SI*1), Y5, Y5
+	VPSHUFB     Y0, Y5, Y5
+	VPSLLVD     Y1, Y5, Y5
+	VPSRLVD     Y2, Y5, Y5
+	ADDQ        BX, CX
+	VPACKSSDW   Y5, Y4, Y4
+	VPERMQ      $0xd8, Y4, Y4
+	VPADDW      Y3, Y4, Y4
+	VMOVDQU     Y4, (AX)
+	ADDQ        $0x20, AX
+	VMOVDQU     (CX), X6
+	VINSERTI128 $0x01, (CX)(SI*1), Y6, Y6
+	VPSHUFB     Y0, Y6, Y6
+	VPSLLVD     Y1, Y6, Y6
+	VPSRLVD     Y2, Y6, Y6
+	ADDQ        BX, CX
+	VMOVDQU     (CX), X7
+	VINSERTI128 $0x01, (CX)(SI*1), Y7, Y7
+	VPSHUFB     Y0, Y7, Y7
+	VPSLLVD     Y1, Y7, Y7
+	VPSRLVD     Y2, Y7, Y7
+	ADDQ        BX, CX
+	VPACKSSDW   Y7, Y6, Y6
+	VPERMQ      $0xd8, Y6, Y6
+	VPADDW      Y3, Y6, Y6
+	VMOVDQU     Y6, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x20, DX
+	JG          block
+	VZEROUPPER
+	RET
+
+// func unpack32Assembly(dst *int32, packed *byte, n int, width int, plan *byte, base int64)
+// Requires: AVX, AVX2
+TEXT ·unpack32Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         packed+8(FP), CX
+	MOVQ         plan+32(FP), DX
+	MOVQ         width+24(FP), BX
+	MOVQ         BX, SI
+	SHRQ         $0x01, SI
+	VMOVDQU      (DX), Y0
+	VMOVDQU      32(DX), Y1
+	VMOVDQU      64(DX), Y2
+	MOVQ         base+40(FP), DX
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         n+16(FP), DX
+
+block:
+	VMOVDQU     (CX), X4
+	VINSERTI128 $0x01, (CX)(SI*1), Y4, Y4
+	VPSHUFB     Y0, Y4, Y4
+	VPSLLVD     Y1, Y4, Y4
+	VPSRLVD     Y2, Y4, Y4
+	ADDQ        BX, CX
+	VPADDD      Y3, Y4, Y4
+	VMOVDQU     Y4, (AX)
+	ADDQ        $0x20, AX
+	VMOVDQU     (CX), X5
+	VINSERTI128 $0x01, (CX)(SI*1), Y5, Y5
+	VPSHUFB     Y0, Y5, Y5
+	VPSLLVD     Y1, Y5, Y5
+	VPSRLVD     Y2, Y5, Y5
+	ADDQ        BX, CX
+	VPADDD      Y3, Y5, Y5
+	VMOVDQU     Y5, (AX)
+	ADDQ        $0x20, AX
+	VMOVDQU     (CX), X6
+	VINSERTI128 $0x01, (CX)(SI*1), Y6, Y6
+	VPSHUFB     Y0, Y6, Y6
+	VPSLLVD     Y1, Y6, Y6
+	VPSRLVD     Y2, Y6, Y6
+	ADDQ        BX, CX
+	VPADDD      Y3, Y6, Y6
+	VMOVDQU     Y6, (AX)
+	ADDQ        $0x20, AX
+	VMOVDQU     (CX), X7
+	VINSERTI128 $0x01, (CX)(SI*1), Y7, Y7
+	VPSHUFB     Y0, Y7, Y7
+	VPSLLVD     Y1, Y7, Y7
+	VPSRLVD     Y2, Y7, Y7
+	ADDQ        BX, CX
+	VPADDD      Y3, Y7, Y7
+	VMOVDQU     Y7, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x20, DX
+	JG          block
+	VZEROUPPER
+	RET
+
+// func unpack64Assembly(dst *int64, packed *byte, n int, width int, plan *byte, base int64)
+// Requires: AVX, AVX2
+TEXT ·unpack64Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         packed+8(FP), CX
+	MOVQ         plan+32(FP), DX
+	MOVQ         width+24(FP), BX
+	MOVQ         BX, SI
+	SHRQ         $0x01, SI
+	VMOVDQU      (DX), Y0
+	VMOVDQU      32(DX), Y1
+	VMOVDQU      64(DX), Y2
+	MOVQ         base+40(FP), DX
+	VMOVQ        DX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ         n+16(FP), DX
+
+block:
+	VMOVDQU      (CX), X4
+	VINSERTI128  $0x01, (CX)(SI*1), Y4, Y4
+	VPSHUFB      Y0, Y4, Y4
+	VPSLLVD      Y1, Y4, Y4
+	VPSRLVD      Y2, Y4, Y4
+	ADDQ         BX, CX
+	VPMOVSXDQ    X4, Y5
+	VEXTRACTI128 $0x01, Y4, X6
+	VPMOVSXDQ    X6, Y6
+	VPADDQ       Y3, Y5, Y5
+	VMOVDQU      Y5, (AX)
+	ADDQ         $0x20, AX
+	VPADDQ       Y3, Y6, Y6
+	VMOVDQU      Y6, (AX)
+	ADDQ         $0x20, AX
+	VMOVDQU      (CX), X7
+	VINSERTI128  $0x01, (CX)(SI*1), Y7, Y7
+	VPSHUFB      Y0, Y7, Y7
+	VPSLLVD      Y1, Y7, Y7
+	VPSRLVD      Y2, Y7, Y7
+	ADDQ         BX, CX
+	VPMOVSXDQ    X7, Y5
+	VEXTRACTI128 $0x01, Y7, X6
+	VPMOVSXDQ    X6, Y6
+	VPADDQ       Y3, Y5, Y5
+	VMOVDQU      Y5, (AX)
+	ADDQ         $0x20, AX
+	VPADDQ       Y3, Y6, Y6
+	VMOVDQU      Y6, (AX)
+	ADDQ         $0x20, AX
+	VMOVDQU      (CX), X8
+	VINSERTI128  $0x01, (CX)(SI*1), Y8, Y8
+	VPSHUFB      Y0, Y8, Y8
+	VPSLLVD      Y1, Y8, Y8
+	VPSRLVD      Y2, Y8, Y8
+	ADDQ         BX, CX
+	VPMOVSXDQ    X8, Y5
+	VEXTRACTI128 $0x01, Y8, X6
+	VPMOVSXDQ    X6, Y6
+	VPADDQ       Y3, Y5, Y5
+	VMOVDQU      Y5, (AX)
+	ADDQ         $0x20, AX
+	VPADDQ       Y3, Y6, Y6
+	VMOVDQU      Y6, (AX)
+	ADDQ         $0x20, AX
+	VMOVDQU      (CX), X9
+	VINSERTI128  $0x01, (CX)(SI*1), Y9, Y9
+	VPSHUFB      Y0, Y9, Y9
+	VPSLLVD      Y1, Y9, Y9
+	VPSRLVD      Y2, Y9, Y9
+	ADDQ         BX, CX
+	VPMOVSXDQ    X9, Y5
+	VEXTRACTI128 $0x01, Y9, X6
+	VPMOVSXDQ    X6, Y6
+	VPADDQ       Y3, Y5, Y5
+	VMOVDQU      Y5, (AX)
+	ADDQ         $0x20, AX
+	VPADDQ       Y3, Y6, Y6
+	VMOVDQU      Y6, (AX)
+	ADDQ         $0x20, AX
+	SUBQ         $0x20, DX
+	JG           block
+	VZEROUPPER
+	RET
+
+// func packedBetweenAssembly(out *uint64, packed *byte, n int, width int, plan *byte, lo int32, hi int32)
+// Requires: AVX, AVX2
+TEXT ·packedBetweenAssembly(SB), NOSPLIT, $0-48
+	MOVQ         out+0(FP), AX
+	MOVQ         packed+8(FP), CX
+	MOVQ         plan+32(FP), DX
+	MOVQ         width+24(FP), BX
+	MOVQ         BX, SI
+	SHRQ         $0x01, SI
+	VMOVDQU      (DX), Y0
+	VMOVDQU      32(DX), Y1
+	VMOVDQU      64(DX), Y2
+	MOVLQSX      lo+40(FP), DX
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Y3
+	MOVLQSX      hi+44(FP), DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VMOVDQU      packedOrder32<>+0(SB), Y5
+	MOVQ         n+16(FP), DX
+
+block:
+	VMOVDQU     (CX), X6
+	VINSERTI128 $0x01, (CX)(SI*1), Y6, Y6
+	VPSHUFB     Y0, Y6, Y6
+	VPSLLVD     Y1, Y6, Y6
+	VPSRLVD     Y2, Y6, Y6
+	ADDQ        BX, CX
+	VPCMPGTD    Y6, Y3, Y7
+	VPCMPGTD    Y4, Y6, Y6
+	VPOR        Y7, Y6, Y6
+	VMOVDQU     (CX), X8
+	VINSERTI128 $0x01, (CX)(SI*1), Y8, Y8
+	VPSHUFB     Y0, Y8, Y8
+	VPSLLVD     Y1, Y8, Y8
+	VPSRLVD     Y2, Y8, Y8
+	ADDQ        BX, CX
+	VPCMPGTD    Y8, Y3, Y7
+	VPCMPGTD    Y4, Y8, Y8
+	VPOR        Y7, Y8, Y8
+	VMOVDQU     (CX), X9
+	VINSERTI128 $0x01, (CX)(SI*1), Y9, Y9
+	VPSHUFB     Y0, Y9, Y9
+	VPSLLVD     Y1, Y9, Y9
+	VPSRLVD     Y2, Y9, Y9
+	ADDQ        BX, CX
+	VPCMPGTD    Y9, Y3, Y7
+	VPCMPGTD    Y4, Y9, Y9
+	VPOR        Y7, Y9, Y9
+	VMOVDQU     (CX), X10
+	VINSERTI128 $0x01, (CX)(SI*1), Y10, Y10
+	VPSHUFB     Y0, Y10, Y10
+	VPSLLVD     Y1, Y10, Y10
+	VPSRLVD     Y2, Y10, Y10
+	ADDQ        BX, CX
+	VPCMPGTD    Y10, Y3, Y7
+	VPCMPGTD    Y4, Y10, Y10
+	VPOR        Y7, Y10, Y10
+	VPACKSSDW   Y8, Y6, Y6
+	VPACKSSDW   Y10, Y9, Y9
+	VPACKSSWB   Y9, Y6, Y6
+	VPERMD      Y6, Y5, Y6
+	VPMOVMSKB   Y6, DI
+	NOTL        DI
+	MOVL        DI, (AX)
+	ADDQ        $0x04, AX
+	SUBQ        $0x20, DX
+	JG          block
+	VZEROUPPER
+	RET
+
+DATA packedOrder32<>+0(SB)/4, $0x00000000
+DATA packedOrder32<>+4(SB)/4, $0x00000004
+DATA packedOrder32<>+8(SB)/4, $0x00000001
+DATA packedOrder32<>+12(SB)/4, $0x00000005
+DATA packedOrder32<>+16(SB)/4, $0x00000002
+DATA packedOrder32<>+20(SB)/4, $0x00000006
+DATA packedOrder32<>+24(SB)/4, $0x00000003
+DATA packedOrder32<>+28(SB)/4, $0x00000007
+GLOBL packedOrder32<>(SB), RODATA|NOPTR, $32
+
+// func markHighBitsAssembly(marks *uint64, data *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·markHighBitsAssembly(SB), NOSPLIT, $0-24
 	MOVQ marks+0(FP), AX
 	MOVQ data+8(FP), CX
 	MOVQ n+16(FP), DX

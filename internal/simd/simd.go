@@ -1,8 +1,8 @@
 // Package simd holds the few loops that are worth vector instructions.
 //
-// Each has a plain Go form, which serves processors without AVX2 and the tail
-// that does not fill a register. The assembly is written by the program in
-// the generate folder, a module of its own.
+// Each has a plain Go form, which serves processors with neither AVX2 nor NEON, and
+// the tail that does not fill a register. The assembly for AVX2 is written by the
+// program in the generate folder, a module of its own.
 package simd
 
 //go:generate go -C generate run . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
@@ -12,6 +12,9 @@ package simd
 func TrueIndices(dst []int32, flags []bool) []int32 {
 	dst = dst[:len(flags)]
 	done, found := trueIndicesBlocks(dst, flags)
+	for ; done+8 <= len(flags); done += 8 {
+		found += listBits((*[8]int32)(dst[found:]), maskOf((*[8]bool)(flags[done:])), done)
+	}
 	return dst[:trueIndicesFrom(dst, flags, done, found)]
 }
 
@@ -60,7 +63,7 @@ func between[T int32 | int64](out []bool, x []T, lo, hi T) {
 }
 
 // Widen sets dst[i] to src[i].
-func Widen(dst []int64, src []int32) {
+func Widen[T Integer](dst []int64, src []T) {
 	dst = dst[:len(src)]
 	for i := widenBlocks(dst, src); i < len(src); i++ {
 		dst[i] = int64(src[i])

@@ -7,14 +7,16 @@ import (
 	"testing"
 )
 
-// forEachLength calls check with lengths around every block boundary.
+// forEachLength calls check with lengths around every block boundary, for the assembly and for its twin.
 func forEachLength(check func(r *rand.Rand, n int)) {
-	r := rand.New(rand.NewPCG(1, 2))
-	for n := range 200 {
-		for range 10 {
-			check(r, n)
+	withAndWithoutAssembly(func() {
+		r := rand.New(rand.NewPCG(1, 2))
+		for n := range 200 {
+			for range 10 {
+				check(r, n)
+			}
 		}
-	}
+	})
 }
 
 // integers mixes small values, which collide, with the ends of the range.
@@ -64,11 +66,21 @@ func TestRanges64(t *testing.T) { testRanges(t, math.MaxInt64, Between64, MinMax
 
 func TestWiden(t *testing.T) {
 	forEachLength(func(r *rand.Rand, n int) {
-		src, dst := integers[int32](r, n, math.MaxInt32), make([]int64, n)
-		if Widen(dst, src); !slices.EqualFunc(dst, src, func(x int64, y int32) bool { return x == int64(y) }) {
-			t.Fatalf("Widen(%v) = %v", src, dst)
-		}
+		checkWiden[int8](t, r, n)
+		checkWiden[int16](t, r, n)
+		checkWiden[int32](t, r, n)
 	})
+}
+
+func checkWiden[T Integer](t *testing.T, r *rand.Rand, n int) {
+	t.Helper()
+	src, dst := make([]T, n), make([]int64, n)
+	for i := range src {
+		src[i] = T(r.Uint32())
+	}
+	if Widen(dst, src); !slices.EqualFunc(dst, src, func(x int64, y T) bool { return x == int64(y) }) {
+		t.Fatalf("Widen(%v) = %v", src, dst)
+	}
 }
 
 func TestGather(t *testing.T) {

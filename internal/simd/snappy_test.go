@@ -39,8 +39,22 @@ func randomSnappy(r *rand.Rand, elements int) []byte {
 	return append(binary.AppendUvarint(nil, uint64(size)), body...)
 }
 
-// checkSnappy holds the decoder equal to the library's, and inside its buffer.
+// snappyOfNumbers compresses a column, which gives literals and copies by turns.
+func snappyOfNumbers(r *rand.Rand) []byte {
+	var column []byte
+	limit, step := uint64(1)<<r.IntN(40), r.Uint64N(3)
+	for i := range r.Uint64N(5000) {
+		column = binary.LittleEndian.AppendUint64(column, i*step+r.Uint64N(limit))
+	}
+	return snappy.Encode(nil, column)
+}
+
 func checkSnappy(t *testing.T, block []byte) {
+	withAndWithoutAssembly(func() { checkSnappyOnce(t, block) })
+}
+
+// checkSnappyOnce holds the decoder equal to the library's, and inside its buffer.
+func checkSnappyOnce(t *testing.T, block []byte) {
 	size, err := snappy.DecodedLen(block)
 	if err != nil || size > 1<<20 {
 		return
@@ -52,9 +66,6 @@ func checkSnappy(t *testing.T, block []byte) {
 		t.Fatal("wrote past the buffer")
 	}
 	want, wantErr := snappy.DecodeStrict(nil, block)
-	if wantErr != nil && err == nil {
-		want, wantErr = snappy.Decode(nil, block) // without AVX2, S2's extensions pass too
-	}
 	if (err == nil) != (wantErr == nil) || err == nil && !bytes.Equal(space[:size], want) {
 		t.Fatalf("results differ; got error %v, want %v", err, wantErr)
 	}
@@ -62,10 +73,14 @@ func checkSnappy(t *testing.T, block []byte) {
 
 func TestDecodeSnappy(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 500 {
+	for range 300 {
 		block := randomSnappy(r, r.IntN(4000))
 		checkSnappy(t, block)
 		checkSnappy(t, block[:r.IntN(len(block))])
+		block[r.IntN(len(block))] = byte(r.Uint32())
+		checkSnappy(t, block)
+		block = snappyOfNumbers(r)
+		checkSnappy(t, block)
 		block[r.IntN(len(block))] = byte(r.Uint32())
 		checkSnappy(t, block)
 	}

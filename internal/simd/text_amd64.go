@@ -5,29 +5,29 @@ package simd
 import "unsafe"
 
 func classifyBlocks(classes []Classes, text []byte, separators, quotes uint64) (done bool) {
-	if done = hasAVX2 && len(classes) > 0; done {
-		classifyAVX2(&classes[0].Separators, &text[0], len(text), separators, quotes)
+	if done = useAssembly && len(classes) > 0; done {
+		classifyAssembly(&classes[0].Separators, &text[0], len(text), separators, quotes)
 	}
 	return done
 }
 
 func bitPositionsBlocks(dst []int32, words []uint64) (done bool) {
-	if done = hasAVX2 && len(words) > 0; done {
-		bitPositionsAVX2(&dst[0], &words[0], len(words))
+	if done = useAssembly && len(words) > 0; done {
+		bitPositionsAssembly(&dst[0], &words[0], len(words))
 	}
 	return done
 }
 
 func shortNumbersBlocks(unscaled, scales []int64, text []byte, ranges []uint64) (done int) {
 	if done = wholeBlocks(len(ranges)); done > 0 {
-		shortNumbersAVX2(&unscaled[0], &scales[0], &text[0], &ranges[0], done)
+		shortNumbersAssembly(&unscaled[0], &scales[0], &text[0], &ranges[0], done)
 	}
 	return done
 }
 
 func weaveBlocks(dst, text []byte, prefixes, pieces []Span, rows int) (done bool) {
-	if done = hasAVX2 && len(pieces) > 0; done {
-		weaveAVX2(&dst[0], &text[0], &prefixes[0].Start, &pieces[0].Start, len(prefixes)-1, rows)
+	if done = useAssembly && len(pieces) > 0; done {
+		weaveAssembly(&dst[0], &text[0], &prefixes[0].Start, &pieces[0].Start, len(prefixes)-1, rows)
 	}
 	return done
 }
@@ -36,7 +36,7 @@ func weaveBlocks(dst, text []byte, prefixes, pieces []Span, rows int) (done bool
 // caller does the rest. Ranges are as for [ShortNumbers], and 16 bytes are read from each start, with no check.
 func Views[View ~struct{ Head, Tail uint64 }, Range ~uint64](out []View, text []byte, ranges []Range) (done int) {
 	if done = wholeBlocks(len(ranges)); done > 0 {
-		viewsAVX2((*uint64)(unsafe.Pointer(&out[:done][0])), unsafe.SliceData(text), (*uint64)(unsafe.Pointer(&ranges[0])), done)
+		viewsAssembly((*uint64)(unsafe.Pointer(&out[:done][0])), unsafe.SliceData(text), (*uint64)(unsafe.Pointer(&ranges[0])), done)
 	}
 	return done
 }

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -26,7 +28,8 @@ func main() {
 	multiply64()
 	minMax(lanes32)
 	minMax(lanes64)
-	widen()
+	widen(16, VPMOVSXWQ)
+	widen(32, VPMOVSXDQ)
 	gather(4)
 	gather(8)
 	gather(16)
@@ -40,8 +43,12 @@ func main() {
 	shortNumbers()
 	weave()
 	views()
-	unpack(lanes32)
-	unpack(lanes64)
+	unpackZigzag(lanes32)
+	unpackZigzag(lanes64)
+	for _, bits := range []int{8, 16, 32, 64} {
+		unpack(bits)
+	}
+	packedBetween()
 	markHighBits()
 	Generate()
 }
@@ -61,7 +68,7 @@ var (
 )
 
 func kernel(name, signature string) {
-	TEXT(name+"AVX2", NOSPLIT, signature)
+	TEXT(name+"Assembly", NOSPLIT, signature)
 	Pragma("noescape")
 }
 
@@ -104,10 +111,7 @@ func narrower(l lanes, table string) func(mask func(register int) reg.VecVirtual
 			if l.size == 4 {
 				return mask(group)
 			}
-			a, b := mask(2*group), mask(2*group+1)
-			VPACKSSDW(b, a, a)
-			VPERMQ(U8(0b11011000), a, a)
-			return a
+			return packPair(mask(2*group), mask(2*group+1))
 		}
 		a, b, c, d := eight(0), eight(1), eight(2), eight(3)
 		VPACKSSDW(b, a, a)
@@ -118,6 +122,22 @@ func narrower(l lanes, table string) func(mask func(register int) reg.VecVirtual
 	}
 }
 
+// packPair returns the lanes of two registers at half their width.
+func packPair(a, b reg.VecVirtual) reg.VecVirtual {
+	VPACKSSDW(b, a, a)
+	VPERMQ(U8(0b11011000), a, a)
+	return a
+}
+
+// outside turns v into the mask of its lanes that are below lo or above hi.
+func outside(l lanes, v, lo, hi reg.VecVirtual) reg.VecVirtual {
+	below := YMM()
+	l.greater(v, lo, below)
+	l.greater(hi, v, v)
+	VPOR(below, v, v)
+	return v
+}
+
 // between compares 32 values with both ends.
 func between(l lanes) {
 	t := "int" + l.bits
@@ -125,16 +145,13 @@ func between(l lanes) {
 	out, x := pointer("out"), pointer("x")
 	lo, hi, ones, narrow := splatParam(l, "lo"), splatParam(l, "hi"), splat32(0x01010101), narrower(l, "order")
 	forEachBlock(func() {
-		outside := narrow(func(register int) reg.VecVirtual {
-			v, below := YMM(), YMM()
+		flags := narrow(func(register int) reg.VecVirtual {
+			v := YMM()
 			VMOVDQU(x.Offset(32*register), v)
-			l.greater(v, lo, below)
-			l.greater(hi, v, v)
-			VPOR(below, v, v)
-			return v
+			return outside(l, v, lo, hi)
 		})
-		VPANDN(ones, outside, outside)
-		VMOVDQU(outside, out)
+		VPANDN(ones, flags, flags)
+		VMOVDQU(flags, out)
 		ADDQ(U8(block), out.Base)
 		ADDQ(U32(block*l.size), x.Base)
 	})
@@ -142,16 +159,16 @@ func between(l lanes) {
 	RET()
 }
 
-func widen() {
-	kernel("widen", "func(dst *int64, src *int32, n int)")
+func widen(bits int, extend func(...Op)) {
+	kernel(fmt.Sprint("widen", bits), fmt.Sprintf("func(dst *int64, src *int%d, n int)", bits))
 	dst, src := pointer("dst"), pointer("src")
 	forEachBlock(func() {
 		for at := 0; at < block; at += 4 {
 			y := YMM()
-			VPMOVSXDQ(src.Offset(4*at), y)
+			extend(src.Offset(bits/8*at), y)
 			VMOVDQU(y, dst.Offset(8*at))
 		}
-		ADDQ(U32(4*block), src.Base)
+		ADDQ(U32(bits/8*block), src.Base)
 		ADDQ(U32(8*block), dst.Base)
 	})
 	VZEROUPPER()

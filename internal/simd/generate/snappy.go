@@ -170,14 +170,6 @@ func (f follower) load(array int, at reg.Register) reg.GPVirtual {
 // limit, or meets an element that it leaves to Go: a corrupt one, or a literal of
 // over 60 bytes.
 func snappyFollow() {
-	var repeats []byte // for each offset up to 16, the shuffle that repeats so many bytes
-	for offset := range 17 {
-		for i := range 64 {
-			repeats = append(repeats, byte(i%max(offset, 1)))
-		}
-	}
-	patterns := constant("patterns", repeats)
-
 	kernel("snappyFollow", "func(table, src, dst *byte, s, d, limit int) (nextS, nextD int)")
 	f := follower{Load(Param("s"), GP64()), pointer("table"), pointer("table"), pointer("dst").Base, Load(Param("d"), GP64())}
 	end, limit := pointer("src").Base, Load(Param("limit"), GP64())
@@ -217,7 +209,7 @@ func snappyFollow() {
 	VMOVDQU(literal, Mem{Base: f.out})
 	MOVQ(afterLiteral, f.out)
 	MOVQ(copyAt, f.s)
-	f.element(patterns)
+	f.element()
 	JMP(LabelRef("check"))
 }
 
@@ -242,7 +234,7 @@ func (f follower) sequence(literal, copyAt, afterLiteral reg.Register) {
 }
 
 // element decodes one element of up to 64 bytes, and jumps to "done" for any other.
-func (f follower) element(patterns Mem) {
+func (f follower) element() {
 	kind, length, offset, from := GP64(), f.load(lengthAt, f.s), GP64(), GP64()
 	MOVBQZX(Mem{Base: f.s, Disp: -1}, kind)
 	ANDQ(U8(3), kind)
@@ -260,7 +252,7 @@ func (f follower) element(patterns Mem) {
 	SHLQ(U8(6), offset)
 	JZ(LabelRef("done"))
 	shuffles, seed := GP64(), YMM()
-	LEAQ(patterns, shuffles)
+	LEAQ(NewDataAddr(Symbol{Name: "·repeatOrders"}, 0), shuffles)
 	VBROADCASTI128(Mem{Base: from}, seed)
 	for at := 0; at < 64; at += 32 {
 		data := YMM()

@@ -8,7 +8,7 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/parquet-go/bitpack"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // Padding is the spare capacity that a decoder's input must have.
@@ -151,15 +151,14 @@ func (d *Decoder) ReadBits(bitmap []uint64, n int) error {
 
 func (d *Decoder) unpack(dst []int32) {
 	width := int(d.width)
-	padded := d.packed[:cap(d.packed)]     // without its assembly, bitpack reads whole words from within the length
 	if inGroup := d.at & 7; inGroup != 0 { // only every eighth value starts on a byte
 		var group [8]int32
-		bitpack.Unpack(group[:], padded[d.at>>3*width:], d.width)
+		simd.Unpack(group[:], d.packed[d.at>>3*width:], d.width, 0)
 		n := copy(dst, group[inGroup:])
 		dst, d.at = dst[n:], d.at+n
 	}
 	if len(dst) > 0 {
-		bitpack.Unpack(dst, padded[d.at>>3*width:], d.width)
+		simd.Unpack(dst, d.packed[d.at>>3*width:], d.width, 0)
 		d.at += len(dst)
 	}
 }

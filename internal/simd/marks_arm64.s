@@ -1,0 +1,120 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "neon_arm64.h"
+
+// From bytes to bits, and from bits to positions. R0 is the output, R1 the input, and R2 counts.
+
+#define SPLAT(word, v) \
+	MOVD word, R6; \
+	VDUP R6, v.D2
+
+// MARK_TEXT needs one signed comparison for control and non-ASCII bytes together.
+#define MARK_TEXT(v, n) \
+	VCMEQ V28.B16, v.B16, V0.B16; \
+	VCMEQ V29.B16, v.B16, V1.B16; \
+	GREATER8(n, 30, n); \
+	VORR  V0.B16, V1.B16, V0.B16; \
+	VORR  V0.B16, v.B16, v.B16
+
+// LIST_POSITIONS looks up the positions of eight bits at a time, which nextMask leaves in R6.
+// It counts them in R7, and V28 holds the position of the first.
+#define LIST_POSITIONS(nextMask) \
+	MOVD  dst+0(FP), R0; \
+	MOVD  n+16(FP), R2; \
+	MOVD  $·bitPositions(SB), R4; \
+	MOVD  $·bitCounts(SB), R5; \
+	MOVD  $8, R6; \
+	VDUP  R6, V29.S4; \
+	VMOVI $0, V28.B16; \
+	MOVD  ZR, R7; \
+loop: \
+	nextMask; \
+	ADD   R6<<5, R4, R8; \
+	VLD1  (R8), [V0.S4, V1.S4]; \
+	VADD  V28.S4, V0.S4, V0.S4; \
+	VADD  V28.S4, V1.S4, V1.S4; \
+	VADD  V29.S4, V28.S4, V28.S4; \
+	ADD   R7<<2, R0, R8; \
+	VST1  [V0.S4, V1.S4], (R8); \
+	MOVBU (R5)(R6), R6; \
+	ADD   R6, R7; \
+	REPEAT(8, loop)
+
+TEXT ·markTextAssembly(SB), NOSPLIT, $0-40
+	MOVD  marks+0(FP), R0
+	MOVD  text+8(FP), R1
+	MOVD  n+16(FP), R2
+	SPLAT(a+24(FP), V28)
+	SPLAT(b+32(FP), V29)
+	VMOVI $0x20, V30.B16
+	LOAD_WEIGHTS
+
+loop:
+	VLD1.P 32(R1), [V16.B16, V17.B16]
+	MARK_TEXT(V16, 16)
+	MARK_TEXT(V17, 17)
+	STORE_MARKS
+	REPEAT(32, loop)
+	RET
+
+#define MARK_NEEDLE(x, y, z) \
+	VCMEQ V28.B16, x.B16, x.B16; \
+	VCMEQ V29.B16, y.B16, y.B16; \
+	VCMEQ V30.B16, z.B16, z.B16; \
+	VAND  y.B16, x.B16, x.B16; \
+	VAND  z.B16, x.B16, x.B16
+
+TEXT ·markNeedleAssembly(SB), NOSPLIT, $0-64
+	MOVD marks+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD y+16(FP), R3
+	MOVD z+24(FP), R4
+	MOVD n+32(FP), R2
+	SPLAT(a+40(FP), V28)
+	SPLAT(b+48(FP), V29)
+	SPLAT(c+56(FP), V30)
+	LOAD_WEIGHTS
+
+loop:
+	VLD1.P 32(R1), [V16.B16, V17.B16]
+	VLD1.P 32(R3), [V0.B16, V1.B16]
+	VLD1.P 32(R4), [V2.B16, V3.B16]
+	MARK_NEEDLE(V16, V0, V2)
+	MARK_NEEDLE(V17, V1, V3)
+	STORE_MARKS
+	REPEAT(32, loop)
+	RET
+
+TEXT ·markHighBitsAssembly(SB), NOSPLIT, $0-24
+	MOVD  marks+0(FP), R0
+	MOVD  data+8(FP), R1
+	MOVD  n+16(FP), R2
+	VMOVI $0x80, V30.B16
+	LOAD_WEIGHTS
+
+loop:
+	VLD1.P 32(R1), [V16.B16, V17.B16]
+	VCMTST V30.B16, V16.B16, V16.B16
+	VCMTST V30.B16, V17.B16, V17.B16
+	STORE_MARKS
+	REPEAT(32, loop)
+	RET
+
+#define MASK_OF_FLAGS MOVD.P 8(R1), R6; MUL R3, R6; LSR $56, R6
+#define FLIPPED_BYTE  MOVBU.P 1(R1), R6; EOR R3, R6
+
+TEXT ·trueIndicesAssembly(SB), NOSPLIT, $0-32
+	MOVD flags+8(FP), R1
+	MOVD $0x0102040810204080, R3
+	LIST_POSITIONS(MASK_OF_FLAGS)
+	MOVD R7, ret+24(FP)
+	RET
+
+TEXT ·bitIndicesAssembly(SB), NOSPLIT, $0-40
+	MOVD words+8(FP), R1
+	MOVD flip+24(FP), R3
+	AND  $0xff, R3
+	LIST_POSITIONS(FLIPPED_BYTE)
+	MOVD R7, ret+32(FP)
+	RET
