@@ -34,11 +34,21 @@ func maskOf(flags *[8]bool) byte {
 // bit. Set has at most 2^31 bits, and none that stands for a number beyond T.
 func Members[T int32 | int64](out []uint64, keys []T, lo T, set []uint64) {
 	clear(out[:(len(keys)+63)/64])
-	for i := membersBlocks(out, keys, lo, set); i < len(keys); i++ {
-		if at := uint64(keys[i]) - uint64(lo); at>>6 < uint64(len(set)) {
-			out[i>>6] |= set[at>>6] >> (at & 63) & 1 << (uint(i) & 63)
-		}
+	for i := membersBlocks(out, keys, lo, set); i < len(keys); i = i | 63 + 1 {
+		out[i>>6] |= membersWord(keys[i:min(i|63+1, len(keys))], uint64(lo), set) << (i & 63)
 	}
+}
+
+// membersWord goes backwards, so that each bit enters the word at the bottom.
+func membersWord[T int32 | int64](keys []T, lo uint64, set []uint64) (word uint64) {
+	for i := len(keys) - 1; i >= 0; i-- {
+		var bit uint64
+		if at := uint64(keys[i]) - lo; at>>6 < uint64(len(set)) {
+			bit = set[at>>6] >> (at & 63) & 1
+		}
+		word = 2*word + bit
+	}
+	return word
 }
 
 // BitIndices returns the positions of the bits of words that differ from flip's,

@@ -1,6 +1,9 @@
 package simd
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"unsafe"
+)
 
 // MarkNeedle sets one bit of marks, lowest first, for each byte of text: whether
 // the first, middle and last bytes of needle, which is not empty, match there.
@@ -15,14 +18,33 @@ func MarkNeedle(marks, text []byte, needle string) {
 	a, b, c := needle[0], needle[middle], needle[last]
 	as, bs, cs := uint64(a)*lowBits, uint64(b)*lowBits, uint64(c)*lowBits
 	i := markNeedleBlocks(marks, x, y, z, as, bs, cs)
-	for word := binary.LittleEndian.Uint64; i+8 <= len(z); i += 8 {
-		const seven = ^uint64(highBits)
-		differs := (word(x[i:]) ^ as) | (word(y[i:]) ^ bs) | (word(z[i:]) ^ cs)
-		marks[i/8] = byte(^(differs&seven + seven | differs) & highBits * 0x0002040810204081 >> 56)
+	clear(marks[i/8:])
+	for ; i+needleStep <= len(z); i += needleStep {
+		markNeedleWords((*[needleStep / 8]byte)(marks[i/8:]), (*[needleStep]byte)(x[i:]), (*[needleStep]byte)(y[i:]), (*[needleStep]byte)(z[i:]), as, bs, cs)
 	}
-	for clear(marks[i/8:]); i < len(z); i++ {
+	for ; i < len(z); i++ {
 		if x[i] == a && y[i] == b && z[i] == c {
 			marks[i/8] |= 1 << (i % 8)
+		}
+	}
+}
+
+const needleStep = 128
+
+// markNeedleWords fills in marks that are clear. Most words have no match, and a rough test passes over those.
+func markNeedleWords(marks *[needleStep / 8]byte, x, y, z *[needleStep]byte, as, bs, cs uint64) {
+	word := func(text *[needleStep]byte, at int) uint64 {
+		return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(text), at))[:])
+	}
+	zeros := func(w uint64) byte {
+		const seven = ^uint64(highBits)
+		return byte(^(w&seven + seven | w) & highBits * 0x0002040810204081 >> 56)
+	}
+	for at := 0; at <= needleStep-16; at += 16 {
+		first := (word(x, at) ^ as) | (word(y, at) ^ bs) | (word(z, at) ^ cs)
+		second := (word(x, at+8) ^ as) | (word(y, at+8) ^ bs) | (word(z, at+8) ^ cs)
+		if ((first-lowBits)&^first|(second-lowBits)&^second)&highBits != 0 {
+			marks[at/8], marks[at/8+1] = zeros(first), zeros(second)
 		}
 	}
 }

@@ -7,16 +7,20 @@ import (
 )
 
 func TestMarkNeedle(t *testing.T) {
+	withAndWithoutAssembly(func() { checkMarkNeedle(t) })
+}
+
+func checkMarkNeedle(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	random := func(n int) []byte {
 		text := make([]byte, n)
 		for i := range text {
-			text[i] = "aab\xe1"[r.IntN(4)]
+			text[i] = "aab\xe1`c"[r.IntN(6)]
 		}
 		return text
 	}
 	for range 2000 {
-		text, needle := random(r.IntN(150)), random(1+r.IntN(9))
+		text, needle := random(r.IntN(400)), random(1+r.IntN(9))
 		middle, last := len(needle)/2, len(needle)-1
 		got, want := random((len(text)+7)/8), make([]byte, (len(text)+7)/8)
 		for i := 0; i+last < len(text); i++ {

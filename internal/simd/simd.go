@@ -88,9 +88,20 @@ func MinMax64(x []int64) (lo, hi int64) {
 	return minMax(x[done:], lo, hi)
 }
 
+// minMax passes over values that are within the extremes so far, which is one test for each. Where that
+// fails it goes on without branches for a while, since ascending values would fail it unpredictably.
 func minMax[T int32 | int64](x []T, lo, hi T) (T, T) {
-	for _, v := range x {
-		lo, hi = min(lo, v), max(hi, v)
+	const stretch = 32
+	for len(x) > 0 {
+		base, span := uint64(lo), uint64(hi)-uint64(lo)
+		for len(x) >= 4 && uint64(x[0])-base <= span && uint64(x[1])-base <= span && uint64(x[2])-base <= span && uint64(x[3])-base <= span {
+			x = x[4:]
+		}
+		n := min(stretch, len(x))
+		for _, v := range x[:n] {
+			lo, hi = min(lo, v), max(hi, v)
+		}
+		x = x[n:]
 	}
 	return lo, hi
 }
