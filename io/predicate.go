@@ -31,6 +31,16 @@ type Predicate struct {
 	Values *columnar.Vector
 }
 
+// A Range tests a column that is stored as integers, such as a date. No null passes.
+type Range struct {
+	// Column is an index into Request.Schema.
+	Column int
+	// Lo and Hi are inclusive. If Lo is above Hi, the range is empty.
+	Lo, Hi int64
+	// Outside makes the values pass that are not in the range.
+	Outside bool
+}
+
 // A Zone is what is known for certain about a column in a run of rows. The zero
 // value knows nothing.
 type Zone struct {

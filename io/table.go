@@ -73,3 +73,10 @@ type Releaser interface {
 	// Release is called after Next has returned 0. Other readers may be in use, and in Claim.
 	Release()
 }
+
+// A RangeSelector is a Reader that can test integers without decoding them.
+type RangeSelector interface {
+	// SelectRange returns the rows of the batch that pass, in ascending order. If it reports false,
+	// the engine decodes the column and tests that. Column may follow either way.
+	SelectRange(a *columnar.Arena, test Range) (rows []int32, ok bool, err error)
+}

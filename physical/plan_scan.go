@@ -44,10 +44,11 @@ func (p *planner) scan(plan *logical.Scan, condition expr.Expr, need requirement
 			node.Predicates = append(node.Predicates, predicate)
 		}
 	}
-	for _, term := range eval.FuseRanges(expr.Conjuncts(condition)) {
+	terms, ranges := eval.Ranges(expr.Conjuncts(condition))
+	for i, term := range terms {
 		program, err := eval.CompileCondition(term, plan.Columns)
 		p.fail(err)
-		node.Conjuncts = append(node.Conjuncts, scan.Conjunct{Program: program, CanFail: expr.CanFail(term)})
+		node.Conjuncts = append(node.Conjuncts, scan.Conjunct{Program: program, CanFail: expr.CanFail(term), Range: scan.AsRange(ranges[i], plan.Columns)})
 	}
 	if config.RuntimeFilters.Get(p.Settings) {
 		addRuntimeFilters(node, plan.Columns, need.filters)

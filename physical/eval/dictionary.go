@@ -70,6 +70,8 @@ type dictionaryCache struct {
 // lookup returns the results by code, or nil if the rows are to be evaluated.
 func (d *dictionaryCache) lookup(s *scope, position int, compute value) *columnar.Vector {
 	column := s.batch.Columns[position]
+	const entryBytes = 8 // a guess at a result's
+	d.uses.Largest = int(resultBytes(s.arena.Budget()) / entryBytes)
 	worthwhile, first := d.uses.Observe(column, s.len())
 	if !worthwhile {
 		return nil
@@ -80,18 +82,35 @@ func (d *dictionaryCache) lookup(s *scope, position int, compute value) *columna
 	return d.results
 }
 
+// resultBytes bounds what a worker keeps for the entries of one dictionary.
+func resultBytes(b columnar.Budget) int64 { return max(b.WorkingBytes(), b.HeldBytes/8) }
+
 // evalEntries returns a copy of the results for all entries of a dictionary column, or nil.
 func evalEntries(s *scope, position int, compute value) *columnar.Vector {
+	const step = 4096
 	a, entries := s.arena, s.batch.Columns[position].Base
-	defer a.Release(a.Mark())
-	batch := &columnar.Batch{Columns: a.Vectors(position + 1), Len: entries.Len}
-	batch.Columns[position] = entries
-	var results *columnar.Vector
-	var err error
-	bytes := a.Budget().WorkingBytes()
-	finished := a.Try(2*bytes, func() { results, err = compute(s.scope(a, batch)) })
-	if !finished || err != nil || results.FlatSize(0, results.Len) > bytes {
-		return nil
+	mark, budget := a.Mark(), a.Budget()
+	defer a.Release(mark)
+	var all *columnar.Builder
+	var bytes int64
+	for from := 0; all == nil || from < entries.Len; from += step {
+		batch := &columnar.Batch{Columns: a.Vectors(position + 1), Len: min(step, entries.Len-from)}
+		batch.Columns[position] = entries.Slice(a, from, from+batch.Len)
+		var results *columnar.Vector
+		var err error
+		finished := a.Try(2*budget.WorkingBytes(), func() { results, err = compute(s.scope(a, batch)) })
+		if !finished || err != nil {
+			return nil
+		}
+		if bytes += results.FlatSize(0, results.Len); bytes > resultBytes(budget) {
+			return nil
+		}
+		if all == nil {
+			all = columnar.NewBuilder(results.Type)
+			all.Grow(entries.Len)
+		}
+		all.AppendVector(results)
+		a.Release(mark)
 	}
-	return results.Clone()
+	return all.Finish()
 }

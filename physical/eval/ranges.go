@@ -35,57 +35,71 @@ func AsComparison(e expr.Expr) (Comparison, bool) {
 	return Comparison{}, false
 }
 
+// A Range is a test of a column that is stored as integers: whether it is from Lo to Hi, or else Outside of that.
+type Range struct {
+	Column  *expr.Attribute
+	Lo, Hi  int64
+	Outside bool
+}
+
 // FuseRanges merges the conjuncts that bound one column into a test that reads
 // the column once.
 //
 //	x >= 5 AND y = 1 AND x < 9  =>  within[5..8](x) AND y = 1
 func FuseRanges(conjuncts []expr.Expr) []expr.Expr {
-	type seen struct {
-		at     int
-		lo, hi int64
-	}
-	ranges := map[expr.ID]seen{}
-	var fused []expr.Expr
-	for _, term := range conjuncts {
-		column, lo, hi := bounds(term)
-		if column == nil {
-			fused = append(fused, term)
-			continue
-		}
-		r, again := ranges[column.ID]
-		if again {
-			r.lo, r.hi = max(r.lo, lo), min(r.hi, hi)
-			fused[r.at] = within(column, r.lo, r.hi)
-		} else {
-			r, fused = seen{len(fused), lo, hi}, append(fused, term)
-		}
-		ranges[column.ID] = r
-	}
+	fused, _ := Ranges(conjuncts)
 	return fused
 }
 
-// bounds returns the inclusive range that term confines a column of 32 or 64
-// bits to, or a nil column.
-func bounds(term expr.Expr) (column *expr.Attribute, lo, hi int64) {
+// Ranges is FuseRanges, and also says which Range each result is. The others get one with no column.
+func Ranges(conjuncts []expr.Expr) (fused []expr.Expr, ranges []Range) {
+	for _, term := range conjuncts {
+		r := asRange(term)
+		at := slices.IndexFunc(ranges, r.fusesWith)
+		if at < 0 {
+			fused, ranges = append(fused, term), append(ranges, r)
+			continue
+		}
+		r.Lo, r.Hi = max(r.Lo, ranges[at].Lo), min(r.Hi, ranges[at].Hi)
+		fused[at], ranges[at] = within(r.Column, r.Lo, r.Hi), r
+	}
+	return fused, ranges
+}
+
+func (r Range) fusesWith(other Range) bool {
+	return r.Column != nil && other.Column != nil && r.Column.ID == other.Column.ID &&
+		!r.Outside && !other.Outside && r.Column.DataType.Width() >= 4
+}
+
+func asRange(term expr.Expr) Range {
+	if call, ok := term.(*expr.Call); ok && call.Name == "!=" {
+		equality := *call
+		equality.Name = "="
+		r := asRange(&equality)
+		r.Outside = true
+		return r
+	}
 	test, _ := AsComparison(term)
 	column, ok := test.Subject.(*expr.Attribute)
-	if !ok || !slices.Contains([]columnar.Storage{columnar.StoreInt32, columnar.StoreInt64}, column.DataType.Storage()) {
-		return nil, 0, 0
+	if !ok || !column.DataType.Storage().IsInteger() || !test.Value.Type.Storage().IsInteger() {
+		return Range{}
 	}
+	r := Range{Column: column, Lo: math.MinInt64, Hi: math.MaxInt64}
 	switch x := test.Value.Int64(0); {
 	case test.Op == "=":
-		return column, x, x
+		r.Lo, r.Hi = x, x
 	case test.Op == "<=":
-		return column, math.MinInt64, x
+		r.Hi = x
 	case test.Op == ">=":
-		return column, x, math.MaxInt64
+		r.Lo = x
 	case test.Op == "<" && x > math.MinInt64:
-		return column, math.MinInt64, x - 1
+		r.Hi = x - 1
 	case test.Op == ">" && x < math.MaxInt64:
-		return column, x + 1, math.MaxInt64
+		r.Lo = x + 1
 	default:
-		return nil, 0, 0
+		return Range{}
 	}
+	return r
 }
 
 func within(column *expr.Attribute, lo, hi int64) expr.Expr {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/frame/internal/cache/compressed"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/shuffle"
 )
@@ -73,20 +74,36 @@ func (r *reader) Next(*columnar.Arena) (int, error) {
 }
 
 func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.Vector, error) {
+	column, bytes, err := r.open(i)
+	if err != nil {
+		return nil, err
+	}
+	v := column.Decode(a, bytes, compressed.Rows{From: r.from, To: r.to, Selection: selection})
+	return io.Prune(a, v, r.request.Schema[i].Type), nil
+}
+
+// SelectRange implements io.RangeSelector.
+func (r *reader) SelectRange(a *columnar.Arena, test io.Range) (rows []int32, ok bool, err error) {
+	column, bytes, err := r.open(test.Column)
+	if err != nil {
+		return nil, false, err
+	}
+	rows, ok = column.Select(a, bytes, r.from, r.to, test)
+	return rows, ok, nil
+}
+
+// open returns the current run of the request's column i.
+func (r *reader) open(i int) (*compressed.Column, []byte, error) {
 	position, o := r.request.Positions[i], &r.opened[i]
 	if o.source == nil {
 		o.source = r.runs.Partition(r.partition(r.chunk, position)).Open()
 		stored, err := o.source.Next()
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		o.bytes = columnar.AsBytes(stored.Columns[0].Text(0))
 	}
-	v := r.chunks[r.chunk].runs[position].Decode(a, o.bytes, r.from, r.to)
-	if selection != nil {
-		v = v.Take(a, selection)
-	}
-	return io.Prune(a, v, r.request.Schema[i].Type), nil
+	return r.chunks[r.chunk].runs[position].Column, o.bytes, nil
 }
 
 // Size is 0 because the shuffle counts the runs.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/frame/internal/cache/compressed"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/shuffle"
 )
@@ -24,9 +25,13 @@ func (s sink) Begin(ctx context.Context, schema columnar.Schema) (io.Transaction
 	stored := &store{scope: scope, account: scope.Account("The cache"), columns: make([]io.ColumnStatistics, len(schema))}
 	stored.runs = shuffle.New(stored.account, shuffle.Options{Types: []*columnar.Type{columnar.Binary}, Partitions: maxRuns})
 	f := &filling{store: stored, table: s.table, writer: stored.runs.NewWriter()}
+	// Shared, with nothing to spill: pinned bytes would make queries wait for them.
+	f.resident = stored.account.ReserveShared(func() error { return nil })
+	// Dictionaries cannot move to disk, so they pass a small share only while the pool is mostly empty.
+	assured, plenty := scope.Capacity()/32/int64(max(1, len(schema))), scope.Capacity()/4
+	hasRoom := func(bytes int64) bool { return bytes <= assured || s.table.pool.Used()+bytes <= plenty }
 	for _, field := range schema {
-		// Dictionaries cannot move to disk, so together they get a small share.
-		f.dictionaries = append(f.dictionaries, compressed.NewDictionary(field.Type, scope.Capacity()/32/int64(len(schema))))
+		f.dictionaries = append(f.dictionaries, compressed.NewDictionary(field.Type, hasRoom))
 	}
 	return f, nil
 }
@@ -36,6 +41,7 @@ type filling struct {
 	table        *Table
 	writer       *shuffle.Writer
 	dictionaries []*compressed.Dictionary
+	resident     *memory.Reservation // for the dictionaries
 }
 
 func (f *filling) NewEncoder() io.Encoder {
@@ -54,8 +60,7 @@ func (f *filling) Commit() error {
 	}
 	err := f.writer.Close()
 	if err == nil {
-		// Shared, with nothing to spill: pinned bytes would make queries wait for them.
-		err = f.account.ReserveShared(func() error { return nil }).Resize(resident)
+		err = f.resident.Resize(resident)
 	}
 	if err != nil {
 		_ = f.Abort() // the first failure is the one to report
@@ -69,7 +74,7 @@ type encoder struct {
 	*filling
 	pending *columnar.BatchBuilder
 	sealed  []sealed
-	scratch []byte
+	buffers [][]byte // of the sealed runs, and then spare ones
 }
 
 type sealed struct {
@@ -94,14 +99,19 @@ func (e *encoder) Seal(a *columnar.Arena) error {
 	defer e.pending.Reset()
 	for from := 0; from < e.pending.Len; from += chunkRows {
 		rows := e.pending.Batch(a).Slice(a, from, min(from+chunkRows, e.pending.Len))
-		s, bytes := sealed{chunk: chunk{rows: rows.Len}}, columnar.NewBuilder(columnar.Binary)
+		s := sealed{chunk: chunk{rows: rows.Len}}
+		first, views := len(e.sealed)*len(rows.Columns), make([]columnar.View, len(rows.Columns))
 		for i, v := range rows.Columns {
-			var column *compressed.Column
-			column, e.scratch = compressed.Encode(a, e.scratch, v, e.dictionaries[i])
-			bytes.AppendText(columnar.AsText(e.scratch))
-			s.runs, s.widths = append(s.runs, run{column, zoneOf(a, v)}), append(s.widths, (v.Size()-int64(len(v.Data)))*int64(rows.Len)/int64(e.pending.Len))
+			if first+i == len(e.buffers) {
+				e.buffers = append(e.buffers, nil)
+			}
+			column, bytes := compressed.Encode(a, e.buffers[first+i], v, e.dictionaries[i])
+			e.buffers[first+i], views[i] = bytes, columnar.ViewOf(bytes, first+i, 0, len(bytes))
+			s.runs = append(s.runs, run{column, zoneOf(a, v)})
+			s.widths = append(s.widths, (v.Size()-int64(len(v.Data)))*int64(rows.Len)/int64(e.pending.Len))
 		}
-		s.bytes = bytes.Finish()
+		s.bytes = columnar.Of(nil, columnar.Binary, views)
+		s.bytes.Buffers = e.buffers
 		e.sealed = append(e.sealed, s)
 	}
 	return nil
@@ -120,7 +130,11 @@ func (e *encoder) Flush() error {
 		e.chunks, e.rows = append(e.chunks, s.chunk), e.rows+int64(s.rows)
 	}
 	e.sealed = nil
-	return nil
+	var resident int64
+	for _, dictionary := range e.dictionaries {
+		resident += dictionary.Size()
+	}
+	return e.resident.Resize(resident)
 }
 
 func describe(stats *io.ColumnStatistics, zone io.Zone, bytes int64) {

@@ -5,12 +5,15 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io"
 )
 
 // A test is one worker's conjunct or join filter, with what it has seen it do.
 type test struct {
 	columns []int
 	apply   func(a *columnar.Arena, batch *columnar.Batch) ([]int32, error)
+	// asRange, unless nil, is the test in the form that a source may do itself.
+	asRange *io.Range
 	// optional marks a join filter, which may be skipped.
 	optional bool
 	// position is a conjunct's place as written.
@@ -25,7 +28,9 @@ type test struct {
 func (n *Node) newTests() []*test {
 	var tests []*test
 	for i, c := range n.Conjuncts {
-		tests = append(tests, &test{columns: c.Program.Reads, apply: c.Program.NewEvaluator().Select, position: i, canFail: c.CanFail})
+		tests = append(tests, &test{
+			columns: c.Program.Reads, apply: c.Program.NewEvaluator().Select, asRange: c.Range, position: i, canFail: c.CanFail,
+		})
 	}
 	for _, f := range n.JoinFilters {
 		selectRows := f.filter.NewSelector()
@@ -42,19 +47,24 @@ func (n *Node) newTests() []*test {
 	return tests
 }
 
-// observe records what the test did to a batch.
-func (t *test) observe(batch *columnar.Batch, passed int) {
-	const decay, useless, restBatches, textCost = 0.9, 0.85, 32, 6
-	t.tested, t.passed = t.tested*decay+float64(batch.Len), t.passed*decay+float64(passed)
+// observe records what the test did to some rows.
+func (t *test) observe(rows, passed int) {
+	const decay, useless, restBatches = 0.9, 0.85, 32
+	t.tested, t.passed = t.tested*decay+float64(rows), t.passed*decay+float64(passed)
+	if t.optional && t.passed > useless*t.tested {
+		t.rest = restBatches
+	}
+}
+
+// weigh guesses the test's cost from a batch of its columns.
+func (t *test) weigh(batch *columnar.Batch) {
+	const textCost = 6
 	t.cost = 0
 	for _, column := range t.columns {
 		v := batch.Columns[column]
 		if t.cost++; v.Form == columnar.Flat && v.Type.Storage() >= columnar.StoreView {
 			t.cost += textCost
 		}
-	}
-	if t.optional && t.passed > useless*t.tested {
-		t.rest = restBatches
 	}
 }
 

@@ -20,6 +20,8 @@ type Conjunct struct {
 	Program *eval.Program
 	// CanFail keeps it behind the conjuncts before it, which may be its guards.
 	CanFail bool
+	// Range, unless nil, says the same as the program.
+	Range *io.Range
 }
 
 // A JoinFilter tests a column against the keys of a join further up.

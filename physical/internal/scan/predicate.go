@@ -33,3 +33,12 @@ func AsPredicate(term expr.Expr, columns []*expr.Attribute) (io.Predicate, bool)
 	p.Column = slices.IndexFunc(columns, func(c *expr.Attribute) bool { return expr.Equal(c, subject) })
 	return p, p.Column >= 0 && !subject.Type().IsNested() && subject.Type().Kind != columnar.KindVoid
 }
+
+// AsRange returns a test of one of the columns in the form that tables take, or nil if it tests none.
+func AsRange(r eval.Range, columns []*expr.Attribute) *io.Range {
+	at := slices.IndexFunc(columns, func(c *expr.Attribute) bool { return r.Column != nil && c.ID == r.Column.ID })
+	if at < 0 {
+		return nil
+	}
+	return &io.Range{Column: at, Lo: r.Lo, Hi: r.Hi, Outside: r.Outside}
+}

@@ -112,12 +112,8 @@ func (r *reader) read(a *columnar.Arena, from, to int) (*columnar.Batch, error) 
 			t.rest--
 			continue
 		}
-		batch, err := r.fetch(a, t.columns)
-		if err != nil {
-			return nil, err
-		}
-		passed, err := t.apply(a, batch)
-		if t.observe(batch, len(passed)); err != nil || len(passed) == 0 {
+		passed, err := r.apply(a, t)
+		if t.observe(r.rows, len(passed)); err != nil || len(passed) == 0 {
 			return nil, err
 		}
 		r.narrow(a, passed)
@@ -127,6 +123,21 @@ func (r *reader) read(a *columnar.Arena, from, to int) (*columnar.Batch, error) 
 		return nil, err
 	}
 	return batch.Pick(a, r.Output), nil
+}
+
+// apply returns which of the standing rows pass a test.
+func (r *reader) apply(a *columnar.Arena, t *test) ([]int32, error) {
+	if source, ok := r.source.(io.RangeSelector); ok && t.asRange != nil && r.selection == nil {
+		if passed, ok, err := source.SelectRange(a, *t.asRange); ok || err != nil {
+			return passed, err
+		}
+	}
+	batch, err := r.fetch(a, t.columns)
+	if err != nil {
+		return nil, err
+	}
+	t.weigh(batch)
+	return t.apply(a, batch)
 }
 
 func (r *reader) narrow(a *columnar.Arena, passed []int32) {

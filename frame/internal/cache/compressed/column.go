@@ -3,7 +3,7 @@
 //
 //	integers, dates, narrow decimals   run length, bit packing or plain
 //	strings                            codes in the column's Dictionary; else plain views if
-//	                                   all are short, or bytes and offsets
+//	                                   all are short, or offsets into bytes or into codes of symbols
 //	floats, wide decimals              plain
 //	nested values                      each part by these rules
 //
@@ -15,6 +15,7 @@ import (
 	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 // An Encoding is how a run's values are laid out.
@@ -27,6 +28,7 @@ const (
 	RunLength                 // parts: each run's value, and its end
 	Coded                     // parts: codes in a dictionary
 	Text                      // the strings' bytes; parts: offsets
+	Symbols                   // the strings' FSST codes and their table; parts: offsets, lengths once decoded
 	List                      // parts: offsets, elements
 	Struct                    // parts: the fields
 )
@@ -38,6 +40,7 @@ type Column struct {
 	typ      *columnar.Type
 	valid    span // empty if there is no null
 	data     span
+	table    span // of symbols
 	least    int64
 	bits     uint
 	parts    []*Column
@@ -60,11 +63,14 @@ type encoder struct {
 	bytes []byte
 }
 
-// reserve adds n zero values to the bytes, aligned for any type.
+// aligned rounds an offset up to one that suits any type.
+func aligned(offset int) int { return (offset + 15) &^ 15 }
+
+// reserve adds n zero values to the bytes.
 func reserve[T columnar.Fixed](e *encoder, n int) (span, []T) {
 	var value T
 	s := span{len(e.bytes), len(e.bytes) + n*int(unsafe.Sizeof(value))}
-	e.bytes = append(e.bytes, make([]byte, (s.to-s.from+15)&^15)...)
+	e.bytes = append(e.bytes, make([]byte, aligned(s.to)-s.from)...)
 	return s, view[T](e.bytes, s)
 }
 
@@ -120,59 +126,81 @@ func (e *encoder) column(v *columnar.Vector) *Column {
 	return c
 }
 
-func isLong(view columnar.View) bool { return view.Len() > columnar.MaxInline }
-
-func (e *encoder) text(c *Column, v *columnar.Vector) {
-	views, offsets := columnar.Values[columnar.View](v), columnar.Zeros[int32](e.arena, v.Len+1)
-	for i, view := range views {
-		offsets[i+1] = offsets[i] + int32(view.Len())
-	}
-	var text []byte
-	c.data, text = reserve[byte](e, int(offsets[v.Len])+columnar.MaxInline) // so that ViewOf can always load a word
-	for i := range views {
-		copy(text[offsets[i]:], views[i].Text(v.Buffers))
-	}
-	c.Encoding, c.parts = Text, []*Column{e.int32s(offsets)}
+// Rows are those of a run from From to To-1. If there is a Selection, they are only those that it
+// lists, counted from From.
+type Rows struct {
+	From, To  int
+	Selection []int32
 }
 
-// Decode returns rows from to to-1. The vector may point into bytes.
-func (c *Column) Decode(a *columnar.Arena, bytes []byte, from, to int) *columnar.Vector {
+// Decode returns some rows. The vector may point into bytes.
+func (c *Column) Decode(a *columnar.Arena, bytes []byte, rows Rows) *columnar.Vector {
+	if rows.Selection != nil && !c.picks(rows) {
+		return c.Decode(a, bytes, Rows{From: rows.From, To: rows.To}).Take(a, rows.Selection)
+	}
 	var v *columnar.Vector
-	n := to - from
 	switch c.Encoding {
 	case Coded:
-		return columnar.NewDictionary(a, c.dictionary.values, c.parts[0].int32s(a, bytes, from, to))
+		return columnar.NewDictionary(a, c.dictionary.values, c.parts[0].int32s(a, bytes, rows))
 	case Plain:
-		v = a.Vector(columnar.Vector{Type: c.typ, Len: n, Data: view[byte](bytes, c.data)[from*c.typ.Width() : to*c.typ.Width()]})
+		width := c.typ.Width()
+		v = a.Vector(columnar.Vector{Type: c.typ, Len: rows.To - rows.From, Data: view[byte](bytes, c.data)[rows.From*width : rows.To*width]})
 	case BitPacked:
-		v = c.unpack(a, bytes, from, to)
+		v = c.unpack(a, bytes, rows)
 	case RunLength:
-		v = c.repeat(a, bytes, from, to)
+		v = c.repeat(a, bytes, rows.From, rows.To)
 	case Text:
-		text, offsets, views := view[byte](bytes, c.data), c.parts[0].int32s(a, bytes, from, to+1), columnar.Alloc[columnar.View](a, n)
-		for i := range views {
-			views[i] = columnar.ViewOf(text, 0, int(offsets[i]), int(offsets[i+1]-offsets[i]))
-		}
-		v = columnar.Of(a, c.typ, views)
-		v.Buffers = [][]byte{text}
+		v = c.viewText(a, bytes, rows)
+	case Symbols:
+		v = c.expandText(a, bytes, rows)
 	case List:
-		stored, offsets := c.parts[0].int32s(a, bytes, from, to+1), columnar.Alloc[int32](a, n+1)
-		for i := range offsets {
-			offsets[i] = stored[i] - stored[0]
-		}
-		v = columnar.NewList(a, c.typ, offsets, c.parts[1].Decode(a, bytes, int(stored[0]), int(stored[n])))
+		v = c.lists(a, bytes, rows.From, rows.To)
 	case Struct:
-		v = columnar.NewStruct(a, c.typ, n, a.Vectors(len(c.parts)))
+		v = columnar.NewStruct(a, c.typ, rows.To-rows.From, a.Vectors(len(c.parts)))
 		for i, field := range c.parts {
-			v.Children[i] = field.Decode(a, bytes, from, to)
+			v.Children[i] = field.Decode(a, bytes, rows)
 		}
 	}
-	if c.valid.to > c.valid.from {
-		v.Valid = columnar.Bitmap(view[uint64](bytes, c.valid)).Slice(a, from, to)
+	v.Valid = c.validity(a, bytes, rows.From, rows.To)
+	if v.Valid != nil && rows.Selection != nil {
+		picked := columnar.Alloc[uint64](a, columnar.BitmapWords(v.Len))
+		simd.Members(picked, rows.Selection, 0, v.Valid)
+		v.Valid = picked
 	}
 	return v
 }
 
-func (c *Column) int32s(a *columnar.Arena, bytes []byte, from, to int) []int32 {
-	return columnar.Values[int32](c.Decode(a, bytes, from, to))
+// picks reports whether decoding only the selected rows is faster than decoding all.
+func (c *Column) picks(rows Rows) bool {
+	selected, all := len(rows.Selection), rows.To-rows.From
+	switch c.Encoding {
+	case Coded, Text:
+		return true
+	case BitPacked:
+		return 4*selected < all
+	case Symbols:
+		return 2*selected < all
+	default:
+		return false
+	}
+}
+
+func (c *Column) validity(a *columnar.Arena, bytes []byte, from, to int) columnar.Bitmap {
+	if c.valid.to == c.valid.from {
+		return nil
+	}
+	return columnar.Bitmap(view[uint64](bytes, c.valid)).Slice(a, from, to)
+}
+
+func (c *Column) lists(a *columnar.Arena, bytes []byte, from, to int) *columnar.Vector {
+	stored := c.parts[0].int32s(a, bytes, Rows{From: from, To: to + 1})
+	offsets := columnar.Alloc[int32](a, len(stored))
+	for i := range offsets {
+		offsets[i] = stored[i] - stored[0]
+	}
+	return columnar.NewList(a, c.typ, offsets, c.parts[1].Decode(a, bytes, Rows{From: int(stored[0]), To: int(stored[to-from])}))
+}
+
+func (c *Column) int32s(a *columnar.Arena, bytes []byte, rows Rows) []int32 {
+	return columnar.Values[int32](c.Decode(a, bytes, rows))
 }

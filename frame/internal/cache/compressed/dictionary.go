@@ -2,33 +2,36 @@ package compressed
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/grouping"
 )
 
 // maxEntries is the most strings for which operators still gain by working on codes.
-const maxEntries = 1 << 17
+const maxEntries = 1 << 22
 
 // A Dictionary holds the distinct strings of a whole column, so that a code means
 // the same in every run. Runs may be encoded concurrently. A nil Dictionary holds
 // nothing.
 type Dictionary struct {
-	mu       sync.Mutex
-	table    *grouping.Table
-	maxBytes int64
-	full     bool
-	used     int // entries that the coded runs refer to
-	values   *columnar.Vector
+	size    atomic.Int64
+	mu      sync.Mutex
+	table   *grouping.Table
+	hasRoom func(bytes int64) bool
+	rows    int // that it has been shown
+	full    bool
+	used    int // entries that the coded runs refer to
+	values  *columnar.Vector
 }
 
-// NewDictionary returns a dictionary that stops taking runs once it passes
-// maxBytes, or nil if t is not a string or binary type.
-func NewDictionary(t *columnar.Type, maxBytes int64) *Dictionary {
+// NewDictionary returns a dictionary that stops taking runs once hasRoom refuses
+// its size, or nil if t is not a string or binary type.
+func NewDictionary(t *columnar.Type, hasRoom func(bytes int64) bool) *Dictionary {
 	if t.Storage() != columnar.StoreView {
 		return nil
 	}
-	return &Dictionary{table: grouping.NewTable([]*columnar.Type{t}), maxBytes: maxBytes}
+	return &Dictionary{table: grouping.NewTable([]*columnar.Type{t}), hasRoom: hasRoom}
 }
 
 // codes returns the code of each row, or nil if there is no room.
@@ -44,13 +47,31 @@ func (d *Dictionary) codes(a *columnar.Arena, v *columnar.Vector) []int32 {
 		slice := v.Slice(a, from, min(from+step, v.Len))
 		copy(codes[from:], d.table.Find(a, &columnar.Batch{Columns: []*columnar.Vector{slice}, Len: slice.Len}))
 		a.Release(mark)
-		d.full = d.table.Len() > maxEntries || d.table.Size() > d.maxBytes
+		d.rows += slice.Len
+		d.full = !isPromising(d.table.Len(), d.rows) || !d.hasRoom(d.table.Size())
 	}
+	d.size.Store(d.table.Size())
 	if d.full {
 		return nil
 	}
 	d.used = d.table.Len()
 	return codes
+}
+
+// isPromising reports whether a dictionary is worth going on with. The larger it grows, the more of the rows must
+// have been repeats, up to half. A column that draws evenly from a million strings just keeps up with that.
+func isPromising(entries, rows int) bool {
+	const few, many = 1 << 17, 1 << 20
+	repeats := float64(rows-entries) / float64(rows)
+	return entries <= few || entries <= maxEntries && repeats >= float64(min(entries, many))/many/2
+}
+
+// Size returns the bytes that the dictionary holds until it is sealed.
+func (d *Dictionary) Size() int64 {
+	if d == nil {
+		return 0
+	}
+	return d.size.Load()
 }
 
 // Seal ends the encoding, and makes the runs decodable. It returns the bytes that

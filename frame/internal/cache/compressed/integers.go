@@ -1,10 +1,13 @@
 package compressed
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/simd"
+	"github.com/glintdf/glint/io"
 	"github.com/parquet-go/bitpack"
 )
 
@@ -26,10 +29,8 @@ func (e *encoder) integers(c *Column, v *columnar.Vector) {
 			values[row] = lo
 		}
 	}
-	if lo > 0 && bits.Len64(uint64(hi)) <= bits.Len64(uint64(hi-lo))+1 {
-		lo = 0 // costs at most a bit, and saves an addition
-	}
-	c.least, c.bits = lo, uint(max(1, bits.Len64(uint64(hi-lo))))
+	needed := uint(max(1, bits.Len64(uint64(hi-lo))))
+	c.least, c.bits = lo, simd.LaneWidth(needed)
 	starts := columnar.Alloc[int32](a, v.Len+1)[:0]
 	for i, x := range values {
 		if i == 0 || x != values[i-1] {
@@ -42,15 +43,15 @@ func (e *encoder) integers(c *Column, v *columnar.Vector) {
 	switch {
 	case v.Len > 0 && len(starts)*shortestRuns <= v.Len:
 		runs := columnar.New(a, v.Type, len(starts))
-		narrow(runs, columnar.Gather(a, values, starts), 0)
+		narrow(runs, columnar.Gather(a, values, starts))
 		c.Encoding, c.parts = RunLength, []*Column{e.plain(runs), e.plain(columnar.Of(a, columnar.Int, append(starts[1:], int32(v.Len))))}
-	case c.bits < 32 && int(c.bits) <= 6*width:
+	case needed < 32 && int(c.bits) <= 6*width:
 		distances := columnar.Zeros[int32](a, (v.Len+7)&^7)
 		for i, x := range values {
 			distances[i] = int32(x - lo)
 		}
 		var packed []byte
-		c.data, packed = reserve[byte](e, len(distances)/8*int(c.bits)+bitpack.PaddingInt32)
+		c.data, packed = reserve[byte](e, len(distances)/8*int(c.bits)+simd.UnpackPadding)
 		bitpack.Pack(packed, distances, c.bits)
 		c.Encoding = BitPacked
 	default:
@@ -62,36 +63,73 @@ func (e *encoder) plain(v *columnar.Vector) *Column {
 	return &Column{typ: v.Type, rows: v.Len, data: store(e, v.Data[:v.Len*v.Type.Width()])}
 }
 
-func (c *Column) unpack(a *columnar.Arena, bytes []byte, from, to int) *columnar.Vector {
-	start := from &^ 7 // eight values fill whole bytes
-	distances := columnar.Alloc[int32](a, (to-start+7)&^7)
-	bitpack.Unpack(distances, view[byte](bytes, c.data)[start/8*int(c.bits):], c.bits)
-	distances = distances[from-start : to-start]
-	if c.typ.Width() == 4 && c.least == 0 {
-		return columnar.Of(a, c.typ, distances)
+func (c *Column) unpack(a *columnar.Arena, bytes []byte, rows Rows) *columnar.Vector {
+	switch c.typ.Width() {
+	case 1:
+		return unpack[int8](a, c, bytes, rows)
+	case 2:
+		return unpack[int16](a, c, bytes, rows)
+	case 4:
+		return unpack[int32](a, c, bytes, rows)
+	default:
+		return unpack[int64](a, c, bytes, rows)
 	}
-	v := columnar.New(a, c.typ, len(distances))
-	narrow(v, distances, c.least)
-	return v
 }
 
-// narrow sets a vector's values to base plus each of values.
-func narrow[T int32 | int64](v *columnar.Vector, values []T, base int64) {
+func unpack[T simd.Integer](a *columnar.Arena, c *Column, bytes []byte, rows Rows) *columnar.Vector {
+	if rows.Selection != nil {
+		values := columnar.Alloc[T](a, len(rows.Selection))
+		simd.UnpackRows(values, view[byte](bytes, c.data), c.bits, T(c.least), rows.From, rows.Selection)
+		return columnar.Of(a, c.typ, values)
+	}
+	packed, skipped := c.packedFrom(bytes, rows.From)
+	values := columnar.Alloc[T](a, skipped+rows.To-rows.From)
+	simd.Unpack(values, packed, c.bits, T(c.least))
+	return columnar.Of(a, c.typ, values[skipped:])
+}
+
+// packedFrom returns the bytes from a row on, and how many earlier rows they start with: only every eighth starts a byte.
+func (c *Column) packedFrom(bytes []byte, row int) (packed []byte, skipped int) {
+	return view[byte](bytes, c.data)[row/8*int(c.bits):], row % 8
+}
+
+// Select returns the rows, counted from from, that pass a test. It reports false unless the values are
+// packed, and so can be compared as they are.
+func (c *Column) Select(a *columnar.Arena, bytes []byte, from, to int, test io.Range) ([]int32, bool) {
+	if c.Encoding != BitPacked {
+		return nil, false
+	}
+	packed, skipped := c.packedFrom(bytes, from)
+	n := skipped + to - from
+	marks := columnar.Bitmap(columnar.Zeros[uint64](a, columnar.BitmapWords(n)))
+	if lo, hi := max(test.Lo, c.least), test.Hi; lo <= hi && uint64(lo-c.least) <= math.MaxInt32 {
+		simd.PackedBetween(marks, packed, n, c.bits, uint32(lo-c.least), uint32(min(uint64(hi-c.least), math.MaxInt32)))
+	}
+	if test.Outside {
+		for i := range marks {
+			marks[i] = ^marks[i]
+		}
+	}
+	return marks.Slice(a, skipped, n).And(a, c.validity(a, bytes, from, to), to-from).Indices(a, to-from, true), true
+}
+
+// narrow sets a vector's values.
+func narrow(v *columnar.Vector, values []int64) {
 	switch v.Type.Width() {
 	case 1:
-		addBase(columnar.Values[int8](v), values, base)
+		convert(columnar.Values[int8](v), values)
 	case 2:
-		addBase(columnar.Values[int16](v), values, base)
+		convert(columnar.Values[int16](v), values)
 	case 4:
-		addBase(columnar.Values[int32](v), values, base)
+		convert(columnar.Values[int32](v), values)
 	default:
-		addBase(columnar.Values[int64](v), values, base)
+		convert(columnar.Values[int64](v), values)
 	}
 }
 
-func addBase[Out, In columnar.Integer](out []Out, values []In, base int64) {
+func convert[T columnar.Integer](out []T, values []int64) {
 	for i, x := range values[:len(out)] {
-		out[i] = Out(x) + Out(base)
+		out[i] = T(x)
 	}
 }
 
@@ -104,5 +142,5 @@ func (c *Column) repeat(a *columnar.Arena, bytes []byte, from, to int) *columnar
 		columnar.Fill(runs[at-from:end-from], int32(run))
 		at = end
 	}
-	return c.parts[0].Decode(a, bytes, 0, c.parts[0].rows).Take(a, runs)
+	return c.parts[0].Decode(a, bytes, Rows{To: c.parts[0].rows}).Take(a, runs)
 }
