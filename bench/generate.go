@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	_ "embed"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,7 +52,8 @@ func (d dataset) generate(ctx context.Context, dataDir string) error {
 	}
 	defer removeAll(staging)
 
-	db, err := sql.Open("duckdb", "")
+	// The larger scales would take all of a small machine's memory.
+	db, err := sql.Open("duckdb", "?"+url.Values{"memory_limit": {"6GB"}, "temp_directory": {staging + ".spill"}}.Encode())
 	if err != nil {
 		return err
 	}
