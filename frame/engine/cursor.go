@@ -17,29 +17,46 @@ type Cursor[T any] struct {
 
 var errCursorClosed = errors.New("the cursor was closed")
 
-// NewCursor starts a query. Convert sees each batch in order, and returns a value that shares no memory with it.
+// firstRows is the size of a cursor's first value. Each later one may be twice the last, so a reader that
+// takes a page of rows and pauses leaves few converted rows lying outside the pool.
+const firstRows = 256
+
+// NewCursor starts a query. Convert sees the rows in order, and returns a value that shares no memory with them.
 func NewCursor[T any](ctx context.Context, q Prepared, convert func(*columnar.Batch) (T, error)) *Cursor[T] {
 	c := &Cursor[T]{values: make(chan T, 1)}
 	ctx, c.cancel = context.WithCancelCause(ctx)
 	go func() {
 		defer close(c.values)
+		sent := 0
 		c.err = q.Stream(ctx, func(ctx context.Context, batch *columnar.Batch) error {
-			value, err := convert(batch)
-			if err != nil {
-				return err
+			for from := 0; from < batch.Len; {
+				rows := min(batch.Len-from, firstRows+sent)
+				value, err := convert(batch.Slice(nil, from, from+rows))
+				if err != nil {
+					return err
+				}
+				if err := c.send(ctx, value); err != nil {
+					return err
+				}
+				from += rows
+				sent += rows
 			}
-			if len(c.values) == cap(c.values) {
-				defer AwaitClient(ctx)()
-			}
-			select {
-			case c.values <- value:
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+			return nil
 		})
 	}()
 	return c
+}
+
+func (c *Cursor[T]) send(ctx context.Context, value T) error {
+	if len(c.values) == cap(c.values) {
+		defer AwaitClient(ctx)()
+	}
+	select {
+	case c.values <- value:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // Next returns the next value. At the end it returns false, and the query's error.

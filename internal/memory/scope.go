@@ -110,7 +110,7 @@ func (s *Scope) HasRoomToSpare(bytes int64) bool {
 // pinned much already.
 func (s *Scope) IsInTheWay() bool {
 	own, capacity := s.pinned.Load(), s.pool.capacity()
-	return own > capacity/tinyShare && s.pool.pinned.Load()-own > capacity/8
+	return own > capacity/tinyShare && s.pool.pinned.Load()-own > capacity/16
 }
 
 // Pace collects garbage if that is about to take the process past the limit. Resize does so too; a loop
