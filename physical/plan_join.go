@@ -19,14 +19,21 @@ func (p *planner) join(plan *logical.Join, need requirements) planned {
 	if node.Strategy == join.Cartesian {
 		keys, residual = nil, plan.Condition
 	}
-	var leftKeys, rightKeys []expr.Expr
-	for _, key := range keys {
-		leftKeys, rightKeys = append(leftKeys, key.Left), append(rightKeys, key.Right)
-		node.NullSafe = append(node.NullSafe, key.NullSafe)
-	}
+	node.NullSafe = nullSafety(keys)
+	indexed := slices.Clip(keys)
 	var bounds []logical.JoinBound
-	if node.Strategy != join.SortMerge {
+	switch node.Strategy {
+	case join.SortMerge:
+	case join.DisjunctiveHash:
+		for _, alternative := range plan.Alternatives() {
+			indexed = append(indexed, alternative.Keys...)
+		}
+	default:
 		bounds = plan.Bounds()
+	}
+	var leftKeys, rightKeys []expr.Expr
+	for _, key := range indexed {
+		leftKeys, rightKeys = append(leftKeys, key.Left), append(rightKeys, key.Right)
 	}
 	for _, bound := range bounds {
 		leftKeys, rightKeys = append(leftKeys, bound.Left), append(rightKeys, bound.Right)
@@ -48,10 +55,10 @@ func (p *planner) join(plan *logical.Join, need requirements) planned {
 	}
 
 	all := slices.Concat(left.columns, right.columns)
-	if residual != nil {
-		program, err := eval.CompileCondition(residual, all)
-		p.fail(err)
-		node.Residual = program
+	if node.Strategy == join.DisjunctiveHash {
+		node.Alternatives = p.alternatives(plan, all, leftPlaces, rightPlaces)
+	} else if residual != nil {
+		node.Residual = p.joinCondition(residual, all)
 	}
 	if plan.Mark != nil {
 		all = append(all, plan.Mark)
@@ -59,6 +66,19 @@ func (p *planner) join(plan *logical.Join, need requirements) planned {
 	columns, positions := need.requiredOf(all)
 	node.Output = positions
 	return planned{node, columns}
+}
+
+func nullSafety(keys []logical.JoinKey) (nullSafe []bool) {
+	for _, key := range keys {
+		nullSafe = append(nullSafe, key.NullSafe)
+	}
+	return nullSafe
+}
+
+func (p *planner) joinCondition(condition expr.Expr, columns []*expr.Attribute) *eval.Program {
+	program, err := eval.CompileCondition(condition, columns)
+	p.fail(err)
+	return program
 }
 
 // chooseJoin picks the strategy and the build side: by a hint that can apply, or
@@ -77,6 +97,8 @@ func (p *planner) chooseJoin(node *join.Node, plan *logical.Join, keys []logical
 	switch broadcast := hinted(logical.Broadcast); {
 	case broadcast && equi:
 		node.Strategy = join.BroadcastHash
+	case !equi && !hinted(logical.Cartesian) && plan.Alternatives() != nil:
+		node.Strategy = join.DisjunctiveHash
 	case broadcast:
 		node.Strategy = join.BroadcastNestedLoop
 	case equi && hinted(logical.SortMerge):

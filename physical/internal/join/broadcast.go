@@ -92,7 +92,7 @@ func (j *joiner) overflow(build shuffle.Section, probe exec.Node) (err error) {
 		j.task.Note("switched to a shuffled hash join")
 		return j.shuffled(stored, probe)
 	}
-	if j.Strategy != Cartesian {
+	if j.Strategy == BroadcastNestedLoop {
 		j.task.Note("switched to a Cartesian product")
 	}
 	j.offerFilters(nil)

@@ -10,6 +10,7 @@
 //
 // A nested loop is a table without keys, and a Cartesian product is that blockwise.
 // If inequalities bound the matches, the rows of each key are sorted and searched.
+// An OR of equalities gives the table an index for each, and goes blockwise if that does not fit.
 // An as-of join searches them too, and merges sorted sides if its table does not fit.
 // A sort-merge join needs no table, but for the rows of a key that spans batches.
 package join
@@ -29,17 +30,20 @@ import (
 // A Strategy is the algorithm that a node starts with.
 type Strategy uint8
 
-// The strategies. The first three need keys, and the others take none.
+// The strategies. The first three need keys, the next two take none, and the last needs Alternatives.
 const (
 	BroadcastHash Strategy = iota
 	ShuffledHash
 	SortMerge
 	BroadcastNestedLoop
 	Cartesian
+	DisjunctiveHash
 )
 
 func (s Strategy) String() string {
-	return [...]string{"BroadcastHashJoin", "ShuffledHashJoin", "SortMergeJoin", "BroadcastNestedLoopJoin", "CartesianProduct"}[s]
+	return [...]string{
+		"BroadcastHashJoin", "ShuffledHashJoin", "SortMergeJoin", "BroadcastNestedLoopJoin", "CartesianProduct", "DisjunctiveHashJoin",
+	}[s]
 }
 
 // A Side is an input and the columns of it that are keys.
@@ -59,6 +63,8 @@ type Node struct {
 	NullSafe []bool
 	// Residual, unless nil, is a further condition on a pair.
 	Residual *eval.Program
+	// Alternatives take the place of the keys and Residual in a disjunctive join.
+	Alternatives []Alternative
 	// Output lists the columns to emit.
 	Output    []int
 	BuildLeft bool

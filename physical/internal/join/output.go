@@ -41,6 +41,7 @@ type joiner struct {
 	emitsPairs   bool
 	types        []*columnar.Type
 	residuals    *exec.Locals[eval.Evaluator]
+	alternatives []*joiner
 	// promisedFilters has one for each of Filters.
 	promisedFilters []*exec.Promise[*keyfilter.Filter]
 }
@@ -48,6 +49,9 @@ type joiner struct {
 func (n *Node) newJoiner(t *exec.Task, sink exec.Sink) *joiner {
 	j := &joiner{Node: n, task: t, sink: sink, types: n.allTypes(), emitsPairs: true}
 	j.residuals = exec.NewLocals(t, n.Residual.NewEvaluator)
+	for _, a := range n.Alternatives {
+		j.alternatives = append(j.alternatives, n.on(a).newJoiner(t, sink))
+	}
 	left, right := side{Side: &n.Left}, side{Side: &n.Right, first: len(n.Left.Input.Types())}
 	switch n.Type {
 	case logical.InnerJoin:

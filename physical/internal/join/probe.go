@@ -35,6 +35,9 @@ func (j *joiner) probeAll(w *exec.Worker, t *table, batch *columnar.Batch) error
 
 // match emits the pairs of a batch and a table, and records who has matched.
 func (j *joiner) match(w *exec.Worker, t *table, batch *columnar.Batch, matched []bool) error {
+	if j.alternatives != nil {
+		return j.matchAlternatives(w, t, batch, matched)
+	}
 	a, x := w.Arena, &t.index
 	p := lookup{joiner: j, w: w, table: t, batch: batch, keys: batch.Pick(a, j.probe.Keys).Dense(a), matched: matched}
 	quota := everyCandidate

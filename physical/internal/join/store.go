@@ -62,6 +62,9 @@ func (j *joiner) indexedColumns() []int {
 	for _, bound := range j.build.Bounds {
 		columns = append(columns, bound.Column)
 	}
+	for _, alternative := range j.alternatives {
+		columns = append(columns, alternative.build.Keys...)
+	}
 	if j.AsOf != nil {
 		columns = append(columns, j.numberOrder().Column)
 	}

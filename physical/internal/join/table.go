@@ -17,11 +17,13 @@ type table struct {
 	index   index
 	matched marks         // nil unless the join type needs it
 	byCode  []codeMatches // by worker
+	// alternatives, if there are any, have the indexes.
+	alternatives []*table
 }
 
 // tableBytes estimates the memory that a table of the given rows needs.
 func (j *joiner) tableBytes(rows ...shuffle.Section) (bytes int64) {
-	perRow := indexBytesPerRow + boundsBytesPerRow(j.build.Bounds)
+	perRow := indexBytesPerRow*int64(max(1, len(j.alternatives))) + boundsBytesPerRow(j.build.Bounds)
 	for _, section := range rows {
 		bytes += section.Bytes + section.Rows*perRow
 	}
@@ -43,6 +45,9 @@ func (j *joiner) newTable(e exec.Executor, rows *store, probeRows float64) (_ *t
 	t := &table{rows: rows, keys: keys.Columns, index: index{nullSafe: j.NullSafe}, byCode: make([]codeMatches, j.task.Threads)}
 	if j.build.emits.tracksMatches() {
 		t.matched = make(marks, columnar.BitmapWords(rows.Len))
+	}
+	if j.alternatives != nil {
+		return t, j.indexAlternatives(e, t, probeRows)
 	}
 	if len(t.keys) == 1 && !j.NullSafe[0] {
 		if t.index.dense, err = keyfilter.NewDense(e, t.keys[0], probeRows); err != nil {
@@ -83,11 +88,20 @@ func keepPairs(a *columnar.Arena, probe, build, kept []int32) (_, _ []int32) {
 	return columnar.Gather(a, probe, kept), columnar.Gather(a, build, kept)
 }
 
-func (t *table) size() int64 { return t.rows.size() + t.index.size() + 8*int64(len(t.matched)) }
+func (t *table) size() int64 {
+	bytes := t.rows.size() + t.index.size() + 8*int64(len(t.matched))
+	for _, alternative := range t.alternatives {
+		bytes += alternative.index.size()
+	}
+	return bytes
+}
 
 func (t *table) free() {
 	t.rows.free()
 	t.index.free()
+	for _, alternative := range t.alternatives {
+		alternative.index.free()
+	}
 }
 
 // marks is a bitmap that workers set concurrently.

@@ -39,7 +39,35 @@ func orderedJoin(r *rand.Rand) (query, model string) {
 		fmt.Sprintf("SELECT a.id, %s(%s) FROM %s a %s JOIN %s b ON if(%s, 1, 0) = 1 GROUP BY a.id", best, value, left, outer, right, condition)
 }
 
-func TestOrderedJoinsAgreeWithNestedLoops(t *testing.T) {
+// disjunctiveJoin returns a join on an OR of equalities, and the same under IF.
+func disjunctiveJoin(r *rand.Rand) (query, model string) {
+	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
+	equality := func() string {
+		return fmt.Sprintf("a.%[1]s %[2]s b.%[1]s", pick("id", "k", "n", "l", "s", "e", "r", "d", "ts", "ai"), pick("=", "=", "<=>"))
+	}
+	choices := make([]string, 2+r.IntN(3))
+	for i := range choices {
+		choices[i] = pick(equality(), equality(), "a.k = b.id", "a.id + 1 = b.id", equality()+" AND "+equality(), "a.n > b.h AND "+equality())
+	}
+	condition := pick("", "", "a.s <= b.t AND ") + "(" + strings.Join(choices, " OR ") + ")"
+	left, right := pick("big", "mid"), pick("mid", "few")
+	if r.IntN(2) == 0 {
+		left, right = right, left
+	}
+	text := pick(
+		"SELECT a.id, b.id, b.s FROM %s a "+pick("", "LEFT", "RIGHT", "FULL")+" JOIN %s b ON %s",
+		"SELECT a.id, b.id, a.s FROM %s a "+pick("", "LEFT", "RIGHT", "FULL")+" JOIN %s b ON %s",
+		"SELECT a.id FROM %s a "+pick("SEMI", "ANTI")+" JOIN %s b ON %s",
+		"SELECT a.id, EXISTS (SELECT 1 FROM %[2]s b WHERE %[3]s) FROM %[1]s a",
+	)
+	return fmt.Sprintf(text, left, right, condition), fmt.Sprintf(text, left, right, "if("+condition+", 1, 0) = 1")
+}
+
+func TestOrderedJoinsAgreeWithNestedLoops(t *testing.T) { checkJoins(t, orderedJoin) }
+
+func TestDisjunctiveJoinsAgreeWithNestedLoops(t *testing.T) { checkJoins(t, disjunctiveJoin) }
+
+func checkJoins(t *testing.T, generate func(*rand.Rand) (query, model string)) {
 	const queriesPerTables = 20
 	queries, p, withRows := *count, newPanel(t), 0
 	if queries == 0 {
@@ -50,7 +78,7 @@ func TestOrderedJoinsAgreeWithNestedLoops(t *testing.T) {
 		if d == nil || seed%queriesPerTables == 0 {
 			d = newDataset(uint64(seed/queriesPerTables), math.MaxInt, 1)
 		}
-		query, model := orderedJoin(rand.New(rand.NewPCG(uint64(seed), 4)))
+		query, model := generate(rand.New(rand.NewPCG(uint64(seed), 4)))
 		p.plain.load(d)
 		want := p.plain.run(p.plain.session.SQL(model))
 		slices.Sort(want.Rows)
