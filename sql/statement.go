@@ -273,7 +273,7 @@ func (p *parser) describe() logical.Statement {
 		}
 		return function
 	case p.Peek(1).IsName() && p.Accept("HISTORY"):
-		return &statement.DescribeHistory{Table: p.relation()}
+		return p.describeHistory()
 	case p.Peek(1).Kind != lex.End && !p.Is("DETECTION", ".") && !p.Is("DETECTION", ";") && p.Accept("DETECTION"):
 		if p.Is("(") || p.atQuery(0) {
 			return &statement.DescribeDetection{Query: p.query()}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/io/formats"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/statement"
@@ -28,13 +30,31 @@ func (p *parser) timeTravel() map[string]string {
 	p.Expect("AS", "OF")
 	switch {
 	case !isVersion:
-		p.Accept("TIMESTAMP")
-		return map[string]string{formats.TimestampAsOf: p.textOrParameter()}
+		return map[string]string{formats.TimestampAsOf: p.constantText(p.instantAsText)}
 	case p.atNumber():
 		return map[string]string{formats.VersionAsOf: strconv.FormatInt(p.wholeNumber(), 10)}
 	default:
 		return map[string]string{formats.VersionAsOf: p.textOrParameter()}
 	}
+}
+
+// instantAsText reads a timestamp, and spells it with its offset, since an hour on the clock can come twice.
+func (p *parser) instantAsText() expr.Expr {
+	value := p.value()
+	if literal, ok := value.(*expr.Literal); ok && literal.Type().Kind == columnar.KindString {
+		return literal
+	}
+	pattern := expr.StringLiteral("yyyy-MM-dd HH:mm:ss.SSSSSSXXX")
+	return &expr.Invoke{Name: "date_format", Args: []expr.Expr{value, pattern}, Builtin: true}
+}
+
+// describeHistory reads: name [LIMIT number]
+func (p *parser) describeHistory() logical.Statement {
+	s := &statement.DescribeHistory{Table: p.relation(), Limit: math.MaxInt64}
+	if p.Accept("LIMIT") {
+		s.Limit = p.wholeNumber()
+	}
+	return s
 }
 
 // restore reads: [TABLE] name [TO] (VERSION | TIMESTAMP) AS OF constant

@@ -38,7 +38,7 @@ func countsTable(names []string, counts ...int64) *memtable.Table {
 }
 
 // The names of the counts are Delta's.
-const affectedRows = "num_affected_rows"
+const affectedRows, updatedRows, deletedRows, insertedRows = "num_affected_rows", "num_updated_rows", "num_deleted_rows", "num_inserted_rows"
 
 func (s *Session) deleteRows(ctx context.Context, stmt *statement.Delete) (*memtable.Table, error) {
 	return s.changeMatching(ctx, table.Delete, stmt.Target, stmt.Condition, statement.MergeClause{Action: statement.DeleteRow})
@@ -77,7 +77,7 @@ func (s *Session) merge(ctx context.Context, stmt *statement.Merge) (*memtable.T
 		counts, err = w.changeRows(stmt.Target, &analyzer.RowChanges{Source: stmt.Source, On: stmt.On, Clauses: stmt.Clauses})
 		return errorUnlessChanged(counts, err)
 	})
-	names := []string{affectedRows, "num_updated_rows", "num_deleted_rows", "num_inserted_rows"}
+	names := []string{affectedRows, updatedRows, deletedRows, insertedRows}
 	return countsTable(names, counts.total(), counts[statement.UpdateRow], counts[statement.DeleteRow], counts[statement.InsertRow]), err
 }
 

@@ -108,6 +108,9 @@ func (w *tableWrite) run(prepare func(*tableWrite) error) (err error) {
 	} else if err != nil {
 		return err
 	}
+	if err := w.rewriteOutdated(); err != nil {
+		return err
+	}
 	if w.atPath != nil && len(w.atPath.reads) > 0 {
 		w.reads = append(w.reads, w.atPath)
 	}

@@ -185,10 +185,11 @@ func (s *Session) saveInto(ctx context.Context, t *catalog.Table, stmt *statemen
 	}
 	options := maps.Clone(stmt.Options)
 	maps.DeleteFunc(options, func(key, _ string) bool { return !isWriteOption(key) })
-	return s.insert(ctx, &statement.Insert{
+	_, err := s.insert(ctx, &statement.Insert{
 		Table: name, Overwrite: stmt.Mode == io.Overwrite,
 		ByName: true, Exact: true, Options: options, Query: stmt.Query,
 	})
+	return err
 }
 
 func absolute(location string) (string, error) {

@@ -145,7 +145,10 @@ func (s *Session) showProperties(ctx context.Context, stmt *statement.ShowProper
 	if s.temporary(stmt.Table) != nil {
 		return textTable(heading), nil
 	}
-	t, err := s.storedOnly(ctx, stmt.Table)
+	t, err := s.describedAtPath(ctx, stmt.Table)
+	if t == nil && err == nil {
+		t, err = s.storedOnly(ctx, stmt.Table)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,9 @@ func (s *Session) showPartitions(ctx context.Context, stmt *statement.ShowPartit
 // described returns a stored table, or for any other plan one that has only columns.
 func (s *Session) described(ctx context.Context, p logical.Plan) (*catalog.Table, error) {
 	if name, ok := p.(*logical.Relation); ok && s.temporary(name) == nil {
+		if t, err := s.describedAtPath(ctx, name); err != nil || t != nil {
+			return t, err
+		}
 		if t, err := s.findStored(ctx, name); err != nil || t != nil && len(t.Columns) > 0 {
 			return t, err
 		}

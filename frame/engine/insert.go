@@ -10,6 +10,7 @@ import (
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/formats"
+	"github.com/glintdf/glint/io/memtable"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/logical/analyzer"
@@ -62,16 +63,17 @@ func (s *Session) newInsertion(stmt *statement.Insert) (_ *insertion, err error)
 	return in, cmp.Or(err, options.Err())
 }
 
-func (s *Session) insert(ctx context.Context, stmt *statement.Insert) error {
+// insert counts rows only for REPLACE WHERE.
+func (s *Session) insert(ctx context.Context, stmt *statement.Insert) (counts rowCounts, _ error) {
 	in, err := s.newInsertion(stmt)
 	if err != nil {
-		return sqlerr.At(stmt.Table.Origin, err)
+		return counts, sqlerr.At(stmt.Table.Origin, err)
 	}
 	operation := appendOrOverwrite(in.Overwrite)
 	if in.Replaces != nil {
 		operation = table.ReplaceWhere
 	}
-	return s.changeTable(ctx, stmt.Table, operation, func(w *tableWrite) error {
+	err = s.changeTable(ctx, stmt.Table, operation, func(w *tableWrite) error {
 		if err := w.once(in.number); err != nil {
 			return err
 		}
@@ -90,10 +92,24 @@ func (s *Session) insert(ctx context.Context, stmt *statement.Insert) error {
 		if err := w.insert(spec, in); err != nil || in.Replaces == nil {
 			return err
 		}
+		var inserted int64
+		for _, file := range w.change.Added {
+			inserted += file.Rows
+		}
 		deletion := &analyzer.RowChanges{On: in.Replaces, Clauses: []statement.MergeClause{{Action: statement.DeleteRow}}}
-		_, err = w.changeRows(statement.Target{}, deletion)
+		counts, err = w.changeRows(statement.Target{}, deletion)
+		counts[statement.InsertRow] = inserted
 		return err
 	})
+	return counts, err
+}
+
+// insertionResult has no columns, as in Spark, unless the statement also deletes.
+func insertionResult(stmt *statement.Insert, counts rowCounts) *memtable.Table {
+	if stmt.Replaces == nil {
+		return memtable.New(nil)
+	}
+	return countsTable([]string{affectedRows, deletedRows, insertedRows}, counts.total(), counts[statement.DeleteRow], counts[statement.InsertRow])
 }
 
 func (w *tableWrite) insert(spec partitionSpec, in *insertion) error {

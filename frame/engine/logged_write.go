@@ -39,6 +39,20 @@ func (s *Session) tableAtPath(ctx context.Context, name *logical.Relation) (*cat
 	return &catalog.Table{Database: format, Name: path, ID: pathID, Location: path, LoadFormat: "parquet", Schema: table.Schema{Format: format}}, logged
 }
 
+// describedAtPath is tableAtPath for a statement that shows the table's definition.
+func (s *Session) describedAtPath(ctx context.Context, name *logical.Relation) (*catalog.Table, error) {
+	t, logged := s.tableAtPath(ctx, name)
+	if logged == nil {
+		return nil, nil
+	}
+	snapshot, err := logged.Snapshot(ctx, table.At{})
+	if err != nil {
+		return nil, sqlerr.At(name.Origin, err)
+	}
+	t.Schema, t.External = *snapshot.Schema(), true
+	return t, snapshot.Close()
+}
+
 // followLog gives a logged table the schema of the write's snapshot.
 func (w *tableWrite) followLog() {
 	if w.access.TableAt(w.table.Format, w.table.Location) == nil {

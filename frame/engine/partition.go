@@ -75,6 +75,14 @@ func (s *Session) partitionNames(ctx context.Context, name *logical.Relation, cl
 	if err != nil {
 		return nil, err
 	}
+	snapshot, err := files.Snapshot(ctx, table.At{})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, snapshot.Close()) }()
+	if t.ID == pathID {
+		t.Schema = *snapshot.Schema()
+	}
 	spec, err := s.partitionSpec(ctx, t, clause)
 	if err != nil {
 		return nil, err
@@ -82,11 +90,6 @@ func (s *Session) partitionNames(ctx context.Context, name *logical.Relation, cl
 	if len(t.PartitionBy) == 0 {
 		return nil, sqlerr.New("INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "The table `%v` is not partitioned.", t)
 	}
-	snapshot, err := files.Snapshot(ctx, table.At{})
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, snapshot.Close()) }()
 	return spec.namesIn(ctx, snapshot)
 }
 

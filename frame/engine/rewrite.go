@@ -70,6 +70,28 @@ func (w *tableWrite) rewrite(partitions [][]bin) error {
 	}
 }
 
+// rewriteOutdated rewrites the files that a new schema leaves behind, unless the change already removes them.
+func (w *tableWrite) rewriteOutdated() error {
+	retyping, ok := w.transaction.(table.Retyping)
+	if !ok || !w.evolving {
+		return nil
+	}
+	outdated, err := retyping.OutdatedFiles(w.ctx)
+	if err != nil || len(outdated) == 0 {
+		return err
+	}
+	removed := map[string]bool{}
+	for _, file := range w.change.Removed {
+		removed[file.Path] = true
+	}
+	outdated = slices.DeleteFunc(outdated, func(file table.DataFile) bool {
+		return removed[file.Path] || w.change.Clears != nil && w.change.Clears(file.Partition)
+	})
+	w.readsAll = true // A file that another commit adds would be outdated too.
+	w.change.Removed = append(w.change.Removed, outdated...)
+	return w.rewrite(inBins(outdated))
+}
+
 // someFiles is a snapshot with only some of its files, under a schema that may have evolved.
 type someFiles struct {
 	table.Snapshot

@@ -37,10 +37,11 @@ func (s *Session) RunStatement(ctx context.Context, stmt logical.Statement) (*me
 	case *statement.Drop:
 		return none, s.drop(ctx, stmt)
 	case *statement.Insert:
-		return none, s.insert(ctx, stmt)
+		counts, err := s.insert(ctx, stmt)
+		return insertionResult(stmt, counts), err
 	case *statement.MultiInsert:
 		for _, insert := range stmt.Inserts {
-			if err := s.insert(ctx, insert); err != nil {
+			if _, err := s.insert(ctx, insert); err != nil {
 				return nil, err
 			}
 		}

@@ -27,7 +27,8 @@ func (st *stored) withOwnSchema(ctx context.Context, t *catalog.Table) *catalog.
 	now := *t
 	snapshot, err := logged.Snapshot(ctx, table.At{})
 	if now.Unreadable = err; err == nil {
-		now.Columns, now.PartitionBy = snapshot.Schema().Columns, snapshot.Schema().PartitionBy
+		own := snapshot.Schema()
+		now.Columns, now.PartitionBy, now.Comment, now.Properties = own.Columns, own.PartitionBy, own.Comment, own.Properties
 		now.Unreadable = st.rowsOf(&now).borrow(snapshot)
 	}
 	return &now
@@ -47,7 +48,7 @@ func (s *Session) describeHistory(ctx context.Context, stmt *statement.DescribeH
 		{Name: "operation", Type: columnar.String}, {Name: "operationParameters", Type: columnar.String},
 	}
 	rows := columnar.NewBatchBuilder(schema.Types())
-	for _, commit := range history {
+	for _, commit := range history[:min(int64(len(history)), stmt.Limit)] {
 		columnar.Append(rows.Columns[0], commit.Version)
 		columnar.Append(rows.Columns[1], commit.Time.UnixMicro())
 		rows.Columns[2].AppendText(commit.Operation)

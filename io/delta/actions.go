@@ -154,6 +154,15 @@ func eachLine[Action any](ctx context.Context, content files.File, visit func(in
 	return lines.Err()
 }
 
+// openParquet reads a file as its own schema says, if none is given.
+func (t *deltaTable) openParquet(ctx context.Context, file table.DataFile, schema columnar.Schema) (io.Table, error) {
+	source := files.Located(t.access.Disk(), []files.Location{{Path: file.Path}})
+	if listed, err := source.List(ctx, t.access.Store); err != nil || len(listed) == 0 {
+		return nil, errors.Join(err, fs.ErrNotExist)
+	}
+	return files.Open(ctx, parquet.Format{}, source, files.ReadOptions{Schema: schema, Stores: t.access.Store})
+}
+
 func eachRow[Action any](ctx context.Context, t *deltaTable, file table.DataFile, visit func(int, *Action) error) error {
 	const batchRows = 512 // since each may have long statistics
 	typed, err := govalue.Scalar(*new(Action))
@@ -165,11 +174,7 @@ func eachRow[Action any](ctx context.Context, t *deltaTable, file table.DataFile
 	if err != nil {
 		return err
 	}
-	source := files.Located(t.access.Disk(), []files.Location{{Path: file.Path}})
-	if listed, err := source.List(ctx, t.access.Store); err != nil || len(listed) == 0 {
-		return errors.Join(err, fs.ErrNotExist)
-	}
-	rows, err := files.Open(ctx, parquet.Format{}, source, files.ReadOptions{Schema: schema, Stores: t.access.Store})
+	rows, err := t.openParquet(ctx, file, schema)
 	if err != nil {
 		return err
 	}

@@ -115,6 +115,8 @@ func TestCommitsAndTimeTravel(t *testing.T) {
 	s.gives("SELECT * FROM $t VERSION AS OF 1", "x 1|<nil> 2")
 	s.gives("SELECT * FROM $t TIMESTAMP AS OF '2026-01-01 23:00:00'", "x 1")
 	s.fails("SELECT * FROM $t VERSION AS OF 3", "DELTA_VERSION_NOT_FOUND", "latest is 2")
+	s.gives("SELECT * FROM $t TIMESTAMP AS OF TIMESTAMP '2026-01-02 12:00:00' - INTERVAL 13 HOURS", "x 1")
+	s.gives("DESCRIBE HISTORY $t LIMIT 0", "")
 	s.fails("SELECT * FROM $t TIMESTAMP AS OF '2025-01-01'", "DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION", "")
 	if history, err := s.run("DESCRIBE HISTORY $t"); err != nil || !strings.Contains(history, `|1 2026-01-02 00:00:00 +0000 UTC WRITE {"mode":"Append"}|0 `) {
 		t.Errorf("the history is %s, %v", history, err)

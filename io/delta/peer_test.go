@@ -105,3 +105,14 @@ func TestDeltaRsFindsEveryTypeByItsStatistics(t *testing.T) {
 		s.deltaRSGives(peer, "SELECT nested FROM t"+where, "[{'a': [('k', 1)]}]")
 	}
 }
+
+func TestDeltaRsSharesATableWhoseTypesWereInferred(t *testing.T) {
+	s := newSite(t)
+	peer := s.deltaRS()
+	s.appendDrift()
+	s.deltaRSGives(peer, "SELECT score, tags FROM t WHERE id > 1 ORDER BY id", "None []|5 [7]")
+	s.gives("CREATE OR REPLACE TABLE $t USING delta AS "+source("(1L, 1L)"), "")
+	_, err := peer.ask("append([(2, 2)])")
+	s.must(err)
+	s.gives("SELECT * FROM $t ORDER BY id", "1 1 q1|2 2 q2")
+}

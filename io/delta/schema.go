@@ -106,7 +106,10 @@ func (m *metadata) schema(p *protocol) (*table.Schema, *sparkjson.Type, error) {
 		if err := cmp.Or(logicalErr, storedErr); err != nil {
 			return nil, nil, err
 		}
-		schema.Columns = append(schema.Columns, table.Column{Name: f.Name, Type: logical.Type, Comment: sparkjson.Metadata[string](f, "comment"), NotNull: isFalse(f.Nullable), Stored: stored})
+		schema.Columns = append(schema.Columns, table.Column{
+			Name: f.Name, Type: logical.Type, Stored: stored, NotNull: isFalse(f.Nullable),
+			Comment: sparkjson.Metadata[string](f, "comment"), Inferred: sparkjson.Metadata[bool](f, inferredKey),
+		})
 	}
 	for _, name := range m.PartitionColumns {
 		i := table.Find(schema.Columns, name)

@@ -251,6 +251,9 @@ func removalOf(add *addFile, dataChange bool) fullAction {
 // actions returns what the commit says, if it follows a snapshot.
 func (tx *transaction) actions(ctx context.Context, latest *snapshot, change *table.Change) ([]fullAction, error) {
 	actions, dataChange := append([]fullAction{newCommitInfo(tx.operation)}, tx.header...), tx.operation != table.Optimize
+	if latest == nil {
+		actions[0] = newCommitInfo("CREATE TABLE")
+	}
 	if tx.once != nil {
 		actions = append(actions, fullAction{Txn: tx.once})
 	}

@@ -18,6 +18,8 @@ import (
 const (
 	featuresVersion = 7 // the writer version from which a table lists its features
 	timestampNTZ    = "timestampNtz"
+	// inferredKey marks a column in which text may only stand for values that have not come yet.
+	inferredKey = "glint.inferred"
 )
 
 // writerFeatures ask nothing of a writer that only adds and removes whole files, unless checkWritable finds them in use.
@@ -87,7 +89,7 @@ var storableTypes = []string{
 }
 
 // evolve checks that a type can follow the one that files already have, which may be nil and can only gain fields.
-// The fields that stay keep their metadata.
+// The fields that stay keep their metadata. No statement widens text, so text that changes has been only null.
 func evolve(next, old *sparkjson.Type) error {
 	switch {
 	case next == nil:
@@ -96,7 +98,7 @@ func evolve(next, old *sparkjson.Type) error {
 		return errors.New("a collation")
 	case !slices.Contains(storableTypes, next.Name) && !strings.HasPrefix(next.Name, "decimal("):
 		return errors.New("a column of the type " + next.Name)
-	case old == nil:
+	case old == nil, old.Name == "string":
 		old = &sparkjson.Type{}
 	case old.Name != next.Name:
 		return errors.New("a column's type changed, which needs type widening")
@@ -138,6 +140,9 @@ func describeColumns(columns []table.Column, old []sparkjson.Field) (*sparkjson.
 		}
 		field := &root.Fields[i]
 		field.Nullable = new(!column.NotNull)
+		if column.Inferred && (column.Type.IsNested() || column.Type.Kind == columnar.KindString) {
+			sparkjson.SetMetadata(*field, inferredKey, true)
+		}
 		delete(field.Metadata, "comment")
 		if column.Comment != "" {
 			sparkjson.SetMetadata(*field, "comment", column.Comment)

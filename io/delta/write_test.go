@@ -64,6 +64,40 @@ func TestANamedTableAndItsCheckpoints(t *testing.T) {
 	s.gives("TABLE n", "")
 }
 
+func TestATableIsDescribedByItsLog(t *testing.T) {
+	s := newSite(t)
+	s.gives("CREATE TABLE n USING delta PARTITIONED BY (p) LOCATION '$dir' AS SELECT 1 id, 'a' p", "")
+	s.gives("ALTER TABLE $t SET TBLPROPERTIES (team = 'sales')", "")
+	for _, name := range []string{"n", "$t"} {
+		s.gives("SHOW PARTITIONS "+name, "p=a")
+		s.gives("SHOW TBLPROPERTIES "+name, "team sales")
+	}
+}
+
+// appendDrift leaves the fields of its second file without a type until its third.
+func (s site) appendDrift() {
+	for _, day := range []string{
+		`{"id":1}`,
+		`{"id":2,"score":null,"user":{"age":null},"tags":[],"note":"n"}`,
+		`{"id":3,"score":5,"user":{"age":40},"tags":[7],"note":8}`,
+	} {
+		s.must(s.Read().Stream("json", strings.NewReader(day)).Write().Mode(frame.Append).Option("mergeSchema", true).Delta(s.t.Context(), s.dir))
+	}
+}
+
+func TestAFieldOfOnlyNullsTakesTheTypeOfItsFirstValues(t *testing.T) {
+	s := newSite(t)
+	s.appendDrift()
+	s.gives("SELECT id, score + 1, user.age + 1, size(tags), note FROM $t ORDER BY id", "1 <nil> <nil> <nil> <nil>|2 <nil> <nil> 0 n|3 6 41 1 8")
+	s.gives("SELECT DISTINCT typeof(score), typeof(user), typeof(tags), typeof(note) FROM $t", "bigint struct<age:bigint> array<bigint> string")
+	if n := strings.Count(s.logText(2), `"remove"`); n != 1 {
+		t.Errorf("%d files were rewritten", n)
+	}
+	s.gives("ALTER TABLE $t ADD COLUMN declared STRING", "")
+	s.gives("MERGE WITH SCHEMA EVOLUTION INTO $t t USING (SELECT 1 id, 5 declared) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET declared = s.declared", "1 1 0 0")
+	s.gives("SELECT DISTINCT typeof(declared) FROM $t", "string")
+}
+
 func TestWritersTakeTurns(t *testing.T) {
 	s := newSite(t)
 	s.gives("CREATE TABLE $t USING delta AS SELECT 0 id, 0 n", "")

@@ -18,6 +18,8 @@ type adapter struct {
 	same           bool
 	// allNull means that the file has no values for it.
 	allNull bool
+	// checksNull is for text that was null throughout when the table gave it another type.
+	checksNull bool
 	// children adapt a list's element or the wanted fields of a struct. A field
 	// that the file lacks has nil.
 	children []*adapter
@@ -31,6 +33,8 @@ func newAdapter(file *columnar.Type, declared declaredType, wanted *columnar.Typ
 	switch {
 	case file.Kind == columnar.KindVoid:
 		d.allNull = true
+	case file.Kind == columnar.KindString && declared.inferred && table.Kind != file.Kind && !readsAs(file, table):
+		d.allNull, d.checksNull = true, true
 	case file.Kind != table.Kind || !file.IsNested():
 		if !readsAs(file, table) {
 			return nil
@@ -78,6 +82,8 @@ func (d *adapter) apply(a *columnar.Arena, v *columnar.Vector) (*columnar.Vector
 	switch {
 	case d.same:
 		return v, nil
+	case d.checksNull && hasValue(v):
+		return nil, fmt.Errorf("it has text where the table has %v", d.wanted)
 	case d.allNull:
 		return columnar.Nulls(a, d.wanted, v.Len), nil
 	case d.relabels():
@@ -100,6 +106,15 @@ func (d *adapter) apply(a *columnar.Arena, v *columnar.Vector) (*columnar.Vector
 		stored = stored[1:]
 	}
 	return out, nil
+}
+
+func hasValue(v *columnar.Vector) bool {
+	for row := range v.Len {
+		if !v.IsNull(row) {
+			return true
+		}
+	}
+	return false
 }
 
 // relabels reports whether the stored values are already those that are wanted.

@@ -69,7 +69,7 @@ func (t *Table) bind(e *entry, part Part, positions []int, wanted columnar.Schem
 			bound.constant = absentValue(column, wanted[i].Type)
 			continue
 		}
-		declared := declaredType{column.Type, column.StoredField().Type, mapped}
+		declared := declaredType{column.Type, column.StoredField().Type, mapped, column.Inferred}
 		if bound.adapter = newAdapter(own[place].Type, declared, wanted[i].Type); bound.adapter == nil {
 			return nil, fmt.Errorf("its column `%s` is %v, which cannot be read as %v", own[place].Name, own[place].Type, column.Type)
 		}
@@ -93,14 +93,16 @@ type declaredType struct {
 	logical, stored *columnar.Type
 	// byID means that the table gave the field ids. Those in the files of a plain folder mean nothing together.
 	byID bool
+	// inferred is as in table.Column.
+	inferred bool
 }
 
 func (d declaredType) field(i int) declaredType {
-	return declaredType{d.logical.Fields[i].Type, d.stored.Fields[i].Type, d.byID}
+	return declaredType{d.logical.Fields[i].Type, d.stored.Fields[i].Type, d.byID, d.inferred}
 }
 
 func (d declaredType) element() declaredType {
-	return declaredType{d.logical.Elem, d.stored.Elem, d.byID}
+	return declaredType{d.logical.Elem, d.stored.Elem, d.byID, d.inferred}
 }
 
 // matchStored returns each stored field's place among a file's fields, or -1.

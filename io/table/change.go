@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"slices"
 
 	"github.com/glintdf/glint/sqlerr"
@@ -26,6 +27,13 @@ const (
 	Restore  Operation = "RESTORE"
 	Vacuum   Operation = "VACUUM"
 )
+
+// Retyping is a Transaction whose files are read by name. Once SetSchema has given a field of only nulls another type,
+// other engines cannot read the files that have it, so the commit must rewrite them.
+type Retyping interface {
+	// OutdatedFiles returns those of the base snapshot.
+	OutdatedFiles(ctx context.Context) ([]DataFile, error)
+}
 
 // A Change is what one commit does.
 type Change struct {

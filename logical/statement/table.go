@@ -145,6 +145,10 @@ type Refresh struct{ Table *logical.Relation }
 func (s *Refresh) String() string { return "Refresh " + s.Table.String() }
 
 // DescribeHistory is DESCRIBE HISTORY.
-type DescribeHistory struct{ Table *logical.Relation }
+type DescribeHistory struct {
+	Table *logical.Relation
+	// Limit is how many of the newest commits are wanted.
+	Limit int64
+}
 
 func (s *DescribeHistory) String() string { return "DescribeHistory " + s.Table.String() }

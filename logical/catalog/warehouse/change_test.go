@@ -102,8 +102,8 @@ func TestMergeEvolvesTheSchema(t *testing.T) {
 func TestReplacing(t *testing.T) {
 	s := open(t, t.TempDir())
 	s.gives("CREATE OR REPLACE TABLE t AS SELECT id, id % 3 day FROM range(6)", "")
-	for range 2 {
-		s.gives("INSERT INTO t REPLACE WHERE day = 1 VALUES (10, 1); SELECT id FROM t ORDER BY id", "0|2|3|5|10")
+	for _, counts := range []string{"3 2 1", "2 1 1"} {
+		s.gives("INSERT INTO t REPLACE WHERE day = 1 VALUES (10, 1); SELECT id FROM t ORDER BY id", counts+"|0|2|3|5|10")
 	}
 	s.fails("INSERT INTO t REPLACE WHERE day = 1 VALUES (11, 1), (12, NULL)", "REPLACE_WHERE_MISMATCH")
 	s.gives("CREATE OR REPLACE TABLE t PARTITIONED BY (day) AS SELECT day, sum(id) total FROM t GROUP BY day; TABLE t", "3 0|10 1|7 2")

@@ -69,9 +69,11 @@ func (m *model) step(r *rand.Rand) (statement, prints string) {
 		return m.merge(r)
 	case 8:
 		rows, query := someRows(r, func(id int) bool { return inRange(id, 0) })
+		before := len(m.rows)
 		maps.DeleteFunc(m.rows, inRange)
+		deleted := before - len(m.rows)
 		maps.Copy(m.rows, rows)
-		return "INSERT INTO t REPLACE" + where + " " + query, ""
+		return "INSERT INTO t REPLACE" + where + " " + query, fmt.Sprint(deleted+len(rows), deleted, len(rows))
 	case 9:
 		rows, query := someRows(r, func(id int) bool { return inPartition(id, 0) })
 		maps.DeleteFunc(m.rows, inPartition)
@@ -127,6 +129,7 @@ func TestRandomStatementsAgreeWithAModel(t *testing.T) {
 			statement, prints := m.step(r)
 			if strings.Contains(statement, "PARTITION") && seed%2 == 0 {
 				statement = strings.NewReplacer("OVERWRITE t PARTITION (", "INTO t REPLACE WHERE (", "SELECT id, n FROM", "SELECT * FROM").Replace(statement)
+				prints = "*"
 			}
 			if got, err := s.run(statement); err != nil || prints != "*" && got != prints {
 				t.Fatalf("seed %d: %s\ngave %q, %v, and not %q", seed, statement, got, err, prints)

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/sparkjson"
 	"github.com/glintdf/glint/internal/rescale"
+	"github.com/glintdf/glint/internal/sparkjson"
 	"github.com/glintdf/glint/io/internal/arrowmeta"
 )
 
