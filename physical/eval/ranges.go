@@ -72,11 +72,9 @@ func (r Range) fusesWith(other Range) bool {
 }
 
 func asRange(term expr.Expr) Range {
-	if call, ok := term.(*expr.Call); ok && call.Name == "!=" {
-		equality := *call
-		equality.Name = "="
-		r := asRange(&equality)
-		r.Outside = true
+	if call, ok := term.(*expr.Call); ok && call.Name == "not" && call.Variant == "" { // A program's own function has a variant.
+		r := asRange(call.Args[0])
+		r.Outside = !r.Outside
 		return r
 	}
 	test, _ := AsComparison(term)

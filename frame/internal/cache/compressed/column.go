@@ -44,7 +44,6 @@ type Column struct {
 	least    int64
 	bits     uint
 	parts    []*Column
-	rows     int
 	// dictionary is that of a Coded run.
 	dictionary *Dictionary
 }
@@ -100,7 +99,7 @@ func (e *encoder) int32s(values []int32) *Column {
 func (e *encoder) column(v *columnar.Vector) *Column {
 	a := e.arena
 	v = v.Flatten(a)
-	c := &Column{typ: v.Type, rows: v.Len}
+	c := &Column{typ: v.Type}
 	if valid := v.Validity(a); valid != nil {
 		c.valid = store(e, valid[:columnar.BitmapWords(v.Len)])
 	}
@@ -145,10 +144,8 @@ func (c *Column) Decode(a *columnar.Arena, bytes []byte, rows Rows) *columnar.Ve
 	case Plain:
 		width := c.typ.Width()
 		v = a.Vector(columnar.Vector{Type: c.typ, Len: rows.To - rows.From, Data: view[byte](bytes, c.data)[rows.From*width : rows.To*width]})
-	case BitPacked:
-		v = c.unpack(a, bytes, rows)
-	case RunLength:
-		v = c.repeat(a, bytes, rows.From, rows.To)
+	case BitPacked, RunLength:
+		v = c.integers(a, bytes, rows)
 	case Text:
 		v = c.viewText(a, bytes, rows)
 	case Symbols:

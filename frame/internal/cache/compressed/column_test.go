@@ -47,6 +47,15 @@ func narrowIntegers(r *rand.Rand, n int) *columnar.Vector {
 	return b.Finish()
 }
 
+// runs repeats each row of v many times.
+func runs(r *rand.Rand, v *columnar.Vector) *columnar.Vector {
+	var rows []int32
+	for row := range int32(v.Len) {
+		rows = append(rows, slices.Repeat([]int32{row}, 1+r.IntN(600))...)
+	}
+	return v.Take(nil, rows)
+}
+
 func someRows(r *rand.Rand, n int) compressed.Rows {
 	rows := compressed.Rows{From: r.IntN(n)}
 	rows.To = rows.From + r.IntN(n-rows.From+1)
@@ -66,6 +75,8 @@ func TestAnyRowsDecodeToWhatWasEncoded(t *testing.T) {
 		v := vectortest.Vector(r, vectortest.Type(r, 2), 1+r.IntN(300))
 		if seed%20 == 0 {
 			v = prose(r, 400)
+		} else if seed%20 == 1 {
+			v = runs(r, narrowIntegers(r, 5))
 		} else if seed%3 == 0 {
 			v = narrowIntegers(r, v.Len)
 		}

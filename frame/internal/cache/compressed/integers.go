@@ -39,9 +39,10 @@ func (e *encoder) integers(c *Column, v *columnar.Vector) {
 	}
 	// Short runs decode slower than packed bits, and packing that saves little
 	// slower than no decoding at all.
-	const shortestRuns = 32
+	const shortestRun, leastRunBits = 32, 1024
+	meanRun := v.Len / max(1, len(starts))
 	switch {
-	case v.Len > 0 && len(starts)*shortestRuns <= v.Len:
+	case meanRun >= shortestRun && meanRun*int(c.bits) >= leastRunBits:
 		runs := columnar.New(a, v.Type, len(starts))
 		narrow(runs, columnar.Gather(a, values, starts))
 		c.Encoding, c.parts = RunLength, []*Column{e.plain(runs), e.plain(columnar.Of(a, columnar.Int, append(starts[1:], int32(v.Len))))}
@@ -60,32 +61,52 @@ func (e *encoder) integers(c *Column, v *columnar.Vector) {
 }
 
 func (e *encoder) plain(v *columnar.Vector) *Column {
-	return &Column{typ: v.Type, rows: v.Len, data: store(e, v.Data[:v.Len*v.Type.Width()])}
+	return &Column{typ: v.Type, data: store(e, v.Data[:v.Len*v.Type.Width()])}
 }
 
-func (c *Column) unpack(a *columnar.Arena, bytes []byte, rows Rows) *columnar.Vector {
+// integers decodes a run that is packed or of repeats.
+func (c *Column) integers(a *columnar.Arena, bytes []byte, rows Rows) *columnar.Vector {
 	switch c.typ.Width() {
 	case 1:
-		return unpack[int8](a, c, bytes, rows)
+		return integers[int8](a, c, bytes, rows)
 	case 2:
-		return unpack[int16](a, c, bytes, rows)
+		return integers[int16](a, c, bytes, rows)
 	case 4:
-		return unpack[int32](a, c, bytes, rows)
+		return integers[int32](a, c, bytes, rows)
 	default:
-		return unpack[int64](a, c, bytes, rows)
+		return integers[int64](a, c, bytes, rows)
 	}
 }
 
-func unpack[T simd.Integer](a *columnar.Arena, c *Column, bytes []byte, rows Rows) *columnar.Vector {
+func integers[T simd.Integer](a *columnar.Arena, c *Column, bytes []byte, rows Rows) *columnar.Vector {
+	if c.Encoding == RunLength {
+		return columnar.Of(a, c.typ, repeat[T](a, c, bytes, rows.From, rows.To))
+	}
+	return columnar.Of(a, c.typ, unpack[T](a, c, bytes, rows))
+}
+
+func repeat[T simd.Integer](a *columnar.Arena, c *Column, bytes []byte, from, to int) []T {
+	values, ends := view[T](bytes, c.parts[0].data), view[int32](bytes, c.parts[1].data)
+	run, _ := slices.BinarySearch(ends, int32(from+1))
+	out := columnar.Alloc[T](a, to-from)
+	for at := from; at < to; run++ {
+		end := min(to, int(ends[run]))
+		columnar.Fill(out[at-from:end-from], values[run])
+		at = end
+	}
+	return out
+}
+
+func unpack[T simd.Integer](a *columnar.Arena, c *Column, bytes []byte, rows Rows) []T {
 	if rows.Selection != nil {
 		values := columnar.Alloc[T](a, len(rows.Selection))
 		simd.UnpackRows(values, view[byte](bytes, c.data), c.bits, T(c.least), rows.From, rows.Selection)
-		return columnar.Of(a, c.typ, values)
+		return values
 	}
 	packed, skipped := c.packedFrom(bytes, rows.From)
 	values := columnar.Alloc[T](a, skipped+rows.To-rows.From)
 	simd.Unpack(values, packed, c.bits, T(c.least))
-	return columnar.Of(a, c.typ, values[skipped:])
+	return values[skipped:]
 }
 
 // packedFrom returns the bytes from a row on, and how many earlier rows they start with: only every eighth starts a byte.
@@ -131,16 +152,4 @@ func convert[T columnar.Integer](out []T, values []int64) {
 	for i, x := range values[:len(out)] {
 		out[i] = T(x)
 	}
-}
-
-func (c *Column) repeat(a *columnar.Arena, bytes []byte, from, to int) *columnar.Vector {
-	ends := view[int32](bytes, c.parts[1].data)
-	run, _ := slices.BinarySearch(ends, int32(from+1))
-	runs := columnar.Alloc[int32](a, to-from)
-	for at := from; at < to; run++ {
-		end := min(to, int(ends[run]))
-		columnar.Fill(runs[at-from:end-from], int32(run))
-		at = end
-	}
-	return c.parts[0].Decode(a, bytes, Rows{To: c.parts[0].rows}).Take(a, runs)
 }
