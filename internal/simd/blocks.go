@@ -81,6 +81,14 @@ func markTextBlocks(marks, text []byte, as, bs uint64) (done int) {
 	return done
 }
 
+// markUTF8Blocks also reads the three bytes before text.
+func markUTF8Blocks(continuations, faults, text []byte) (done int, found bool) {
+	if done = wholeBlocks(len(text)); done > 0 {
+		found = markUTF8Assembly(&continuations[0], &faults[0], &text[0], done) != 0
+	}
+	return done, found
+}
+
 func markNeedleBlocks(marks, x, y, z []byte, as, bs, cs uint64) (done int) {
 	if done = wholeBlocks(len(z)); done > 0 {
 		markNeedleAssembly(&marks[0], &x[0], &y[0], &z[0], done, as, bs, cs)

@@ -24,7 +24,7 @@ func Classify(classes []Classes, text []byte, separator, quote byte) {
 func classifyWords(classes []Classes, text []byte, separators, quotes uint64) {
 	const seven = ^uint64(highBits)
 	zeros := func(w uint64) uint64 { return ^(w&seven + seven | w) }
-	gather := func(tops uint64) uint64 { return tops & highBits * 0x0002040810204081 >> 56 }
+	gather := func(tops uint64) uint64 { return uint64(highBitsOf(tops)) }
 	for i := range classes {
 		var c Classes
 		for at := 0; at < 64; at += 8 {

@@ -83,6 +83,9 @@ func snappyFollowAssembly(table *byte, src *byte, dst *byte, s int, d int, limit
 func markTextAssembly(marks *byte, text *byte, n int, a uint64, b uint64)
 
 //go:noescape
+func markUTF8Assembly(continuations *byte, faults *byte, text *byte, n int) uint32
+
+//go:noescape
 func markNeedleAssembly(marks *byte, x *byte, y *byte, z *byte, n int, a uint64, b uint64, c uint64)
 
 //go:noescape

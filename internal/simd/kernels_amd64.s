@@ -2442,6 +2442,62 @@ block:
 	VZEROUPPER
 	RET
 
+// func markUTF8Assembly(continuations *byte, faults *byte, text *byte, n int) uint32
+// Requires: AVX, AVX2
+TEXT ·markUTF8Assembly(SB), NOSPLIT, $0-36
+	MOVQ         continuations+0(FP), AX
+	MOVQ         faults+8(FP), CX
+	MOVQ         text+16(FP), DX
+	MOVL         $0x0b0b0b0b, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0xc0c0c0c0, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0xcccccccc, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0xeaeaeaea, BX
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Y3
+	MOVL         $0xfafafafa, BX
+	VMOVD        BX, X4
+	VPBROADCASTD X4, Y4
+	MOVL         $0x7f7f7f7f, BX
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	XORL         BX, BX
+	MOVQ         n+24(FP), SI
+
+block:
+	VPXOR     Y6, Y6, Y6
+	VPADDB    -1(DX), Y0, Y7
+	VPSUBUSB  Y2, Y7, Y7
+	VPOR      Y7, Y6, Y6
+	VPADDB    -2(DX), Y0, Y7
+	VPSUBUSB  Y3, Y7, Y7
+	VPOR      Y7, Y6, Y6
+	VPADDB    -3(DX), Y0, Y7
+	VPSUBUSB  Y4, Y7, Y7
+	VPOR      Y7, Y6, Y6
+	VPADDB    Y5, Y6, Y6
+	VPCMPGTB  (DX), Y1, Y7
+	VPMOVMSKB Y7, DI
+	VPMOVMSKB Y6, R8
+	XORL      DI, R8
+	MOVL      DI, (AX)
+	MOVL      R8, (CX)
+	ORL       DI, BX
+	ORL       R8, BX
+	ADDQ      $0x20, DX
+	ADDQ      $0x04, AX
+	ADDQ      $0x04, CX
+	SUBQ      $0x20, SI
+	JG        block
+	MOVL      BX, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func markNeedleAssembly(marks *byte, x *byte, y *byte, z *byte, n int, a uint64, b uint64, c uint64)
 // Requires: AVX, AVX2
 TEXT ·markNeedleAssembly(SB), NOSPLIT, $0-64

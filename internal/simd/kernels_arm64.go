@@ -93,3 +93,6 @@ func packedBetweenAssembly(out *uint64, packed *byte, n int, width int, plan *by
 
 //go:noescape
 func markHighBitsAssembly(marks *uint64, data *byte, n int)
+
+//go:noescape
+func markUTF8Assembly(continuations *byte, faults *byte, text *byte, n int) uint32

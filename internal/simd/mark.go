@@ -7,6 +7,9 @@ const (
 	highBits = 0x8080808080808080
 )
 
+// highBitsOf returns the highest bit of each byte of w.
+func highBitsOf(w uint64) byte { return byte(w & highBits * 0x0002040810204081 >> 56) }
+
 // MarkText sets one bit of marks, lowest first, for each byte of text: whether
 // it is a, b, a control character below 0x20, or not ASCII. The length of text
 // must be a multiple of 8.
@@ -23,7 +26,6 @@ func markWords(marks, text []byte, as, bs uint64) {
 		w := binary.LittleEndian.Uint64(text[8*i:])
 		notA, notB := (w^as)&seven+seven, (w^bs)&seven+seven
 		printable := w&seven + 0x60*lowBits
-		marked := (w | ^(notA & notB & printable)) & highBits
-		marks[i] = byte(marked * 0x0002040810204081 >> 56)
+		marks[i] = highBitsOf(w | ^(notA & notB & printable))
 	}
 }

@@ -54,7 +54,7 @@ loop:
 	VLD1.P 32(R1), [V16.B16, V17.B16]
 	MARK_TEXT(V16, 16)
 	MARK_TEXT(V17, 17)
-	STORE_MARKS
+	STORE_MARKS(R0)
 	REPEAT(32, loop)
 	RET
 
@@ -82,7 +82,7 @@ loop:
 	VLD1.P 32(R4), [V2.B16, V3.B16]
 	MARK_NEEDLE(V16, V0, V2)
 	MARK_NEEDLE(V17, V1, V3)
-	STORE_MARKS
+	STORE_MARKS(R0)
 	REPEAT(32, loop)
 	RET
 
@@ -97,7 +97,7 @@ loop:
 	VLD1.P 32(R1), [V16.B16, V17.B16]
 	VCMTST V30.B16, V16.B16, V16.B16
 	VCMTST V30.B16, V17.B16, V17.B16
-	STORE_MARKS
+	STORE_MARKS(R0)
 	REPEAT(32, loop)
 	RET
 
@@ -117,4 +117,49 @@ TEXT ·bitIndicesAssembly(SB), NOSPLIT, $0-40
 	AND  $0xff, R3
 	LIST_POSITIONS(FLIPPED_BYTE)
 	MOVD R7, ret+32(FP)
+	RET
+
+// ANNOUNCED leaves a byte other than 0 where one of the bytes so far back is a lead above the given one.
+// Adding 0x0b has made 0xf4 the greatest byte, and those above it the least.
+#define ANNOUNCED(back, below, v) \
+	FMOVQ -back(R1), F2; \
+	VADD  V24.B16, V2.B16, V2.B16; \
+	SUB_OR_ZERO8(below, 2, 2); \
+	VORR  V2.B16, v.B16, v.B16
+
+// MARK_UTF8 takes the next 16 bytes, and ORs both masks into V30.
+#define MARK_UTF8(actual, a, fault) \
+	VMOVI   $0, fault.B16; \
+	ANNOUNCED(1, 25, fault); ANNOUNCED(2, 26, fault); ANNOUNCED(3, 27, fault); \
+	VCMTST  fault.B16, fault.B16, fault.B16; \
+	FMOVQ.P 16(R1), F2; \
+	GREATER8(2, 28, a); \
+	VORR    fault.B16, V30.B16, V30.B16; \
+	VORR    actual.B16, V30.B16, V30.B16; \
+	VEOR    actual.B16, fault.B16, fault.B16
+
+TEXT ·markUTF8Assembly(SB), NOSPLIT, $0-36
+	MOVD  continuations+0(FP), R0
+	MOVD  faults+8(FP), R3
+	MOVD  text+16(FP), R1
+	MOVD  n+24(FP), R2
+	VMOVI $0x0b, V24.B16
+	VMOVI $(0xc2+0x0b-1), V25.B16
+	VMOVI $(0xe0+0x0b-1), V26.B16
+	VMOVI $(0xf0+0x0b-1), V27.B16
+	VMOVI $0xc0, V28.B16
+	VMOVI $0, V30.B16
+	LOAD_WEIGHTS
+
+loop:
+	MARK_UTF8(V16, 16, V18)
+	MARK_UTF8(V17, 17, V19)
+	STORE_MARKS(R0)
+	VMOV V18.B16, V16.B16
+	VMOV V19.B16, V17.B16
+	STORE_MARKS(R3)
+	REPEAT(32, loop)
+	VUADDLV V30.B16, V30
+	VMOV    V30.S[0], R4
+	MOVW    R4, ret+32(FP)
 	RET

@@ -38,7 +38,7 @@ func markNeedleWords(marks *[needleStep / 8]byte, x, y, z *[needleStep]byte, as,
 	}
 	zeros := func(w uint64) byte {
 		const seven = ^uint64(highBits)
-		return byte(^(w&seven + seven | w) & highBits * 0x0002040810204081 >> 56)
+		return highBitsOf(^(w&seven + seven | w))
 	}
 	for at := 0; at <= needleStep-16; at += 16 {
 		first := (word(x, at) ^ as) | (word(y, at) ^ bs) | (word(z, at) ^ cs)

@@ -46,16 +46,16 @@
 	VUZP1 V7.S4, V6.S4, V3.S4; \
 	NARROW32(to)
 
-// STORE_MARKS appends at R0 a bit for each byte of the masks in V16 and V17. NEON has no instruction
+// STORE_MARKS appends a bit for each byte of the masks in V16 and V17. NEON has no instruction
 // for that, so each byte keeps its own bit of the weights, and neighbours are added up.
 #define LOAD_WEIGHTS VMOVQ $0x8040201008040201, $0x8040201008040201, V31
-#define STORE_MARKS \
+#define STORE_MARKS(out) \
 	VAND    V31.B16, V16.B16, V16.B16; \
 	VAND    V31.B16, V17.B16, V17.B16; \
 	VADDP   V17.B16, V16.B16, V16.B16; \
 	VADDP   V16.B16, V16.B16, V16.B16; \
 	VADDP   V16.B16, V16.B16, V16.B16; \
-	FMOVS.P F16, 4(R0)
+	FMOVS.P F16, 4(out)
 
 // REPEAT goes back to the label until the count in R2 is used up.
 #define REPEAT(step, label) \

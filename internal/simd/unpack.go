@@ -34,7 +34,6 @@ func unpackBigEndian[T int32 | int64](dst []T, packed []byte, width uint, zigzag
 
 // MarkHighBits sets each bit of marks to the highest bit of that byte of data, which has 64 bytes for each word.
 func MarkHighBits(marks []uint64, data []byte) {
-	const gatherBits = 0x0002040810204081
 	data = data[:64*len(marks)]
 	if markHighBitsBlocks(marks, data) {
 		return
@@ -42,7 +41,7 @@ func MarkHighBits(marks []uint64, data []byte) {
 	for i := range marks {
 		marks[i] = 0
 		for j := range 8 {
-			marks[i] |= binary.LittleEndian.Uint64(data[64*i+8*j:]) & highBits * gatherBits >> 56 << (8 * j)
+			marks[i] |= uint64(highBitsOf(binary.LittleEndian.Uint64(data[64*i+8*j:]))) << (8 * j)
 		}
 	}
 }

@@ -37,6 +37,7 @@ func main() {
 	snappyDescribe()
 	snappyFollow()
 	markText()
+	markUTF8()
 	markNeedle()
 	classify()
 	bitPositions()

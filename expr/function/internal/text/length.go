@@ -19,9 +19,7 @@ var length = &function.Func{
 		v := c.Arg(0)
 		out, lengths := kernel.Result[int32](c)
 		if byteLengths(lengths, columnar.Values[columnar.View](v)); v.Type.Kind == columnar.KindString {
-			for _, row := range texts.NewLayout(c.Arena, v).NonASCII() {
-				lengths[row] = int32(texts.Count(v.Text(int(row))))
-			}
+			texts.NewLayout(c.Arena, v).Shorten(lengths, v.Buffers)
 		}
 		return out
 	})),

@@ -122,12 +122,43 @@ func (l *Layout) NonASCII() []int32 {
 	}).Rows(nil)
 }
 
+// Shorten turns the rows' lengths in bytes into those in characters.
+func (l *Layout) Shorten(lengths []int32, buffers [][]byte) {
+	continuations, faults := columnar.Alloc[byte](l.arena, l.Size/8+8), columnar.Alloc[byte](l.arena, l.Size/8+8)
+	at, found := 0, false
+	for _, region := range l.Regions {
+		found = simd.MarkUTF8(continuations[at:], faults[at:], region) || found
+		at += Padded(region) / 8
+	}
+	if !found {
+		return
+	}
+	for row, start := range l.Starts {
+		// A row that starts with a continuation may seem sound because of the bytes before it.
+		faulty := windowAt(continuations, start) & 1
+		for left := int(lengths[row]); left > 0; left -= window {
+			mask := uint64(1)<<(min(left, window)&63) - 1
+			faulty |= windowAt(faults, start) & mask
+			lengths[row] -= int32(bits.OnesCount64(windowAt(continuations, start) & mask))
+			start += window
+		}
+		if faulty != 0 {
+			lengths[row] = int32(Count(l.views[row].Text(buffers)))
+		}
+	}
+}
+
+// windowAt returns the marks from a position on.
+func windowAt(marks []byte, at int64) uint64 {
+	return binary.LittleEndian.Uint64(marks[at>>3:]) >> (at & 7)
+}
+
 // window is how many bits one unaligned load is sure to reach.
 const window = 56
 
 // gap returns the distance from a position to the next mark, or window or more.
 func (m *Marks) gap(at int64) int {
-	return bits.TrailingZeros64(binary.LittleEndian.Uint64(m.bits[at>>3:]) >> (at & 7))
+	return bits.TrailingZeros64(windowAt(m.bits, at))
 }
 
 // next returns the first of n positions from start that is marked, or n or more.

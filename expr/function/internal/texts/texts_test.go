@@ -55,6 +55,32 @@ func TestSearchAgreesWithIndex(t *testing.T) {
 	}
 }
 
+func TestShortenAgreesWithWalkingAnyBytes(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 500 {
+		b, rarity := columnar.NewBuilder(columnar.String), 2+r.IntN(20)
+		for range 1 + r.IntN(50) {
+			text := randomText(r, r.IntN(150)) + "数é" + randomText(r, r.IntN(9))
+			if cut := r.IntN(len(text)); r.IntN(rarity) == 0 {
+				b.AppendText(text[:cut] + []string{"", "\x80", "\xe1", "\xf5"}[r.IntN(4)])
+				text = text[cut:]
+			}
+			b.AppendText(text)
+		}
+		v := b.Finish()
+		got, want := make([]int32, v.Len), make([]int32, v.Len)
+		for i := range got {
+			got[i] = int32(len(v.Text(i)))
+			for rest := v.Text(i); rest != ""; rest = rest[Width(rest):] {
+				want[i]++
+			}
+		}
+		if NewLayout(nil, v).Shorten(got, v.Buffers); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+}
+
 func TestPartsAgreeWithRunes(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 200 {
