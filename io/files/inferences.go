@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Reusable is a Part of an Untyped format that can serve later tables too, for as long as its file is unchanged.
+// Reusable is a Part that can serve later tables too, for as long as its file is unchanged.
 type Reusable interface {
 	Sized
 	// Copy returns a part that Merge can change without changing this one.
@@ -19,7 +19,7 @@ type Reusable interface {
 const keptInferenceBytes = 8 << 20
 
 // Inferences remember what was found in the files whose schemas were last inferred, so that a later query need not read
-// each whole again. They are safe for concurrent use, and the zero value is empty.
+// a whole text or a footer again. They are safe for concurrent use, and the zero value is empty.
 type Inferences struct {
 	mu     sync.Mutex
 	byKey  map[inferenceKey]*list.Element

@@ -10,11 +10,14 @@ import (
 	"testing"
 	"time"
 
+	parquetgo "github.com/parquet-go/parquet-go"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/internal/csv"
+	"github.com/glintdf/glint/io/internal/parquet"
 	"github.com/glintdf/glint/io/internal/formattest"
 )
 
@@ -26,6 +29,28 @@ type countingFormat struct {
 func (f *countingFormat) Inspect(ctx context.Context, file files.File, given columnar.Schema, threads int) (files.Part, error) {
 	f.inspected++
 	return f.Untyped.Inspect(ctx, file, given, threads)
+}
+
+func TestARememberedFooterDoesNotOutliveItsFile(t *testing.T) {
+	path, inferences := filepath.Join(t.TempDir(), "a.parquet"), new(files.Inferences)
+	for _, value := range []int64{1, 2} { // The files have one size and one time of modification.
+		type row struct{ X int64 }
+		long := time.Unix(1e9, 1)
+		if err := errors.Join(parquetgo.WriteFile(path, []row{{value}}), os.Chtimes(path, long, long)); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(50 * time.Millisecond)
+		for range 2 {
+			table, err := files.Open(t.Context(), parquet.Format{}, files.Paths(path), files.ReadOptions{Inferences: inferences})
+			if err != nil {
+				t.Fatal(err)
+			}
+			statistics, err := table.Statistics(t.Context(), []int{0})
+			if err != nil || statistics.Columns[0].Max.Int64(0) != value {
+				t.Fatalf("the file of %d has the statistics %v: %v", value, statistics, err)
+			}
+		}
+	}
 }
 
 func TestAnUnchangedFileIsInferredOnce(t *testing.T) {

@@ -33,7 +33,7 @@ type ReadOptions struct {
 	Threads int
 	// Stores, unless nil, finds the Store of paths that are URLs.
 	Stores Stores
-	// Inferences, unless nil, keep what an Untyped format finds in each file. Reading tells the format and its options from all others there.
+	// Inferences, unless nil, keep the parts that are Reusable. Reading tells the format and its options from all others there.
 	Inferences *Inferences
 	Reading    string
 }
@@ -82,10 +82,10 @@ func Open(ctx context.Context, format Format, source *Source, options ReadOption
 	t := &Table{opener: opener{fsys: source.fsys, stores: options.Stores}, name: source.String(), format: format, entries: entries}
 	t.given = slices.DeleteFunc(slices.Clone(options.Schema), func(f columnar.Field) bool { return table.Find(keys, f.Name) >= 0 })
 	t.content = t.given
+	if t.given == nil {
+		t.inferences, t.reading = options.Inferences, options.Reading
+	}
 	if untyped, ok := format.(Untyped); ok {
-		if t.given == nil {
-			t.inferences, t.reading = options.Inferences, options.Reading
-		}
 		err = t.inspectText(ctx, untyped, max(options.Threads, 1))
 	} else if t.given == nil {
 		err = t.mergeSchemas(ctx, max(options.Threads, 1))

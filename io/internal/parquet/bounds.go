@@ -28,7 +28,7 @@ func (w *writer) Bounds(column int) table.ColumnBounds {
 
 // Size implements files.Sized.
 func (p *part) Size() int64 {
-	const columnBytes, boundsBytes = 600, 100 // for a column's nodes, and for what a chunk points to
+	const columnBytes = 600 // for a column's nodes
 	columns := int64(len(p.root.Leaves(nil)))
-	return columns * (columnBytes + int64(len(p.groups))*(int64(unsafe.Sizeof(meta.Chunk{}))+boundsBytes))
+	return p.footerBytes + columns*(columnBytes+int64(len(p.groups))*int64(unsafe.Sizeof(meta.Chunk{})))
 }

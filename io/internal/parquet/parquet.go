@@ -32,8 +32,9 @@ func (Format) Inspect(_ context.Context, file files.File, given columnar.Schema,
 
 // A part is a file's footer.
 type part struct {
-	root   *schema.Node
-	groups []meta.RowGroup
+	root        *schema.Node
+	groups      []meta.RowGroup
+	footerBytes int64
 }
 
 func newPart(footer *meta.Footer, given columnar.Schema) (*part, error) {
@@ -53,10 +54,13 @@ func newPart(footer *meta.Footer, given columnar.Schema) (*part, error) {
 		}
 	}
 	schema.DeclareOrders(leaves, footer.Orders)
-	return &part{root, footer.RowGroups}, nil
+	return &part{root, footer.RowGroups, footer.Bytes}, nil
 }
 
 func (p *part) Schema() columnar.Schema { return p.root.Meaning.Fields }
+
+// Copy implements files.Reusable. A footer never changes.
+func (p *part) Copy() files.Part { return p }
 
 func content(file files.File) decode.File {
 	return decode.File{ReaderAt: file.ReaderAt, Size: file.Size}

@@ -33,6 +33,8 @@ type Footer struct {
 	Properties []format.KeyValue
 	// Orders has an entry for each column whose Min and Max have a defined meaning.
 	Orders []format.ColumnOrder
+	// Bytes is the length of that buffer.
+	Bytes int64
 }
 
 // A RowGroup is a run of rows, as one chunk for each leaf of the schema.
@@ -106,6 +108,7 @@ func ReadFooter(file io.ReaderAt, size int64) (*Footer, error) {
 	}
 	c := cursor{data: tail}
 	footer := c.footer()
+	footer.Bytes = length
 	if c.err != nil {
 		return nil, fmt.Errorf("footer: %w", c.err)
 	}
