@@ -111,6 +111,7 @@ func TestImportsPointOneWay(t *testing.T) {
 func TestFrameLinksNothingHeavy(t *testing.T) {
 	// The last three are in the gophernotes kernel, which cannot load a plugin that has other versions of them.
 	unwanted := []string{"apache/thrift", "google.golang.org/grpc", "aws", "minio", "cloud.google.com", "go-runewidth", "uniseg", "peterh/liner"}
+	unwanted = append(unwanted, "iceberg", "twmb/avro", "roaring")
 	for _, p := range goList(t, "-deps", "./frame") {
 		isUnwanted := slices.ContainsFunc(unwanted, func(name string) bool { return strings.Contains(p.ImportPath, name) })
 		if isUnwanted || len(p.CgoFiles) > 0 && !p.Standard {

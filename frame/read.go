@@ -18,6 +18,12 @@ func ReadParquet(paths ...string) *DataFrame { return Read().load(Default().step
 // ReadDelta reads a Delta Lake table, in the default session. The program must import _ "github.com/glintdf/glint/io/delta".
 func ReadDelta(path string) *DataFrame { return Read().load(Default().step(), "delta", []string{path}) }
 
+// ReadIceberg reads an Iceberg table by its folder or by a metadata file, in the default session. The program must
+// import _ "github.com/glintdf/glint/io/iceberg".
+func ReadIceberg(path string) *DataFrame {
+	return Read().load(Default().step(), "iceberg", []string{path})
+}
+
 // ReadJSON reads JSON Lines, arrays or documents, in the default session.
 func ReadJSON(paths ...string) *DataFrame { return Read().load(Default().step(), "json", paths) }
 
@@ -90,6 +96,12 @@ func (r Reader) Parquet(paths ...string) *DataFrame {
 // Delta reads a Delta Lake table, as ReadDelta does. The option "versionAsOf" or "timestampAsOf" picks an earlier version.
 func (r Reader) Delta(path string) *DataFrame {
 	return r.load(r.session.step(), "delta", []string{path})
+}
+
+// Iceberg reads an Iceberg table, as ReadIceberg does. The option "versionAsOf" picks a snapshot, a branch or a tag,
+// and "timestampAsOf" the snapshot of a moment.
+func (r Reader) Iceberg(path string) *DataFrame {
+	return r.load(r.session.step(), "iceberg", []string{path})
 }
 
 // JSON reads JSON files.

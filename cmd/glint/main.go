@@ -11,14 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/glintdf/glint/io/avro"  // for the format avro
-	_ "github.com/glintdf/glint/io/delta" // for the format delta
-	_ "github.com/glintdf/glint/io/orc"   // for the format orc
-	_ "github.com/glintdf/glint/io/s3"    // for s3:// paths
-	_ "github.com/glintdf/glint/io/web"   // for https:// paths
-	_ "github.com/glintdf/glint/io/xlsx"  // for the format xlsx
+	_ "github.com/glintdf/glint/io/avro"    // for the format avro
+	_ "github.com/glintdf/glint/io/delta"   // for the format delta
+	_ "github.com/glintdf/glint/io/iceberg" // for the format iceberg
+	_ "github.com/glintdf/glint/io/orc"     // for the format orc
+	_ "github.com/glintdf/glint/io/s3"      // for s3:// paths
+	_ "github.com/glintdf/glint/io/web"     // for https:// paths
+	_ "github.com/glintdf/glint/io/xlsx"    // for the format xlsx
 
-	_ "github.com/glintdf/glint/logical/catalog/hive" // for hive.metastore.uris
+	_ "github.com/glintdf/glint/logical/catalog/hive"        // for hive.metastore.uris
+	_ "github.com/glintdf/glint/logical/catalog/icebergrest" // for an https:// glint.catalog.uri
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }

@@ -33,6 +33,8 @@ func (r *Runtime) openStore(settings *config.Settings) (catalog.Store, error) {
 		return open(uri, settings.Lookup)
 	case scheme == hiveScheme:
 		return nil, sqlerr.New(sqlerr.Unsupported, `To read a Hive metastore, the program must import _ "github.com/glintdf/glint/logical/catalog/hive".`)
+	case scheme == "http" || scheme == "https":
+		return nil, sqlerr.New(sqlerr.Unsupported, `To read an Iceberg REST catalog, the program must import _ "github.com/glintdf/glint/logical/catalog/icebergrest".`)
 	default:
 		return nil, sqlerr.New("CATALOG_NOT_FOUND", "No catalog is registered for `%s`.%s", scheme, sqlerr.Suggest(scheme, r.Catalogs.Names()))
 	}

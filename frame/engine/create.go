@@ -120,6 +120,8 @@ func (s *Session) createAnew(ctx context.Context, c *creation, stmt *statement.C
 	switch logged := s.Access().TableAt(t.Format, t.Location); {
 	case logged != nil && stmt.Location != "":
 		err = s.nameLogged(ctx, t, logged, stmt)
+	case logged != nil && s.Access().CheckWritable(t.Format) != nil:
+		err = s.Access().CheckWritable(t.Format)
 	case writeNumberIn(io.NewOptions(stmt.Options)).appID != "":
 		err = errUnnumbered(t)
 	case stmt.Query != nil:

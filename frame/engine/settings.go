@@ -97,7 +97,10 @@ func (s *Session) reset(key string) error {
 }
 
 // catalogKeys are the settings that say where tables are. SQL cannot change them.
-var catalogKeys = []string{config.WarehouseDir.Key(), config.CatalogURI.Key(), config.MetastoreURIs.Key(), config.HadoopMetastoreURIs.Key()}
+var catalogKeys = []string{
+	config.WarehouseDir.Key(), config.CatalogURI.Key(), config.MetastoreURIs.Key(), config.HadoopMetastoreURIs.Key(),
+	config.CatalogWarehouse.Key(), config.CatalogToken.Key(), config.CatalogCredential.Key(), config.CatalogScope.Key(), config.CatalogOAuthURI.Key(),
+}
 
 func checkChangeable(key string) error {
 	if slices.Contains(catalogKeys, key) {

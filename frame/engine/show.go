@@ -111,10 +111,14 @@ func (s *Session) information(ctx context.Context, t listedTable) string {
 		text.WriteString("Partition Columns: [`" + strings.Join(t.PartitionBy, "`, `") + "`]\n")
 	}
 	columns := t.Columns
-	if t.isTemporary {
-		// One view that can no longer be read must not hide the others.
-		if view, err := s.described(ctx, &logical.Relation{Name: []string{strings.TrimPrefix(t.String(), ".")}}); err == nil {
-			columns = view.Columns
+	name := []string{strings.TrimPrefix(t.String(), ".")}
+	if !t.isTemporary {
+		name = t.FullName()
+	}
+	if t.isTemporary || s.Access().TableAt(t.Format, t.Location) != nil { // whose columns the catalog does not know
+		// One that can no longer be read must not hide the others.
+		if now, err := s.described(ctx, &logical.Relation{Name: name}); err == nil {
+			columns = now.Columns
 		}
 	}
 	return text.String() + "Schema: " + ddl.Tree(table.FieldsOf(columns)) + "\n"

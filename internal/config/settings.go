@@ -53,6 +53,16 @@ var (
 		"Folder of the warehouse. SQL cannot change it.")
 	CatalogURI = declare("glint.catalog.uri", "none", text,
 		"Catalog to use instead of the warehouse: a URI whose scheme an import or `frame.Catalog` has registered. SQL cannot change it.")
+	CatalogWarehouse = declare("glint.catalog.warehouse", "none", text,
+		"Warehouse to ask an Iceberg REST catalog for. SQL cannot change it.")
+	CatalogToken = declare("glint.catalog.token", "none", text,
+		"Bearer token for an Iceberg REST catalog. SQL cannot change it.")
+	CatalogCredential = declare("glint.catalog.credential", "none", text,
+		"OAuth 2 client that gets tokens for an Iceberg REST catalog: `id:secret`. SQL cannot change it.")
+	CatalogScope = declare("glint.catalog.scope", "catalog", text,
+		"Scope that the client asks for. SQL cannot change it.")
+	CatalogOAuthURI = declare("glint.catalog.oauthUri", "none", text,
+		"Where the client asks, if not at the catalog's own `v1/oauth/tokens`. SQL cannot change it.")
 	MetastoreURIs = declare("hive.metastore.uris", "none", text,
 		"Hive metastores to read instead of the warehouse: `thrift://host:9083`, with commas between. SQL cannot change it.")
 	HadoopMetastoreURIs = declare("spark.hadoop.hive.metastore.uris", "none", text,

@@ -59,6 +59,9 @@ type node struct {
 // The properties of an int or a long that name a type which Avro lacks. Spark refuses other types than intervals in its own.
 const sparkTypeKey, glintTypeKey = "spark.sql.catalyst.type", "glint.type"
 
+// fieldIDKey is the property of a field that has its number in an Iceberg table.
+const fieldIDKey = "field-id"
+
 // A mapping turns a file's schema into nodes.
 type mapping struct {
 	named map[string]*avro.SchemaNode
@@ -118,7 +121,7 @@ func (m *mapping) node(s *avro.SchemaNode, stated *columnar.Type, depth int) (*n
 		if err != nil {
 			return nil, err
 		}
-		return &node{wire: wireArray, typ: columnar.Array(items.typ), children: []*node{items}}, nil
+		return arrayNode(items, stated), nil
 	case "map":
 		values, err := m.node(s.Values, rescale.Stated(rescale.StatedElement(stated), columnar.Field{Name: "value"}, 1), depth+1)
 		if err != nil {
@@ -133,6 +136,15 @@ func (m *mapping) node(s *avro.SchemaNode, stated *columnar.Type, depth int) (*n
 	return nil, fmt.Errorf("its schema has the unknown type %q", s.Type)
 }
 
+// arrayNode reads an array of pairs as a map if that is stated. Iceberg stores maps so, since Avro's keys are strings.
+func arrayNode(items *node, stated *columnar.Type) *node {
+	n := &node{wire: wireArray, typ: columnar.Array(items.typ), children: []*node{items}}
+	if stated != nil && stated.Kind == columnar.KindMap && items.wire == wireRecord && slices.Equal(items.typ.Fields.Names(), []string{"key", "value"}) {
+		n.typ = &columnar.Type{Kind: columnar.KindMap, Elem: items.typ}
+	}
+	return n
+}
+
 func (m *mapping) record(s *avro.SchemaNode, stated *columnar.Type, depth int) (*node, error) {
 	name := fullName(s)
 	if slices.Contains(m.open, name) {
@@ -142,7 +154,8 @@ func (m *mapping) record(s *avro.SchemaNode, stated *columnar.Type, depth int) (
 	defer func() { m.open = m.open[:len(m.open)-1] }()
 	n, fields := &node{wire: wireRecord}, make(columnar.Schema, len(s.Fields))
 	for i := range s.Fields {
-		fields[i].Name = s.Fields[i].Name
+		id, _ := s.Fields[i].Props[fieldIDKey].(int64)
+		fields[i].Name, fields[i].ID = s.Fields[i].Name, int32(id)
 		child, err := m.node(&s.Fields[i].Type, rescale.Stated(stated, fields[i], i), depth+1)
 		if err != nil {
 			return nil, err

@@ -1,18 +1,15 @@
 package delta
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"path"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring/v2/roaring64"
-
 	"github.com/glintdf/glint/io/files"
+	"github.com/glintdf/glint/io/internal/deletionvector"
 	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -50,26 +47,7 @@ func (d *deletionVector) load(ctx context.Context, t *deltaTable) (_ table.RowSe
 	if err != nil {
 		return nil, err
 	}
-	return d.decode(data)
-}
-
-func (d *deletionVector) decode(data []byte) (table.RowSet, error) {
-	const magic, magicBytes = 1681511377, 4
-	if len(data) < magicBytes || binary.LittleEndian.Uint32(data) != magic {
-		return nil, errors.New("its deletion vector is in an unknown format")
-	}
-	rows := roaring64.New()
-	_, err := rows.ReadFrom(bytes.NewReader(data[magicBytes:]))
-	if err == nil {
-		err = rows.Validate()
-	}
-	if err == nil && int64(rows.GetCardinality()) != d.Cardinality {
-		err = fmt.Errorf("it has %d rows, and the log says %d", rows.GetCardinality(), d.Cardinality)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("its deletion vector is damaged: %w", err)
-	}
-	return rows, nil
+	return deletionvector.Decode(data, d.Cardinality)
 }
 
 func (d *deletionVector) path(location string) (string, error) {
@@ -89,9 +67,8 @@ func (d *deletionVector) path(location string) (string, error) {
 	return resolve(location, path.Join(d.PathOrInlineDv[:split], name))
 }
 
-// read returns the vector's bytes, which in their file lie between their length and their checksum.
+// read returns the vector's bytes from their file.
 func (d *deletionVector) read(ctx context.Context, t *deltaTable) (data []byte, _ error) {
-	const word = 4
 	name, err := d.path(t.location)
 	if err != nil {
 		return nil, err
@@ -100,20 +77,10 @@ func (d *deletionVector) read(ctx context.Context, t *deltaTable) (data []byte, 
 	if d.Offset != nil {
 		offset = int64(*d.Offset)
 	}
-	end := offset + word + int64(d.SizeInBytes) + word
-	err = t.access.Use(ctx, table.DataFile{Path: name, Size: end}, func(file files.File) error {
-		if offset < 0 || d.SizeInBytes < 0 || end > file.Size {
-			return errors.New("it is shorter than the log says")
-		}
-		framed := make([]byte, end-offset)
-		if n, err := file.ReadAt(framed, offset); n < len(framed) {
-			return err
-		}
-		data = framed[word : len(framed)-word]
-		if crc32.ChecksumIEEE(data) != binary.BigEndian.Uint32(framed[len(framed)-word:]) {
-			return errors.New("a deletion vector in it does not match its checksum")
-		}
-		return nil
+	size := int64(d.SizeInBytes) + deletionvector.FrameBytes
+	err = t.access.Use(ctx, table.DataFile{Path: name, Size: offset + size}, func(file files.File) (err error) {
+		data, err = deletionvector.Unframe(file, offset, size)
+		return err
 	})
 	return data, err
 }

@@ -54,6 +54,8 @@ func (l *log) versionAt(ctx context.Context, at table.At) (int64, error) {
 		return l.latest, nil
 	case at.Version != nil:
 		return *at.Version, nil
+	case at.Ref != "":
+		return 0, sqlerr.New(sqlerr.InvalidOptions, "A Delta table's version is a number, and %q is not.", at.Ref)
 	}
 	for _, version := range l.newestFirst() {
 		if commit, err := l.commitAt(ctx, version); err != nil || !commit.Time.After(at.Time) {

@@ -9,6 +9,8 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/internal/rescale"
+	"github.com/glintdf/glint/io/internal/uuidtext"
+	"github.com/glintdf/glint/io/table"
 )
 
 // An adapter reads a file's column as the table's type.
@@ -20,35 +22,43 @@ type adapter struct {
 	allNull bool
 	// checksNull is for text that was null throughout when the table gave it another type.
 	checksNull bool
-	// children adapt a list's element or the wanted fields of a struct. A field
-	// that the file lacks has nil.
+	// absent, unless nil, is the value of a struct's field that the file lacks.
+	absent *columnar.Vector
+	// spellsUUIDs means that the file has their bytes.
+	spellsUUIDs bool
+	// children adapt a list's element or the wanted fields of a struct.
 	children []*adapter
 }
 
 // newAdapter is given the table's type, of which wanted may lack fields. It
 // returns nil if the file's type does not widen to it.
 func newAdapter(file *columnar.Type, declared declaredType, wanted *columnar.Type) *adapter {
-	table := declared.logical
+	logical := declared.logical
 	d := &adapter{stored: file, wanted: wanted}
 	switch {
 	case file.Kind == columnar.KindVoid:
 		d.allNull = true
-	case file.Kind == columnar.KindString && declared.inferred && table.Kind != file.Kind && !readsAs(file, table):
+	case file.Kind == columnar.KindString && declared.inferred && logical.Kind != file.Kind && !readsAs(file, logical):
 		d.allNull, d.checksNull = true, true
-	case file.Kind != table.Kind || !file.IsNested():
-		if !readsAs(file, table) {
+	case file.Kind == columnar.KindBinary && declared.stored == table.UUID:
+		d.spellsUUIDs = true
+	case file.Kind != logical.Kind || !file.IsNested():
+		if !readsAs(file, logical) {
 			return nil
 		}
 	case file.Kind == columnar.KindStruct:
 		places, stored := matchStored(declared.stored.Fields, file.Fields, declared.byID), columnar.Schema{}
 		d.children = make([]*adapter, len(wanted.Fields))
-		for i, inTable := range match(wanted.Fields, table.Fields) {
-			if place := places[inTable]; place >= 0 {
-				if d.children[i] = newAdapter(file.Fields[place].Type, declared.field(inTable), wanted.Fields[i].Type); d.children[i] == nil {
-					return nil
-				}
-				stored = append(stored, columnar.Field{Name: file.Fields[place].Name, Type: d.children[i].stored})
+		for i, inTable := range match(wanted.Fields, logical.Fields) {
+			place := places[inTable]
+			if place < 0 {
+				d.children[i] = &adapter{absent: absentValue(declared.absent(declared.stored.Fields[inTable].ID), wanted.Fields[i].Type)}
+				continue
 			}
+			if d.children[i] = newAdapter(file.Fields[place].Type, declared.field(inTable), wanted.Fields[i].Type); d.children[i] == nil {
+				return nil
+			}
+			stored = append(stored, columnar.Field{Name: file.Fields[place].Name, Type: d.children[i].stored})
 		}
 		if len(stored) == 0 { // some field must be read to learn where the struct is null
 			stored = file.Fields[:min(1, len(file.Fields))]
@@ -65,7 +75,7 @@ func newAdapter(file *columnar.Type, declared declaredType, wanted *columnar.Typ
 		d.children, d.stored = []*adapter{element}, &columnar.Type{Kind: file.Kind, Elem: element.stored}
 	}
 	// After renames, a file's field may have the name of another.
-	d.same = d.stored.Equal(wanted) && !slices.ContainsFunc(d.children, func(child *adapter) bool { return child == nil || !child.same })
+	d.same = d.stored.Equal(wanted) && !slices.ContainsFunc(d.children, func(child *adapter) bool { return !child.same })
 	return d
 }
 
@@ -86,6 +96,8 @@ func (d *adapter) apply(a *columnar.Arena, v *columnar.Vector) (*columnar.Vector
 		return nil, fmt.Errorf("it has text where the table has %v", d.wanted)
 	case d.allNull:
 		return columnar.Nulls(a, d.wanted, v.Len), nil
+	case d.spellsUUIDs:
+		return uuidtext.Spell(a, v, d.wanted)
 	case d.relabels():
 		return v.As(a, d.wanted), nil
 	case !d.wanted.IsNested():
@@ -95,8 +107,8 @@ func (d *adapter) apply(a *columnar.Arena, v *columnar.Vector) (*columnar.Vector
 	out, stored := a.Vector(*v), v.Children
 	out.Type, out.Frozen, out.Children = d.wanted, false, a.Vectors(len(d.children))
 	for i, child := range d.children {
-		if child == nil {
-			out.Children[i] = columnar.Nulls(a, d.wanted.Fields[i].Type, v.Len)
+		if child.absent != nil {
+			out.Children[i] = child.absent.Repeat(a, 0, v.Len)
 			continue
 		}
 		var err error

@@ -1,12 +1,12 @@
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/io"
-	"github.com/glintdf/glint/io/table"
 )
 
 // A binding says where each requested column comes from in one file.
@@ -36,7 +36,7 @@ func (t *Table) constantOf(e *entry, position int) *columnar.Vector {
 	if i := t.schema.PartitionIndex(position); i >= 0 {
 		return e.Partition.Values[i]
 	}
-	return nil
+	return e.Constants[t.schema.Columns[position].Stored.ID]
 }
 
 // mayMatchUnopened is false if a partition or metadata column of a file fails one of a request's predicates.
@@ -52,7 +52,14 @@ func (t *Table) bind(e *entry, part Part, positions []int, wanted columnar.Schem
 	if _, untyped := t.format.(Untyped); !untyped {
 		own = part.Schema()
 	}
-	mapped := t.snapshot != nil && len(t.content) > 0 && t.content[0].ID != 0
+	if identify := t.schema.Identify; identify != nil {
+		var err error
+		if own, err = identify(own); err != nil {
+			return nil, err
+		}
+	}
+	mapped := t.snapshot != nil && slices.ContainsFunc(t.content, hasID)
+	absent := func(id int32) *columnar.Vector { return cmp.Or(e.Constants[id], t.schema.NestedInitial[id]) }
 	places := matchStored(t.content, own, mapped)
 	b := &binding{columns: make([]boundColumn, len(positions))}
 	for i, position := range positions {
@@ -66,10 +73,10 @@ func (t *Table) bind(e *entry, part Part, positions []int, wanted columnar.Schem
 		column := &t.schema.Columns[position]
 		place := places[t.places[position]]
 		if place < 0 {
-			bound.constant = absentValue(column, wanted[i].Type)
+			bound.constant = absentValue(column.Initial, wanted[i].Type)
 			continue
 		}
-		declared := declaredType{column.Type, column.StoredField().Type, mapped, column.Inferred}
+		declared := declaredType{column.Type, column.StoredField().Type, mapped, column.Inferred, absent}
 		if bound.adapter = newAdapter(own[place].Type, declared, wanted[i].Type); bound.adapter == nil {
 			return nil, fmt.Errorf("its column `%s` is %v, which cannot be read as %v", own[place].Name, own[place].Type, column.Type)
 		}
@@ -80,12 +87,12 @@ func (t *Table) bind(e *entry, part Part, positions []int, wanted columnar.Schem
 	return b, nil
 }
 
-// absentValue returns what a column holds in a file that lacks it.
-func absentValue(column *table.Column, wanted *columnar.Type) *columnar.Vector {
-	if column.Initial == nil {
+// absentValue returns what a field holds in a file that lacks it, given its initial value or nil.
+func absentValue(initial *columnar.Vector, wanted *columnar.Type) *columnar.Vector {
+	if initial == nil {
 		return columnar.NullScalar(wanted)
 	}
-	return io.Prune(nil, column.Initial, wanted).Scalar(0)
+	return io.Prune(nil, initial, wanted).Scalar(0)
 }
 
 // A declaredType is a column's type as queries see it and as its files should have it.
@@ -95,19 +102,24 @@ type declaredType struct {
 	byID bool
 	// inferred is as in table.Column.
 	inferred bool
+	// absent returns the value of a nested field that the file lacks, or nil.
+	absent func(id int32) *columnar.Vector
 }
 
 func (d declaredType) field(i int) declaredType {
-	return declaredType{d.logical.Fields[i].Type, d.stored.Fields[i].Type, d.byID, d.inferred}
+	d.logical, d.stored = d.logical.Fields[i].Type, d.stored.Fields[i].Type
+	return d
 }
 
 func (d declaredType) element() declaredType {
-	return declaredType{d.logical.Elem, d.stored.Elem, d.byID, d.inferred}
+	d.logical, d.stored = d.logical.Elem, d.stored.Elem
+	return d
 }
+
+func hasID(f columnar.Field) bool { return f.ID != 0 }
 
 // matchStored returns each stored field's place among a file's fields, or -1.
 func matchStored(stored, file columnar.Schema, byID bool) []int {
-	hasID := func(f columnar.Field) bool { return f.ID != 0 }
 	byID = byID && slices.ContainsFunc(stored, hasID) && slices.ContainsFunc(file, hasID)
 	same := func(a, b columnar.Field) bool { return byID && a.ID == b.ID || !byID && a.Name == b.Name }
 	places := make([]int, len(stored))

@@ -67,7 +67,7 @@ func (a *Access) Known(name string) bool {
 }
 
 // optional lists the formats that a program must import. Each name is also its package's and its extension.
-var optional = []string{"avro", "delta", "orc", "xlsx"}
+var optional = []string{"avro", "delta", "iceberg", "orc", "xlsx"}
 
 // OfPath returns the name of the format that a path's extension stands for. As in Spark, the default is Parquet.
 func (a *Access) OfPath(filePath string) string {
@@ -159,6 +159,9 @@ func (a *Access) commonOptions(o *io.Options) files.ReadOptions {
 
 // Sink returns the sink that writes to a target.
 func (a *Access) Sink(name string, target files.Target, given map[string]string) (io.Sink, error) {
+	if err := a.CheckWritable(name); err != nil {
+		return nil, err
+	}
 	if a.TableAt(name, target.Path) != nil {
 		return nil, sqlerr.New(sqlerr.Unsupported, "The format %s is one of tables. Write it with INSERT, CREATE TABLE or Writer.Delta.", name)
 	}
@@ -178,10 +181,18 @@ func (a *Access) encoding(name, filePath string, o *io.Options) (files.Encoding,
 	if err != nil {
 		return nil, err
 	}
-	if f.Write == nil {
-		return nil, sqlerr.New(sqlerr.Unsupported, "The format `%s` can be read but not written.", cmp.Or(name, a.OfPath(filePath)))
+	if err := a.CheckWritable(cmp.Or(name, a.OfPath(filePath))); err != nil {
+		return nil, err
 	}
 	return f.Write(o, a.zone(o), filePath), nil
+}
+
+// CheckWritable refuses a format that is only read.
+func (a *Access) CheckWritable(name string) error {
+	if f, known := a.formats.Lookup(name); known && f.Write == nil {
+		return sqlerr.New(sqlerr.Unsupported, "The format `%s` can be read but not written.", name)
+	}
+	return nil
 }
 
 // complete gives a target what the settings say about any write.

@@ -2,8 +2,8 @@ package formats
 
 import (
 	"context"
-	"math"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/glintdf/glint/columnar"
@@ -59,12 +59,19 @@ func (a *Access) openTable(ctx context.Context, name string, source *files.Sourc
 // PointInHistory reads the options that pick a snapshot, and refuses others.
 func (a *Access) PointInHistory(given map[string]string) (at table.At, _ error) {
 	o := io.NewOptions(given)
-	if version := o.Int(VersionAsOf, -1, 0, math.MaxInt); version >= 0 {
-		at.Version = new(int64(version))
+	if text, ok := o.Lookup(VersionAsOf); ok {
+		switch version, err := strconv.ParseInt(text, 10, 64); {
+		case err == nil:
+			at.Version = &version
+		case text == "":
+			o.Reject(VersionAsOf, text, "a number or a name")
+		default:
+			at.Ref = text
+		}
 	}
 	if text, ok := o.Lookup(TimestampAsOf); ok {
 		moment, _ := files.ParseValues(columnar.TextScalar(columnar.String, text), columnar.Timestamp, a.Zone(nil))
-		if moment == nil || moment.IsNull(0) || at.Version != nil {
+		if moment == nil || moment.IsNull(0) || !at.IsNow() {
 			o.Reject(TimestampAsOf, text, "a timestamp, and not be given with "+VersionAsOf)
 		} else {
 			at.Time = time.UnixMicro(moment.Int64(0))

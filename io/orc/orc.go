@@ -17,9 +17,10 @@ import (
 	"github.com/glintdf/glint/io/orc/internal/meta"
 )
 
-func init() {
-	formats.Register("orc", formats.Format{Extensions: []string{".orc"}, Read: newFormat})
-}
+// Format is the format orc, for a program that gives it to one session with frame.Format.
+var Format = formats.Format{Extensions: []string{".orc"}, Read: newFormat}
+
+func init() { formats.Register("orc", Format) }
 
 func newFormat(options *io.Options, zone *temporal.Zone) files.Format {
 	options.Lookup("compression") // a table may have it for its writers; each file says its own

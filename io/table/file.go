@@ -24,6 +24,8 @@ type DataFile struct {
 	// Rows counts deleted rows too. It is 0 if unknown.
 	Rows      int64
 	Partition Partition
+	// Constants has, by field id, the values that all its rows share, though the schema's PartitionBy does not list them.
+	Constants map[int32]*columnar.Vector
 	// Bounds, unless nil, describes the column at a position of the schema. It is a function so that a table
 	// decodes only what a query asks about. It is safe for concurrent use.
 	Bounds func(column int) ColumnBounds

@@ -17,6 +17,10 @@ type Schema struct {
 	// Format and Options say how to read and write the data files.
 	Format  string
 	Options map[string]string
+	// Identify, unless nil, returns a file's fields with the ids that the table knows them by, or refuses the file.
+	Identify func(file columnar.Schema) (columnar.Schema, error)
+	// NestedInitial is Column.Initial for the fields inside columns, by their ids.
+	NestedInitial map[int32]*columnar.Vector
 
 	Comment    string
 	Properties map[string]string
@@ -41,6 +45,9 @@ type Column struct {
 	// when the column or a field is renamed. A file with field ids is matched by those, and any other by these names.
 	Stored columnar.Field
 }
+
+// UUID is the stored type of a string that files may hold as a UUID's 16 bytes. It is known by its address.
+var UUID = &columnar.Type{Kind: columnar.KindString}
 
 // Field returns the column as queries see it.
 func (c *Column) Field() columnar.Field { return columnar.Field{Name: c.Name, Type: c.Type} }

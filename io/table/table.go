@@ -60,10 +60,12 @@ type At struct {
 	Version *int64
 	// Time, unless zero, picks the last commit that is not after it.
 	Time time.Time
+	// Ref, unless empty, is the name of a branch or a tag.
+	Ref string
 }
 
 // IsNow reports whether the latest snapshot is meant.
-func (at At) IsNow() bool { return at.Version == nil && at.Time.IsZero() }
+func (at At) IsNow() bool { return at.Version == nil && at.Time.IsZero() && at.Ref == "" }
 
 // A Snapshot is a table at one moment. It is safe for concurrent use.
 type Snapshot interface {

@@ -72,7 +72,7 @@ func underOwnNames(properties []string) map[string]string {
 // supported it returns the class's name. The error names a property that the format would not follow.
 func hiveFormat(t *catalog.Table, storage value) (format string, options map[string]string, err error) {
 	if handler := cmp.Or(t.Properties["table_type"], t.Properties["storage_handler"]); handler != "" {
-		return handler, nil, nil // Iceberg and its like
+		return handler, nil, nil // such as HBase
 	}
 	info, inputFormat := storage.fields[storageSerde], storage.fields[storageInputFormat].text
 	class := info.fields[serdeLibrary].text

@@ -37,7 +37,9 @@ func describe(database string, v value) *catalog.Table {
 		t.View = &catalog.ViewText{SQL: v.fields[tableViewText].text, Database: cmp.Or(parameters["view.catalogAndNamespace.part.1"], database)}
 		t.View.Outputs = numbered(parameters, "view.query.out.col.")
 	}
-	if t.Unreadable = setColumns(t, v); t.View == nil {
+	if t.Unreadable = setColumns(t, v); isIceberg(t) {
+		t.Unreadable = setIcebergStorage(t, v.fields[tableStorage])
+	} else if t.View == nil {
 		t.Unreadable = cmp.Or(setStorage(t, v.fields[tableStorage]), t.Unreadable)
 		// Before Spark tracked partitions in the metastore, it found them in the folder.
 		t.Discovered = !isHiveFormat(t) && (len(t.PartitionBy) == 0 || parameters["spark.sql.partitionProvider"] != "catalog")
@@ -174,6 +176,19 @@ func setStorage(t *catalog.Table, storage value) (err error) {
 	}
 	_, _, err = formats.Default(config.Defaults()).SplitOptions(t.Format, t.Options)
 	return err
+}
+
+func isIceberg(t *catalog.Table) bool {
+	return t.View == nil && (strings.EqualFold(t.Properties["table_type"], "iceberg") || strings.HasSuffix(t.Properties["storage_handler"], ".HiveIcebergStorageHandler"))
+}
+
+// setIcebergStorage locates a table by its current metadata file, which has its true columns. Hive's only approximate them.
+func setIcebergStorage(t *catalog.Table, storage value) (err error) {
+	t.Format, t.Discovered = "iceberg", true
+	if t.Location, err = readablePath(t, cmp.Or(t.Properties["metadata_location"], storage.fields[storageLocation].text)); err != nil {
+		return err
+	}
+	return formats.Default(config.Defaults()).CheckRead(t.Format, nil) // which names the import if it is missing
 }
 
 // sparkFormat reads the storage of a data source table. Its options' defaults are Spark's.

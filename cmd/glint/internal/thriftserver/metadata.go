@@ -148,14 +148,18 @@ func (c *connection) GetColumns(ctx context.Context, req *hs2.TGetColumnsReq) (*
 	return &hs2.TGetColumnsResp{Status: status, OperationHandle: started}, nil
 }
 
-// columns returns none for a temporary view that has become invalid, which must not hide all other tables.
+// columns asks the analyzer about a temporary view, and about a table whose log has its schema. One that cannot be
+// read must not hide all other tables.
 func (s *session) columns(ctx context.Context, t *catalog.Table) []catalog.Column {
-	if t.Database != "" {
+	name := t.FullName()
+	if t.Database == "" {
+		name = []string{t.Name}
+	} else if s.Access().TableAt(t.Format, t.Location) == nil {
 		return t.Columns
 	}
-	q, err := s.Analyze(ctx, &logical.Relation{Name: []string{t.Name}})
+	q, err := s.Analyze(ctx, &logical.Relation{Name: name})
 	if err != nil {
-		return nil
+		return t.Columns
 	}
 	return table.ColumnsOf(q.Schema())
 }

@@ -75,10 +75,11 @@ func (p *schemaParser) next(stated *columnar.Type, depth int) (*Node, error) {
 	}
 	fields := make(columnar.Schema, len(names))
 	for i, id := range stored.Children {
-		if id != uint64(p.nextID) {
+		if id != uint64(p.nextID) || p.nextID == len(p.footer.Types) {
 			return nil, errBadTypes
 		}
-		fields[i].Name = names[i]
+		fieldID, _ := strconv.ParseInt(p.footer.Types[id].Attributes["iceberg.id"], 10, 32)
+		fields[i].Name, fields[i].ID = names[i], int32(fieldID)
 		statedChild := stated
 		if stored.Kind != meta.List {
 			statedChild = rescale.Stated(stated, fields[i], i)
@@ -107,7 +108,8 @@ func childNames(stored *meta.Type, stated *columnar.Type, depth int) (names []st
 		}
 	case meta.Struct:
 		names = stored.Names
-		if depth == 0 && stated != nil && areNumbered(names) {
+		// Columns that have ids may have moved since the file was written.
+		if depth == 0 && stated != nil && areNumbered(names) && !slices.ContainsFunc(stated.Fields, func(f columnar.Field) bool { return f.ID != 0 }) {
 			names = slices.Clone(names)
 			for i := range min(len(names), len(stated.Fields)) {
 				names[i] = stated.Fields[i].Name

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"math"
@@ -90,21 +89,6 @@ func fromFloat16(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*co
 		out[i] = columnar.FromFloat16(uint16(v.Head >> 32))
 	}
 	return columnar.Of(a, t, out), nil
-}
-
-func fromUUID(a *columnar.Arena, raw *columnar.Vector, t *columnar.Type) (*columnar.Vector, error) {
-	out := columnar.NewTextWriter(a, t, raw.Len)
-	text := []byte("00000000-0000-0000-0000-000000000000")
-	for i := range raw.Len {
-		id := columnar.AsBytes(raw.Text(i))
-		hex.Encode(text, id[:4])
-		hex.Encode(text[9:], id[4:6])
-		hex.Encode(text[14:], id[6:8])
-		hex.Encode(text[19:], id[8:10])
-		hex.Encode(text[24:], id[10:])
-		out.SetBytes(i, text)
-	}
-	return out.Vector(), nil
 }
 
 var errDecimalRange = errors.New("a decimal has more digits than its type")

@@ -12,6 +12,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/rescale"
 	"github.com/glintdf/glint/io/internal/arrowmeta"
+	"github.com/glintdf/glint/io/internal/uuidtext"
 )
 
 // A Leaf is a column of the file: how it is stored, and what it means.
@@ -125,7 +126,7 @@ func (l *Leaf) annotate(logical format.LogicalTypeValue, hint hint) {
 		}
 	case *format.UUIDType:
 		if l.Width == 16 {
-			l.Type, l.convert, l.isUUID = columnar.String, fromUUID, true
+			l.Type, l.convert, l.isUUID = columnar.String, uuidtext.Spell, true
 		}
 	case *format.Float16Type:
 		if l.Width == 2 {

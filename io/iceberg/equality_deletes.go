@@ -1,0 +1,179 @@
+package iceberg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
+	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/io/table"
+)
+
+// An equalityGroup is the equality delete files of a partition that compare the same fields. Their keys go into one
+// hash table, so a row takes one lookup however many commits have deleted.
+type equalityGroup struct {
+	snapshot *snapshot
+	budget   *keyBudget
+	ids      []int32
+	files    []*entry
+	// latest is the greatest of their sequence numbers.
+	latest int64
+
+	mu sync.Mutex // guards the rest
+	// kept has all the keys once they are read, unless they are tooMany.
+	kept    *keySet
+	tooMany bool
+}
+
+// A keyBudget bounds the memory of one scan's keys.
+type keyBudget struct {
+	// left is for the sets that are kept. Keys that do not fit are read for each data file, a piece at a time.
+	left       atomic.Int64
+	pieceBytes int64
+}
+
+func newKeyBudget(memoryLimit int64, threads int) *keyBudget {
+	const share = 8
+	b := &keyBudget{pieceBytes: memoryLimit / share / int64(max(threads, 1))}
+	b.left.Store(memoryLimit / share)
+	return b
+}
+
+func (g *equalityGroup) add(e *entry) {
+	g.files, g.latest = append(g.files, e), max(g.latest, e.sequence)
+}
+
+// markDeleted reads the keys of a data file, and adds the rows whose key a later commit has deleted.
+func (g *equalityGroup) markDeleted(ctx context.Context, data *entry, deleted *roaring64.Bitmap) error {
+	if g.latest <= data.sequence {
+		return nil
+	}
+	keys, err := g.keyColumns()
+	if err != nil {
+		return damaged(g.snapshot.dataFile(g.files[0]).Path, err)
+	}
+	probe := func(set *keySet) error {
+		first := uint64(0)
+		return g.snapshot.eachBatch(ctx, g.snapshot.dataFile(data), keys.inData, func(a *columnar.Arena, batch *columnar.Batch) error {
+			set.eachDeleted(a, keys.of(a, batch), data.sequence, func(row int) { deleted.Add(first + uint64(row)) })
+			first += uint64(batch.Len)
+			return nil
+		})
+	}
+	set, err := g.keep(ctx, keys)
+	if err == nil && set == nil {
+		newer := slices.DeleteFunc(slices.Clone(g.files), func(e *entry) bool { return e.sequence <= data.sequence })
+		set, err = g.read(ctx, keys, newer, g.budget.pieceBytes, probe)
+	}
+	if err != nil {
+		return err
+	}
+	return probe(set)
+}
+
+// keep returns all the keys, or nil if the budget has no room for them.
+func (g *equalityGroup) keep(ctx context.Context, keys *keyColumns) (*keySet, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.kept != nil || g.tooMany {
+		return g.kept, nil
+	}
+	errTooMany := errors.New("too many keys")
+	set, err := g.read(ctx, keys, g.files, g.budget.left.Load(), func(*keySet) error { return errTooMany })
+	if g.tooMany = errors.Is(err, errTooMany); g.tooMany {
+		return nil, nil
+	}
+	if err == nil {
+		g.kept = set
+		g.budget.left.Add(-set.size())
+	}
+	return g.kept, err
+}
+
+// read returns the keys of some files. Whenever they take more than a limit, it hands them to flush and starts anew.
+func (g *equalityGroup) read(ctx context.Context, keys *keyColumns, files []*entry, limit int64, flush func(*keySet) error) (*keySet, error) {
+	set := newKeySet(keys.types)
+	for _, e := range files {
+		file, rows := g.snapshot.dataFile(e), int64(0)
+		err := g.snapshot.eachBatch(ctx, file, keys.inDeletes, func(a *columnar.Arena, batch *columnar.Batch) error {
+			if set.keys.Len > 0 && set.size() > limit {
+				if err := flush(set); err != nil {
+					return err
+				}
+				set = newKeySet(keys.types)
+			}
+			set.add(a, keys.of(a, batch), e.sequence)
+			rows += int64(batch.Len)
+			return nil
+		})
+		if err == nil {
+			err = g.snapshot.checkRows(e, rows)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
+}
+
+// keyColumns say how to read the fields that a group compares.
+type keyColumns struct {
+	// inData and inDeletes have the columns that hold them. The second refuses a file that lacks one.
+	inData, inDeletes *table.Schema
+	// paths lead to each field, through structs.
+	paths [][]int
+	types []*columnar.Type
+}
+
+func (g *equalityGroup) keyColumns() (_ *keyColumns, err error) {
+	s, keys := g.snapshot, &keyColumns{}
+	fields := project(s.metadata.fieldsWith(s.declared, g.ids...), g.ids)
+	if fields == nil {
+		return nil, fmt.Errorf("it compares the fields %v, which no schema of the table has", g.ids)
+	}
+	for _, id := range g.ids { // One may have been promoted since another was dropped.
+		_, key := pathTo(fields, id)
+		key.Type = s.metadata.fieldOf(s.declared, id).Type
+	}
+	if keys.inData, err = tableSchema(fields, s.identify); err != nil {
+		return nil, err
+	}
+	for _, id := range g.ids {
+		path, _ := pathTo(fields, id)
+		typ := keys.inData.Columns[path[0]].Type
+		for _, place := range path[1:] {
+			typ = typ.Fields[place].Type
+		}
+		keys.paths, keys.types = append(keys.paths, path), append(keys.types, typ)
+	}
+	keys.inDeletes = keys.inData.Clone()
+	keys.inDeletes.Identify = func(file columnar.Schema) (columnar.Schema, error) {
+		file, err := s.identify(file)
+		if i := slices.IndexFunc(g.ids, func(id int32) bool { return !hasField(file, id) }); i >= 0 && err == nil {
+			err = fmt.Errorf("it lacks the field %d, which it should compare", g.ids[i])
+		}
+		return file, err
+	}
+	return keys, nil
+}
+
+func hasField(fields columnar.Schema, id int32) bool {
+	return slices.ContainsFunc(fields, func(f columnar.Field) bool { return f.ID == id || hasField(f.Type.Fields, id) })
+}
+
+// of returns the keys in a batch of the columns that hold them.
+func (k *keyColumns) of(a *columnar.Arena, batch *columnar.Batch) *columnar.Batch {
+	keys := &columnar.Batch{Columns: a.Vectors(len(k.paths)), Len: batch.Len}
+	for i, path := range k.paths {
+		keys.Columns[i] = batch.Columns[path[0]]
+		for _, place := range path[1:] {
+			keys.Columns[i] = keys.Columns[i].Field(a, place)
+		}
+	}
+	return keys
+}
