@@ -187,3 +187,27 @@ func TestACacheFollowsTheCurrentDatabase(t *testing.T) {
 	f.must(f.Exec(f.ctx, "USE shop"))
 	f.expect(letters, 4)
 }
+
+func TestCachedRowsAnswerAsTheirSourceDoes(t *testing.T) {
+	f := newCacheFixture(t)
+	const rows = `SELECT id, smallint(nullif(id % 19, 7) - 3) small, DATE '2026-01-01' + int(id % 400) day, if(id = 299999, NULL, id) late,
+		concat('https://example.com/größe/', id * 7919 % 140001) page, concat('the quick brown fox ', id, ' jumps over the dog') note
+		FROM range(300000)`
+	f.must(f.Exec(f.ctx, "CACHE TABLE cached AS "+rows+" WHERE id >= 0"))
+	f.must(f.Exec(f.ctx, "CREATE TEMP VIEW source AS "+rows))
+	for _, query := range []string{
+		"SELECT explode(array(count(*), count(small), min(small), max(late), sum(small))) FROM ?",
+		"SELECT sum(id) FROM ? WHERE small <> 0",
+		"SELECT sum(id) FROM ? WHERE NOT (small < 5) AND small < 9",
+		"SELECT sum(length(note)) FROM ? WHERE day BETWEEN DATE '2026-02-01' AND DATE '2026-02-03'",
+		"SELECT sum(length(page)) FROM ? WHERE page LIKE '%12%' AND note LIKE '%3 j%'",
+		"SELECT count(DISTINCT substr(page, 25)) FROM ?",
+		"SELECT id FROM ? ORDER BY late LIMIT 3",
+		"SELECT id FROM ? ORDER BY id LIMIT 3",
+	} {
+		var want []int64
+		f.expectCached(f.SQL(strings.Replace(query, "?", "source", 1)), false)
+		f.must(f.SQL(strings.Replace(query, "?", "source", 1)).Collect(f.ctx, &want))
+		f.expect(f.SQL(strings.Replace(query, "?", "cached", 1)), want...)
+	}
+}

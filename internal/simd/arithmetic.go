@@ -48,6 +48,19 @@ func Multiply[T Integer](out, x, y []T) (mayOverflow bool) {
 	return bits.Len64(uint64(xBits))+bits.Len64(uint64(yBits)) >= 8*int(unsafe.Sizeof(out[0]))-1
 }
 
+// Sum returns the sum of x, which may wrap.
+func Sum[T Integer](x []T) int64 {
+	done, even := sumBlocks(x)
+	var odd int64
+	for x = x[done:]; len(x) >= 4; x = x[4:] {
+		even, odd = even+int64(x[0])+int64(x[2]), odd+int64(x[1])+int64(x[3])
+	}
+	for _, v := range x {
+		odd += int64(v)
+	}
+	return even + odd
+}
+
 // Less sets out[i] to whether x[i] < y[i].
 func Less[T Integer](out []bool, x, y []T) {
 	x, y = x[:len(out)], y[:len(out)]

@@ -65,6 +65,10 @@ func BitIndices(dst []int32, words []uint64, flip uint64) []int32 {
 		}
 		return dst[:wanted]
 	}
+	// With a bit in every few words, the loop below would mispredict for each.
+	if flip == 0 && 8*wanted > len(words) && bitPositionsBlocks(dst, words) {
+		return dst[:wanted]
+	}
 	found := 0
 	for w, word := range words {
 		for word ^= flip; word != 0; word &= word - 1 {

@@ -126,6 +126,17 @@ func subtractBlocks[T Integer](out, x, y []T) (done int, signs int64) {
 	return done, signs
 }
 
+func sumBlocks[T Integer](x []T) (done int, sum int64) {
+	if done = blocksOf[int64](x); done > 0 {
+		sum = sum64Assembly(first[int64](x), done)
+	} else if done = blocksOf[int32](x); done > 0 {
+		sum = sum32Assembly(first[int32](x), done)
+	} else if done = blocksOf[int16](x); done > 0 {
+		sum = sum16Assembly(first[int16](x), done)
+	}
+	return done, sum
+}
+
 func lessBlocks[T Integer](out []bool, x, y []T) (done int) {
 	if done = blocksOf[int32](x); done > 0 {
 		less32Assembly(&out[0], first[int32](x), first[int32](y), done)

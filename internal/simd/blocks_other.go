@@ -22,6 +22,7 @@ func markNeedleBlocks(_, _, _, _ []byte, _, _, _ uint64) (done int) { return 0 }
 
 func addBlocks[T Integer](_, _, _ []T) (done int, signs int64)      { return 0, 0 }
 func subtractBlocks[T Integer](_, _, _ []T) (done int, signs int64) { return 0, 0 }
+func sumBlocks[T Integer]([]T) (done int, sum int64)                { return 0, 0 }
 func equalBlocks[T Integer](_ []bool, _, _ []T) (done int)          { return 0 }
 func lessBlocks[T Integer](_ []bool, _, _ []T) (done int)           { return 0 }
 

@@ -50,6 +50,15 @@ func subtract64Assembly(out *int64, x *int64, y *int64, n int) (first int64, sec
 func multiply64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 
 //go:noescape
+func sum16Assembly(x *int16, n int) int64
+
+//go:noescape
+func sum32Assembly(x *int32, n int) int64
+
+//go:noescape
+func sum64Assembly(x *int64, n int) int64
+
+//go:noescape
 func minMax32Assembly(x *int32, n int, lows *int32, highs *int32)
 
 //go:noescape

@@ -1391,6 +1391,135 @@ block:
 	VZEROUPPER
 	RET
 
+// func sum16Assembly(x *int16, n int) int64
+// Requires: AVX, AVX2
+TEXT ·sum16Assembly(SB), NOSPLIT, $0-24
+	MOVQ         x+0(FP), AX
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	MOVL         $0x00010001, CX
+	VMOVD        CX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         n+8(FP), CX
+
+block:
+	VMOVDQU      (AX), Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPMOVSXDQ    X3, Y4
+	VEXTRACTI128 $0x01, Y3, X3
+	VPMOVSXDQ    X3, Y3
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y3, Y1, Y1
+	VMOVDQU      32(AX), Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPMOVSXDQ    X3, Y4
+	VEXTRACTI128 $0x01, Y3, X3
+	VPMOVSXDQ    X3, Y3
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y3, Y1, Y1
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x20, CX
+	JG           block
+	VPADDQ       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDQ       X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDQ       X1, X0, X1
+	VMOVQ        X1, AX
+	MOVQ         AX, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func sum32Assembly(x *int32, n int) int64
+// Requires: AVX, AVX2
+TEXT ·sum32Assembly(SB), NOSPLIT, $0-24
+	MOVQ         x+0(FP), AX
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	MOVL         $0x00010001, CX
+	VMOVD        CX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         n+8(FP), CX
+
+block:
+	VMOVDQU      (AX), Y2
+	VPMOVSXDQ    X2, Y3
+	VEXTRACTI128 $0x01, Y2, X2
+	VPMOVSXDQ    X2, Y2
+	VPADDQ       Y3, Y0, Y0
+	VPADDQ       Y2, Y1, Y1
+	VMOVDQU      32(AX), Y2
+	VPMOVSXDQ    X2, Y3
+	VEXTRACTI128 $0x01, Y2, X2
+	VPMOVSXDQ    X2, Y2
+	VPADDQ       Y3, Y0, Y0
+	VPADDQ       Y2, Y1, Y1
+	VMOVDQU      64(AX), Y2
+	VPMOVSXDQ    X2, Y3
+	VEXTRACTI128 $0x01, Y2, X2
+	VPMOVSXDQ    X2, Y2
+	VPADDQ       Y3, Y0, Y0
+	VPADDQ       Y2, Y1, Y1
+	VMOVDQU      96(AX), Y2
+	VPMOVSXDQ    X2, Y3
+	VEXTRACTI128 $0x01, Y2, X2
+	VPMOVSXDQ    X2, Y2
+	VPADDQ       Y3, Y0, Y0
+	VPADDQ       Y2, Y1, Y1
+	ADDQ         $0x00000080, AX
+	SUBQ         $0x20, CX
+	JG           block
+	VPADDQ       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDQ       X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDQ       X1, X0, X1
+	VMOVQ        X1, AX
+	MOVQ         AX, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func sum64Assembly(x *int64, n int) int64
+// Requires: AVX, AVX2
+TEXT ·sum64Assembly(SB), NOSPLIT, $0-24
+	MOVQ         x+0(FP), AX
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	MOVL         $0x00010001, CX
+	VMOVD        CX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         n+8(FP), CX
+
+block:
+	VMOVDQU      (AX), Y2
+	VPADDQ       Y2, Y0, Y0
+	VMOVDQU      32(AX), Y2
+	VPADDQ       Y2, Y1, Y1
+	VMOVDQU      64(AX), Y2
+	VPADDQ       Y2, Y0, Y0
+	VMOVDQU      96(AX), Y2
+	VPADDQ       Y2, Y1, Y1
+	VMOVDQU      128(AX), Y2
+	VPADDQ       Y2, Y0, Y0
+	VMOVDQU      160(AX), Y2
+	VPADDQ       Y2, Y1, Y1
+	VMOVDQU      192(AX), Y2
+	VPADDQ       Y2, Y0, Y0
+	VMOVDQU      224(AX), Y2
+	VPADDQ       Y2, Y1, Y1
+	ADDQ         $0x00000100, AX
+	SUBQ         $0x20, CX
+	JG           block
+	VPADDQ       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDQ       X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDQ       X1, X0, X1
+	VMOVQ        X1, AX
+	MOVQ         AX, ret+16(FP)
+	VZEROUPPER
+	RET
+
 // func minMax32Assembly(x *int32, n int, lows *int32, highs *int32)
 // Requires: AVX, AVX2
 TEXT ·minMax32Assembly(SB), NOSPLIT, $0-32

@@ -96,3 +96,12 @@ func markHighBitsAssembly(marks *uint64, data *byte, n int)
 
 //go:noescape
 func markUTF8Assembly(continuations *byte, faults *byte, text *byte, n int) uint32
+
+//go:noescape
+func sum16Assembly(x *int16, n int) int64
+
+//go:noescape
+func sum32Assembly(x *int32, n int) int64
+
+//go:noescape
+func sum64Assembly(x *int64, n int) int64

@@ -64,19 +64,24 @@ func testRanges[T int32 | int64](t *testing.T, limit T, between func([]bool, []T
 func TestRanges32(t *testing.T) { testRanges(t, math.MaxInt32, Between32, MinMax32) }
 func TestRanges64(t *testing.T) { testRanges(t, math.MaxInt64, Between64, MinMax64) }
 
-func TestWiden(t *testing.T) {
+func TestWidenAndSum(t *testing.T) {
 	forEachLength(func(r *rand.Rand, n int) {
-		checkWiden[int8](t, r, n)
-		checkWiden[int16](t, r, n)
-		checkWiden[int32](t, r, n)
+		checkWidenAndSum[int8](t, r, n)
+		checkWidenAndSum[int16](t, r, n)
+		checkWidenAndSum[int32](t, r, n)
+		checkWidenAndSum[int64](t, r, n)
 	})
 }
 
-func checkWiden[T Integer](t *testing.T, r *rand.Rand, n int) {
+func checkWidenAndSum[T Integer](t *testing.T, r *rand.Rand, n int) {
 	t.Helper()
-	src, dst := make([]T, n), make([]int64, n)
+	src, dst, sum := make([]T, n), make([]int64, n), int64(0)
 	for i := range src {
-		src[i] = T(r.Uint32())
+		src[i] = T(r.Uint64())
+		sum += int64(src[i])
+	}
+	if got := Sum(src); got != sum {
+		t.Fatalf("Sum(%v) = %d, want %d", src, got, sum)
 	}
 	if Widen(dst, src); !slices.EqualFunc(dst, src, func(x int64, y T) bool { return x == int64(y) }) {
 		t.Fatalf("Widen(%v) = %v", src, dst)

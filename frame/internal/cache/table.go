@@ -99,6 +99,20 @@ func (t *Table) Statistics(_ context.Context, positions []int) (io.Statistics, e
 	return stats, nil
 }
 
+// Summary implements io.Summarized.
+func (t *Table) Summary(position int) (io.Summary, bool) {
+	s := t.store()
+	if s == nil {
+		return io.Summary{}, false
+	}
+	column := s.columns[position]
+	summary := io.Summary{Rows: s.rows, Nulls: column.Nulls}
+	if t.schema[position].Type.Storage().IsInteger() {
+		summary.Min, summary.Max = column.Min, column.Max
+	}
+	return summary, true
+}
+
 // Scan implements io.Table. The table must have been acquired.
 func (t *Table) Scan(_ context.Context, request io.Request) (io.Scan, error) {
 	s := t.store()
@@ -127,7 +141,8 @@ type chunk struct {
 
 type run struct {
 	*compressed.Column
-	zone io.Zone
+	zone  io.Zone
+	nulls int
 }
 
 func (s *store) partition(chunk, column int) int { return chunk*len(s.columns) + column }

@@ -107,7 +107,7 @@ func (e *encoder) Seal(a *columnar.Arena) error {
 			}
 			column, bytes := compressed.Encode(a, e.buffers[first+i], v, e.dictionaries[i])
 			e.buffers[first+i], views[i] = bytes, columnar.ViewOf(bytes, first+i, 0, len(bytes))
-			s.runs = append(s.runs, run{column, zoneOf(a, v)})
+			s.runs = append(s.runs, run{column, zoneOf(a, v), nullsOf(a, v)})
 			s.widths = append(s.widths, (v.Size()-int64(len(v.Data)))*int64(rows.Len)/int64(e.pending.Len))
 		}
 		s.bytes = columnar.Of(nil, columnar.Binary, views)
@@ -122,7 +122,7 @@ func (e *encoder) Flush() error {
 		ids := make([]int32, len(s.runs))
 		for i, r := range s.runs {
 			ids[i] = int32(e.partition(len(e.chunks), i))
-			describe(&e.columns[i], r.zone, s.widths[i])
+			describe(&e.columns[i], r, s.widths[i])
 		}
 		if err := e.writer.Write(nil, &columnar.Batch{Columns: []*columnar.Vector{s.bytes}, Len: len(ids)}, ids); err != nil {
 			return err
@@ -137,7 +137,9 @@ func (e *encoder) Flush() error {
 	return e.resident.Resize(resident)
 }
 
-func describe(stats *io.ColumnStatistics, zone io.Zone, bytes int64) {
+func describe(stats *io.ColumnStatistics, r run, bytes int64) {
+	zone := r.zone
+	stats.Nulls += int64(r.nulls)
 	stats.Width += float64(bytes)
 	if zone.Min != nil && (stats.Min == nil || columnar.Compare(zone.Min, 0, stats.Min, 0) < 0) {
 		stats.Min = zone.Min

@@ -40,6 +40,13 @@ func zoneOf(a *columnar.Arena, v *columnar.Vector) io.Zone {
 	return zone
 }
 
+func nullsOf(a *columnar.Arena, v *columnar.Vector) int {
+	if valid := v.Validity(a); valid != nil {
+		return v.Len - valid.Count(v.Len)
+	}
+	return 0
+}
+
 func extremes(n int, compare func(i, j int) int) (least, greatest int) {
 	for i := 1; i < n; i++ {
 		if compare(i, least) < 0 {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -24,14 +26,46 @@ func pairwise(name string, l lanes, combine func(x, y, first, second reg.VecVirt
 		}
 	})
 	for i, bits := range seen {
-		upper, result := XMM(), GP64()
-		VEXTRACTI128(U8(1), bits, upper)
-		VPOR(upper, bits.AsX(), bits.AsX())
-		VPSRLDQ(U8(8), bits.AsX(), upper)
-		VPOR(upper, bits.AsX(), upper)
-		VMOVQ(upper, result)
-		Store(result, ReturnIndex(i))
+		Store(fold(bits, func(x, y, to Op) { VPOR(x, y, to) }), ReturnIndex(i))
 	}
+	VZEROUPPER()
+	RET()
+}
+
+// fold combines the four lanes of 64 bits into one.
+func fold(v reg.VecVirtual, combine func(x, y, to Op)) reg.GPVirtual {
+	upper, result := XMM(), GP64()
+	VEXTRACTI128(U8(1), v, upper)
+	combine(upper, v.AsX(), v.AsX())
+	VPSRLDQ(U8(8), v.AsX(), upper)
+	combine(upper, v.AsX(), upper)
+	VMOVQ(upper, result)
+	return result
+}
+
+// sum adds up lanes of 64 bits. Those of 16 are first added in pairs.
+func sum(bits int) {
+	kernel(fmt.Sprint("sum", bits), fmt.Sprintf("func(x *int%d, n int) int64", bits))
+	x, totals, ones := pointer("x"), []reg.VecVirtual{zeros(), zeros()}, splat32(0x00010001)
+	forEachBlock(func() {
+		for register := range bits / 8 {
+			v := YMM()
+			VMOVDQU(x.Offset(32*register), v)
+			if bits == 16 {
+				VPMADDWD(ones, v, v)
+			}
+			if bits == 64 {
+				VPADDQ(v, totals[register%2], totals[register%2])
+				continue
+			}
+			for i, half := range widened(v) {
+				VPADDQ(half, totals[i], totals[i])
+			}
+		}
+		ADDQ(U32(block*bits/8), x.Base)
+	})
+	VPADDQ(totals[1], totals[0], totals[0])
+	Store(fold(totals[0], func(x, y, to Op) { VPADDQ(x, y, to) }), ReturnIndex(0))
 	VZEROUPPER()
 	RET()
 }

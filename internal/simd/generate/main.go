@@ -26,6 +26,9 @@ func main() {
 		subtract(l)
 	}
 	multiply64()
+	sum(16)
+	sum(32)
+	sum(64)
 	minMax(lanes32)
 	minMax(lanes64)
 	widen(16, VPMOVSXWQ)

@@ -114,9 +114,19 @@ func (n *Node) withRuntimeFilters(t *exec.Task) (*Node, error) {
 		if c.latest, err = c.Value.Await(t); err != nil {
 			return nil, err
 		}
+		c.NullsFirst = c.NullsFirst && n.mayHaveNulls(c.Column)
 		run.Cutoffs = append(run.Cutoffs, c)
 	}
 	return &run, nil
+}
+
+func (n *Node) mayHaveNulls(column int) bool {
+	table, ok := n.Table.(io.Summarized)
+	if !ok {
+		return true
+	}
+	summary, known := table.Summary(n.Positions[column])
+	return !known || summary.Nulls > 0
 }
 
 func (n *Node) predicates() func() []io.Predicate {

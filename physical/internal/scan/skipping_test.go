@@ -149,3 +149,24 @@ func TestAScanIsClosedOnceHoweverItEnds(t *testing.T) {
 		}
 	}
 }
+
+// A summarizedLedger says how many nulls each column has.
+type summarizedLedger struct {
+	ledger
+	nulls int64
+}
+
+func (l *summarizedLedger) Summary(int) (io.Summary, bool) {
+	return io.Summary{Rows: batches * batchRows, Nulls: l.nulls}, true
+}
+
+func TestTopKSkipsBatchesWhereNoNullCanComeFirst(t *testing.T) {
+	for nulls, want := range []int{1, batches} {
+		l, s := &summarizedLedger{nulls: int64(nulls)}, newSession(t, frame.Threads(1))
+		must(t, s.FromTable("t", l).CreateTempView(t.Context(), "t"))
+		must(t, s.SQL("SELECT a FROM t ORDER BY b LIMIT 2").Run(t.Context()))
+		if l.batches != want {
+			t.Errorf("with %d nulls, %d batches were read, want %d", nulls, l.batches, want)
+		}
+	}
+}

@@ -44,6 +44,9 @@ func (s *exactSum) Resize(n int) {
 func (s *exactSum) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
 	s.mark(groups)
 	switch v := args[0].Flatten(a); v.Type.Storage() {
+	case columnar.StoreInt16:
+		s.reach += float64(v.Len) * (1 << 15)
+		addIntegers(s, groups, columnar.Values[int16](v))
 	case columnar.StoreInt32:
 		s.reach += float64(v.Len) * (1 << 31)
 		addIntegers(s, groups, columnar.Values[int32](v))
@@ -59,7 +62,7 @@ func (s *exactSum) Update(a *columnar.Arena, groups []int32, args []*columnar.Ve
 	return nil
 }
 
-func addIntegers[T int32 | int64](s *exactSum, groups []int32, values []T) {
+func addIntegers[T simd.Integer](s *exactSum, groups []int32, values []T) {
 	if s.reach < 1<<62 {
 		addUnchecked(s.sums, groups, values)
 		return
@@ -86,14 +89,11 @@ func (l *lanes) addTo(totals []int64) {
 	}
 }
 
-func addUnchecked[T int32 | int64](sums []int64, groups []int32, values []T) {
+func addUnchecked[T simd.Integer](sums []int64, groups []int32, values []T) {
 	values = values[:len(groups)]
 	if len(sums) == 1 {
-		var even, odd int64
-		for ; len(values) >= 4; values = values[4:] {
-			even, odd = even+int64(values[0])+int64(values[2]), odd+int64(values[1])+int64(values[3])
-		}
-		sums[0], groups = sums[0]+even+odd, groups[:len(values)]
+		sums[0] += simd.Sum(values)
+		return
 	}
 	if len(sums) <= fewGroups && len(groups) > 4*fewGroups {
 		var partial lanes
@@ -111,7 +111,7 @@ func addUnchecked[T int32 | int64](sums []int64, groups []int32, values []T) {
 }
 
 // addWhileFits returns how many values it added before one would overflow.
-func addWhileFits[T int32 | int64](sums []int64, groups []int32, values []T) int {
+func addWhileFits[T simd.Integer](sums []int64, groups []int32, values []T) int {
 	values = values[:len(groups)]
 	for i, g := range groups {
 		old, x := sums[g], int64(values[i])
@@ -198,7 +198,7 @@ func (s *exactSum) State(a *columnar.Arena, from, to int) []*columnar.Vector {
 	return []*columnar.Vector{s.mask(a, sums, from), columnar.Of(a, columnar.Boolean, overflowed)}
 }
 
-func truncate[T int32 | int64](out []T, overflowed []bool, totals []decimal.Int128) {
+func truncate[T simd.Integer](out []T, overflowed []bool, totals []decimal.Int128) {
 	for i, total := range totals {
 		if out[i] = T(total.Int64()); decimal.FromInt64(int64(out[i])) != total {
 			overflowed[i] = true
