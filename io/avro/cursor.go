@@ -89,3 +89,13 @@ func (c *cursor) eachEntry(read decoder) {
 		}
 	}
 }
+
+// skipLong also passes over a number that is too large, so that a field which is not read cannot fail a query.
+func (c *cursor) skipLong() {
+	for range binary.MaxVarintLen64 {
+		if next := c.take(1); next == nil || next[0] < 0x80 {
+			return
+		}
+	}
+	c.fail(errors.New("a number has too many bytes"))
+}

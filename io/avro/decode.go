@@ -61,7 +61,7 @@ func skipper(n *node) decoder {
 	size := int64(n.size)
 	switch n.wire {
 	case wireBoolean, wireInt, wireLong, wireEnum:
-		return func(c *cursor) { c.long() }
+		return (*cursor).skipLong
 	case wireBytes:
 		return func(c *cursor) { c.bytes() }
 	case wireFloat:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
+	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/internal/deletionvector"
@@ -116,10 +117,16 @@ func (s *snapshot) readVector(ctx context.Context, e *entry) (deleted *roaring64
 	return deleted, err
 }
 
-// checkRows notices a delete file that has lost rows, and would let deleted ones come back.
-func (s *snapshot) checkRows(e *entry, rows int64) error {
-	if rows >= e.rows {
-		return nil
+// eachDeleteBatch reads a delete file. One that has lost rows is an error, since deleted rows would come back.
+func (s *snapshot) eachDeleteBatch(ctx context.Context, e *entry, schema *table.Schema, visit func(*columnar.Arena, *columnar.Batch) error) error {
+	file, rows := s.dataFile(e), int64(0)
+	file.Constants = nil // Its partition says where it applies, and not what it holds.
+	err := s.eachBatch(ctx, file, schema, func(a *columnar.Arena, batch *columnar.Batch) error {
+		rows += int64(batch.Len)
+		return visit(a, batch)
+	})
+	if err == nil && rows < e.rows {
+		err = damaged(file.Path, fmt.Errorf("it has %d rows, and its manifest says %d", rows, e.rows))
 	}
-	return damaged(s.dataFile(e).Path, fmt.Errorf("it has %d rows, and its manifest says %d", rows, e.rows))
+	return err
 }

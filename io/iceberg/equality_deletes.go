@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -65,16 +66,17 @@ func (g *equalityGroup) markDeleted(ctx context.Context, data *entry, deleted *r
 			return nil
 		})
 	}
-	set, err := g.keep(ctx, keys)
-	if err == nil && set == nil {
-		newer := slices.DeleteFunc(slices.Clone(g.files), func(e *entry) bool { return e.sequence <= data.sequence })
-		set, err = g.read(ctx, keys, newer, g.budget.pieceBytes, probe)
-	}
-	if err != nil {
+	switch set, err := g.keep(ctx, keys); {
+	case err != nil:
 		return err
+	case set != nil:
+		return probe(set)
+	default:
+		return g.eachPiece(ctx, keys, data.sequence, probe)
 	}
-	return probe(set)
 }
+
+var errTooMany = errors.New("too many keys")
 
 // keep returns all the keys, or nil if the budget has no room for them.
 func (g *equalityGroup) keep(ctx context.Context, keys *keyColumns) (*keySet, error) {
@@ -83,42 +85,60 @@ func (g *equalityGroup) keep(ctx context.Context, keys *keyColumns) (*keySet, er
 	if g.kept != nil || g.tooMany {
 		return g.kept, nil
 	}
-	errTooMany := errors.New("too many keys")
-	set, err := g.read(ctx, keys, g.files, g.budget.left.Load(), func(*keySet) error { return errTooMany })
+	set, reserved := newKeySet(keys.types), int64(0)
+	err := g.eachKeys(ctx, keys, math.MinInt64, func(a *columnar.Arena, batch *columnar.Batch, sequence int64) error {
+		set.add(a, batch, sequence)
+		growth := set.size() - reserved
+		reserved += growth
+		if g.budget.left.Add(-growth) < 0 {
+			return errTooMany
+		}
+		return nil
+	})
+	if err == nil {
+		g.kept = set
+		return set, nil
+	}
+	g.budget.left.Add(reserved)
 	if g.tooMany = errors.Is(err, errTooMany); g.tooMany {
 		return nil, nil
 	}
-	if err == nil {
-		g.kept = set
-		g.budget.left.Add(-set.size())
-	}
-	return g.kept, err
+	return nil, err
 }
 
-// read returns the keys of some files. Whenever they take more than a limit, it hands them to flush and starts anew.
-func (g *equalityGroup) read(ctx context.Context, keys *keyColumns, files []*entry, limit int64, flush func(*keySet) error) (*keySet, error) {
-	set := newKeySet(keys.types)
-	for _, e := range files {
-		file, rows := g.snapshot.dataFile(e), int64(0)
-		err := g.snapshot.eachBatch(ctx, file, keys.inDeletes, func(a *columnar.Arena, batch *columnar.Batch) error {
-			if set.keys.Len > 0 && set.size() > limit {
-				if err := flush(set); err != nil {
-					return err
-				}
-				set = newKeySet(keys.types)
+// eachPiece visits the keys that were deleted after a sequence number, as many at a time as a piece holds.
+func (g *equalityGroup) eachPiece(ctx context.Context, keys *keyColumns, after int64, visit func(*keySet) error) error {
+	piece := newKeySet(keys.types)
+	err := g.eachKeys(ctx, keys, after, func(a *columnar.Arena, batch *columnar.Batch, sequence int64) error {
+		if piece.size() > g.budget.pieceBytes {
+			if err := visit(piece); err != nil {
+				return err
 			}
-			set.add(a, keys.of(a, batch), e.sequence)
-			rows += int64(batch.Len)
-			return nil
-		})
-		if err == nil {
-			err = g.snapshot.checkRows(e, rows)
+			piece = newKeySet(keys.types)
 		}
+		piece.add(a, batch, sequence)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return visit(piece)
+}
+
+// eachKeys reads the delete files whose sequence number is above one.
+func (g *equalityGroup) eachKeys(ctx context.Context, keys *keyColumns, after int64, visit func(_ *columnar.Arena, _ *columnar.Batch, sequence int64) error) error {
+	for _, e := range g.files {
+		if e.sequence <= after {
+			continue
+		}
+		err := g.snapshot.eachDeleteBatch(ctx, e, keys.inDeletes, func(a *columnar.Arena, batch *columnar.Batch) error {
+			return visit(a, keys.of(a, batch), e.sequence)
+		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return set, nil
+	return nil
 }
 
 // keyColumns say how to read the fields that a group compares.
@@ -140,7 +160,7 @@ func (g *equalityGroup) keyColumns() (_ *keyColumns, err error) {
 		_, key := pathTo(fields, id)
 		key.Type = s.metadata.fieldOf(s.declared, id).Type
 	}
-	if keys.inData, err = tableSchema(fields, s.identify); err != nil {
+	if keys.inData, err = tableSchema(fields, s.mapper); err != nil {
 		return nil, err
 	}
 	for _, id := range g.ids {
@@ -153,7 +173,7 @@ func (g *equalityGroup) keyColumns() (_ *keyColumns, err error) {
 	}
 	keys.inDeletes = keys.inData.Clone()
 	keys.inDeletes.Identify = func(file columnar.Schema) (columnar.Schema, error) {
-		file, err := s.identify(file)
+		file, err := s.mapper.identify(file)
 		if i := slices.IndexFunc(g.ids, func(id int32) bool { return !hasField(file, id) }); i >= 0 && err == nil {
 			err = fmt.Errorf("it lacks the field %d, which it should compare", g.ids[i])
 		}

@@ -249,6 +249,7 @@ func TestWritesAreRefused(t *testing.T) {
 		s.fails(strings.ReplaceAll(statement, "$t", "named"), sqlerr.Unsupported, "read but not written")
 	}
 	s.fails("CREATE TABLE iceberg.`$dir/new` USING iceberg AS SELECT 1 x", sqlerr.Unsupported, "read but not written")
+	s.fails("CREATE TABLE similar LIKE named", sqlerr.Unsupported, "read but not written")
 	s.fails("CREATE TABLE fresh (x INT) USING iceberg", sqlerr.Unsupported, "read but not written")
 	if err := s.session.SQL("SELECT 1").Write().Save(t.Context(), "iceberg", s.Dir+"/new"); err == nil || !strings.Contains(err.Error(), "read but not written") {
 		t.Error(err)

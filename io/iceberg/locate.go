@@ -159,14 +159,15 @@ func ambiguous(location, one, other string) error {
 }
 
 // A relocation finds the files of a table that was copied or moved, whose metadata still has their old paths.
-// The zero value leaves paths as they are.
+// It replaces one start of a path by another. The zero value leaves paths as they are.
 type relocation struct{ from, to string }
 
 func (r relocation) resolve(recorded string) string {
-	if rest, ok := strings.CutPrefix(plainPath(recorded), r.from+"/"); ok && r.from != "" {
-		return r.to + "/" + rest
+	name := plainPath(recorded)
+	if rest, ok := strings.CutPrefix(name, r.from); ok {
+		return r.to + rest
 	}
-	return plainPath(recorded)
+	return name
 }
 
 // plainPath reads one of Hadoop's paths, which unlike a URI has no escapes.
@@ -176,12 +177,10 @@ func plainPath(recorded string) string {
 
 // findRelocation takes the table to have moved if a file that its metadata names lies beside that metadata instead.
 func (t *icebergTable) findRelocation(ctx context.Context, m *metadata, recorded string) (relocation, error) {
-	root, inFolder := strings.CutSuffix(m.file.Path, metadataFolder+"/"+path.Base(m.file.Path))
-	if root == "" {
-		root = "./"
-	}
-	moved := relocation{from: strings.TrimSuffix(plainPath(m.Location), "/"), to: strings.TrimSuffix(root, "/")}
-	if !inFolder || !strings.HasSuffix(root, "/") || moved.resolve(recorded) == plainPath(recorded) {
+	folder, _ := path.Split(m.file.Path)
+	root, folderName := path.Split(strings.TrimSuffix(folder, "/"))
+	moved := relocation{from: strings.TrimSuffix(plainPath(m.Location), "/") + "/", to: root}
+	if folderName != metadataFolder || moved.resolve(recorded) == plainPath(recorded) {
 		return relocation{}, nil
 	}
 	found, err := t.list(ctx, moved.resolve(recorded))

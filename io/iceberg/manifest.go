@@ -33,8 +33,8 @@ var (
 	vectorSize     = recordField{145, "content_size_in_bytes"}
 )
 
-// unusedFields are those that take long to decode, and that no query needs.
-var unusedFields = []string{"column_sizes", "value_counts", "distinct_counts", "split_offsets"}
+// unusedFields are some, of manifests and of their lists, that no query needs.
+var unusedFields = []string{"snapshot_id", "added_snapshot_id", "column_sizes", "value_counts", "distinct_counts", "split_offsets"}
 
 // The values of entryStatus.
 const (
@@ -98,6 +98,9 @@ type manifestReader struct {
 }
 
 func (s *snapshot) readManifest(ctx context.Context, m *manifest, filter partitionFilter, predicates []io.Predicate) ([]entry, error) {
+	predicates = slices.DeleteFunc(slices.Clone(predicates), func(p io.Predicate) bool {
+		return p.Op == io.IsNull && s.mapper.omits(s.declared.Fields[p.Column].ID)
+	})
 	r := &manifestReader{manifest: m, snapshot: s, predicates: predicates, filter: filter, partitions: map[string]*partition{}}
 	skipped := unusedFields
 	if len(predicates) == 0 && !m.hasDeletes {

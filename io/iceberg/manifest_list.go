@@ -82,7 +82,7 @@ func (s *snapshot) listManifests(ctx context.Context) (manifests []*manifest, er
 		return nil, err
 	}
 	err = s.access.Use(ctx, list, func(content files.File) error {
-		err := scanRecords(ctx, content, nil, func(batch records) error {
+		err := scanRecords(ctx, content, unusedFields, func(batch records) error {
 			some, err := s.manifestsOf(batch)
 			manifests = append(manifests, some...)
 			return err

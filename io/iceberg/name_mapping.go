@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/goccy/go-json"
 
@@ -25,28 +24,35 @@ type mappedField struct {
 	Fields nameMapping `json:"fields"`
 }
 
-// identifier returns the table's table.Schema.Identify. A mapping that is missing or invalid fails only the files that need it.
-func (m *metadata) identifier() identifier {
-	parse := sync.OnceValues(func() (mapping nameMapping, _ error) {
-		text, ok := m.Properties[nameMappingKey]
-		if !ok {
-			return nil, errors.New("its columns have no field ids, and the table lacks the property " + nameMappingKey)
-		}
-		if err := json.Unmarshal([]byte(text), &mapping); err != nil {
-			return nil, damaged(m.file.Path, fmt.Errorf("its property %s is not valid: %w", nameMappingKey, err))
-		}
-		return mapping, nil
-	})
-	return func(file columnar.Schema) (columnar.Schema, error) {
-		if len(file) == 0 || hasIDs(file) {
-			return file, nil
-		}
-		mapping, err := parse()
-		return mapping.apply(columnar.Struct(file...)).Fields, err
-	}
+// A mapper gives files the ids of a table. A mapping that is missing or invalid fails only the files that need it.
+type mapper struct {
+	mapping nameMapping
+	err     error
 }
 
-type identifier func(file columnar.Schema) (columnar.Schema, error)
+func (m *metadata) mapper() (result mapper) {
+	text, ok := m.Properties[nameMappingKey]
+	if !ok {
+		return mapper{err: errors.New("its columns have no field ids, and the table lacks the property " + nameMappingKey)}
+	}
+	if err := json.Unmarshal([]byte(text), &result.mapping); err != nil {
+		return mapper{err: damaged(m.file.Path, fmt.Errorf("its property %s is not valid: %w", nameMappingKey, err))}
+	}
+	return result
+}
+
+// identify is table.Schema.Identify.
+func (m mapper) identify(file columnar.Schema) (columnar.Schema, error) {
+	if len(file) == 0 || hasIDs(file) {
+		return file, nil
+	}
+	return m.mapping.apply(columnar.Struct(file...)).Fields, m.err
+}
+
+// omits reports whether there is a mapping, and it lacks a column. Some files may then have statistics of values that they no longer give.
+func (m mapper) omits(id int32) bool {
+	return m.err == nil && !slices.ContainsFunc(m.mapping, func(f mappedField) bool { return f.ID != nil && *f.ID == id })
+}
 
 func hasIDs(fields columnar.Schema) bool {
 	return slices.ContainsFunc(fields, func(f columnar.Field) bool { return f.ID != 0 })

@@ -98,7 +98,7 @@ func (spec *partitionSpec) partitionAt(columns []*columnar.Vector, row int) (*pa
 		case t == nil:
 		case value.IsNull(0):
 			p.values[i] = columnar.NullScalar(visible(t.result))
-		default:
+		case serializesAs(value.Type, t.result):
 			p.values[i] = decodeValue(appendValue(nil, value, 0), t.result)
 		}
 		if p.values[i] != nil {

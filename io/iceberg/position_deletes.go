@@ -48,14 +48,13 @@ func (f *positionFile) markDeleted(ctx context.Context, s *snapshot, data *entry
 }
 
 func (f *positionFile) read(ctx context.Context, s *snapshot) (map[string]*roaring64.Bitmap, error) {
-	byPath, count := map[string]*roaring64.Bitmap{}, int64(0)
-	file := s.dataFile(f.entry)
-	err := s.eachBatch(ctx, file, positionSchema, func(_ *columnar.Arena, batch *columnar.Batch) error {
+	byPath := map[string]*roaring64.Bitmap{}
+	err := s.eachDeleteBatch(ctx, f.entry, positionSchema, func(_ *columnar.Arena, batch *columnar.Batch) error {
 		paths, indexes := batch.Columns[0], batch.Columns[1]
 		var rows *roaring64.Bitmap
 		for i := range batch.Len {
 			if paths.IsNull(i) || indexes.IsNull(i) || indexes.Int64(i) < 0 {
-				return damaged(file.Path, errors.New("a row lacks its file_path or its pos"))
+				return damaged(s.dataFile(f.entry).Path, errors.New("a row lacks its file_path or its pos"))
 			}
 			if path := paths.Text(i); i == 0 || path != paths.Text(i-1) {
 				if rows = byPath[path]; rows == nil {
@@ -65,11 +64,7 @@ func (f *positionFile) read(ctx context.Context, s *snapshot) (map[string]*roari
 			}
 			rows.Add(uint64(indexes.Int64(i)))
 		}
-		count += int64(batch.Len)
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return byPath, s.checkRows(f.entry, count)
+	return byPath, err
 }

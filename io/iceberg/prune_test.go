@@ -82,6 +82,13 @@ func TestPartitionsAreSkippedThroughTransforms(t *testing.T) {
 	}
 }
 
+func TestAPartitionValueOfAnotherTypeIsNotTakenForTheColumns(t *testing.T) {
+	s := newSite(t, ice.Fields("1 x int"))
+	s.PartitionBy(ice.PartitionField{Source: 1, Transform: "identity", AvroType: ice.String})
+	s.Commit(s.missing().In("2024"))
+	s.fails("FROM $t", isDamaged, "m1-0.avro")
+}
+
 func TestEachManifestIsSkippedByItsOwnSpec(t *testing.T) {
 	s := newSite(t, ice.Fields("1 id int, 2 n int"))
 	s.PartitionBy(ice.PartitionField{Source: 2, Transform: "identity", AvroType: ice.Int})

@@ -120,8 +120,8 @@ func visible(stored *columnar.Type) *columnar.Type {
 }
 
 // tableSchema returns the columns that some of a schema's fields give.
-func tableSchema(fields []field, identify identifier) (*table.Schema, error) {
-	s := &table.Schema{Format: FormatName, Identify: identify, NestedInitial: map[int32]*columnar.Vector{}}
+func tableSchema(fields []field, mapper mapper) (*table.Schema, error) {
+	s := &table.Schema{Format: FormatName, Identify: mapper.identify, NestedInitial: map[int32]*columnar.Vector{}}
 	row := &fieldType{Name: "struct", Fields: fields}
 	stored, err := row.stored()
 	if err != nil {

@@ -51,6 +51,19 @@ func TestNestedColumnsInAvro(t *testing.T) {
 	s.gives("SELECT m[7].a, m[7].b FROM $t", "6 5")
 }
 
+// testdata/ids.py writes the file.
+func TestORCFiles(t *testing.T) {
+	content, err := os.ReadFile("testdata/ids.orc")
+	s := newSite(t, ice.Fields("2 a string, 1 b long, 3 u uuid, 4 wall timestamp, 5 instant timestamptz")+
+		`,{"id": 6, "name": "p", "type": {"type": "struct", "fields": [`+ice.Fields("8 x int, 7 y int")+`]}}`)
+	s.must(err)
+	file := ice.File{Path: s.Write("data/a.orc", content), Format: "ORC", Size: len(content), Rows: 2}
+	s.Commit(file, s.Vector("v", file, 0))
+	s.gives("SET TIME ZONE 'Asia/Tokyo'", "spark.sql.session.timeZone Asia/Tokyo")
+	s.gives("SELECT a, b, u, string(wall), string(instant), p.x, p.y FROM $t",
+		"two 2 00010203-0405-0607-0809-0a0b0c0d0e0f 2024-01-01 12:00:00 2024-01-01 21:00:00 8 7")
+}
+
 // The files of a Hive table that became an Iceberg one have no ids, and lack the partition columns.
 func TestFilesWithoutIDs(t *testing.T) {
 	s := newSite(t, ice.Fields("1 id long, 2 country string, 3 note string")+
@@ -61,13 +74,13 @@ func TestFilesWithoutIDs(t *testing.T) {
 		s.must(s.session.SQL("SELECT 1 record, 'dropped' note, array(named_struct('y', 0, 'x', 2)) l").Write().Save(t.Context(), format, path))
 		info, err := os.Stat(path)
 		s.must(err)
-		s.Commit(ice.File{Path: path, Format: format, Size: int(info.Size()), Rows: 1}.In("FR"))
+		s.Commit(ice.File{Path: path, Format: format, Size: int(info.Size()), Rows: 1}.In("FR").With("null_value_counts", ice.Metric(3, 0)))
 	}
 	s.fails("FROM $t", sqlerr.FailedReadFile, "schema.name-mapping.default")
 	s.Metadata["properties"] = ice.Object{"schema.name-mapping.default": `[{"field-id": 1, "names": ["id", "record"]}, {"names": ["note"]},
 		{"field-id": 4, "names": ["l"], "fields": [{"field-id": 5, "names": ["element"], "fields": [{"field-id": 6, "names": ["x"]}]}]}]`}
 	s.Save()
-	s.gives("SELECT id, country, note, l[0].y FROM $t", "1 FR <nil> 2|1 FR <nil> 2")
+	s.gives("SELECT id, country, note, l[0].y FROM $t WHERE note IS NULL", "1 FR <nil> 2|1 FR <nil> 2")
 	s.Metadata["properties"] = ice.Object{"schema.name-mapping.default": "{}"}
 	s.Save()
 	s.fails("FROM $t", isDamaged, "schema.name-mapping.default")

@@ -20,7 +20,7 @@ type snapshot struct {
 	// record is nil if nothing was ever written.
 	record   *snapshotRecord
 	declared *schema
-	identify identifier
+	mapper   mapper
 	schema   *table.Schema
 
 	mu         sync.Mutex // guards the rest until listed is set
@@ -49,11 +49,11 @@ func (t *icebergTable) snapshotIn(m *metadata, at table.At) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{icebergTable: t, metadata: m, record: record, identify: m.identifier()}
+	s := &snapshot{icebergTable: t, metadata: m, record: record, mapper: m.mapper()}
 	if s.declared, err = m.schemaOf(schemaID); err != nil {
 		return nil, err
 	}
-	if s.schema, err = tableSchema(s.declared.Fields, s.identify); err != nil {
+	if s.schema, err = tableSchema(s.declared.Fields, s.mapper); err != nil {
 		return nil, err
 	}
 	s.schema.Comment, s.schema.Properties = m.Properties["comment"], m.Properties

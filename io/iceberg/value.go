@@ -41,6 +41,24 @@ func appendValue(to []byte, v *columnar.Vector, row int) []byte {
 	}
 }
 
+// serializesAs reports whether the bytes of a value of one type, which a manifest gives it, mean the same as another.
+func serializesAs(from, to *columnar.Type) bool {
+	switch {
+	case from.Kind == columnar.KindString || from.Kind == columnar.KindBinary:
+		return to.Kind == columnar.KindString || to.Kind == columnar.KindBinary || to.Kind == columnar.KindDecimal
+	case from.Kind == columnar.KindDecimal:
+		return to.Kind == columnar.KindDecimal && from.Scale == to.Scale
+	case from.IsTimestamp():
+		return to.IsTimestamp() && from.IsNanoTimestamp() == to.IsNanoTimestamp()
+	case from.IsFloating():
+		return to.IsFloating()
+	case from.IsInteger() || from.Kind == columnar.KindDate:
+		return to.IsInteger() || to.IsDatetime() || to.Kind == columnar.KindTime
+	default:
+		return from.Kind == to.Kind
+	}
+}
+
 func unscaled(v *columnar.Vector, row int) *big.Int {
 	if v.Type.Storage() != columnar.StoreInt128 {
 		return big.NewInt(v.Int64(row))
