@@ -68,8 +68,12 @@ func (s series) nearest(direction string, value Expr) Column {
 	if s.window.Frame != nil {
 		return Column{invalid(s.origin, sqlerr.New(sqlerr.InvalidParameter, "Filling takes a window without Rows or Range."))}
 	}
-	neighbor := &Invoke{Name: direction, Args: []Expr{value}, IgnoreNulls: true, Over: &s.window, Origin: s.origin}
-	return Column{s.call("coalesce", value, neighbor)}
+	return Column{s.call("coalesce", value, s.neighbor(direction, value))}
+}
+
+// neighbor is the closest value of another row in the direction of lag or lead.
+func (s series) neighbor(direction string, value Expr) Expr {
+	return &Invoke{Name: direction, Args: []Expr{value}, IgnoreNulls: true, Over: &s.window, Origin: s.origin}
 }
 
 // position turns a sort key into a number. Times become integers, so that their differences are exact.
@@ -89,8 +93,8 @@ func (s series) interpolate(value, x Expr) Expr {
 	y := s.cast(value, columnar.Double)
 	knownX := s.call("when", s.call("isnotnull", y), x)
 	knownY := s.call("when", s.call("isnotnull", x), y)
-	x0, y0 := s.nearest("lag", knownX).node, s.nearest("lag", knownY).node
-	x1, y1 := s.nearest("lead", knownX).node, s.nearest("lead", knownY).node
+	x0, y0 := s.neighbor("lag", knownX), s.neighbor("lag", knownY)
+	x1, y1 := s.neighbor("lead", knownX), s.neighbor("lead", knownY)
 	between := s.call("+", y0, s.call("*", s.call("-", y1, y0), s.call("/", s.call("-", x, x0), s.call("-", x1, x0))))
 	return s.call("when", s.call("isnotnull", y), y, s.call("=", x0, x1), y0, between)
 }

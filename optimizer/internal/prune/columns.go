@@ -54,14 +54,19 @@ func (r *pruner) exactly(columns []*expr.Attribute, p logical.Plan) logical.Plan
 func (r *pruner) input(p logical.Plan) logical.Plan {
 	switch p.(type) {
 	case *logical.Join, *logical.AsOfJoin, *logical.Filter, *logical.Window, *logical.Generate, *logical.Sort, *logical.TopK, *logical.Limit:
-		if r.tight {
-			output := p.Output()
-			if needed := rewrite.Where(output, r.needs); len(needed) < len(output) {
-				return r.exactly(needed, p)
-			}
+		if r.tight && !r.needsAll(p) {
+			return r.exactly(rewrite.Where(p.Output(), r.needs), p)
 		}
 	}
 	return r.prune(p)
+}
+
+// needsAll reports whether every column of p is needed. It does not list those of a stack of windows, which may be tall.
+func (r *pruner) needsAll(p logical.Plan) bool {
+	if window, ok := p.(*logical.Window); ok {
+		return !slices.ContainsFunc(window.Items, func(item expr.Expr) bool { return !r.needsItem(item) }) && r.needsAll(window.Input)
+	}
+	return !slices.ContainsFunc(p.Output(), func(column *expr.Attribute) bool { return !r.needs(column) })
 }
 
 func (r *pruner) needs(column *expr.Attribute) bool { return r.needed[column.ID] }

@@ -173,19 +173,40 @@ func mergeSpreads(s, other []float64) {
 const manyValues = 1024
 
 func spreadOf(x []float64) [3]float64 {
-	middle, squares := meanOf(x), 0.0
-	for _, value := range x {
-		squares += (value - middle) * (value - middle)
-	}
-	return [3]float64{float64(len(x)), middle, squares}
+	middle := meanOf(x)
+	return [3]float64{float64(len(x)), middle, sumOfProducts(x, middle, x, middle)}
 }
 
+// meanOf adds up distances from the first value, so that equal values have no spread at all. It and sumOfProducts
+// keep four totals, or each addition would wait for the one before.
 func meanOf(x []float64) float64 {
-	var offset float64
-	for _, value := range x {
-		offset += value - x[0] // so that equal values have no spread at all
+	first, n := x[0], float64(len(x))
+	var s0, s1, s2, s3 float64
+	for ; len(x) >= 4; x = x[4:] {
+		s0 += x[0] - first
+		s1 += x[1] - first
+		s2 += x[2] - first
+		s3 += x[3] - first
 	}
-	return x[0] + offset/float64(len(x))
+	for _, value := range x {
+		s0 += value - first
+	}
+	return first + (s0+s1+s2+s3)/n
+}
+
+// sumOfProducts multiplies the distances of two lists' values from their means.
+func sumOfProducts(x []float64, meanX float64, y []float64, meanY float64) float64 {
+	var s0, s1, s2, s3 float64
+	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
+		s0 += (x[0] - meanX) * (y[0] - meanY)
+		s1 += (x[1] - meanX) * (y[1] - meanY)
+		s2 += (x[2] - meanX) * (y[2] - meanY)
+		s3 += (x[3] - meanX) * (y[3] - meanY)
+	}
+	for i, value := range x {
+		s0 += (value - meanX) * (y[i] - meanY)
+	}
+	return s0 + s1 + s2 + s3
 }
 
 var shape = &summary{

@@ -51,14 +51,12 @@ func mergeJoints(s, other []float64) {
 
 func jointOf(ys, xs []float64) [6]float64 {
 	middleY, middleX := meanOf(ys), meanOf(xs)
-	var yy, xx, xy float64
-	for i, y := range ys {
-		dy, dx := y-middleY, xs[i]-middleX
-		yy += dy * dy
-		xx += dx * dx
-		xy += dy * dx
+	return [6]float64{
+		rowCount: float64(len(ys)), meanY: middleY, meanX: middleX,
+		sumYY: sumOfProducts(ys, middleY, ys, middleY),
+		sumXX: sumOfProducts(xs, middleX, xs, middleX),
+		sumXY: sumOfProducts(ys, middleY, xs, middleX),
 	}
-	return [6]float64{rowCount: float64(len(ys)), meanY: middleY, meanX: middleX, sumYY: yy, sumXX: xx, sumXY: xy}
 }
 
 var (
