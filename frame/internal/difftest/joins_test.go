@@ -96,3 +96,23 @@ func checkJoins(t *testing.T, generate func(*rand.Rand) (query, model string)) {
 		t.Errorf("only %d of %d queries gave rows", withRows, queries)
 	}
 }
+
+// Here each key has enough rows to be sorted and searched, for spans of few of them and of many.
+func TestSpansAgreeWithNestedLoops(t *testing.T) {
+	r := newRunner(t, plain)
+	rows := func(query string) (pairs []int64) {
+		r.must(r.session.SQL(query).Collect(t.Context(), &pairs))
+		return slices.Sorted(slices.Values(pairs))
+	}
+	const text = `SELECT /*+ BROADCAST(b) */ a.id * 1000 + b.id FROM (SELECT id, id %% 3 AS k, hash(id) %% 400 AS x FROM range(150)) a
+		JOIN (SELECT id, id %% 2 AS k, hash(id, 1) %% 300 AS x, pmod(hash(id, 2), 9) AS w FROM range(600)) b ON a.k = b.k AND %s`
+	for _, span := range []string{
+		"b.x BETWEEN a.x AND a.x", "b.x BETWEEN a.x - 25 AND a.x", "b.x <= a.x AND b.x > a.x - 32", "b.x < a.x + 200 AND b.x >= a.x",
+		"a.x BETWEEN b.x AND b.x + b.w", "b.x > a.x AND b.id > a.id",
+	} {
+		got, want := rows(fmt.Sprintf(text, span)), rows(fmt.Sprintf(text, "if("+span+", 1, 0) = 1"))
+		if len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("%s: got %d rows, want %d", span, len(got), len(want))
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/columnar/rowkey"
+	"github.com/glintdf/glint/internal/simd"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/exec"
 )
@@ -167,6 +168,9 @@ func (l *asOfLookup) neighbours(positions []int32, step int32) []int32 {
 	found, next := columnar.Alloc[int32](a, len(positions)), columnar.Alloc[int32](a, len(positions))
 	for i, position := range positions {
 		next[i] = position + min(step, 0)
+	}
+	if x.entries == nil {
+		simd.Prefetch(x.rows, next)
 	}
 	// Other keys may share a bucket, and on rare occasions a tag.
 	for open := a.Sequence(0, len(positions)); len(open) > 0; open = l.withOtherKeys(open, found) {

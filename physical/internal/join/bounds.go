@@ -42,9 +42,10 @@ func boundsBytesPerRow(bounds []Bound) int64 {
 	return 2*rowkey.SortBytesPerRow + 16*int64(len(bounds))
 }
 
-// hasLongBuckets reports whether a row shares its bucket with so many that searching beats trying them all.
-func (x *index) hasLongBuckets() bool {
-	const leastNeighbours = 48 // With 17 rows to a key, sorting and searching took 1.5 times as long.
+// isWorthSorting reports whether a row shares its bucket with so many that searching beats trying them all.
+func (x *index) isWorthSorting(bounds []Bound, probeRows float64) bool {
+	// A search takes as long as trying so many rows, and sorting a row as long as trying so many.
+	const searchCost, sortCost = 5, 43
 	if x.isUnique() {
 		return false
 	}
@@ -53,7 +54,13 @@ func (x *index) hasLongBuckets() bool {
 		size := int64(end - x.starts[b])
 		pairs += size * size
 	}
-	return pairs > leastNeighbours*int64(x.starts[len(x.starts)-1])
+	rows := max(1, float64(x.starts[len(x.starts)-1]))
+	// One bound leaves half the rows to try all the same, and an estimate of few probes may be wrong.
+	probesPerRow := 1.0
+	if len(bounds) > 1 {
+		probesPerRow = max(1, probeRows/rows)
+	}
+	return (float64(pairs)/rows-searchCost)*probesPerRow > sortCost
 }
 
 // sortByBounds puts each bucket in the given order, which begins with the first bound, and makes the envelopes.
@@ -150,49 +157,86 @@ func (e envelopes) size() (size int64) {
 
 // narrow leaves each probe row the candidates that its bounds allow.
 func (e envelopes) narrow(a *columnar.Arena, c *candidates, probe *columnar.Batch, bounds []Bound) {
-	// Every search starts from the whole bucket, so that all share its first steps' cache lines.
-	starts, ends := c.from, c.to
 	for i, envelope := range e {
 		values := columnar.Gather(a, bounds[i].summaries(a, probe), c.rows)
-		found := searchWords(a, envelope, values, starts, ends, !bounds[i].Lesser)
 		if bounds[i].Lesser {
-			for row, from := range c.from {
-				found[row] = max(found[row], from)
+			from := c.from
+			if i > 0 {
+				from = nearEnd(a, envelope, values, c.from, c.to)
 			}
-			c.from = found
+			c.from = searchWords(a, envelope, values, from, c.to, false)
 		} else {
-			for row, to := range c.to {
-				found[row] = min(found[row], to)
+			to := c.to
+			if i > 0 {
+				to = nearStart(a, envelope, values, c.from, c.to)
 			}
-			c.to = found
+			c.to = searchWords(a, envelope, values, c.from, to, true)
 		}
+		c.drop(a, nil)
 	}
-	c.drop(a, nil)
+}
+
+// fewMatches is about the most that a row usually has. So the second bound is first sought that near the first, where
+// the words are in one or two cache lines.
+const fewMatches = 15
+
+// nearEnd moves each range's start up to its last few words, if the first of those is less than the value.
+func nearEnd(a *columnar.Arena, words, values []uint64, from, to []int32) []int32 {
+	moved := columnar.Alloc[int32](a, len(values))
+	for i, value := range values {
+		near := max(from[i], to[i]-fewMatches)
+		moved[i] = from[i] + (near-from[i])&-int32(columnar.Bit(words[near] < value))
+	}
+	return moved
+}
+
+// nearStart moves each range's end down to its first few words, if the last of those is greater than the value.
+func nearStart(a *columnar.Arena, words, values []uint64, from, to []int32) []int32 {
+	moved := columnar.Alloc[int32](a, len(values))
+	for i, value := range values {
+		near := min(to[i], from[i]+fewMatches)
+		moved[i] = to[i] - (to[i]-near)&-int32(columnar.Bit(words[near-1] > value))
+	}
+	return moved
 }
 
 // searchWords returns, for each value, the position in from[i] to to[i] of the first word that is at least
-// the value, or with pastEqual greater. Each range ascends and is not empty. The search takes one step for
-// all values at a time, without a branch, so that no step waits for the one before.
+// the value, or with pastEqual greater. Each range ascends and is not empty.
 func searchWords(a *columnar.Arena, words, values []uint64, from, to []int32, pastEqual bool) []int32 {
-	positions, lengths := columnar.Alloc[int32](a, len(values)), columnar.Alloc[int32](a, len(values))
-	longest, borrow := int32(0), uint64(columnar.Bit(pastEqual))
-	for i := range values {
-		positions[i], lengths[i] = from[i], to[i]-from[i]
-		longest = max(longest, lengths[i])
-	}
-	positions, lengths = positions[:len(values)], lengths[:len(values)]
-	// The answer stays within lengths[i] positions after positions[i].
-	for ; longest > 1; longest -= longest / 2 {
-		for i, value := range values {
-			half := lengths[i] >> 1
-			_, before := bits.Sub64(words[positions[i]+half], value, borrow)
-			positions[i] += half & -int32(before)
-			lengths[i] -= half
-		}
-	}
-	for i, value := range values {
-		_, before := bits.Sub64(words[positions[i]], value, borrow)
-		positions[i] += int32(before)
+	positions := columnar.Alloc[int32](a, len(values))
+	for start := 0; start < len(values); start += searchGroup {
+		end := min(start+searchGroup, len(values))
+		searchTogether(positions[start:end], words, values[start:end], from[start:end], to[start:end], uint64(columnar.Bit(pastEqual)))
 	}
 	return positions
+}
+
+// searchGroup is few enough searches that the cache lines of one step are still in the first-level cache for the next.
+const searchGroup = 64
+
+// searchTogether takes one step of every search at a time, without a branch, so that no step waits for the one before.
+func searchTogether(out []int32, words, values []uint64, from, to []int32, borrow uint64) {
+	var searches [searchGroup]struct {
+		value            uint64
+		position, length uint32 // The answer is within length positions after position.
+	}
+	group, longest := searches[:len(out)], uint32(0)
+	for i := range group {
+		s := &group[i]
+		s.value, s.position, s.length = values[i], uint32(from[i]), uint32(to[i]-from[i])
+		longest = max(longest, s.length)
+	}
+	for ; longest > 1; longest -= longest / 2 {
+		for i := range group {
+			s := &group[i]
+			half := s.length >> 1
+			_, before := bits.Sub64(words[s.position+half], s.value, borrow)
+			s.position += half & -uint32(before)
+			s.length -= half
+		}
+	}
+	for i, s := range group {
+		_, before := bits.Sub64(words[s.position], s.value, borrow)
+		out[i] = int32(s.position + uint32(before))
+	}
 }

@@ -60,7 +60,7 @@ func (j *joiner) newTable(e exec.Executor, rows *store, probeRows float64) (_ *t
 	order := []rowkey.Order{j.build.Bounds[0].order()}
 	if j.AsOf != nil {
 		order = append(order, j.numberOrder())
-	} else if len(t.keys) > 0 && !t.index.hasLongBuckets() {
+	} else if len(t.keys) > 0 && !t.index.isWorthSorting(j.build.Bounds, probeRows) {
 		return t, nil
 	}
 	return t, t.index.sortByBounds(e, rows.Batch, j.build.Bounds, order)
