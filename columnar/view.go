@@ -158,6 +158,23 @@ func (w *TextWriter) Set(i int, s string) { w.views[i] = w.store.add(s) }
 // SetBytes copies b into row i.
 func (w *TextWriter) SetBytes(i int, b []byte) { w.views[i] = w.store.add(AsText(b)) }
 
+// SetJoined copies two strings, one after the other, into row i.
+func (w *TextWriter) SetJoined(i int, head, tail string) {
+	t, n := &w.store, len(head)+len(tail)
+	if n <= MaxInline {
+		w.views[i] = InlineView(head + tail)
+		return
+	}
+	last := len(t.buffers) - 1
+	if last < 0 || cap(t.buffers[last])-len(t.buffers[last]) < n {
+		last = t.grow(n)
+	}
+	offset := len(t.buffers[last])
+	buffer := append(append(t.buffers[last], head...), tail...)
+	t.buffers[last] = buffer
+	w.views[i] = View{uint64(n) | uint64(load32(AsText(buffer[offset:])))<<32, uint64(last) | uint64(offset)<<32}
+}
+
 // Vector returns the rows written.
 func (w *TextWriter) Vector() *Vector {
 	w.out.Buffers = w.store.buffers

@@ -56,7 +56,7 @@ func (v Value) checkedSize(depth int) (int, error) {
 	switch {
 	case v.IsMissing():
 		return 0, errDamaged
-	case v.IsObject() || v.IsArray():
+	case v.shape().countWidth > 0:
 		return v.checkItems(depth)
 	case v.basic() == encoding.BasicShortString:
 	case v.header() >= len(primitives):
@@ -74,6 +74,9 @@ func (v Value) checkedSize(depth int) (int, error) {
 func (v Value) isInRange() bool {
 	switch {
 	case v.isDecimal():
+		if scale := v.data[1]; v.primitive() != encoding.PrimitiveDecimal16 {
+			return scale <= columnar.MaxPrecision
+		}
 		unscaled, scale := v.storedDecimal()
 		return scale <= columnar.MaxPrecision && unscaled.Fits(columnar.MaxPrecision)
 	case v.primitive() == encoding.PrimitiveTime:
@@ -84,33 +87,47 @@ func (v Value) isInRange() bool {
 }
 
 func (v Value) checkItems(depth int) (int, error) {
-	const shortestLarge = 5 // a header and a count of four bytes
-	isLarge := v.IsArray() && v.header()>>2&1 != 0 || v.IsObject() && v.header()>>4&1 != 0
 	if depth >= maxDepth {
 		return 0, fmt.Errorf("a variant is nested more than %d deep", maxDepth)
 	}
-	if len(v.data) < 2 || isLarge && len(v.data) < shortestLarge {
+	data, shape := v.data, v.shape()
+	idsAt, idWidth, offsetWidth := 1+int(shape.countWidth), int(shape.idWidth), int(shape.offsetWidth)
+	if len(data) < idsAt {
 		return 0, errDamaged
 	}
-	var items Items
-	items.load(v)
-	if items.Len > len(v.data) || items.values > len(v.data) || items.offset(items.Len) > len(v.data)-items.values {
+	count := readUint(data, 1, idsAt-1)
+	offsetsAt := idsAt + count*idWidth
+	valuesAt := offsetsAt + (count+1)*offsetWidth
+	if count > len(data) || valuesAt > len(data) {
 		return 0, errDamaged
 	}
-	values, names := v.data[items.values:][:items.offset(items.Len)], v.metadata.count()
+	length := readUint(data, valuesAt-offsetWidth, offsetWidth)
+	if length > len(data)-valuesAt {
+		return 0, errDamaged
+	}
+	for at, names := idsAt, v.metadata.count(); at < offsetsAt; at += idWidth {
+		if readUint(data, at, idWidth) >= names {
+			return 0, errDamaged
+		}
+	}
 	// Items that overlap could spell a value far larger than its bytes, so together they may take no more than there are.
-	unused := len(values)
-	for i := range items.Len {
-		if items.offset(i) > len(values) || items.idWidth > 0 && items.id(i) >= names {
+	values, unused := data[valuesAt:][:length], length
+	for at := offsetsAt; at < valuesAt-offsetWidth; at += offsetWidth {
+		start := readUint(data, at, offsetWidth)
+		if start >= length {
 			return 0, errDamaged
 		}
-		size, err := Value{v.metadata, values[items.offset(i):]}.checkedSize(depth + 1)
-		if err != nil {
-			return 0, err
+		item := &shapes[values[start]]
+		size := int(item.size)
+		if !item.alwaysValid {
+			var err error
+			if size, err = (Value{v.metadata, values[start:]}).checkedSize(depth + 1); err != nil {
+				return 0, err
+			}
 		}
-		if unused -= size; unused < 0 {
+		if unused -= size; unused < 0 || size > length-start {
 			return 0, errDamaged
 		}
 	}
-	return items.values + len(values), nil
+	return valuesAt + length, nil
 }

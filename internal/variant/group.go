@@ -52,25 +52,56 @@ func FromGroup(a *columnar.Arena, v *columnar.Vector, group *columnar.Type) (*co
 	if err != nil {
 		return nil, err
 	}
-	metadatas, out := v.Children[group.Fields.Index(metadataField)], columnar.NewTextWriter(a, columnar.Variant, v.Len)
+	metadatas, out := textsOf(a, v.Children[group.Fields.Index(metadataField)]), columnar.NewTextWriter(a, columnar.Variant, v.Len)
+	var wholes texts
+	if root.encoded != nil {
+		wholes = textsOf(a, root.encoded)
+	}
 	r := rebuilder{Builder: NewBuilder()}
 	for row := range v.Len {
-		if v.IsNull(row) {
+		if !isValid(v.Valid, row) {
 			continue
 		}
 		// Neighbouring rows usually have the same names.
-		if text := metadatas.Text(row); r.metadata == "" || text != string(r.metadata) {
+		if text := metadatas.at(row); r.metadata == "" || text != string(r.metadata) {
 			if r.metadata, err = checkMetadata(text); err != nil {
 				return nil, err
 			}
 		}
-		encoded, err := r.rebuild(root, row)
+		if wholes.views != nil && isValid(wholes.valid, row) && !hasRow(root.typed, row) {
+			err = setWhole(out, row, Value{r.metadata, wholes.at(row)})
+		} else {
+			err = r.rebuild(out, root, row)
+		}
 		if err != nil {
 			return nil, err
 		}
-		out.SetBytes(row, encoded)
 	}
 	return out.Vector().Masked(a, v.Valid), nil
+}
+
+// texts reads the rows of a binary vector.
+type texts struct {
+	views   []columnar.View
+	buffers [][]byte
+	valid   columnar.Bitmap
+}
+
+func textsOf(a *columnar.Arena, v *columnar.Vector) texts {
+	v = v.Flatten(a)
+	return texts{columnar.Values[columnar.View](v), v.Buffers, v.Valid}
+}
+
+func (t *texts) at(row int) string { return t.views[row].Text(t.buffers) }
+
+func isValid(valid columnar.Bitmap, row int) bool { return valid == nil || valid.Get(row) }
+
+func setWhole(out *columnar.TextWriter, row int, unchecked Value) error {
+	size, err := unchecked.checkedSize(0)
+	if err == nil {
+		out.SetJoined(row, string(unchecked.neededMetadata()), unchecked.data[:size])
+	}
+	return err
 }
 
 // A shredded is the columns that hold one value, or one part of it. Either may be nil.
@@ -120,20 +151,14 @@ type rebuilder struct {
 	metadata metadata // of the current row
 }
 
-func (r *rebuilder) rebuild(s *shredded, row int) ([]byte, error) {
-	if hasRow(s.encoded, row) && !hasRow(s.typed, row) {
-		whole, err := r.metadata.check(s.encoded.Text(row))
-		if err != nil {
-			return nil, err
-		}
-		r.encoded = whole.AppendEncoded(r.encoded[:0])
-		return r.encoded, nil
-	}
+func (r *rebuilder) rebuild(out *columnar.TextWriter, s *shredded, row int) error {
 	r.start()
 	if err := r.add(s, row); err != nil {
-		return nil, err
+		return err
 	}
-	return r.finish()
+	encoded, err := r.finish()
+	out.SetBytes(row, encoded)
+	return err
 }
 
 // add adds a row's value, or a null if it has none.

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A Path leads to a part of a variant.
+// A Path leads to a part of a variant. It serves one goroutine.
 type Path []Step
 
 // A Step is the name of a field, or else the index of an element.
@@ -13,6 +13,8 @@ type Step struct {
 	Name    string
 	Index   int
 	IsField bool
+	// place is where the last object had the field, as the next one usually does.
+	place int
 }
 
 // ParsePath reads a $ followed by any of .name, ['name'], ["name"] and [index].
@@ -49,12 +51,45 @@ func cutStep(text string) (step Step, rest string, ok bool) {
 
 // Follow returns the part of v at the path, which is missing if v has none.
 func (p Path) Follow(v Value) Value {
-	for _, step := range p {
-		if step.IsField {
-			v = v.Field(step.Name)
-		} else {
+	for i := range p {
+		step := &p[i]
+		if !step.IsField {
 			v = v.Element(step.Index)
+		} else if data := smallField(v.metadata, v.data, step.place, step.Name); data != "" {
+			v.data = data
+		} else {
+			v = step.field(v)
 		}
 	}
 	return v
+}
+
+func (s *Step) field(v Value) Value {
+	if !v.IsObject() {
+		return Value{}
+	}
+	var items Items
+	items.load(v)
+	if s.place >= items.Len || items.Name(s.place) != s.Name {
+		place := items.find(s.Name)
+		if place < 0 {
+			return Value{}
+		}
+		s.place = place
+	}
+	return items.Value(s.place)
+}
+
+// smallField returns the data of an object's field if it is at the given place, and otherwise "". It reads only the usual
+// objects, whose counts, ids and offsets are one byte each.
+func smallField(m metadata, data string, place int, name string) string {
+	const smallObject = 0b10
+	if len(data) < 2 || data[0] != smallObject || m.width() != 1 || place >= int(data[1]) {
+		return ""
+	}
+	count, id := int(data[1]), int(data[2+place])
+	if names := m[3+int(m[1]):]; string(names[m[2+id]:m[3+id]]) != name {
+		return ""
+	}
+	return data[3+2*count+int(data[2+count+place]):]
 }

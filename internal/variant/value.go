@@ -27,8 +27,15 @@ type Value struct {
 // At returns a row of a vector of variants. A null row gives a missing value.
 func At(v *columnar.Vector, row int) Value {
 	v, row = v.Locate(row)
-	encoded := v.Text(row)
-	if v.IsNull(row) || encoded == "" {
+	if v.IsNull(row) {
+		return Value{}
+	}
+	return Of(v.Text(row))
+}
+
+// Of returns the value of a vector's text, or a missing one for the empty text.
+func Of(encoded string) Value {
+	if encoded == "" {
 		return Value{}
 	}
 	size := metadata(encoded).size()
@@ -37,10 +44,14 @@ func At(v *columnar.Vector, row int) Value {
 
 // AppendEncoded appends the value as a vector holds it.
 func (v Value) AppendEncoded(dst []byte) []byte {
-	if !v.IsObject() && !v.IsArray() {
-		v.metadata = noNames
+	return append(append(dst, v.neededMetadata()...), v.data[:v.size()]...)
+}
+
+func (v Value) neededMetadata() metadata {
+	if v.shape().countWidth == 0 {
+		return noNames
 	}
-	return append(append(dst, v.metadata...), v.data[:v.size()]...)
+	return v.metadata
 }
 
 // metadata is a header, the number of names, their offsets and their bytes.
@@ -58,7 +69,13 @@ func (m metadata) namesStart() int { return 1 + (m.count()+2)*m.width() }
 // offset returns where a name begins among those bytes.
 func (m metadata) offset(id int) int { return readUint(string(m), 1+(id+1)*m.width(), m.width()) }
 
-func (m metadata) size() int { return m.namesStart() + m.offset(m.count()) }
+func (m metadata) size() int {
+	if m.width() == 1 {
+		last := 2 + int(m[1])
+		return last + 1 + int(m[last])
+	}
+	return m.namesStart() + m.offset(m.count())
+}
 
 func (m metadata) name(id int) string { return string(m[m.namesStart():][m.offset(id):m.offset(id+1)]) }
 
@@ -152,17 +169,15 @@ func (v Value) isLongText() bool {
 func (v Value) payload() string { return v.data[1:][:primitives[v.primitive()].size] }
 
 func (v Value) size() int {
-	switch {
-	case v.basic() == encoding.BasicShortString:
-		return 1 + v.header()
-	case v.basic() != encoding.BasicPrimitive:
+	switch shape := v.shape(); {
+	case shape.size > 0:
+		return int(shape.size)
+	case shape.countWidth > 0:
 		var items Items
 		items.load(v)
 		return items.values + items.offset(items.Len)
-	case v.isLongText():
-		return 1 + len(v.payload()) + readUint(v.data, 1, len(v.payload()))
 	default:
-		return 1 + len(v.payload())
+		return 1 + len(v.payload()) + readUint(v.data, 1, len(v.payload()))
 	}
 }
 
@@ -213,11 +228,43 @@ func (v Value) storedDecimal() (unscaled decimal.Int128, scale int) {
 	return decimal.Int128{Lo: readBits(digits[:8]), Hi: readInt(digits[8:])}, scale
 }
 
+// AsInt64 returns the value if it is an integer. It, AsFloat64 and AsString take no missing value.
+func (v Value) AsInt64() (int64, bool) {
+	if shape := v.shape(); shape.isInteger {
+		return readInt(v.data[1:shape.size]), true
+	}
+	return 0, false
+}
+
+// AsFloat64 returns the double nearest to an integer, a decimal or a double.
+func (v Value) AsFloat64() (float64, bool) {
+	switch x, isInteger := v.AsInt64(); {
+	case isInteger:
+		return float64(x), true
+	case v.basic() != encoding.BasicPrimitive:
+		return 0, false
+	case v.isDecimal():
+		unscaled, scale := v.storedDecimal()
+		return unscaled.Float64(scale), true
+	case v.primitive() == encoding.PrimitiveDouble:
+		return v.Float64(), true
+	}
+	return 0, false
+}
+
+// AsString returns the value if it is a string.
+func (v Value) AsString() (string, bool) {
+	if v.Type() == columnar.String {
+		return v.Text(), true
+	}
+	return "", false
+}
+
 // Text returns a string or binary value, which shares the vector's memory.
 func (v Value) Text() string {
 	switch {
 	case v.basic() == encoding.BasicShortString:
-		return v.data[1:v.size()]
+		return v.data[1:][:v.header()]
 	case v.primitive() == encoding.PrimitiveUUID:
 		return uuid.UUID([]byte(v.payload())).String()
 	default:
@@ -264,12 +311,8 @@ func (v Value) Items() (items Items) {
 
 // load spares the hot paths the copy that Items returns.
 func (s *Items) load(v Value) {
-	header := v.header()
-	idWidth, offsetWidth, isLarge := 0, header&3+1, header>>2&1
-	if v.basic() == encoding.BasicObject {
-		idWidth, isLarge = header>>2&3+1, header>>4&1
-	}
-	countWidth := 1 + 3*isLarge
+	shape := v.shape()
+	countWidth, idWidth, offsetWidth := int(shape.countWidth), int(shape.idWidth), int(shape.offsetWidth)
 	count := readUint(v.data, 1, countWidth)
 	s.of, s.Len, s.idWidth, s.offsetWidth = v, count, idWidth, offsetWidth
 	s.ids = 1 + countWidth
@@ -290,28 +333,23 @@ func (s *Items) Name(i int) string { return s.of.metadata.name(s.id(i)) }
 func (s *Items) Value(i int) Value { return Value{s.of.metadata, s.of.data[s.values+s.offset(i):]} }
 
 // Field returns the field with exactly this name. It is missing if there is none, or if v is no object.
-func (v Value) Field(name string) Value {
+func (v Value) Field(name string) Value { return (&Step{Name: name}).field(v) }
+
+// find returns the place of an object's field, or -1.
+func (s *Items) find(name string) int {
 	const fewFields = 16 // are found sooner one by one
-	if !v.IsObject() {
-		return Value{}
-	}
-	var items Items
-	items.load(v)
-	if items.Len > fewFields {
-		if i := sort.Search(items.Len, func(i int) bool { return items.Name(i) >= name }); i < items.Len && items.Name(i) == name {
-			return items.Value(i)
+	if s.Len > fewFields {
+		if i := sort.Search(s.Len, func(i int) bool { return s.Name(i) >= name }); i < s.Len && s.Name(i) == name {
+			return i
 		}
 		// Writers disagree on the order of names outside ASCII, so a miss proves nothing.
 	}
-	names, width := string(v.metadata[v.metadata.namesStart():]), v.metadata.width()
-	offsets := string(v.metadata[1+width:])
-	for i := range items.Len {
-		at := items.id(i) * width
-		if names[readUint(offsets, at, width):readUint(offsets, at+width, width)] == name {
-			return items.Value(i)
+	for i := range s.Len {
+		if s.Name(i) == name {
+			return i
 		}
 	}
-	return Value{}
+	return -1
 }
 
 // Element returns element i. It is missing if there is none, or if v is no array.

@@ -77,14 +77,15 @@ func VariantPart(s *function.Site, source, path expr.Expr, to *columnar.Type, tr
 // follow sets each row's value to the part of its variant at its path.
 func follow(c *kernel.Call, values []variant.Value) error {
 	var path variant.Path
+	sources, pathVaries := c.Texts(0), !c.IsConstant(1)
 	for row := range values {
-		if row == 0 || !c.IsConstant(1) {
+		if row == 0 || pathVaries {
 			var ok bool
 			if path, ok = variant.ParsePath(c.Args[1].Text(row)); !ok {
 				return sqlerr.New("INVALID_VARIANT_GET_PATH", "'%.100s' is not a path such as $.name, $['name'] or $[0].", c.Args[1].Text(row))
 			}
 		}
-		values[row] = path.Follow(variant.At(c.Args[0], row))
+		values[row] = path.Follow(variant.Of(sources.At(row)))
 	}
 	return nil
 }
@@ -112,8 +113,49 @@ func (r variantReader) read(values []variant.Value, to *columnar.Type) *columnar
 	case columnar.KindArray, columnar.KindMap:
 		return r.lists(values, to)
 	default:
-		return r.scalars(values, to)
 	}
+	if out := r.unconverted(values, to); out != nil {
+		return out
+	}
+	return r.scalars(values, to)
+}
+
+// unconverted returns nil unless the type is one of JSON's own, and all the values suit it without a cast.
+func (r variantReader) unconverted(values []variant.Value, to *columnar.Type) *columnar.Vector {
+	a := r.call.Arena
+	switch to.Kind {
+	case columnar.KindBigInt:
+		return readNumbers(a, values, to, variant.Value.AsInt64)
+	case columnar.KindDouble:
+		return readNumbers(a, values, to, variant.Value.AsFloat64)
+	case columnar.KindString:
+		out, valid := columnar.NewTextWriter(a, to, len(values)), a.AllValid(len(values))
+		for row, v := range values {
+			if v.IsMissing() || v.IsNull() {
+				valid.Clear(row)
+			} else if text, ok := v.AsString(); ok {
+				out.Set(row, text)
+			} else {
+				return nil
+			}
+		}
+		return out.Vector().Masked(a, valid)
+	default:
+		return nil
+	}
+}
+
+func readNumbers[T int64 | float64](a *columnar.Arena, values []variant.Value, to *columnar.Type, as func(variant.Value) (T, bool)) *columnar.Vector {
+	out, valid := columnar.Zeros[T](a, len(values)), a.AllValid(len(values))
+	for row, v := range values {
+		var ok bool
+		if v.IsMissing() || v.IsNull() {
+			valid.Clear(row)
+		} else if out[row], ok = as(v); !ok {
+			return nil
+		}
+	}
+	return columnar.Of(a, to, out).Masked(a, valid)
 }
 
 func (r variantReader) variants(values []variant.Value) *columnar.Vector {
