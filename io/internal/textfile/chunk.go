@@ -155,7 +155,9 @@ func (k *Chunker) load(c *Chunk) error {
 		return nil
 	}
 	c.unread = false
-	from, to := max(c.Offset-1, k.start), min(c.Offset+int64(ChunkBytes), k.plain.Size())
+	// Some processors copy many times slower when the buffer is aligned a few bytes otherwise than the file's pages.
+	const alignment = 64
+	from, to := max((c.Offset-1)&^(alignment-1), k.start), min(c.Offset+int64(ChunkBytes), k.plain.Size())
 	lastByte := int(to - from - 1)
 	read := func(n int) error {
 		at := from + int64(len(c.buffer))
@@ -170,9 +172,12 @@ func (k *Chunker) load(c *Chunk) error {
 	}
 	first := 0
 	if c.Offset > k.start {
-		if first = bytes.IndexByte(c.buffer[:lastByte], '\n') + 1; first == 0 {
+		before := int(c.Offset - 1 - from)
+		lineBreak := bytes.IndexByte(c.buffer[before:lastByte], '\n')
+		if lineBreak < 0 {
 			return nil // inside a line that an earlier chunk has
 		}
+		first = before + lineBreak + 1
 	}
 	c.Offset = from + int64(first)
 	for searched := lastByte; ; {
