@@ -3,15 +3,17 @@ package main
 import (
 	"context"
 	"errors"
+	"maps"
 	"math"
+	"strings"
 )
 
 // unopened is an engine in a worker that serves one run. The run opens it, so registering the tables is timed too.
-type unopened func() (engine, error)
+type unopened func(query) (engine, error)
 
 func (open unopened) prepare(ctx context.Context, q query) (run, error) {
 	return timed(func() error {
-		e, err := open()
+		e, err := open(q)
 		if err != nil {
 			return err
 		}
@@ -64,7 +66,9 @@ func (c *contest) firstRuns(ctx context.Context, name string) engine {
 
 // serveFirstRun is the other end of firstRuns.
 func serveFirstRun(ctx context.Context, s *suite, o options) error {
-	return serve(ctx, unopened(func() (engine, error) {
+	return serve(ctx, unopened(func(q query) (engine, error) {
+		// Such a program makes no view that it does not read.
+		maps.DeleteFunc(s.Tables, func(name, _ string) bool { return q.fluent == nil && !strings.Contains(strings.ToLower(q.SQL), name) })
 		if o.worker == "duckdb" {
 			return openDuckDB(ctx, s, s.MemoryMiB)
 		}
