@@ -71,6 +71,12 @@ func TestArithmeticAgreesWithBigNumbers(t *testing.T) {
 		}
 		shortest, _ := new(big.Rat).SetString(strconv.FormatFloat(f, 'e', -1, 64))
 		expect("from float", rounded(shortest, scale, rounding))(FromFloat64(f, scale, rounding))
+		out, shift := make([]Int128, 1), scale%(MaxInt64Precision+1)
+		DropDigits(out, []Int128{x}, shift)
+		expect("dropping digits", rounded(a, xs-shift, HalfUp))(out[0], true)
+		if x, y := x.Int64(), y.Int64(); !Quotients(out, []int64{x}, []int64{y}, shift) {
+			expect("quotient of the low words", rounded(big.NewRat(x, y), shift, HalfUp))(out[0], true)
+		}
 		if y.IsZero() {
 			continue
 		}

@@ -83,7 +83,7 @@ func (r Rounding) divide(hi, lo, divisor uint64, sign int64) Int128 {
 	}
 	lower, rest := bits.Div64(hi, lo, divisor)
 	lower, carry := bits.Add64(lower, r.carry(fractionOf(rest, divisor), lower, sign < 0), 0)
-	return Int128{Lo: lower ^ uint64(sign), Hi: int64(upper+carry) ^ sign}.Sub(FromInt64(sign))
+	return withSign(upper+carry, lower, sign)
 }
 
 // Shift returns x*10^digits, rounded when digits is negative, and whether that has at most MaxPrecision digits.

@@ -81,7 +81,30 @@ func decimalQuotient(s *function.Site, x, y expr.Expr) expr.Expr {
 	a, b := x.Type(), y.Type()
 	t, _ := resultType(wholeDigits(a)+b.Scale, max(minKeptScale, a.Scale+b.Precision+1))
 	explain := unlessZero(divisionByZero, overflow(t, "/"))
-	return s.Apply(t, quotient(t.Scale-a.Scale+b.Scale, decimal.HalfUp, explain), x, y)
+	return s.Apply(t, nearestQuotient(t.Scale-a.Scale+b.Scale, explain), x, y)
+}
+
+// nearestQuotient is quotient rounded half up, with a loop of its own for arguments of 64 bits.
+func nearestQuotient(shift int, explain loop.Explainer) *kernel.Scalar {
+	general := quotient(shift, decimal.HalfUp, explain)
+	return &kernel.Scalar{Nulls: kernel.MaskNulls, Narrow: true, Run: func(c *kernel.Call) *columnar.Vector {
+		x, xIsNarrow := loop.Narrow(c, 0)
+		y, yIsNarrow := loop.Narrow(c, 1)
+		if !xIsNarrow || !yIsNarrow || shift > decimal.MaxInt64Precision {
+			return general.Run(c)
+		}
+		out := columnar.Zeros[decimal.Int128](c.Arena, c.Len)
+		for from := 0; from < c.Len; from += loop.BlockRows {
+			to := min(from+loop.BlockRows, c.Len)
+			byZero := decimal.Quotients(out[from:to], x.Block(from, to), y.Block(from, to), shift)
+			for row := from; byZero && row < to; row++ {
+				if y.At(row) == 0 {
+					loop.Fail(c, row, explain)
+				}
+			}
+		}
+		return loop.WideResult(c, out, explain)
+	}}
 }
 
 // quotient computes x*10^shift/y. The shift must not be negative.

@@ -67,7 +67,12 @@ func WideResult(c *kernel.Call, values []decimal.Int128, explain Explainer) *col
 		return IntegerResult(c, narrow, explain)
 	}
 	isWide := c.Type.Storage() == columnar.StoreInt128
+	// Most wide values are so far below the limit that their upper word shows it.
+	limit, _ := decimal.FromInt64(1).Shift(min(c.Type.Precision, decimal.MaxPrecision-1), decimal.HalfUp)
 	for row, x := range values {
+		if isWide && x.Hi^x.Hi>>63 < limit.Hi {
+			continue
+		}
 		if !x.IsInt64() && (!isWide || !x.Fits(c.Type.Precision)) {
 			Fail(c, row, explain)
 		}

@@ -107,8 +107,23 @@ func round(s *function.Site, x expr.Expr, mode decimal.Rounding) expr.Expr {
 	}, func(c *kernel.Call, row int) error {
 		return sqlerr.New(condition, "Rounding %s overflows %s.", loop.Text(c, 0, row), result)
 	})
+	if dropped := t.Scale - scale; mode == decimal.HalfUp && scale >= 0 && dropped <= decimal.MaxInt64Precision {
+		k.Run = dropDigits(dropped)
+	}
 	k.Infallible = scale >= 0
 	return s.Apply(result, k, args...)
+}
+
+// dropDigits rounds half up, into a type that has room for the carry.
+func dropDigits(digits int) kernel.Func {
+	return func(c *kernel.Call) *columnar.Vector {
+		out, x := columnar.Alloc[decimal.Int128](c.Arena, c.Len), loop.Wide(c, 0)
+		for from := 0; from < c.Len; from += loop.BlockRows {
+			to := min(from+loop.BlockRows, c.Len)
+			decimal.DropDigits(out[from:to], x.Block(from, to), digits)
+		}
+		return loop.WideResult(c, out, nil)
+	}
 }
 
 func roundFloats[T columnar.Floating](scale int, mode decimal.Rounding, toFloat func(decimal.Int128, int) T) *kernel.Scalar {
