@@ -219,8 +219,11 @@ func (p *part) Scan(ctx context.Context, file files.File, request io.Request) (i
 	if err != nil {
 		return nil, err
 	}
+	var held memory.Pinned
 	if p.inColumns {
-		if content, _, err = transposed(ctx, file.Name, content, memory.Pin(ctx)); err != nil {
+		held = memory.Pin(ctx)
+		if content, _, err = transposed(ctx, file.Name, content, held); err != nil {
+			held.Release()
 			return nil, err
 		}
 	}
@@ -230,5 +233,5 @@ func (p *part) Scan(ctx context.Context, file files.File, request io.Request) (i
 	newDecoder := func(_ []int, schema columnar.Schema) textfile.Decoder {
 		return jsoncodec.NewDecoder(schema, options, p.layout, p.regular)
 	}
-	return textfile.Reading{Chunker: p.chunker(content), Tolerance: p.tolerance, Given: p.given, NewDecoder: newDecoder}.Scan(ctx, request), nil
+	return textfile.Reading{Chunker: p.chunker(content), Tolerance: p.tolerance, Given: p.given, NewDecoder: newDecoder, Held: held}.Scan(ctx, request), nil
 }

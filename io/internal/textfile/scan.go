@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/sqlerr"
@@ -32,6 +33,8 @@ type Reading struct {
 	Given columnar.Schema
 	// NewDecoder returns a decoder of the columns at positions of the table, in schema's types.
 	NewDecoder func(positions []int, schema columnar.Schema) Decoder
+	// Held is the memory of a text that is held whole. Closing the scan releases it.
+	Held memory.Pinned
 }
 
 // Scan returns the scan of a request.
@@ -73,6 +76,7 @@ func (s *scan) Close() error {
 	for _, r := range s.readers {
 		r.chunk.free()
 	}
+	s.Held.Release()
 	return nil
 }
 

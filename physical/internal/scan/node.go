@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/physical/exec"
@@ -75,7 +76,7 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 	}
 	var malformed, toSkip atomic.Int64
 	toSkip.Store(n.Offset)
-	scan, err := n.Table.Scan(t.Context, io.Request{
+	scan, err := n.Table.Scan(memory.WithAccount(t.Context, t.Memory()), io.Request{
 		Positions: n.Positions, Schema: n.Schema, Predicates: n.predicates(), Limit: n.Limit,
 		BatchRows: t.BatchRows, Threads: t.Threads, Malformed: func(n int) { malformed.Add(int64(n)) },
 	})
