@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/glintdf/glint/columnar"
+	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/internal/vectortest"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/avro"
@@ -110,6 +111,39 @@ func TestEachBlockIsReadOnceWhereverTheFileIsCut(t *testing.T) {
 				t.Fatalf("in ranges of %d, a damaged marker went unnoticed", size+1)
 			}
 		})
+	}
+}
+
+func TestALargeBlockReadsTheSameInPieces(t *testing.T) {
+	schema := Schema(t, "n bigint, s string, x double, m map<string,decimal(20,2)>")
+	rows := Rows(t, schema, strings.Repeat(`{"n":-9000000000000000000,"s":"some text","x":1.5,"m":{"a":1.25,"b":null}}{}`, 50))
+	want := strings.Join(append([]string{schema.String()}, vectortest.Rows(rows)...), "\n")
+	for _, codec := range []string{"none", "deflate", "snappy"} {
+		file, err := Write("avro", Options{"compression": codec}, schema, rows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for size := range int64(24) {
+			avro.InMorselsOf(size+1, func() {
+				if got, err := Read("avro", nil, nil, file); err != nil || got != want {
+					t.Fatalf("%s in pieces of %d: got %v and\n%s", codec, size+1, err, got)
+				}
+			})
+		}
+	}
+}
+
+func TestABlockThatCannotFitIsRefusedUnread(t *testing.T) {
+	s, err := frame.NewSession(frame.Config("glint.memory.limit", "32m"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	header := "Obj\x01" + long(2) + text("avro.schema") + text(`"long"`) + text("avro.codec") + text("snappy") + long(0) + marker
+	block := string(binary.AppendUvarint(nil, 40<<20)) + strings.Repeat("\xff", 2<<20) // Reading would find it damaged.
+	err = s.Read().Stream("avro", strings.NewReader(header+long(1)+text(block)+marker)).Run(t.Context())
+	if !errors.Is(err, sqlerr.OutOfMemory) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package avro
 
 import (
+	"bufio"
 	"bytes"
 	"compress/bzip2"
 	"encoding/binary"
@@ -19,7 +20,7 @@ import (
 	"github.com/glintdf/glint/io/files"
 )
 
-// Limits on a file's header, and on a block, compressed or not.
+// Limits on a file's header, and on a block that is held whole, compressed or not.
 const (
 	mostHeaderBytes = 16 << 20
 	mostBlockBytes  = 256 << 20
@@ -119,6 +120,26 @@ func newDecompressor(name string) (decompressor, error) {
 		return func(block []byte) ([]byte, error) { return bounded.DecompressBounded(block, mostBlockBytes) }, err
 	}
 	return func(block []byte) ([]byte, error) { return block, nil }, err
+}
+
+// streamOf returns the records of a block as they are decompressed, or nil if the codec needs all of it at once.
+func streamOf(codec string, block stdio.Reader) stdio.Reader {
+	switch codec {
+	case "", uncompressed:
+		return block
+	case deflate:
+		return flate.NewReader(bufio.NewReaderSize(block, int(morselBytes)))
+	default:
+		return nil
+	}
+}
+
+// wholeBytes returns the memory that a block takes together with its records, as far as its first bytes tell.
+func wholeBytes(codec string, size int64, start []byte) int64 {
+	if decoded, err := s2.DecodedLen(start); codec == snappy && err == nil {
+		return size + int64(decoded)
+	}
+	return size
 }
 
 var errLargeBlock = fmt.Errorf("a block is larger than %d MiB", mostBlockBytes>>20)

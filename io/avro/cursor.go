@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	stdio "io"
+	"slices"
 )
 
 // mostEntries bounds those of the arrays and maps in one record. Entries of nulls take no bytes, so a block's size does not.
@@ -11,6 +13,7 @@ const mostEntries = 1 << 24
 
 var (
 	errCutOff      = errors.New("a record is cut off")
+	errLargeValue  = fmt.Errorf("a value is larger than %d MiB", mostBlockBytes>>20)
 	errManyEntries = fmt.Errorf("a record has over %d entries in its arrays and maps", mostEntries)
 )
 
@@ -20,13 +23,42 @@ type cursor struct {
 	pos     int
 	entries int
 	err     error
+	// rest, unless nil, has what follows the data, which is then a buffer that has dropped so many bytes.
+	rest    stdio.Reader
+	dropped int
+}
+
+func (c *cursor) offset() int { return c.dropped + c.pos }
+
+// has reports whether so many bytes follow, and fetches them if need be. That ends the life of those taken earlier.
+func (c *cursor) has(n int64) bool {
+	for uint64(n) > uint64(len(c.data)-c.pos) {
+		if c.rest == nil {
+			return false
+		}
+		if uint64(n) > mostBlockBytes {
+			c.fail(errLargeValue)
+			return false
+		}
+		kept := copy(c.data, c.data[c.pos:])
+		c.data = slices.Grow(c.data[:kept], int(morselBytes))
+		c.dropped, c.pos = c.offset(), 0
+		fetched, err := c.rest.Read(c.data[kept:cap(c.data)])
+		c.data = c.data[:kept+fetched]
+		if errors.Is(err, stdio.EOF) {
+			c.rest = nil
+		} else if err != nil {
+			c.fail(err)
+		}
+	}
+	return true
 }
 
 func (c *cursor) fail(err error) {
 	if c.err == nil {
 		c.err = err
 	}
-	c.pos = len(c.data)
+	c.pos, c.rest = len(c.data), nil
 }
 
 func (c *cursor) long() int64 {
@@ -34,6 +66,9 @@ func (c *cursor) long() int64 {
 		c.pos++
 		b := int64(c.data[pos])
 		return b>>1 ^ -(b & 1)
+	}
+	if c.rest != nil {
+		c.has(binary.MaxVarintLen64) // or as many as there are
 	}
 	x, size := binary.Varint(c.data[c.pos:])
 	if size <= 0 {
@@ -46,7 +81,7 @@ func (c *cursor) long() int64 {
 
 // take returns the next bytes, or nil if there are not so many.
 func (c *cursor) take(n int64) []byte {
-	if uint64(n) > uint64(len(c.data)-c.pos) {
+	if uint64(n) > uint64(len(c.data)-c.pos) && !c.has(n) {
 		c.fail(errCutOff)
 		return nil
 	}

@@ -2,14 +2,17 @@ package avro
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	stdio "io"
 	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
+	"github.com/glintdf/glint/internal/memory"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 )
@@ -142,25 +145,67 @@ func (r *reader) nextBlock() (bool, error) {
 	c := cursor{data: head}
 	records, size := c.long(), c.long()
 	start += int64(c.pos)
-	switch {
-	case c.err != nil || size < 0 || size > r.file.Size-start-int64(len(r.sync)):
+	if c.err != nil || size < 0 || size > r.file.Size-start-int64(len(r.sync)) {
 		return false, errors.New("the file is cut off")
-	case size > mostBlockBytes:
-		return false, errLargeBlock
 	}
-	block, err := r.view(start, start+size+int64(len(r.sync)))
-	if err != nil {
-		return false, err
+	mostBytes, err := r.openBlock(start, size)
+	if err == nil && (records < 0 || records > max(mostBytes, mostEntries)) {
+		err = fmt.Errorf("a block of %d bytes counts %d records", size, records)
 	}
-	if !bytes.Equal(block[size:], r.sync[:]) {
-		return false, errors.New("a block does not end with the file's sync marker")
-	}
-	data, err := r.decompress(block[:size])
-	if err == nil && (records < 0 || records > max(int64(len(data)), mostEntries)) {
-		err = fmt.Errorf("a block of %d bytes counts %d records", len(data), records)
-	}
-	r.block, r.records, r.marker = cursor{data: data}, records, start+size
+	r.records, r.marker = records, start+size
 	return true, err
+}
+
+// openBlock points the cursor at a block's records, and returns how many bytes those can have.
+// Some writers, such as Polars, make a whole table one block, so a large one is streamed.
+func (r *reader) openBlock(start, size int64) (mostBytes int64, _ error) {
+	const deflatesBestRatio = 1032
+	end := start + size
+	if size > morselBytes {
+		if rest := streamOf(r.codec, stdio.NewSectionReader(r.file, start, size)); rest != nil {
+			r.block = cursor{rest: rest}
+			r.window, r.offset = r.window[:0], end
+			_, err := r.viewClosed(end, end)
+			return size * deflatesBestRatio, err
+		}
+		if err := r.checkRoom(start, size); err != nil {
+			return 0, err
+		}
+	}
+	block, err := r.viewClosed(start, end)
+	if err != nil {
+		return 0, err
+	}
+	data, err := r.decompress(block)
+	r.block = cursor{data: data}
+	return int64(len(data)), err
+}
+
+// checkRoom refuses a block before it is read. Afterwards Size counts it.
+func (r *reader) checkRoom(start, size int64) error {
+	if size > mostBlockBytes {
+		return errLargeBlock
+	}
+	head, err := r.view(start, start+binary.MaxVarintLen32)
+	if err != nil {
+		return err
+	}
+	room := memory.Pin(r.ctx)
+	defer room.Release()
+	return room.Resize(wholeBytes(r.codec, size, head))
+}
+
+// viewClosed is view for bytes that the sync marker must follow.
+func (r *reader) viewClosed(from, to int64) ([]byte, error) {
+	data, err := r.view(from, to+int64(len(r.sync)))
+	if err != nil {
+		return nil, err
+	}
+	data, isClosed := bytes.CutSuffix(data, r.sync[:])
+	if !isClosed {
+		return nil, errors.New("a block does not end with the file's sync marker")
+	}
+	return data, nil
 }
 
 func (r *reader) Next(a *columnar.Arena) (*columnar.Batch, error) {
@@ -178,19 +223,19 @@ func (r *reader) Next(a *columnar.Arena) (*columnar.Batch, error) {
 func (r *reader) fill() error {
 	for size := 0; r.rows.Len() < r.request.BatchRows && size < batchBytes; {
 		if r.records > 0 {
-			start := r.block.pos
+			start := r.block.offset()
 			r.block.entries = 0
 			if r.decode(&r.block); r.block.err != nil {
 				return r.block.err
 			}
 			r.records--
-			size += r.block.pos - start + r.block.entries
+			size += r.block.offset() - start + r.block.entries
 			continue
 		}
-		if r.block.pos < len(r.block.data) {
+		if r.block.has(1) {
 			return errors.New("a block has bytes after its last record")
 		}
-		if err := r.ctx.Err(); err != nil {
+		if err := cmp.Or(r.block.err, r.ctx.Err()); err != nil {
 			return err
 		}
 		if more, err := r.nextBlock(); !more || err != nil {

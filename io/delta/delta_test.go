@@ -243,6 +243,33 @@ func TestGoldenTables(t *testing.T) {
 	t.Log(len(expected), "tables")
 }
 
+func TestPathsInALogObeyTheAllowList(t *testing.T) {
+	const denied = sqlerr.Condition("PATH_NOT_ALLOWED")
+	s := newSite(t)
+	s.parquet("a.parquet", "SELECT 1 id")
+	s.parquet("../outside/a.parquet", "SELECT 2 id")
+	outside := filepath.ToSlash(filepath.Dir(s.dir)) + "/outside/a.parquet"
+	confined, err := frame.NewSession(frame.AllowRead(s.dir))
+	s.must(err)
+	defer confined.Close()
+	s.Session = confined
+	header, inX := plainProtocol+"\n"+metaData(idAndK, `"k"`, ""), inPartition(`"x"`)
+
+	s.commit(0, header, add("a.parquet", inX))
+	s.gives("TABLE $t", "x 1")
+	s.fails("DELETE FROM $t", denied, "")
+	s.fails("VACUUM $t", denied, "")
+	for _, action := range []string{
+		add("../outside/a.parquet", inX), add("%2E%2E/outside/a.parquet", inX), add("file:///"+strings.TrimPrefix(outside, "/"), inX),
+		add("a.parquet", inX+`,"deletionVector":{"storageType":"p","pathOrInlineDv":"../outside/a.parquet","sizeInBytes":1}`),
+	} {
+		s.commit(0, header, action)
+		s.fails("TABLE $t", denied, "outside")
+	}
+	s.write(logName(0, ".checkpoint.1.json"), header+"\n"+`{"sidecar":{"path":"../../../outside/a.parquet","sizeInBytes":500}}`)
+	s.fails("TABLE $t", denied, "outside")
+}
+
 func FuzzCommit(f *testing.F) {
 	f.Add(plainProtocol + "\n" + metaData(idAndK, `"k"`, "") + "\n" +
 		add("a.parquet", inPartition(`"x"`)+`,"stats":"{}","deletionVector":{"storageType":"i","pathOrInlineDv":"^Bg9^0000000000"}`))
