@@ -65,3 +65,27 @@ func (r *Regex) spreadFirstBytes() (changed bool) {
 	}
 	return changed
 }
+
+// endsAtTextEnd reports whether a pattern ends with $ or its like.
+func endsAtTextEnd(n *node) bool {
+	if (n.kind == sequenceNode || n.kind == groupNode) && len(n.parts) > 0 {
+		return endsAtTextEnd(n.parts[len(n.parts)-1])
+	}
+	return n.kind == assertNode && (n.assertion.kind == textEnd || n.assertion.kind == lastLineEnd)
+}
+
+// matchedBytes returns every byte that a match, or a line break after it, may have.
+func (r *Regex) matchedBytes() *byteSet {
+	bytes := byteSet{2: allBytes[2], 3: allBytes[3]} // so that a search never starts within a character
+	bytes.add('\r')
+	bytes.add('\n')
+	for _, in := range r.program {
+		if in.op == opRun {
+			bytes = bytes.or(in.class.first)
+		}
+		for i := range len(in.text) {
+			bytes.add(in.text[i])
+		}
+	}
+	return &bytes
+}

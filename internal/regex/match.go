@@ -41,6 +41,12 @@ func (m *Matcher) Reset(text string) {
 	m.text, m.resume, m.visited, m.err = text, 0, m.visited[:0], nil
 	m.lastEnd, m.extraSteps = 0, 0
 	m.budget = (len(text) + 8) * (len(m.program) + 8)
+	if m.tail != nil {
+		m.resume = len(text)
+		for m.resume > 0 && m.tail.has(text[m.resume-1]) {
+			m.resume--
+		}
+	}
 }
 
 // Err returns why Next gave up on the text, if it did.

@@ -42,6 +42,8 @@ type Regex struct {
 	anchored   bool
 	prefix     string // what every match starts with
 	leadingRun *class // of the unbounded run that every match starts with
+	// tail, if every match runs to the end of the text, has every byte that can come after a match's start.
+	tail *byteSet
 }
 
 // Compile parses a pattern.
@@ -64,6 +66,9 @@ func Compile(pattern string) (*Regex, error) {
 		r.giveUp = c.emit(instruction{op: opGiveUp})
 	}
 	r.analyze()
+	if !r.isGeneral && !r.anchored && endsAtTextEnd(root) {
+		r.tail = r.matchedBytes()
+	}
 	return r, nil
 }
 

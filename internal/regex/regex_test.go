@@ -87,6 +87,21 @@ func TestAgreesWithGo(t *testing.T) {
 	}
 }
 
+func TestSearchingOnlyTheTailChangesNoMatch(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 2000 {
+		pattern := randomPattern(r, 1, true) + pick(r, "$", `\Z`, `\z`)
+		m, model := mustCompile(t, pattern), mustCompile(t, pattern)
+		model.tail = nil
+		for range 8 {
+			text := randomText(r) + pick(r, "", "", "\n", "\r\n", "\u2028", "\n\n")
+			if got, want := allMatches(m, text, false), allMatches(model, text, false); !slices.EqualFunc(got, want, slices.Equal) {
+				t.Fatalf("%q on %q: got %v, want %v", pattern, text, got, want)
+			}
+		}
+	}
+}
+
 func TestRememberingChangesNoMatch(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 3000 {

@@ -14,7 +14,7 @@ var Family = function.Family{Name: "agg", Funcs: function.Aggregates(
 	varSamp, varPop, stddevSamp, stddevPop, skewness, kurtosis, ewmMean,
 	corr, covarSamp, covarPop, regrSlope, regrIntercept, regrR2, regrSxx, regrSyy, regrSxy, regrCount, regrAvgX, regrAvgY,
 	median, percentile, percentileCont, percentileDisc, approxPercentile, approxCountDistinct,
-	collectList, collectSet, listagg, mode, grouping, groupingID,
+	collectList, collectSet, listagg, mode, groupingFlag, groupingID,
 )}
 
 // presence tracks which groups have been given a value. Once they all have, it

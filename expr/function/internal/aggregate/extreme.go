@@ -5,7 +5,6 @@ import (
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
-	"github.com/glintdf/glint/columnar/rowkey"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/kernel"
@@ -66,7 +65,9 @@ func bindExtreme(s *function.Site, direction int) expr.Expr {
 		k.New = func() kernel.Accumulator { return &wideExtreme{typ: t, direction: direction} }
 	default:
 		k.Growing = true
-		k.New = func() kernel.Accumulator { return newChooser(t, beyond(t, direction), contenders(t, direction)) }
+		k.New = func() kernel.Accumulator {
+			return &chooser{choices: newChoices(t), rank: furthestFirst(direction), prefer: beyond(t, direction)}
+		}
 	}
 	return s.Aggregate(t, k, "", s.Args[0])
 }
@@ -80,25 +81,6 @@ func beyond(t *columnar.Type, direction int) preference {
 	}
 	return func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
 		return columnar.Compare(v, i, held, j) == direction
-	}
-}
-
-// contenders returns the sieve that lets through the values that may lie at least as far in a
-// direction as those held, going by their first bytes. For a nested type it returns nil.
-func contenders(t *columnar.Type, direction int) sieve {
-	if t.IsNested() {
-		return nil
-	}
-	order := []rowkey.Order{{Descending: direction > 0}} // so the null that stands for no value comes last
-	return func(a *columnar.Arena, v, held *columnar.Vector) []int32 {
-		summaries := func(v *columnar.Vector) []uint64 {
-			return rowkey.Of(a, &columnar.Batch{Columns: []*columnar.Vector{v}, Len: v.Len}, order).Summaries(a)
-		}
-		open, limits := columnar.Alloc[bool](a, v.Len), summaries(held)
-		for i, summary := range summaries(v) {
-			open[i] = summary <= limits[i]
-		}
-		return columnar.Where(a, open)
 	}
 }
 

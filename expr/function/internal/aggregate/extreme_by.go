@@ -34,15 +34,11 @@ func bindExtremeBy(s *function.Site, direction int) expr.Expr {
 	prefer := func(v *columnar.Vector, i int, held *columnar.Vector, j int) bool {
 		return columnar.Compare(v.Children[1], i, held.Children[1], j) != -direction
 	}
-	var sift sieve
-	if byKey := contenders(s.Args[1].Type(), direction); byKey != nil {
-		sift = func(a *columnar.Arena, v, held *columnar.Vector) []int32 {
-			return byKey(a, v.Field(a, 1), held.Field(a, 1))
-		}
-	}
+	byKey := furthestFirst(direction)
+	rank := func(a *columnar.Arena, v *columnar.Vector) []uint64 { return byKey(a, v.Field(a, 1)) }
 	return &expr.GetField{Input: s.Aggregate(t, &kernel.Aggregate{
 		State:   []*columnar.Type{t},
-		New:     func() kernel.Accumulator { return newChooser(t, prefer, sift) },
+		New:     func() kernel.Accumulator { return &chooser{choices: newChoices(t), rank: rank, prefer: prefer} },
 		Growing: t.Contains(func(t *columnar.Type) bool { return t.Elem != nil || t.Storage() == columnar.StoreView }),
 	}, "", pair)}
 }

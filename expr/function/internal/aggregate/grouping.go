@@ -5,7 +5,7 @@ import (
 	"github.com/glintdf/glint/expr/function"
 )
 
-var grouping = &function.Func{
+var groupingFlag = &function.Func{
 	Name:    "grouping",
 	Params:  []function.Param{function.Any("key")},
 	Doc:     "1 if the key is absent from the row's grouping set, else 0.",

@@ -60,12 +60,12 @@ func (m *modeSearch) search(scan groupScan, usedBits int) error {
 
 // count tallies the values, and keeps the most frequent if it is the best so far.
 func (m *modeSearch) count(scan groupScan, maySplit bool) error {
-	a, counts := m.arena, &tally{values: columnar.NewBuilder(m.valueType)}
+	a, counts := m.arena, &tally{pairs: newPairs(m.valueType)}
 	counts.Resize(1)
 	err := scan(func(elements *columnar.Batch) error {
 		defer a.Release(a.Mark())
 		counts.add(a, columnar.Zeros[int32](a, elements.Len), elements.Columns[0], elements.Columns[1].Int64s(a))
-		if maySplit && len(counts.entries) > 1 && counts.Size() > m.budget {
+		if maySplit && counts.pairs.Len() > 1 && counts.Size() > m.budget {
 			return errTallyFull
 		}
 		return nil
@@ -73,10 +73,10 @@ func (m *modeSearch) count(scan groupScan, maySplit bool) error {
 	if err != nil {
 		return err
 	}
-	values, bestRow := counts.values.Vector(nil), 0
-	for row, entry := range counts.entries {
-		if entry.count > m.bestCount || entry.count == m.bestCount && columnar.Compare(values, row, m.best, bestRow) == m.direction {
-			m.best, bestRow, m.bestCount = values, row, entry.count
+	values, bestRow := counts.values(nil), 0
+	for row, count := range counts.counts {
+		if count > m.bestCount || count == m.bestCount && columnar.Compare(values, row, m.best, bestRow) == m.direction {
+			m.best, bestRow, m.bestCount = values, row, count
 		}
 	}
 	if m.best == values {

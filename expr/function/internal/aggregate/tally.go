@@ -1,11 +1,9 @@
 package aggregate
 
 import (
-	"math/bits"
-	"unsafe"
-
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/grouping"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -15,88 +13,58 @@ import (
 func tallying(t *columnar.Type, finish func(a *columnar.Arena, lists *columnar.Vector, counts []int64) *columnar.Vector) *kernel.Aggregate {
 	state := []*columnar.Type{columnar.Array(t), columnar.Array(columnar.BigInt)}
 	return &kernel.Aggregate{State: state, Growing: true, New: func() kernel.Accumulator {
-		return &tally{state: state, finish: finish, values: columnar.NewBuilder(t)}
+		return &tally{state: state, finish: finish, pairs: newPairs(t)}
 	}}
 }
 
-// A tally is one hash table of the pairs of a group and a value.
+// A tally counts the pairs of a group and a value.
 type tally struct {
 	state  []*columnar.Type
 	finish func(*columnar.Arena, *columnar.Vector, []int64) *columnar.Vector
 
-	values  *columnar.Builder
-	entries []entry // one for each row of values
-	slots   []int32 // open addressing; an entry's number plus one
-	members bag[int32]
+	pairs   *grouping.Table
+	counts  []int64    // by pair
+	members bag[int32] // each group's pairs
 }
 
-type entry struct {
-	hash  uint32
-	group int32
-	count int64
+func newPairs(value *columnar.Type) *grouping.Table {
+	return grouping.NewTable([]*columnar.Type{value, columnar.Int})
 }
 
-func (t *tally) Size() int64 {
-	return t.values.Size() + t.members.Size() + int64(cap(t.entries)*int(unsafe.Sizeof(entry{}))+4*cap(t.slots))
-}
+func (t *tally) Size() int64 { return t.pairs.Size() + t.members.Size() + 8*int64(cap(t.counts)) }
 
 func (t *tally) count(g int) int { return t.members.count(g) }
 
-func (t *tally) Resize(n int) {
-	if t.members.Resize(n); n == 0 {
-		t.values.Reset()
-		t.entries, t.slots = t.entries[:0], t.slots[:0]
-	}
+// values returns the value of each pair.
+func (t *tally) values(a *columnar.Arena) *columnar.Vector {
+	return t.pairs.Keys(a, 0, t.pairs.Len()).Columns[0]
 }
 
-// reserve keeps the table at most half full with n more entries.
-func (t *tally) reserve(n int) {
-	need := 2 * (len(t.entries) + n)
-	if need <= len(t.slots) {
-		return
-	}
-	t.slots = kernel.Resized(t.slots[:0], 1<<bits.Len(uint(need)))
-	mask := uint32(len(t.slots) - 1)
-	for e, entry := range t.entries {
-		i := entry.hash
-		for t.slots[i&mask] != 0 {
-			i++
-		}
-		t.slots[i&mask] = int32(e + 1)
+func (t *tally) Resize(n int) {
+	t.members.Resize(n)
+	if n == 0 {
+		t.pairs.Reset()
+		t.counts = t.counts[:0]
 	}
 }
 
 // add counts each row of v, with its weight unless those are nil.
 func (t *tally) add(a *columnar.Arena, groups []int32, v *columnar.Vector, weights []int64) {
-	t.reserve(len(groups))
-	held, mask := t.values.Vector(a), uint32(len(t.slots)-1)
-	fresh := columnar.Alloc[int32](a, len(groups))[:0] // rows of v, which will follow held
-	equal := func(e, row int) bool {
-		if e < held.Len {
-			return columnar.Compare(held, e, v, row) == 0
-		}
-		return columnar.Compare(v, int(fresh[e-held.Len]), v, row) == 0
+	if len(groups) == 0 {
+		return
 	}
-	for row, wide := range columnar.Hash(a, []*columnar.Vector{v, columnar.Of(a, columnar.Int, groups)}, len(groups)) {
-		hash, weight := uint32(wide), int64(1)
+	known := t.pairs.Len()
+	numbers := t.pairs.Find(a, &columnar.Batch{Columns: []*columnar.Vector{v, columnar.Of(a, columnar.Int, groups)}, Len: len(groups)})
+	t.counts = kernel.Resized(t.counts, t.pairs.Len())
+	for row, pair := range numbers {
+		weight := int64(1)
 		if weights != nil {
 			weight = weights[row]
 		}
-		for i := hash; ; i++ {
-			e := int(t.slots[i&mask]) - 1
-			if e < 0 {
-				t.entries, fresh = append(t.entries, entry{hash, groups[row], weight}), append(fresh, int32(row))
-				t.slots[i&mask] = int32(len(t.entries))
-				break
-			}
-			if entry := &t.entries[e]; entry.hash == hash && entry.group == groups[row] && equal(e, row) {
-				entry.count += weight
-				break
-			}
-		}
+		t.counts[pair] += weight
 	}
-	t.members.add(columnar.Gather(a, groups, fresh), a.Sequence(held.Len, len(t.entries)))
-	t.values.AppendRows(v, fresh)
+	owners := t.pairs.Keys(a, known, t.pairs.Len()).Columns[1].Flatten(a)
+	t.members.add(columnar.Values[int32](owners), a.Sequence(known, t.pairs.Len()))
 }
 
 func (t *tally) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
@@ -128,12 +96,9 @@ func (t *tally) Merge(a *columnar.Arena, groups []int32, state []*columnar.Vecto
 
 func (t *tally) State(a *columnar.Arena, from, to int) []*columnar.Vector {
 	offsets, members := t.members.lists(a, from, to)
-	counts := columnar.Alloc[int64](a, len(members))
-	for i, e := range members {
-		counts[i] = t.entries[e].count
-	}
+	counts := columnar.Gather(a, t.counts, members)
 	return []*columnar.Vector{
-		columnar.NewList(a, t.state[0], offsets, t.values.Vector(a).Take(a, members)),
+		columnar.NewList(a, t.state[0], offsets, t.values(a).Take(a, members).Flatten(a)),
 		columnar.NewList(a, t.state[1], offsets, columnar.Of(a, columnar.BigInt, counts)),
 	}
 }
