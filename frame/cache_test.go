@@ -191,7 +191,7 @@ func TestACacheFollowsTheCurrentDatabase(t *testing.T) {
 func TestCachedRowsAnswerAsTheirSourceDoes(t *testing.T) {
 	f := newCacheFixture(t)
 	const rows = `SELECT id, smallint(nullif(id % 19, 7) - 3) small, DATE '2026-01-01' + int(id % 400) day, if(id = 299999, NULL, id) late,
-		concat('https://example.com/größe/', id * 7919 % 140001) page, concat('the quick brown fox ', id, ' jumps over the dog') note
+		concat('https://example.com/größe/', nullif(id div 2 * 7919 % 140001, 5)) page, concat('the quick brown fox ', id, ' jumps over the dog') note
 		FROM range(300000)`
 	f.must(f.Exec(f.ctx, "CACHE TABLE cached AS "+rows+" WHERE id >= 0"))
 	f.must(f.Exec(f.ctx, "CREATE TEMP VIEW source AS "+rows))
@@ -202,6 +202,9 @@ func TestCachedRowsAnswerAsTheirSourceDoes(t *testing.T) {
 		"SELECT sum(length(note)) FROM ? WHERE day BETWEEN DATE '2026-02-01' AND DATE '2026-02-03'",
 		"SELECT sum(length(page)) FROM ? WHERE page LIKE '%12%' AND note LIKE '%3 j%'",
 		"SELECT count(DISTINCT substr(page, 25)) FROM ?",
+		"SELECT explode(array(count(DISTINCT page), count(page), count(DISTINCT page, small))) FROM ?",
+		"SELECT explode(array(count(DISTINCT page), hash(max(page)))) FROM ? WHERE small > 2",
+		"SELECT sum(hash(*)) FROM (SELECT page, small > 3, count(*), max(page), sum(id) FROM ? GROUP BY 1, 2)",
 		"SELECT id FROM ? ORDER BY late LIMIT 3",
 		"SELECT id FROM ? ORDER BY id LIMIT 3",
 	} {
@@ -209,5 +212,9 @@ func TestCachedRowsAnswerAsTheirSourceDoes(t *testing.T) {
 		f.expectCached(f.SQL(strings.Replace(query, "?", "source", 1)), false)
 		f.must(f.SQL(strings.Replace(query, "?", "source", 1)).Collect(f.ctx, &want))
 		f.expect(f.SQL(strings.Replace(query, "?", "cached", 1)), want...)
+	}
+	plan, err := f.SQL("SELECT DISTINCT page FROM cached").Explain(f.ctx)
+	if f.must(err); !strings.Contains(plan, "Encode page") {
+		t.Errorf("the strings are not grouped by their codes:\n%s", plan)
 	}
 }

@@ -15,6 +15,13 @@ type Table interface {
 	Scan(ctx context.Context, request Request) (Scan, error)
 }
 
+// Coded is a Table that has one dictionary for all rows of some columns.
+type Coded interface {
+	// Dictionary returns the frozen vector that is the Base of every batch of the column at a
+	// position, or nil if there is none. No two of its rows are equal.
+	Dictionary(position int) *columnar.Vector
+}
+
 // A Request says what a scan is wanted for.
 type Request struct {
 	// Positions are the wanted columns' places in the table's schema. There may

@@ -43,7 +43,7 @@ func (p *planner) aggregate(plan *logical.Aggregate, need requirements) planned 
 	items := slices.Concat(plan.Keys, args.Items)
 	input := p.plan(plan.Input, need.into(plan, 0).readingOnly(items...))
 	node.Input = p.compute(input, items, narrow).node
-	return planned{node, output}
+	return planned{onCodes(node, plan, input, items), output}
 }
 
 func (p *planner) chooseAggregation(node *aggregate.Node, plan *logical.Aggregate) {

@@ -113,6 +113,14 @@ func (t *Table) Summary(position int) (io.Summary, bool) {
 	return summary, true
 }
 
+// Dictionary implements io.Coded.
+func (t *Table) Dictionary(position int) *columnar.Vector {
+	if s := t.store(); s != nil {
+		return s.dictionaries[position].Complete()
+	}
+	return nil
+}
+
 // Scan implements io.Table. The table must have been acquired.
 func (t *Table) Scan(_ context.Context, request io.Request) (io.Scan, error) {
 	s := t.store()
@@ -131,6 +139,8 @@ type store struct {
 	chunks  []chunk
 	columns []io.ColumnStatistics
 	rows    int64
+
+	dictionaries []*compressed.Dictionary // by column
 }
 
 // A chunk is consecutive rows, and one morsel of a scan.

@@ -38,10 +38,9 @@ func (s sink) Begin(ctx context.Context, schema columnar.Schema) (io.Transaction
 
 type filling struct {
 	*store
-	table        *Table
-	writer       *shuffle.Writer
-	dictionaries []*compressed.Dictionary
-	resident     *memory.Reservation // for the dictionaries
+	table    *Table
+	writer   *shuffle.Writer
+	resident *memory.Reservation // for the dictionaries
 }
 
 func (f *filling) NewEncoder() io.Encoder {
@@ -53,10 +52,12 @@ func (f *filling) Abort() error { return f.scope.Close() }
 func (f *filling) Commit() error {
 	var resident int64
 	for i, dictionary := range f.dictionaries {
-		bytes, distinct := dictionary.Seal()
-		resident += bytes
+		resident += dictionary.Seal()
 		stats := &f.columns[i]
-		stats.Distinct, stats.Width = int64(distinct), stats.Width/float64(max(1, f.rows))
+		stats.Width /= float64(max(1, f.rows))
+		if values := dictionary.Complete(); values != nil {
+			stats.Distinct = int64(values.Len)
+		}
 	}
 	err := f.writer.Close()
 	if err == nil {

@@ -140,8 +140,9 @@ func TestALargeDictionaryIsKeptOnlyIfStringsRepeat(t *testing.T) {
 		}
 		dictionary := compressed.NewDictionary(columnar.String, func(int64) bool { return true })
 		compressed.Encode(nil, nil, b.Finish(), dictionary)
-		if _, distinct := dictionary.Seal(); distinct != len(seen)*columnar.Bit(kept) {
-			t.Errorf("of %d distinct strings in %d rows, the dictionary has %d", len(seen), rows, distinct)
+		dictionary.Seal()
+		if values := dictionary.Complete(); (values != nil) != kept || kept && values.Len != len(seen) {
+			t.Errorf("with %d distinct strings in %d rows, the dictionary is complete: %t", len(seen), rows, values != nil)
 		}
 	}
 }

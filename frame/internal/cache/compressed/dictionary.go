@@ -74,14 +74,21 @@ func (d *Dictionary) Size() int64 {
 	return d.size.Load()
 }
 
-// Seal ends the encoding, and makes the runs decodable. It returns the bytes that
-// the dictionary holds, and the column's distinct values, or 0 if it lacks some.
-func (d *Dictionary) Seal() (bytes int64, distinct int) {
+// Seal ends the encoding, and makes the runs decodable. It returns the bytes that the dictionary holds.
+func (d *Dictionary) Seal() (bytes int64) {
 	if d == nil {
-		return 0, 0
+		return 0
 	}
 	d.values = d.table.Keys(nil, 0, d.used).Columns[0].Clone()
 	d.table.Free()
 	d.table = nil
-	return d.values.Size(), d.used * columnar.Bit(!d.full)
+	return d.values.Size()
+}
+
+// Complete returns the strings of a sealed dictionary if every run is coded in it, and else nil.
+func (d *Dictionary) Complete() *columnar.Vector {
+	if d == nil || d.full || d.used == 0 {
+		return nil
+	}
+	return d.values
 }
