@@ -96,3 +96,19 @@ func TestJoinsTakeNamesWithDots(t *testing.T) {
 		}
 	}
 }
+
+// Paris has 23 hours on 30 March 2025, so the two noons are 47 hours apart.
+func TestToleranceIsATrueLengthOfTime(t *testing.T) {
+	s := newSession(t, frame.TimeZone("Europe/Paris"))
+	before, after := s.SQL("SELECT TIMESTAMP '2025-03-29 12:00' AS t, 1 AS a"), s.SQL("SELECT TIMESTAMP '2025-03-31 12:00' AS t, 1 AS b")
+	for tolerance, want := range map[time.Duration]int64{47 * time.Hour: 1, 47*time.Hour - time.Second: 0, 48 * time.Hour: 1} {
+		for _, joined := range []*frame.DataFrame{
+			after.AsOfJoin(before, frame.AsOf{On: "t", Tolerance: tolerance}),
+			before.AsOfJoin(after, frame.AsOf{On: "t", Tolerance: tolerance, Direction: frame.Forward}),
+		} {
+			if got, err := joined.Filter("a = b").Count(t.Context()); got != want || err != nil {
+				t.Errorf("within %v: %d matches; error %v", tolerance, got, err)
+			}
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/frame"
 	"github.com/glintdf/glint/frame/frametest"
+	"github.com/glintdf/glint/sqlerr"
 )
 
 type reading struct {
@@ -120,10 +121,10 @@ func seriesModel(own []reading, i int, span time.Duration) []any {
 
 func (suite Suite) fillsAndTrailingWindows(t *testing.T) {
 	s := suite.session(t, frame.TimeZone("Europe/Paris"))
-	const span = 3 * time.Hour
 	value, w := col("value"), expr.PartitionBy("key").OrderBy("time")
 	for seed := range suite.Seeds {
-		rows := randomReadings(seed, time.Hour)
+		apart := []time.Duration{12 * time.Hour, time.Hour, 4 * time.Hour}[seed%3]
+		rows, span := randomReadings(seed, apart), 6*apart+30*time.Minute*time.Duration(seed%2)
 		var want [][]any
 		for own := range slices.Chunk(rows, len(rows)/2) {
 			for i := range own {
@@ -135,4 +136,12 @@ func (suite Suite) fillsAndTrailingWindows(t *testing.T) {
 		frametest.Equal(t, got, s.FromRows("time timestamp, last double, next double, line double, mean double", want),
 			frametest.AnyOrder(), frametest.Tolerance(1e-12))
 	}
+
+	days := s.SQL("SELECT date_add(DATE '2025-03-28', int(id)) AS day FROM range(6)")
+	lastDays := func(n time.Duration) expr.Column {
+		return expr.Count("*").Over(expr.OrderBy("day").Trailing(n * 24 * time.Hour))
+	}
+	frametest.Equal(t, days.Agg(expr.Count("*").As("n")), days.WithColumn("n", lastDays(1)).Agg(expr.Sum("n").As("n")))
+	frametest.Equal(t, days.Agg(expr.Lit(int64(2)).As("n")), days.WithColumn("n", lastDays(2)).Agg(expr.Max("n").As("n")))
+	checkFails(t, days.Select(expr.Count("*").Over(expr.OrderBy(col("day").Desc()).Trailing(time.Hour))), sqlerr.InvalidParameter)
 }

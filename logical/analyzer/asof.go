@@ -88,12 +88,18 @@ func (s scope) withinTolerance(join *logical.AsOfJoin, tolerance expr.Expr) expr
 	if t := tolerance.Type(); !t.IsNumeric() && !t.IsInterval() || !expr.IsFoldable(tolerance) {
 		s.fail(sqlerr.DatatypeMismatch, "A tolerance must be a constant number or duration, but is %s.", tolerance)
 	}
+	left, right := join.LeftOrder, join.RightOrder
+	if left.Type().Kind == columnar.KindTimestamp && tolerance.Type().Kind == columnar.KindDayTime {
+		// Added to a timestamp, an interval's days would have 23 or 25 hours when the clocks change.
+		left, right = s.call("unix_micros", left), s.call("unix_micros", right)
+		tolerance = s.call("div", tolerance, expr.IntLiteral(columnar.DayTime, 1))
+	}
 	var terms []expr.Expr
 	if join.Direction != logical.Forward {
-		terms = append(terms, s.call(">=", join.RightOrder, s.call("-", join.LeftOrder, tolerance)))
+		terms = append(terms, s.call(">=", right, s.call("-", left, tolerance)))
 	}
 	if join.Direction != logical.Backward {
-		terms = append(terms, s.call("<=", join.RightOrder, s.call("+", join.LeftOrder, tolerance)))
+		terms = append(terms, s.call("<=", right, s.call("+", left, tolerance)))
 	}
 	return expr.Conjunction(terms...)
 }

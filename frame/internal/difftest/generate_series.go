@@ -1,7 +1,6 @@
 package difftest
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
@@ -54,6 +53,11 @@ func (g *generator) trailing(w *window, times []*node) {
 	w.trailing = pick(g.chooser, time.Hour, time.Microsecond, time.Second, 24*time.Hour, 1000*24*time.Hour)
 }
 
-func trailingFrame(length time.Duration) string {
-	return fmt.Sprintf(" RANGE BETWEEN INTERVAL %d MICROSECONDS PRECEDING AND CURRENT ROW", length.Microseconds()-1)
+// defined returns a trailing window as a range of microseconds, and any other as it is.
+func (w window) defined() window {
+	if w.trailing > 0 {
+		w.orderBy = []sortKey{{node: call("unix_micros", "int64", w.orderBy[0].node), nullsFirst: true}}
+		w.frame, w.from, w.to = "RANGE", int(1-w.trailing.Microseconds()), 0
+	}
+	return w
 }

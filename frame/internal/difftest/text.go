@@ -206,13 +206,11 @@ func (p *printer) call(n *node, args string) string {
 	if n.ignoreNulls {
 		text += " IGNORE NULLS"
 	}
-	if w := n.over; w != nil {
+	if n.over != nil {
+		w := n.over.defined()
 		spec := clause("PARTITION BY", joined(w.partitionBy, p.value)) + clause("ORDER BY", joined(w.orderBy, p.sortKey))
 		if w.frame != "" {
 			spec += " " + w.frame + " BETWEEN " + frameEnd(w.from) + " AND " + frameEnd(w.to)
-		}
-		if w.trailing > 0 {
-			spec += trailingFrame(w.trailing)
 		}
 		text += " OVER (" + strings.TrimSpace(spec) + ")"
 	}
