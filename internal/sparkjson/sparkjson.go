@@ -44,7 +44,7 @@ func Metadata[T any](f Field, key string) (value T) {
 }
 
 // SetMetadata gives a key a value.
-func SetMetadata[T bool | string | map[string]string](f Field, key string, value T) {
+func SetMetadata[T bool | int32 | string | map[string]string](f Field, key string, value T) {
 	f.Metadata[key], _ = json.Marshal(value) // which cannot fail on these types
 }
 

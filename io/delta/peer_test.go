@@ -116,3 +116,13 @@ func TestDeltaRsSharesATableWhoseTypesWereInferred(t *testing.T) {
 	s.must(err)
 	s.gives("SELECT * FROM $t ORDER BY id", "1 1 q1|2 2 q2")
 }
+
+func TestDeltaRsReadsMappedColumns(t *testing.T) {
+	s := newSite(t)
+	peer := s.deltaRS()
+	s.renameAndDrop()
+	s.gives("ALTER TABLE $t DROP COLUMN l", "") // Delta-rs does not map the fields in an array.
+	s.deltaRSGives(peer, "SELECT * FROM t ORDER BY a", "2 3 None None q|20 30 70 80 r")
+	s.gives("CREATE OR REPLACE TABLE $t PARTITIONED BY (p) AS SELECT a, b, p FROM $t", "")
+	s.deltaRSGives(peer, "SELECT * FROM t WHERE b = 70 AND p = 'r'", "20 70 r")
+}

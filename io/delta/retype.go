@@ -11,8 +11,8 @@ import (
 
 // OutdatedFiles implements table.Retyping. It reads the files' footers, since those from before a field came need not change.
 func (tx *transaction) OutdatedFiles(ctx context.Context) (outdated []table.DataFile, _ error) {
-	next := table.FieldsOf(tx.schema.Data())
-	if tx.base == nil || !hasOutdatedText(table.FieldsOf(tx.base.schema.Data()), next) {
+	next := storedFields(tx.schema.Data())
+	if tx.base == nil || !hasOutdatedText(storedFields(tx.base.schema.Data()), next) {
 		return nil, nil
 	}
 	for file, err := range tx.base.Files(ctx, nil) {

@@ -17,7 +17,7 @@ import (
 const newestReaderVersion = 3
 
 var readerFeatures = []string{
-	"columnMapping", "deletionVectors", "timestampNtz", "typeWidening", "typeWidening-preview", "v2Checkpoint",
+	mappingFeature, "deletionVectors", "timestampNtz", "typeWidening", "typeWidening-preview", "v2Checkpoint",
 	"vacuumProtocolCheck", "variantType", "variantType-preview", "variantShredding", "variantShredding-preview",
 }
 
@@ -34,19 +34,13 @@ func (p *protocol) check(location string) error {
 	return nil
 }
 
-// A columnMapping is how a table finds its columns in files: "name" or "id", or else by the names that queries use.
-type columnMapping string
-
 const deepestType = 200
 
 func (m columnMapping) field(f sparkjson.Field, depth int) (columnar.Field, error) {
 	typ, err := m.typeOf(f.Type, depth+1)
 	field := columnar.Field{Name: f.Name, Type: typ}
-	if m == "name" || m == "id" {
-		field.Name = sparkjson.Metadata[string](f, "delta.columnMapping.physicalName")
-	}
-	if m == "id" {
-		field.ID = sparkjson.Metadata[int32](f, "delta.columnMapping.id")
+	if m.isOn() {
+		field.Name, field.ID = sparkjson.Metadata[string](f, physicalNameKey), sparkjson.Metadata[int32](f, idKey)
 	}
 	if err == nil && f.Name != "" && (field.Name == "" || m == "id" && field.ID == 0) {
 		err = fmt.Errorf("the field %q lacks its column mapping", f.Name)
@@ -97,8 +91,11 @@ func (m *metadata) schema(p *protocol) (*table.Schema, *sparkjson.Type, error) {
 		schema.Properties[key] = valueOr(value)
 	}
 	var mapping columnMapping
-	if p.MinReaderVersion == 2 || slices.Contains(p.ReaderFeatures, "columnMapping") {
-		mapping = columnMapping(strings.ToLower(schema.Properties["delta.columnMapping.mode"]))
+	if p.supportsMapping() {
+		mapping = mappingIn(schema.Properties)
+	}
+	if mapping == "name" {
+		schema.Identify = ignoringIDs
 	}
 	for _, f := range root.Fields {
 		logical, logicalErr := columnMapping("").field(f, 0)

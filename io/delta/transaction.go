@@ -19,7 +19,6 @@ import (
 	"github.com/goccy/go-json"
 
 	"github.com/glintdf/glint/columnar"
-	"github.com/glintdf/glint/internal/sparkjson"
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/table"
@@ -91,14 +90,23 @@ func spellUUID(b []byte) string {
 
 func (tx *transaction) SetSchema(schema *table.Schema) error {
 	old := metadata{ID: new(newUUID()), Format: &fileFormat{Provider: "parquet", Options: map[string]*string{}}, CreatedTime: new(time.Now().UnixMilli())}
-	var staying []sparkjson.Field
+	var staying *snapshot
 	needed := protocolFor(schema)
-	if tx.header = nil; tx.base == nil {
-		tx.header = append(tx.header, fullAction{Protocol: needed})
-	} else if old = *tx.base.metadata; !tx.base.protocol.serves(needed) {
+	inForce := needed
+	if tx.base != nil {
+		old, inForce = *tx.base.metadata, tx.base.protocol
+	}
+	if !inForce.serves(needed) {
 		return tx.cannotWrite("a schema that needs a higher protocol, as timestamp_ntz does")
-	} else if tx.operation != table.Replace {
-		staying = tx.base.root.Fields
+	}
+	if mappingIn(schema.Properties).isOn() && !inForce.supportsMapping() { // To set the property is to ask for that.
+		inForce = inForce.withMapping()
+	}
+	if tx.header = nil; tx.base == nil || inForce != tx.base.protocol {
+		tx.header = append(tx.header, fullAction{Protocol: inForce})
+	}
+	if tx.operation != table.Replace {
+		staying = tx.base
 	}
 	next, err := old.withSchema(schema, staying)
 	if err != nil {
@@ -107,7 +115,7 @@ func (tx *transaction) SetSchema(schema *table.Schema) error {
 	if tx.base == nil || !reflect.DeepEqual(next, tx.base.metadata) {
 		tx.header = append(tx.header, fullAction{MetaData: next})
 	}
-	tx.schema, _, err = next.schema(needed)
+	tx.schema, _, err = next.schema(inForce)
 	return err
 }
 

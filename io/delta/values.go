@@ -140,9 +140,9 @@ func textOf(value *columnar.Vector) string {
 
 func partitionTexts(schema *table.Schema, partition table.Partition) map[string]*string {
 	texts := map[string]*string{}
-	for i, value := range partition.Values {
-		if texts[schema.PartitionBy[i]] = nil; !value.IsNull(0) {
-			texts[schema.PartitionBy[i]] = new(textOf(value))
+	for i, column := range schema.Partitioning() {
+		if texts[column.Stored.Name] = nil; !partition.Values[i].IsNull(0) {
+			texts[column.Stored.Name] = new(textOf(partition.Values[i]))
 		}
 	}
 	return texts
@@ -155,7 +155,7 @@ type object = map[string]any
 func statisticsText(file table.DataFile, schema *table.Schema) *string {
 	least, greatest, nulls := object{}, object{}, object{}
 	for position := 0; position < len(schema.Columns) && file.Bounds != nil; position++ {
-		name, bounds := schema.Columns[position].Name, file.Bounds(position)
+		name, bounds := schema.Columns[position].Stored.Name, file.Bounds(position)
 		if bounds.HasNullCount {
 			nulls[name] = bounds.Nulls
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -24,7 +25,7 @@ const (
 
 // writerFeatures ask nothing of a writer that only adds and removes whole files, unless checkWritable finds them in use.
 var writerFeatures = []string{
-	"appendOnly", "invariants", "checkConstraints", "changeDataFeed", "generatedColumns", "identityColumns", "columnMapping",
+	"appendOnly", "invariants", "checkConstraints", "changeDataFeed", "generatedColumns", "identityColumns", mappingFeature,
 	"deletionVectors", timestampNTZ, "typeWidening", "typeWidening-preview", "vacuumProtocolCheck", "v2Checkpoint",
 }
 
@@ -63,8 +64,8 @@ func (s *snapshot) checkWritable(operation table.Operation) error {
 			return s.cannotWrite("a CHECK constraint")
 		case key == "delta.enablechangedatafeed" && isOn:
 			return s.cannotWrite("a change data feed")
-		case key == "delta.columnmapping.mode" && !strings.EqualFold(value, "none"):
-			return s.cannotWrite("column mapping")
+		case strings.EqualFold(key, mappingProperty) && !strings.EqualFold(value, "none") && !s.protocol.supportsMapping():
+			return s.cannotWrite("column mapping that its protocol lacks")
 		case key == "delta.appendonly" && isOn && !keepsRows:
 			return s.cannotWrite(string(operation) + ", since it is append-only")
 		}
@@ -88,12 +89,10 @@ var storableTypes = []string{
 	"boolean", "byte", "short", "integer", "long", "float", "double", "string", "binary", "date", "timestamp", "timestamp_ntz", "array", "map", "struct",
 }
 
-// evolve checks that a type can follow the one that files already have, which may be nil and can only gain fields.
+// evolve checks that a type can follow the one that files already have, which may be nil.
 // The fields that stay keep their metadata. No statement widens text, so text that changes has been only null.
-func evolve(next, old *sparkjson.Type) error {
+func (m *fieldMapper) evolve(next *sparkjson.Type, stored *columnar.Type, old *sparkjson.Type) error {
 	switch {
-	case next == nil:
-		return nil
 	case next.Collation != "":
 		return errors.New("a collation")
 	case !slices.Contains(storableTypes, next.Name) && !strings.HasPrefix(next.Name, "decimal("):
@@ -103,35 +102,40 @@ func evolve(next, old *sparkjson.Type) error {
 	case old.Name != next.Name:
 		return errors.New("a column's type changed, which needs type widening")
 	}
-	return cmp.Or(evolve(next.ElementType, old.ElementType), evolve(next.KeyType, old.KeyType), evolve(next.ValueType, old.ValueType),
-		evolveFields(next.Fields, old.Fields))
+	switch next.Name {
+	case "array":
+		return m.evolve(next.ElementType, stored.Elem, old.ElementType)
+	case "map":
+		return cmp.Or(m.evolve(next.KeyType, stored.Key(), old.KeyType), m.evolve(next.ValueType, stored.Value(), old.ValueType))
+	default:
+		return m.evolveFields(next.Fields, stored.Fields, old.Fields)
+	}
 }
 
-func evolveFields(next, old []sparkjson.Field) error {
+func (m *fieldMapper) evolveFields(next []sparkjson.Field, stored columnar.Schema, old []sparkjson.Field) error {
 	kept := 0
-	for _, field := range next {
+	for i, field := range next {
 		var before sparkjson.Field
-		if i := slices.IndexFunc(old, func(f sparkjson.Field) bool { return f.Name == field.Name }); i >= 0 {
-			before = old[i]
+		place := m.predecessor(field, stored[i], old)
+		if place >= 0 {
+			before = old[place]
 			kept++
-		} else if field.Name == "" || strings.ContainsAny(field.Name, " ,;{}()\n\t=") {
-			return errors.New("the column `" + field.Name + "`, whose name needs column mapping")
-		}
-		if err := evolve(field.Type, before.Type); err != nil {
-			return err
 		}
 		maps.Copy(field.Metadata, before.Metadata)
+		if err := cmp.Or(m.complete(field, place >= 0), m.evolve(field.Type, stored[i].Type, before.Type)); err != nil {
+			return err
+		}
 	}
-	if kept < len(old) {
-		return errors.New("a column dropped or renamed, which needs column mapping")
+	if kept < len(old) && !m.before.isOn() {
+		return needsMapping("a column dropped or renamed")
 	}
 	return nil
 }
 
-// describeColumns returns a table's columns as the log has them. Old has the fields that must stay.
-func describeColumns(columns []table.Column, old []sparkjson.Field) (*sparkjson.Type, error) {
+// describeColumns returns a table's columns as the log has them, given the fields that its files may have.
+func (m *fieldMapper) describeColumns(columns []table.Column, old []sparkjson.Field) (*sparkjson.Type, error) {
 	root := sparkjson.Of(columnar.Struct(table.FieldsOf(columns)...))
-	if err := evolveFields(root.Fields, old); err != nil {
+	if err := m.evolveFields(root.Fields, storedFields(columns), old); err != nil {
 		return nil, err
 	}
 	for i, column := range columns {
@@ -151,12 +155,31 @@ func describeColumns(columns []table.Column, old []sparkjson.Field) (*sparkjson.
 	return root, nil
 }
 
-// settableProperties are those of Delta's own that need no more than writer version 2.
-var settableProperties = []string{"delta.appendOnly", "delta.checkpointInterval", "delta.deletedFileRetentionDuration", "delta.logRetentionDuration"}
+func storedFields(columns []table.Column) columnar.Schema {
+	fields := make(columnar.Schema, len(columns))
+	for i := range columns {
+		fields[i] = columns[i].StoredField()
+	}
+	return fields
+}
 
-// withSchema returns the metadata of a table that has another schema. Old has the fields that must stay.
-func (m metadata) withSchema(schema *table.Schema, old []sparkjson.Field) (*metadata, error) {
-	root, err := describeColumns(schema.Columns, old)
+// settableProperties are those of Delta's own that Glint honours.
+var settableProperties = []string{
+	"delta.appendOnly", "delta.checkpointInterval", "delta.deletedFileRetentionDuration", "delta.logRetentionDuration", mappingProperty,
+}
+
+// withSchema returns the metadata of a table that has another schema. Old is nil unless files of that snapshot stay.
+func (m metadata) withSchema(schema *table.Schema, old *snapshot) (*metadata, error) {
+	var oldSchema *table.Schema
+	var oldFields []sparkjson.Field
+	if old != nil {
+		oldSchema, oldFields = old.schema, old.root.Fields
+	}
+	mapper, err := newFieldMapper(oldSchema, schema)
+	if err != nil {
+		return nil, err
+	}
+	root, err := mapper.describeColumns(schema.Columns, oldFields)
 	if err != nil {
 		return nil, err
 	}
@@ -175,6 +198,9 @@ func (m metadata) withSchema(schema *table.Schema, old []sparkjson.Field) (*meta
 		}
 		configuration[key] = &value
 	}
+	if mapper.after.isOn() {
+		configuration[lastIDProperty] = new(strconv.Itoa(int(mapper.lastID)))
+	}
 	m.SchemaString, m.Configuration, m.Description = new(string(text)), configuration, nil
 	m.PartitionColumns = append([]string{}, schema.PartitionBy...)
 	if schema.Comment != "" {
@@ -183,7 +209,7 @@ func (m metadata) withSchema(schema *table.Schema, old []sparkjson.Field) (*meta
 	return &m, nil
 }
 
-// protocolFor returns the lowest protocol that serves a schema.
+// protocolFor returns the lowest protocol that serves a schema's types.
 func protocolFor(schema *table.Schema) *protocol {
 	isNTZ := func(t *columnar.Type) bool { return t.Kind == columnar.KindTimestampNTZ }
 	if !columnar.Struct(table.FieldsOf(schema.Columns)...).Contains(isNTZ) {

@@ -86,16 +86,57 @@ func (s site) appendDrift() {
 }
 
 func TestAFieldOfOnlyNullsTakesTheTypeOfItsFirstValues(t *testing.T) {
-	s := newSite(t)
+	for _, mapping := range []string{"none", "name", "id"} {
+		s := newSite(t)
+		s.gives("CREATE TABLE $t (id BIGINT) TBLPROPERTIES (delta.columnMapping.mode = '"+mapping+"')", "")
+		s.checkDrift()
+	}
+}
+
+func (s site) checkDrift() {
 	s.appendDrift()
 	s.gives("SELECT id, score + 1, user.age + 1, size(tags), note FROM $t ORDER BY id", "1 <nil> <nil> <nil> <nil>|2 <nil> <nil> 0 n|3 6 41 1 8")
 	s.gives("SELECT DISTINCT typeof(score), typeof(user), typeof(tags), typeof(note) FROM $t", "bigint struct<age:bigint> array<bigint> string")
-	if n := strings.Count(s.logText(2), `"remove"`); n != 1 {
-		t.Errorf("%d files were rewritten", n)
+	if n := strings.Count(s.logText(3), `"remove"`); n != 1 {
+		s.t.Errorf("%d files were rewritten", n)
 	}
 	s.gives("ALTER TABLE $t ADD COLUMN declared STRING", "")
 	s.gives("MERGE WITH SCHEMA EVOLUTION INTO $t t USING (SELECT 1 id, 5 declared) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET declared = s.declared", "1 1 0 0")
 	s.gives("SELECT DISTINCT typeof(declared) FROM $t", "string")
+}
+
+// renameAndDrop gives names to columns other than those that had them, so that a file that is read by name gives wrong values.
+func (s site) renameAndDrop() {
+	for _, statement := range []string{
+		"CREATE TABLE $t USING delta PARTITIONED BY (p) AS SELECT 1 a, 2 b, 3 c, array(named_struct('x', 4, 'y', 5)) l, 'q' p",
+		"ALTER TABLE $t SET TBLPROPERTIES (delta.columnMapping.mode = 'name')",
+		"ALTER TABLE $t DROP COLUMNS (a, l.element.x)",
+		"ALTER TABLE $t RENAME COLUMN b TO a",
+		"ALTER TABLE $t RENAME COLUMN l.element.y TO x",
+		"ALTER TABLE $t ADD COLUMNS (b INT, `d e` INT, l.element.y INT)",
+		"INSERT INTO $t VALUES (20, 30, array(named_struct('x', 50, 'y', 60)), 70, 80, 'r')",
+	} {
+		s.gives(statement, "")
+	}
+}
+
+func TestColumnMappingIsTurnedOnWhenAskedFor(t *testing.T) {
+	const refused, all = "DELTA_UNSUPPORTED_FEATURES_FOR_WRITE", "SELECT a, c, l[0].x, l[0].y, b, `d e`, p FROM $t ORDER BY a"
+	s := newSite(t)
+	s.renameAndDrop()
+	if !strings.Contains(s.logText(1), `{"protocol":{"minReaderVersion":2,"minWriterVersion":5}}`) {
+		t.Errorf("the commit is %s", s.logText(1))
+	}
+	s.gives(all, "2 3 5 <nil> <nil> <nil> q|20 30 50 60 70 80 r")
+	s.gives("SHOW TBLPROPERTIES $t (delta.columnMapping.maxColumnId)", "delta.columnMapping.maxColumnId 10")
+	s.gives("UPDATE $t SET b = a + 1 WHERE a = 2", "1")
+	s.gives(all, "2 3 5 <nil> 3 <nil> q|20 30 50 60 70 80 r")
+	s.gives("SELECT a, b FROM $t VERSION AS OF 1", "1 2")
+	s.fails("ALTER TABLE $t UNSET TBLPROPERTIES (delta.columnMapping.mode)", refused, "mapping changed")
+	s.fails("ALTER TABLE $t UNSET TBLPROPERTIES (delta.columnMapping.maxColumnId)", refused, "maxColumnId")
+
+	s.gives("CREATE OR REPLACE TABLE $t PARTITIONED BY (c) AS SELECT a, l, c FROM $t", "")
+	s.gives("SELECT a, l[0].x FROM $t WHERE c = 30 AND a > 10", "20 50")
 }
 
 func TestWritersTakeTurns(t *testing.T) {

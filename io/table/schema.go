@@ -90,6 +90,15 @@ func FieldsOf(columns []Column) columnar.Schema {
 	return fields
 }
 
+// WithoutIDs drops the field ids that a type has brought from another table's files.
+func WithoutIDs(typ *columnar.Type) *columnar.Type {
+	children := slices.Clone(typ.Children())
+	for i, child := range children {
+		children[i] = columnar.Field{Name: child.Name, Type: WithoutIDs(child.Type)}
+	}
+	return typ.WithChildren(children)
+}
+
 // NamesOf returns the names of columns.
 func NamesOf(columns []Column) []string {
 	names := make([]string, len(columns))

@@ -118,15 +118,6 @@ func placed(siblings []table.Column, column table.Column, position statement.Pos
 	return slices.Insert(siblings, i, column), nil
 }
 
-// withoutIDs drops the field ids that a type has brought from another table's files.
-func withoutIDs(typ *columnar.Type) *columnar.Type {
-	children := slices.Clone(typ.Children())
-	for i, child := range children {
-		children[i] = columnar.Field{Name: child.Name, Type: withoutIDs(child.Type)}
-	}
-	return typ.WithChildren(children)
-}
-
 // Add adds a column, or a field to a struct.
 func Add(schema *table.Schema, add *statement.AddColumn) error {
 	partitionBy, column := schema.PartitionBy, add.Column

@@ -31,7 +31,7 @@ func (e *Evolution) merge(siblings []table.Column, incoming columnar.Schema, par
 		switch {
 		case i < 0:
 			e.Changed = true
-			siblings, err = placed(siblings, table.Column{Name: field.Name, Type: withoutIDs(field.Type), Inferred: true}, statement.Position{}, partitionBy)
+			siblings, err = placed(siblings, table.Column{Name: field.Name, Type: table.WithoutIDs(field.Type), Inferred: true}, statement.Position{}, partitionBy)
 		case !slices.Contains(partitionBy, siblings[i].Name):
 			siblings[i], err = e.mergeColumn(siblings[i], field.Type, append(slices.Clip(parent), siblings[i].Name), inferred || siblings[i].Inferred)
 		}
@@ -54,14 +54,14 @@ func (e *Evolution) mergeColumn(column table.Column, incoming *columnar.Type, pa
 		return withFields(column, fields), nil
 	case own.Kind == columnar.KindVoid:
 		column.Stored = column.StoredField()
-		column.Type = withoutIDs(incoming)
+		column.Type = table.WithoutIDs(incoming)
 		column.Stored.Type = column.Type
 	case own.Kind == columnar.KindString && incoming.Kind != columnar.KindString && inferred && column.Default == "":
 		if onlyNull, err := e.OnlyNull(path); !onlyNull || err != nil {
 			return column, err
 		}
 		// Old files keep their nulls as text, so this is another field by the same name.
-		column.Type, column.Stored = withoutIDs(incoming), columnar.Field{}
+		column.Type, column.Stored = table.WithoutIDs(incoming), columnar.Field{}
 	default:
 		return column, nil
 	}
