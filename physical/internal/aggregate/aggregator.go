@@ -24,6 +24,8 @@ const (
 	// A table is judged every judgedRows, from a quarter of its limit or from minJudgedGroups on.
 	minJudgedGroups = 1 << 17
 	judgedRows      = 4096
+	// mostLists is the most groups whose values are gathered before the shuffle. More short lists are made faster after it.
+	mostLists = 1 << 15
 	// bypassedRows is the most rows that skip the table before it is tried again.
 	bypassedRows = 1 << 23
 )
@@ -80,12 +82,14 @@ func (g *aggregator) add(w *exec.Worker, feed int, batch *columnar.Batch) error 
 		return err
 	}
 	g.rows += batch.Len
-	if g.pass.level == 0 && g.outgrown(before, numbers) {
+	mayBypass := !g.keepsOrder && !g.pass.sorts
+	manyLists := mayBypass && before > mostLists && g.pass.collects()
+	if g.pass.level == 0 && (manyLists || g.outgrown(before, numbers)) {
 		nearlyUnique := g.rows < g.table.len()*3/2
 		if err := g.flush(); err != nil {
 			return err
 		}
-		if nearlyUnique && !g.keepsOrder && !g.pass.sorts {
+		if manyLists || mayBypass && nearlyUnique {
 			g.startBypass()
 		}
 	}

@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr/kernel"
 	"github.com/glintdf/glint/internal/grouping"
@@ -44,6 +46,11 @@ func (l *layout) grows() bool {
 		}
 	}
 	return false
+}
+
+// collects reports whether some state is a list of its group's values, which a table makes little smaller.
+func (l *layout) collects() bool {
+	return slices.ContainsFunc(l.kernels, func(k *kernel.Aggregate) bool { return k.Growing && k.State[0].Elem != nil })
 }
 
 // keysOf returns the keys of a batch without a selection, in a list of their own.
