@@ -220,6 +220,19 @@ func (b *Builder) Reset() {
 	}
 }
 
+// Recycle is Reset for a builder that is about to take as many rows again. It keeps the memory of all its strings
+// rather than the last few, and Size counts that only as it is used again.
+func (b *Builder) Recycle() {
+	for _, buffer := range slices.Backward(b.text.buffers) {
+		b.text.spare = append(b.text.spare, buffer[:0])
+	}
+	b.text.buffers, b.text.size = b.text.buffers[:0], 0
+	for _, child := range b.children {
+		child.Recycle()
+	}
+	b.Reset()
+}
+
 // Size returns the bytes that the builder holds.
 func (b *Builder) Size() int64 {
 	size := int64(cap(b.data)+8*cap(b.valid)+4*cap(b.offsets)) + b.text.size

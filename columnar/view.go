@@ -110,6 +110,7 @@ type textStore struct {
 	arena   *Arena
 	buffers [][]byte // each as long as its used part
 	size    int64
+	spare   [][]byte // empty ones, which size leaves out
 }
 
 func (t *textStore) add(s string) View {
@@ -130,6 +131,13 @@ func (t *textStore) add(s string) View {
 // grow adds a buffer with room for n bytes, and returns its index.
 func (t *textStore) grow(n int) int {
 	const arenaBuffer, largestBuffer = 32 << 10, 1 << 20
+	if last := len(t.spare) - 1; last >= 0 && cap(t.spare[last]) >= n {
+		t.buffers = append(t.buffers, t.spare[last])
+		t.size += int64(cap(t.spare[last]))
+		t.spare = t.spare[:last]
+		return len(t.buffers) - 1
+	}
+	t.spare = nil
 	n = max(n, int(min(t.size, largestBuffer)))
 	if t.arena != nil {
 		n = max(n, arenaBuffer)

@@ -33,7 +33,7 @@ func TestBitIndices(t *testing.T) {
 	forEachLength(func(r *rand.Rand, n int) {
 		words, flip, density, want := make([]uint64, n/20), -r.Uint64N(2), r.IntN(21), []int32{}
 		for i := range 64 * len(words) {
-			if r.IntN(20) < density {
+			if r.IntN(400) < density*density {
 				want = append(want, int32(i))
 				words[i/64] |= 1 << (i % 64)
 			}

@@ -81,6 +81,13 @@ func markTextBlocks(marks, text []byte, as, bs uint64) (done int) {
 	return done
 }
 
+func classifyBlocks(classes []Classes, text []byte, separators, quotes uint64) (done bool) {
+	if done = useAssembly && len(classes) > 0; done {
+		classifyAssembly(&classes[0].Separators, &text[0], len(text), separators, quotes)
+	}
+	return done
+}
+
 // markUTF8Blocks also reads the three bytes before text.
 func markUTF8Blocks(continuations, faults, text []byte) (done int, found bool) {
 	if done = wholeBlocks(len(text)); done > 0 {

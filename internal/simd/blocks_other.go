@@ -17,6 +17,7 @@ func minMax32Blocks(x []int32) (done int, lo, hi int32)        { return 0, x[0],
 func minMax64Blocks(x []int64) (done int, lo, hi int64)        { return 0, x[0], x[0] }
 func markTextBlocks([]byte, []byte, uint64, uint64) (done int) { return 0 }
 
+func classifyBlocks([]Classes, []byte, uint64, uint64) (done bool)  { return false }
 func markUTF8Blocks(_, _, _ []byte) (done int, found bool)          { return 0, false }
 func markNeedleBlocks(_, _, _, _ []byte, _, _, _ uint64) (done int) { return 0 }
 

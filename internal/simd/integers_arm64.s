@@ -56,7 +56,7 @@ loop: \
 	MOVD highs+24(FP), R0; \
 	VST1 [V18.B16, V19.B16], (R0)
 
-// SUM has add take each register of x into one of the totals, V16 to V19.
+// SUM has add take each register of x into one of the totals, V16 to V19, and leaves their sum in F16.
 #define SUM(add, step) \
 	MOVD  x+0(FP), R1; \
 	MOVD  n+8(FP), R2; \
@@ -66,8 +66,7 @@ loop: \
 	add(0, 16); add(1, 17); add(2, 18); add(3, 19); \
 	REPEAT(step, loop); \
 	TOTAL64(17, 16); TOTAL64(19, 18); TOTAL64(18, 16); \
-	VADDP V16.D2, V16.D2, V16.D2; \
-	FMOVD F16, ret+16(FP)
+	VADDP V16.D2, V16.D2, V16.D2
 
 #define TOTAL64(x, total) THREE(0x4ee08400, x, total, total) // ADD
 #define TOTAL32(x, total) THREE(0x4ea06800, 0, x, total)     // SADALP, which adds pairs of lanes
@@ -75,14 +74,17 @@ loop: \
 
 TEXT ·sum16Assembly(SB), NOSPLIT, $0-24
 	SUM(TOTAL16, 32)
+	FMOVD F16, ret+16(FP)
 	RET
 
 TEXT ·sum32Assembly(SB), NOSPLIT, $0-24
 	SUM(TOTAL32, 16)
+	FMOVD F16, ret+16(FP)
 	RET
 
 TEXT ·sum64Assembly(SB), NOSPLIT, $0-24
 	SUM(TOTAL64, 8)
+	FMOVD F16, ret+16(FP)
 	RET
 
 TEXT ·between32Assembly(SB), NOSPLIT, $0-32

@@ -77,9 +77,6 @@ func gather32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left
 func gather64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 
 //go:noescape
-func gather128Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
-
-//go:noescape
 func prefetchAssembly(base *byte, size int, idx *int32, n int)
 
 //go:noescape

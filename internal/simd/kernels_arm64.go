@@ -2,6 +2,19 @@
 
 package simd
 
+import "math/bits"
+
+// bitPositions lists the bits of each byte, and bitCounts says how many they are.
+var bitPositions, bitCounts = func() (positions [256][8]int32, counts [256]uint8) {
+	for mask := range positions {
+		for rest := uint(mask); rest != 0; rest &= rest - 1 {
+			positions[mask][counts[mask]] = int32(bits.TrailingZeros(rest))
+			counts[mask]++
+		}
+	}
+	return positions, counts
+}()
+
 // useAssembly is false only in tests, since every arm64 processor has NEON.
 var useAssembly = true
 
@@ -105,3 +118,6 @@ func sum32Assembly(x *int32, n int) int64
 
 //go:noescape
 func sum64Assembly(x *int64, n int) int64
+
+//go:noescape
+func classifyAssembly(classes *uint64, text *byte, n int, separators uint64, quotes uint64)

@@ -163,3 +163,37 @@ loop:
 	VMOV    V30.S[0], R4
 	MOVW    R4, ret+32(FP)
 	RET
+
+// Each of these sets a mask for the bytes of a class, and takes each register by its name and its number.
+#define SEPARATORS(v, n, mask, m) VCMEQ V26.B16, v.B16, mask.B16
+#define QUOTES(v, n, mask, m)     VCMEQ V27.B16, v.B16, mask.B16
+#define UNUSUAL(v, n, mask, m)    GREATER8(n, 30, m)
+#define LINE_ENDS(v, n, mask, m) \
+	VCMEQ V28.B16, v.B16, V4.B16; \
+	VCMEQ V29.B16, v.B16, mask.B16; \
+	VORR  V4.B16, mask.B16, mask.B16
+
+// STORE_CLASS appends the word of a class for the text in V0 to V3.
+#define STORE_CLASS(class) \
+	class(V0, 0, V16, 16); class(V1, 1, V17, 17); STORE_MARKS(R0); \
+	class(V2, 2, V16, 16); class(V3, 3, V17, 17); STORE_MARKS(R0)
+
+TEXT ·classifyAssembly(SB), NOSPLIT, $0-40
+	MOVD  classes+0(FP), R0
+	MOVD  text+8(FP), R1
+	MOVD  n+16(FP), R2
+	SPLAT(separators+24(FP), V26)
+	SPLAT(quotes+32(FP), V27)
+	VMOVI $0x0a, V28.B16
+	VMOVI $0x0d, V29.B16
+	VMOVI $1, V30.B16
+	LOAD_WEIGHTS
+
+loop:
+	VLD1.P 64(R1), [V0.B16, V1.B16, V2.B16, V3.B16]
+	STORE_CLASS(SEPARATORS)
+	STORE_CLASS(LINE_ENDS)
+	STORE_CLASS(QUOTES)
+	STORE_CLASS(UNUSUAL)
+	REPEAT(64, loop)
+	RET

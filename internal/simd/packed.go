@@ -79,3 +79,8 @@ func PackedBetween(out []uint64, packed []byte, n int, width uint, lo, hi uint32
 		}
 	}
 }
+
+// maskOf returns a bit for each flag.
+func maskOf(flags *[8]bool) byte {
+	return highBitsOf(binary.LittleEndian.Uint64((*[8]byte)(unsafe.Pointer(flags))[:]) << 7)
+}

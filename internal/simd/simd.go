@@ -12,9 +12,6 @@ package simd
 func TrueIndices(dst []int32, flags []bool) []int32 {
 	dst = dst[:len(flags)]
 	done, found := trueIndicesBlocks(dst, flags)
-	for ; done+8 <= len(flags); done += 8 {
-		found += listBits((*[8]int32)(dst[found:]), maskOf((*[8]bool)(flags[done:])), done)
-	}
 	return dst[:trueIndicesFrom(dst, flags, done, found)]
 }
 

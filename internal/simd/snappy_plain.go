@@ -123,7 +123,7 @@ func (t *tagTable) followSteps(steps *snappyTable, in, out unsafe.Pointer, s, d,
 		case offset >= 16:
 			move64(to, from)
 		case offset > 0:
-			repeatSeed(to, from, int(offset))
+			repeatSeed(to, from, int(offset), t.length[tag])
 		case tag&3 == 0 && tag>>2 < 60:
 			move64(to, operand)
 		default:
@@ -144,10 +144,10 @@ func move64(to, from unsafe.Pointer) {
 	dst[3] = src[3]
 }
 
-// repeatSeed fills 64 bytes, and up to 16 more, with a seed of fewer than 16.
-func repeatSeed(to, seed unsafe.Pointer, size int) {
+// repeatSeed fills length bytes, and up to 16 more, with a seed of fewer than 16.
+func repeatSeed(to, seed unsafe.Pointer, size, length int) {
 	bytes := *(*[16]byte)(seed)
-	for at := 0; at < 64; at += size {
+	for at := 0; at < length; at += size {
 		*(*[16]byte)(unsafe.Add(to, at)) = bytes
 	}
 }

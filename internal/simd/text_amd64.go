@@ -4,13 +4,6 @@ package simd
 
 import "unsafe"
 
-func classifyBlocks(classes []Classes, text []byte, separators, quotes uint64) (done bool) {
-	if done = useAssembly && len(classes) > 0; done {
-		classifyAssembly(&classes[0].Separators, &text[0], len(text), separators, quotes)
-	}
-	return done
-}
-
 func bitPositionsBlocks(dst []int32, words []uint64) (done bool) {
 	if done = useAssembly && len(words) > 0; done {
 		bitPositionsAssembly(&dst[0], &words[0], len(words))

@@ -2,8 +2,7 @@
 
 package simd
 
-func classifyBlocks([]Classes, []byte, uint64, uint64) (done bool) { return false }
-func bitPositionsBlocks([]int32, []uint64) (done bool)             { return false }
+func bitPositionsBlocks([]int32, []uint64) (done bool) { return false }
 
 func shortNumbersBlocks(_, _ []int64, _ []byte, _ []uint64) (done int) { return 0 }
 

@@ -40,8 +40,6 @@ func gatherBlocks[T any](dst, src []T, idx []int32) (done int) {
 		return n - gather32Assembly(to, from, &idx[0], n, last)
 	case 8:
 		return n - gather64Assembly(to, from, &idx[0], n, last)
-	case 16:
-		return n - gather128Assembly(to, from, &idx[0], n, last)
 	default:
 		return 0
 	}

@@ -68,8 +68,13 @@ func (r *reader) unpin() {
 	clear(r.opened)
 }
 
-func (r *reader) Next(*columnar.Arena) (int, error) {
-	r.from, r.to = r.to, min(r.to+r.request.BatchRows, r.chunks[r.chunk].rows)
+func (r *reader) Next(a *columnar.Arena) (int, error) {
+	c, bytes := r.chunks[r.chunk], int64(1)
+	for _, position := range r.request.Positions {
+		bytes += c.runs[position].outside
+	}
+	fitting := max(1, a.Budget().BatchBytes*int64(c.rows)/bytes)
+	r.from, r.to = r.to, min(r.to+int(min(fitting, int64(r.request.BatchRows))), c.rows)
 	return r.to - r.from, nil
 }
 

@@ -153,6 +153,8 @@ type run struct {
 	*compressed.Column
 	zone  io.Zone
 	nulls int
+	// outside is about how many bytes the decoded rows have in long strings and nested values.
+	outside int64
 }
 
 func (s *store) partition(chunk, column int) int { return chunk*len(s.columns) + column }

@@ -80,8 +80,7 @@ type encoder struct {
 
 type sealed struct {
 	chunk
-	bytes  *columnar.Vector // a binary value for each column
-	widths []int64
+	bytes *columnar.Vector // a binary value for each column
 }
 
 func (e *encoder) Append(_ *columnar.Arena, batch *columnar.Batch) error {
@@ -97,7 +96,7 @@ func (e *encoder) Size() int64 {
 }
 
 func (e *encoder) Seal(a *columnar.Arena) error {
-	defer e.pending.Reset()
+	defer e.recycle()
 	for from := 0; from < e.pending.Len; from += chunkRows {
 		rows := e.pending.Batch(a).Slice(a, from, min(from+chunkRows, e.pending.Len))
 		s := sealed{chunk: chunk{rows: rows.Len}}
@@ -108,8 +107,8 @@ func (e *encoder) Seal(a *columnar.Arena) error {
 			}
 			column, bytes := compressed.Encode(a, e.buffers[first+i], v, e.dictionaries[i])
 			e.buffers[first+i], views[i] = bytes, columnar.ViewOf(bytes, first+i, 0, len(bytes))
-			s.runs = append(s.runs, run{column, zoneOf(a, v), nullsOf(a, v)})
-			s.widths = append(s.widths, (v.Size()-int64(len(v.Data)))*int64(rows.Len)/int64(e.pending.Len))
+			outside := (v.Size() - int64(len(v.Data))) * int64(rows.Len) / int64(e.pending.Len)
+			s.runs = append(s.runs, run{column, zoneOf(a, v), nullsOf(a, v), outside})
 		}
 		s.bytes = columnar.Of(nil, columnar.Binary, views)
 		s.bytes.Buffers = e.buffers
@@ -118,12 +117,20 @@ func (e *encoder) Seal(a *columnar.Arena) error {
 	return nil
 }
 
+// recycle empties the pending rows. Garbage the size of their strings would double the heap that the collector allows.
+func (e *encoder) recycle() {
+	for _, column := range e.pending.Columns {
+		column.Recycle()
+	}
+	e.pending.Len = 0
+}
+
 func (e *encoder) Flush() error {
 	for _, s := range e.sealed {
 		ids := make([]int32, len(s.runs))
 		for i, r := range s.runs {
 			ids[i] = int32(e.partition(len(e.chunks), i))
-			describe(&e.columns[i], r, s.widths[i])
+			describe(&e.columns[i], r)
 		}
 		if err := e.writer.Write(nil, &columnar.Batch{Columns: []*columnar.Vector{s.bytes}, Len: len(ids)}, ids); err != nil {
 			return err
@@ -138,10 +145,10 @@ func (e *encoder) Flush() error {
 	return e.resident.Resize(resident)
 }
 
-func describe(stats *io.ColumnStatistics, r run, bytes int64) {
+func describe(stats *io.ColumnStatistics, r run) {
 	zone := r.zone
 	stats.Nulls += int64(r.nulls)
-	stats.Width += float64(bytes)
+	stats.Width += float64(r.outside)
 	if zone.Min != nil && (stats.Min == nil || columnar.Compare(zone.Min, 0, stats.Min, 0) < 0) {
 		stats.Min = zone.Min
 	}

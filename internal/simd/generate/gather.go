@@ -8,7 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// gather copies elements of the given size by plain loads, which beat the gather
+// gather copies elements of 4 or 8 bytes by plain loads, which beat the gather
 // instructions. It checks a whole block's indices at once, and stops before a block with one past last.
 func gather(size int) {
 	kernel(fmt.Sprint("gather", 8*size), "func(dst, src *byte, idx *int32, n int, last int32) (left int)")
@@ -30,18 +30,12 @@ func gather(size int) {
 		SHRQ(U8(32), second)
 		for j, at := range []reg.GPVirtual{first, second} {
 			to := dst.Offset(size * (i + j))
-			switch size {
-			case 4:
+			if size == 4 {
 				MOVL(src.Idx(at, 4), at.As32())
 				MOVL(at.As32(), to)
-			case 8:
+			} else {
 				MOVQ(src.Idx(at, 8), at)
 				MOVQ(at, to)
-			default:
-				value := XMM()
-				ADDQ(at, at)
-				VMOVDQU(src.Idx(at, 8), value)
-				VMOVDQU(value, to)
 			}
 		}
 	}

@@ -35,7 +35,6 @@ func main() {
 	widen(32, VPMOVSXDQ)
 	gather(4)
 	gather(8)
-	gather(16)
 	prefetch()
 	snappyDescribe()
 	snappyFollow()

@@ -1,6 +1,7 @@
 package compressed
 
 import (
+	"sync"
 	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
@@ -39,9 +40,12 @@ func (e *encoder) text(c *Column, v *columnar.Vector) {
 	}
 }
 
+var symbolEncoders = sync.Pool{New: func() any { return new(fsst.Encoder) }}
+
 // symbols replaces the text at the end of the bytes by its codes, and the offsets by theirs, if that is worth it.
 func (e *encoder) symbols(c *Column, text []byte, offsets []int32) bool {
-	symbols := new(fsst.Encoder)
+	symbols := symbolEncoders.Get().(*fsst.Encoder)
+	defer symbolEncoders.Put(symbols)
 	if symbols.Train(text, offsets) > mostSymbolShare {
 		return false
 	}
