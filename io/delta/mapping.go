@@ -35,34 +35,35 @@ func ignoringIDs(file columnar.Schema) (columnar.Schema, error) {
 	return table.WithoutIDs(columnar.Struct(file...)).Fields, nil
 }
 
-// A fieldMapper tells which fields of a new schema continue those of the old, and maps the others.
-type fieldMapper struct {
+// An evolution tells which fields of a new schema continue those of the old, and records how they differ.
+type evolution struct {
 	before, after columnMapping
 	lastID        int32
+	widens        bool
 }
 
-// newFieldMapper is given the table's schema, or nil if none of its columns stay.
-func newFieldMapper(old, next *table.Schema) (*fieldMapper, error) {
-	m := &fieldMapper{after: mappingIn(next.Properties)}
+// newEvolution is given the table's schema, or nil if none of its columns stay.
+func newEvolution(old, next *table.Schema) (*evolution, error) {
+	e := &evolution{after: mappingIn(next.Properties), widens: widensTypes(next.Properties)}
 	lastID, err := strconv.ParseInt(next.Properties[lastIDProperty], 10, 32)
-	if m.lastID = int32(lastID); old != nil {
-		m.before = mappingIn(old.Properties)
+	if e.lastID = int32(lastID); old != nil {
+		e.before = mappingIn(old.Properties)
 	}
 	switch {
-	case m.before.isOn() && err != nil:
+	case e.before.isOn() && err != nil:
 		return nil, errors.New("no valid " + lastIDProperty)
-	case !m.after.isOn() && m.after != "" && m.after != "none":
-		return nil, errors.New("the column mapping " + strconv.Quote(string(m.after)))
-	case m.after != m.before && (m.before.isOn() || old != nil && m.after == "id"):
+	case !e.after.isOn() && e.after != "" && e.after != "none":
+		return nil, errors.New("the column mapping " + strconv.Quote(string(e.after)))
+	case e.after != e.before && (e.before.isOn() || old != nil && e.after == "id"):
 		return nil, errors.New("its column mapping changed, other than from none to name")
 	}
-	return m, nil
+	return e, nil
 }
 
 // predecessor returns the place among the old fields of one that stays, or -1.
-func (m *fieldMapper) predecessor(field sparkjson.Field, stored columnar.Field, old []sparkjson.Field) int {
+func (e *evolution) predecessor(field sparkjson.Field, stored columnar.Field, old []sparkjson.Field) int {
 	return slices.IndexFunc(old, func(f sparkjson.Field) bool {
-		if !m.before.isOn() {
+		if !e.before.isOn() {
 			return f.Name == field.Name
 		}
 		return sparkjson.Metadata[string](f, physicalNameKey) == stored.Name && sparkjson.Metadata[int32](f, idKey) == stored.ID
@@ -70,19 +71,19 @@ func (m *fieldMapper) predecessor(field sparkjson.Field, stored columnar.Field, 
 }
 
 // complete maps a field that is not mapped yet. One that files already have keeps its name there.
-func (m *fieldMapper) complete(field sparkjson.Field, stays bool) error {
-	if !m.after.isOn() && !stays && (field.Name == "" || strings.ContainsAny(field.Name, " ,;{}()\n\t=")) {
+func (e *evolution) complete(field sparkjson.Field, stays bool) error {
+	if !e.after.isOn() && !stays && (field.Name == "" || strings.ContainsAny(field.Name, " ,;{}()\n\t=")) {
 		return needsMapping("the column `" + field.Name + "`")
 	}
-	if !m.after.isOn() || stays && m.before.isOn() {
+	if !e.after.isOn() || stays && e.before.isOn() {
 		return nil
 	}
 	physicalName := field.Name
 	if !stays {
 		physicalName = "col-" + newUUID()
 	}
-	m.lastID++
-	sparkjson.SetMetadata(field, idKey, m.lastID)
+	e.lastID++
+	sparkjson.SetMetadata(field, idKey, e.lastID)
 	sparkjson.SetMetadata(field, physicalNameKey, physicalName)
 	return nil
 }

@@ -17,7 +17,7 @@ import (
 const newestReaderVersion = 3
 
 var readerFeatures = []string{
-	mappingFeature, "deletionVectors", "timestampNtz", "typeWidening", "typeWidening-preview", "v2Checkpoint",
+	mappingFeature, "deletionVectors", timestampNTZ, wideningFeature, "typeWidening-preview", "v2Checkpoint",
 	"vacuumProtocolCheck", "variantType", "variantType-preview", "variantShredding", "variantShredding-preview",
 }
 

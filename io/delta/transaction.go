@@ -99,9 +99,7 @@ func (tx *transaction) SetSchema(schema *table.Schema) error {
 	if !inForce.serves(needed) {
 		return tx.cannotWrite("a schema that needs a higher protocol, as timestamp_ntz does")
 	}
-	if mappingIn(schema.Properties).isOn() && !inForce.supportsMapping() { // To set the property is to ask for that.
-		inForce = inForce.withMapping()
-	}
+	inForce = inForce.raisedBy(schema.Properties)
 	if tx.header = nil; tx.base == nil || inForce != tx.base.protocol {
 		tx.header = append(tx.header, fullAction{Protocol: inForce})
 	}

@@ -26,7 +26,7 @@ const (
 // writerFeatures ask nothing of a writer that only adds and removes whole files, unless checkWritable finds them in use.
 var writerFeatures = []string{
 	"appendOnly", "invariants", "checkConstraints", "changeDataFeed", "generatedColumns", "identityColumns", mappingFeature,
-	"deletionVectors", timestampNTZ, "typeWidening", "typeWidening-preview", "vacuumProtocolCheck", "v2Checkpoint",
+	"deletionVectors", timestampNTZ, wideningFeature, "typeWidening-preview", "vacuumProtocolCheck", "v2Checkpoint",
 }
 
 // schemaFeatures has what shows in a schema's text that a feature is in use.
@@ -89,9 +89,19 @@ var storableTypes = []string{
 	"boolean", "byte", "short", "integer", "long", "float", "double", "string", "binary", "date", "timestamp", "timestamp_ntz", "array", "map", "struct",
 }
 
+// A placeInField leads from a field through arrays and maps to one of its types.
+type placeInField struct {
+	field sparkjson.Field
+	path  string
+}
+
+func (p placeInField) into(part string) placeInField {
+	return placeInField{p.field, strings.TrimPrefix(p.path+"."+part, ".")}
+}
+
 // evolve checks that a type can follow the one that files already have, which may be nil.
 // The fields that stay keep their metadata. No statement widens text, so text that changes has been only null.
-func (m *fieldMapper) evolve(next *sparkjson.Type, stored *columnar.Type, old *sparkjson.Type) error {
+func (e *evolution) evolve(at placeInField, next *sparkjson.Type, stored *columnar.Type, old *sparkjson.Type) error {
 	switch {
 	case next.Collation != "":
 		return errors.New("a collation")
@@ -100,42 +110,43 @@ func (m *fieldMapper) evolve(next *sparkjson.Type, stored *columnar.Type, old *s
 	case old == nil, old.Name == "string":
 		old = &sparkjson.Type{}
 	case old.Name != next.Name:
-		return errors.New("a column's type changed, which needs type widening")
+		return e.widen(at.field, typeChange{old.Name, next.Name, at.path})
 	}
 	switch next.Name {
 	case "array":
-		return m.evolve(next.ElementType, stored.Elem, old.ElementType)
+		return e.evolve(at.into("element"), next.ElementType, stored.Elem, old.ElementType)
 	case "map":
-		return cmp.Or(m.evolve(next.KeyType, stored.Key(), old.KeyType), m.evolve(next.ValueType, stored.Value(), old.ValueType))
+		return cmp.Or(e.evolve(at.into("key"), next.KeyType, stored.Key(), old.KeyType),
+			e.evolve(at.into("value"), next.ValueType, stored.Value(), old.ValueType))
 	default:
-		return m.evolveFields(next.Fields, stored.Fields, old.Fields)
+		return e.evolveFields(next.Fields, stored.Fields, old.Fields)
 	}
 }
 
-func (m *fieldMapper) evolveFields(next []sparkjson.Field, stored columnar.Schema, old []sparkjson.Field) error {
+func (e *evolution) evolveFields(next []sparkjson.Field, stored columnar.Schema, old []sparkjson.Field) error {
 	kept := 0
 	for i, field := range next {
 		var before sparkjson.Field
-		place := m.predecessor(field, stored[i], old)
+		place := e.predecessor(field, stored[i], old)
 		if place >= 0 {
 			before = old[place]
 			kept++
 		}
 		maps.Copy(field.Metadata, before.Metadata)
-		if err := cmp.Or(m.complete(field, place >= 0), m.evolve(field.Type, stored[i].Type, before.Type)); err != nil {
+		if err := cmp.Or(e.complete(field, place >= 0), e.evolve(placeInField{field: field}, field.Type, stored[i].Type, before.Type)); err != nil {
 			return err
 		}
 	}
-	if kept < len(old) && !m.before.isOn() {
+	if kept < len(old) && !e.before.isOn() {
 		return needsMapping("a column dropped or renamed")
 	}
 	return nil
 }
 
 // describeColumns returns a table's columns as the log has them, given the fields that its files may have.
-func (m *fieldMapper) describeColumns(columns []table.Column, old []sparkjson.Field) (*sparkjson.Type, error) {
+func (e *evolution) describeColumns(columns []table.Column, old []sparkjson.Field) (*sparkjson.Type, error) {
 	root := sparkjson.Of(columnar.Struct(table.FieldsOf(columns)...))
-	if err := m.evolveFields(root.Fields, storedFields(columns), old); err != nil {
+	if err := e.evolveFields(root.Fields, storedFields(columns), old); err != nil {
 		return nil, err
 	}
 	for i, column := range columns {
@@ -165,7 +176,8 @@ func storedFields(columns []table.Column) columnar.Schema {
 
 // settableProperties are those of Delta's own that Glint honours.
 var settableProperties = []string{
-	"delta.appendOnly", "delta.checkpointInterval", "delta.deletedFileRetentionDuration", "delta.logRetentionDuration", mappingProperty,
+	"delta.appendOnly", "delta.checkpointInterval", "delta.deletedFileRetentionDuration", "delta.logRetentionDuration",
+	mappingProperty, wideningProperty,
 }
 
 // withSchema returns the metadata of a table that has another schema. Old is nil unless files of that snapshot stay.
@@ -175,11 +187,11 @@ func (m metadata) withSchema(schema *table.Schema, old *snapshot) (*metadata, er
 	if old != nil {
 		oldSchema, oldFields = old.schema, old.root.Fields
 	}
-	mapper, err := newFieldMapper(oldSchema, schema)
+	fields, err := newEvolution(oldSchema, schema)
 	if err != nil {
 		return nil, err
 	}
-	root, err := mapper.describeColumns(schema.Columns, oldFields)
+	root, err := fields.describeColumns(schema.Columns, oldFields)
 	if err != nil {
 		return nil, err
 	}
@@ -198,8 +210,8 @@ func (m metadata) withSchema(schema *table.Schema, old *snapshot) (*metadata, er
 		}
 		configuration[key] = &value
 	}
-	if mapper.after.isOn() {
-		configuration[lastIDProperty] = new(strconv.Itoa(int(mapper.lastID)))
+	if fields.after.isOn() {
+		configuration[lastIDProperty] = new(strconv.Itoa(int(fields.lastID)))
 	}
 	m.SchemaString, m.Configuration, m.Description = new(string(text)), configuration, nil
 	m.PartitionColumns = append([]string{}, schema.PartitionBy...)
@@ -221,6 +233,17 @@ func protocolFor(schema *table.Schema) *protocol {
 	}
 	if schema.Properties["delta.appendOnly"] != "" {
 		p.WriterFeatures = append(p.WriterFeatures, "appendOnly")
+	}
+	return p
+}
+
+// raisedBy returns the protocol that a table's properties ask for, which may be the same one.
+func (p *protocol) raisedBy(properties map[string]string) *protocol {
+	if mappingIn(properties).isOn() && !p.supportsMapping() {
+		p = p.withMapping()
+	}
+	if widensTypes(properties) && !p.supportsWidening() {
+		p = p.withWidening()
 	}
 	return p
 }

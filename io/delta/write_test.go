@@ -139,6 +139,28 @@ func TestColumnMappingIsTurnedOnWhenAskedFor(t *testing.T) {
 	s.gives("SELECT a, l[0].x FROM $t WHERE c = 30 AND a > 10", "20 50")
 }
 
+func TestTypeWideningIsTurnedOnWhenAskedFor(t *testing.T) {
+	s := newSite(t)
+	s.gives("CREATE TABLE $t TBLPROPERTIES (delta.columnMapping.mode = 'name') AS SELECT 1S n, map('k', array(1.5F)) m", "")
+	s.gives("ALTER TABLE $t SET TBLPROPERTIES (delta.enableTypeWidening = true)", "")
+	s.fails("ALTER TABLE $t ALTER n TYPE DECIMAL(9)", "DELTA_UNSUPPORTED_FEATURES_FOR_WRITE", "no widening")
+	s.gives("ALTER TABLE $t ALTER n TYPE INT", "")
+	s.gives("ALTER TABLE $t ALTER n TYPE BIGINT, m.value.element TYPE DOUBLE", "")
+	s.gives("INSERT INTO $t VALUES (5000000000, map('k', array(0.1D)))", "")
+	s.gives("SELECT n, m.k[0] FROM $t WHERE n > 0 ORDER BY n", "1 1.5|5000000000 0.1")
+	log := strings.ReplaceAll(s.logText(1)+s.logText(3), `\`, "")
+	for _, want := range []string{
+		`"minReaderVersion":3,"minWriterVersion":7,"readerFeatures":["columnMapping","typeWidening"],"writerFeatures":["appendOnly","invariants",` +
+			`"checkConstraints","changeDataFeed","generatedColumns","columnMapping","typeWidening"]`,
+		`[{"fromType":"short","toType":"integer"},{"fromType":"integer","toType":"long"}]`,
+		`[{"fromType":"float","toType":"double","fieldPath":"value.element"}]`,
+	} {
+		if !strings.Contains(log, want) {
+			t.Errorf("%s is not in %s", want, log)
+		}
+	}
+}
+
 func TestWritersTakeTurns(t *testing.T) {
 	s := newSite(t)
 	s.gives("CREATE TABLE $t USING delta AS SELECT 0 id, 0 n", "")
