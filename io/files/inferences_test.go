@@ -17,8 +17,8 @@ import (
 	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/io/files"
 	"github.com/glintdf/glint/io/internal/csv"
-	"github.com/glintdf/glint/io/internal/parquet"
 	"github.com/glintdf/glint/io/internal/formattest"
+	"github.com/glintdf/glint/io/internal/parquet"
 )
 
 type countingFormat struct {
