@@ -128,6 +128,9 @@ func (w *tableWrite) once(number writeNumber) error {
 
 // createLogged is CREATE TABLE, or a data frame's write, for a table at a path.
 func (s *Session) createLogged(ctx context.Context, t *catalog.Table, logged table.Table, stmt *statement.CreateTable) (err error) {
+	if stmt.Format != "" && !strings.EqualFold(stmt.Format, t.Format) {
+		return sqlerr.New(sqlerr.InvalidOptions, "The table `%v` cannot be in the format %s.", t, stmt.Format)
+	}
 	w := &tableWrite{session: s, ctx: ctx, access: s.Access(), table: t}
 	switch w.snapshot, err = logged.Snapshot(ctx, table.At{}); {
 	case errors.Is(err, table.ErrNoTable) && !stmt.MustExist:

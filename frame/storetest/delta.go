@@ -51,6 +51,7 @@ func testADeltaTablesLife(t *testing.T, s *site) {
 	Check(t, s.Exec(t.Context(), "RESTORE "+c.table+" VERSION AS OF 1"))
 	Check(t, s.Exec(t.Context(), "ALTER TABLE "+c.table+" SET TBLPROPERTIES (delta.deletedFileRetentionDuration = 'interval 0 hours')"))
 	s.want(s.SQL("VACUUM "+c.table), "[[3]]")
+	WantError(t, s.Range(0, 1).Write().Mode(frame.Overwrite).Parquet(t.Context(), s.url("t/")), "Delta Lake")
 	s.want(s.Read().Delta(s.alias("t")), "[[1 a é+/]]")
 }
 

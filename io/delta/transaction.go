@@ -100,6 +100,10 @@ func (tx *transaction) SetSchema(schema *table.Schema) error {
 		return tx.cannotWrite("a schema that needs a higher protocol, as timestamp_ntz does")
 	}
 	inForce = inForce.raisedBy(schema.Properties)
+	schema, err := inForce.withoutVersions(schema)
+	if err != nil {
+		return tx.cannotWrite(err.Error())
+	}
 	if tx.header = nil; tx.base == nil || inForce != tx.base.protocol {
 		tx.header = append(tx.header, fullAction{Protocol: inForce})
 	}

@@ -248,6 +248,19 @@ func (p *protocol) raisedBy(properties map[string]string) *protocol {
 	return p
 }
 
+// withoutVersions drops the properties that ask for a protocol, which a log never stores. Delta's manual sets them
+// together with column mapping.
+func (p *protocol) withoutVersions(schema *table.Schema) (*table.Schema, error) {
+	schema = schema.Clone()
+	for key, version := range map[string]int32{"delta.minReaderVersion": p.MinReaderVersion, "delta.minWriterVersion": p.MinWriterVersion} {
+		if asked, err := strconv.Atoi(cmp.Or(schema.Properties[key], "0")); err != nil || asked > int(version) {
+			return nil, errors.New(key + " above what its features need")
+		}
+		delete(schema.Properties, key)
+	}
+	return schema, nil
+}
+
 // serves reports whether a table's protocol allows all that another does.
 func (p *protocol) serves(needed *protocol) bool {
 	lacks := func(feature string) bool { return !slices.Contains(p.WriterFeatures, feature) }

@@ -109,7 +109,7 @@ func (s site) checkDrift() {
 func (s site) renameAndDrop() {
 	for _, statement := range []string{
 		"CREATE TABLE $t USING delta PARTITIONED BY (p) AS SELECT 1 a, 2 b, 3 c, array(named_struct('x', 4, 'y', 5)) l, 'q' p",
-		"ALTER TABLE $t SET TBLPROPERTIES (delta.columnMapping.mode = 'name')",
+		"ALTER TABLE $t SET TBLPROPERTIES (delta.columnMapping.mode = 'name', delta.minReaderVersion = 2, delta.minWriterVersion = 5)",
 		"ALTER TABLE $t DROP COLUMNS (a, l.element.x)",
 		"ALTER TABLE $t RENAME COLUMN b TO a",
 		"ALTER TABLE $t RENAME COLUMN l.element.y TO x",
@@ -217,11 +217,13 @@ func TestWritesThatAreRefusedByName(t *testing.T) {
 		"ALTER TABLE $t ALTER id TYPE DECIMAL(30)":                              "type widening",
 		"ALTER TABLE $t ADD COLUMN at TIMESTAMP_NTZ":                            "higher protocol",
 		"ALTER TABLE $t SET TBLPROPERTIES (delta.enableDeletionVectors = true)": "delta.enableDeletionVectors",
+		"ALTER TABLE $t SET TBLPROPERTIES (delta.minWriterVersion = 7)":         "delta.minWriterVersion",
 		"INSERT INTO $t VALUES ('', 1)":                                         "empty",
 	} {
 		s.fails(statement, refused, words)
 	}
 	s.dir += "/plain"
+	s.fails("CREATE TABLE $t USING csv AS SELECT 1 a", sqlerr.InvalidOptions, "csv")
 	s.parquet("a.parquet", "SELECT 1")
 	s.fails("CREATE TABLE $t USING delta AS SELECT 1 a", "LOCATION_ALREADY_EXISTS", "no log")
 }

@@ -44,7 +44,7 @@ func beginFolder(ctx context.Context, target Target, schema *table.Schema, exist
 			partitions = slices.CompactFunc(partitions, func(a, b table.Partition) bool { return a.Name == b.Name })
 		}
 	case existed:
-		err = checkReplaceable(target)
+		err = cmp.Or(checkReplaceable(target), checkNotLogged(ctx, target))
 	}
 	if err != nil {
 		return nil, err

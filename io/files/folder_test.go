@@ -99,6 +99,9 @@ func TestFoldersWithALogAreRefused(t *testing.T) {
 			expectError(t, err, "INCOMPATIBLE_TABLE_FORMAT", format)
 		}
 		expect(t, rowsOf(files.InFS(fsys, "t/"+log)), "1")
+		dir := t.TempDir()
+		check(t, os.CopyFS(dir, fsys))
+		expectError(t, writeRows(files.Target{Path: dir + "/t", Mode: io.Overwrite}, keyed{5, "a"}), "INCOMPATIBLE_TABLE_FORMAT", format)
 	}
 }
 

@@ -1,11 +1,14 @@
 package files
 
 import (
+	"context"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/glintdf/glint/io/table"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -19,7 +22,24 @@ const icebergLog, icebergData = "metadata", "data"
 
 func hasTableLog(dir, format string) error {
 	return sqlerr.New("INCOMPATIBLE_TABLE_FORMAT", "%s is a table in the format %s. Its files include rows that its log has removed, "+
-		"so they cannot be read or added to as plain files.", dir, format)
+		"so they cannot be read or written as plain files.", dir, format)
+}
+
+// checkNotLogged keeps an overwrite with plain files from destroying a table and its history.
+func checkNotLogged(ctx context.Context, target Target) error {
+	filesIn := func(folder string) []table.DataFile {
+		found, _ := Located(Disk{}, []Location{{Path: childPath(strings.TrimSuffix(filepath.ToSlash(target.Path), "/"), folder)}}).List(ctx, target.Stores)
+		return found // The write meets any failure again.
+	}
+	for name, format := range tableLogs {
+		if len(filesIn(name)) > 0 {
+			return hasTableLog(target.Path, format)
+		}
+	}
+	if slices.ContainsFunc(filesIn(icebergLog), func(file table.DataFile) bool { return isIcebergMetadata(file.Path) }) {
+		return hasTableLog(target.Path, "Iceberg")
+	}
+	return nil
 }
 
 // checkNoTableLog examines a folder whose children are known.
@@ -53,10 +73,10 @@ func (l *listing) checkNotIcebergData(dir string) error {
 }
 
 func (l *listing) isIceberg(dir string) bool {
-	return slices.ContainsFunc(l.peek(childPath(dir, icebergLog)), func(child fs.DirEntry) bool {
-		return strings.Contains(child.Name(), ".metadata.json")
-	})
+	return slices.ContainsFunc(l.peek(childPath(dir, icebergLog)), func(child fs.DirEntry) bool { return isIcebergMetadata(child.Name()) })
 }
+
+func isIcebergMetadata(name string) bool { return strings.Contains(path.Base(name), ".metadata.json") }
 
 // peek returns the children of a folder that seldom exists, and that the reader need not be allowed to see.
 func (l *listing) peek(dir string) []fs.DirEntry {
