@@ -81,7 +81,8 @@ func ParseTimestampNanos(text []byte, zone *Zone) (int64, bool) {
 	if zone == nil {
 		ok = ok && t.HasDate
 	} else {
-		micros = t.orToday(zone).Instant(zone)
+		dated := t.orToday(zone)
+		micros = dated.Instant(zone)
 	}
 	nanos, inRange := JoinNanos(micros, int64(t.Nanos))
 	return nanos, ok && inRange

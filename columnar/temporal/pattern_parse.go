@@ -33,12 +33,22 @@ type patternParser struct {
 }
 
 // Parse reads text that must match the whole pattern. Missing fields are those of 1970-01-01 00:00:00.
-func (p *Pattern) Parse(text []byte) (DateTime, bool) {
-	if p.layout != nil {
-		if t, ok := p.layout.parse(text); ok {
-			return t, true
-		}
+func (p *Pattern) Parse(text []byte) (t DateTime, ok bool) {
+	ok = p.ParseInto(&t, text)
+	return t, ok
+}
+
+// ParseInto is Parse for a loop, which it spares a copy of the result.
+func (p *Pattern) ParseInto(t *DateTime, text []byte) (ok bool) {
+	*t = DateTime{}
+	if p.layout != nil && p.layout.parse(t, text) {
+		return true
 	}
+	*t, ok = p.parseItems(text)
+	return ok
+}
+
+func (p *Pattern) parseItems(text []byte) (DateTime, bool) {
 	parser := patternParser{scanner: scanner{text: text}}
 	parser.values[fieldYear], parser.values[fieldMonth], parser.values[fieldDay] = 1970, 1, 1
 	parser.parse(p.items)

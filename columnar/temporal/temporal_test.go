@@ -137,7 +137,7 @@ func FuzzParsers(f *testing.F) {
 
 func TestLayoutsAgreeWithItems(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
-	for _, text := range []string{"yyyy-MM-dd HH:mm:ss", "dd/MM/yyyy", "yyyyMMddHHmmssSSS", "'at' mm:HH.SSSSSSSSS", "MM'0'yyyy", "ss.S", ""} {
+	for _, text := range []string{"yyyy-MM-dd HH:mm:ss", "dd/MM/yyyy", "dd MMM yyyy", "yyyyMMddHHmmssSSS", "'at' mm:HH.SSSSSSSSS", "MM'0'yyyy", "ss.S", ""} {
 		quick, err := CompilePattern(text)
 		if err != nil || quick.layout == nil {
 			t.Fatalf("%q has no layout: %v", text, err)

@@ -19,7 +19,7 @@ type DateTime struct {
 }
 
 // Instant places the time in the zone that the text named, or else in the given one.
-func (t DateTime) Instant(zone *Zone) int64 {
+func (t *DateTime) Instant(zone *Zone) int64 {
 	switch {
 	case !t.HasZone:
 		return zone.Instant(t.Local)

@@ -84,8 +84,9 @@ func parse(s *function.Site, t *columnar.Type, args []expr.Expr) expr.Expr {
 			if !ok {
 				break
 			}
-			switch parsed, ok := p.Parse(columnar.AsBytes(texts.At(row))); {
-			case !ok:
+			var parsed temporal.DateTime
+			switch {
+			case !p.ParseInto(&parsed, columnar.AsBytes(texts.At(row))):
 				loop.Fail(c, row, unparsable)
 			case t.Kind == columnar.KindTimestampNTZ:
 				out[row] = parsed.Local
