@@ -56,7 +56,12 @@ func Pairs(keyID int, key, value string) string {
 }
 
 // Some of Avro's types.
-const Int, Long, Bytes, String = `"int"`, `"long"`, `"bytes"`, `"string"`
+const (
+	Int    = `"int"`
+	Long   = `"long"`
+	Bytes  = `"bytes"`
+	String = `"string"`
+)
 
 var listSchema = Record("manifest_file",
 	Field(500, "manifest_path", String), Field(501, "manifest_length", Long), Field(502, "partition_spec_id", Int),

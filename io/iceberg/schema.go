@@ -127,6 +127,9 @@ func tableSchema(fields []field, mapper mapper) (*table.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkUniqueIDs(stored, map[int32]bool{}); err != nil {
+		return nil, err
+	}
 	if err := row.collectInitial(s.NestedInitial); err != nil {
 		return nil, err
 	}
@@ -136,6 +139,22 @@ func tableSchema(fields []field, mapper mapper) (*table.Schema, error) {
 		})
 	}
 	return s, nil
+}
+
+// checkUniqueIDs refuses a type in which one field would be given the values of another.
+func checkUniqueIDs(t *columnar.Type, seen map[int32]bool) error {
+	for _, child := range t.Children() {
+		if t.Kind == columnar.KindStruct {
+			if seen[child.ID] {
+				return fmt.Errorf("its schema has the field id %d twice", child.ID)
+			}
+			seen[child.ID] = true
+		}
+		if err := checkUniqueIDs(child.Type, seen); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // pathTo returns the places of the structs that lead to a field, and its own. It returns nil if there is no such

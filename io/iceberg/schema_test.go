@@ -15,6 +15,8 @@ func TestColumnsAreFoundByTheirIDs(t *testing.T) {
 	s.Evolve(ice.Fields("0 m long, 2 a string, 1 b string, 3 x double, 4 day timestamp, 6 gone string, 7 nothing unknown"))
 	s.gives("SELECT m + 4000000000, a, b, x, string(day), gone, nothing FROM $t", "4000000007 B A 1.5 1970-01-02 00:00:00 <nil> <nil>")
 	s.gives("SELECT m FROM $t WHERE a = 'B' AND gone IS NULL", "7")
+	s.Evolve(ice.Fields("1 a string, 1 b string"))
+	s.fails("FROM $t", isDamaged, "id 1 twice")
 }
 
 func TestUUIDsAreText(t *testing.T) {

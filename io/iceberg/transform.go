@@ -162,7 +162,7 @@ func (t *transform) project(p io.Predicate) (_ io.Predicate, ok bool) {
 // inclusive turns < into <=, and > into >=. Where values are counted, the constant moves by one, so that
 // `time < midnight` leaves out the day that starts then.
 func inclusive(p io.Predicate) io.Predicate {
-	step := int64(0)
+	var step int64
 	switch p.Op {
 	case io.Less:
 		p.Op, step = io.LessOrEqual, -1
