@@ -17,7 +17,7 @@ var (
 	BatchRows = declare("glint.batch.rows", "4096", integer(1, 1<<16),
 		"Most rows in one batch.")
 	RememberInference = declare("glint.inference.remember", "true", boolean,
-		"Whether what was inferred from a CSV, JSON or Excel file serves later queries while the file is unchanged.")
+		"Whether a Parquet file's footer, and what was inferred from a CSV, JSON or Excel file, serve later queries while the file is unchanged.")
 	OptimizerEnabled = declare("glint.optimizer.enabled", "true", boolean,
 		"Whether the optimizer runs the rules that only make a query faster.")
 	RuntimeFilters = declare("glint.optimizer.runtimeFilters", "true", boolean,
