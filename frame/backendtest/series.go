@@ -138,8 +138,8 @@ func (suite Suite) fillsAndTrailingWindows(t *testing.T) {
 	}
 
 	days := s.SQL("SELECT date_add(DATE '2025-03-28', int(id)) AS day FROM range(6)")
-	lastDays := func(n time.Duration) expr.Column {
-		return expr.Count("*").Over(expr.OrderBy("day").Trailing(n * 24 * time.Hour))
+	lastDays := func(n int) expr.Column {
+		return expr.Count("*").Over(expr.OrderBy("day").Trailing(time.Duration(n) * 24 * time.Hour))
 	}
 	frametest.Equal(t, days.Agg(expr.Count("*").As("n")), days.WithColumn("n", lastDays(1)).Agg(expr.Sum("n").As("n")))
 	frametest.Equal(t, days.Agg(expr.Lit(int64(2)).As("n")), days.WithColumn("n", lastDays(2)).Agg(expr.Max("n").As("n")))

@@ -1,6 +1,9 @@
 package simd
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Members sets bit i of out to bit keys[i]-lo of set, or to 0 if set has no such
 // bit. Set has at most 2^31 bits, and none that stands for a number beyond T.
@@ -13,9 +16,9 @@ func Members[T int32 | int64](out []uint64, keys []T, lo T, set []uint64) {
 
 // membersWord goes backwards, so that each bit enters the word at the bottom.
 func membersWord[T int32 | int64](keys []T, lo uint64, set []uint64) (word uint64) {
-	for i := len(keys) - 1; i >= 0; i-- {
+	for _, key := range slices.Backward(keys) {
 		var bit uint64
-		if at := uint64(keys[i]) - lo; at>>6 < uint64(len(set)) {
+		if at := uint64(key) - lo; at>>6 < uint64(len(set)) {
 			bit = set[at>>6] >> (at & 63) & 1
 		}
 		word = 2*word + bit

@@ -73,11 +73,12 @@ func TestAnyRowsDecodeToWhatWasEncoded(t *testing.T) {
 	for seed := range uint64(1500) {
 		r, a := rand.New(rand.NewPCG(seed, 0)), columnar.BorrowArena()
 		v := vectortest.Vector(r, vectortest.Type(r, 2), 1+r.IntN(300))
-		if seed%20 == 0 {
+		switch {
+		case seed%20 == 0:
 			v = prose(r, 400)
-		} else if seed%20 == 1 {
+		case seed%20 == 1:
 			v = runs(r, narrowIntegers(r, 5))
-		} else if seed%3 == 0 {
+		case seed%3 == 0:
 			v = narrowIntegers(r, v.Len)
 		}
 		hasRoom := r.IntN(2) == 0
