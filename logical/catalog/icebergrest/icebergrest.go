@@ -137,9 +137,8 @@ func newTable(database, name string) *catalog.Table {
 type loadedTable struct {
 	Location string `json:"metadata-location"`
 	Metadata struct {
-		UUID       string            `json:"table-uuid"`
-		Updated    int64             `json:"last-updated-ms"`
-		Properties map[string]string `json:"properties"`
+		UUID    string `json:"table-uuid"`
+		Updated int64  `json:"last-updated-ms"`
 	} `json:"metadata"`
 	Config map[string]string `json:"config"`
 }
@@ -161,7 +160,6 @@ func (s store) Table(ctx context.Context, database, name string) (t *catalog.Tab
 func (loaded *loadedTable) describe(database, name string) *catalog.Table {
 	t := newTable(database, name)
 	t.Location, t.Discovered, t.ID, t.Commit = loaded.Location, true, loaded.Metadata.UUID, loaded.Metadata.Updated
-	t.Comment, t.Properties = loaded.Metadata.Properties["comment"], loaded.Metadata.Properties
 	switch {
 	case strings.EqualFold(loaded.Config["scan-planning-mode"], "server"):
 		t.Unreadable = sqlerr.New(sqlerr.Unsupported, "The catalog demands server-side scan planning for `%v`, which is not supported.", t)

@@ -90,7 +90,7 @@ func (m *mock) set(name, metadataFile string, config ice.Object) {
 	if m.tables[name] == nil {
 		m.names = append(m.names, name)
 	}
-	m.tables[name] = ice.Object{"metadata-location": metadataFile, "metadata": ice.Object{"properties": ice.Object{"owner": "etl"}}, "config": config}
+	m.tables[name] = ice.Object{"metadata-location": metadataFile, "config": config}
 }
 
 type session struct {
@@ -125,6 +125,7 @@ func (s session) fails(text string, want sqlerr.Condition, words string) {
 
 func TestTablesOfACatalog(t *testing.T) {
 	m, orders := newMock(t), ice.New(t, ice.Fields("1 id long"))
+	orders.Metadata["properties"] = ice.Object{"owner": "etl"}
 	first := orders.Commit(orders.Parquet("a", "1 id long", 1, 2))
 	second := orders.Commit(orders.Parquet("b", "1 id long", 3))
 	m.set("Orders", first, nil)

@@ -64,13 +64,15 @@ func (t *Translator) merge(m *statement.Merge) *pb.Relation {
 		statement.NotMatched:         {"NOT MATCHED", pairs.Right},
 		statement.NotMatchedBySource: {"NOT MATCHED BY SOURCE", pairs.Left},
 	}
+	var clauses strings.Builder
 	for match, kind := range kinds { // SQL has the kinds in this order. No row is of two.
 		for _, clause := range m.Clauses {
 			if clause.When == statement.Match(match) {
-				text += " WHEN " + kind.words + t.clause(clause, kind.rows)
+				clauses.WriteString(" WHEN " + kind.words + t.clause(clause, kind.rows))
 			}
 		}
 	}
+	text += clauses.String()
 	return &pb.Relation{WithRelations: &pb.WithRelations{Root: &pb.Relation{Sql: &pb.SQL{Text: text}}, References: []*pb.Relation{{Alias: source}}}}
 }
 

@@ -25,7 +25,8 @@ type aggregation[S summary] struct {
 	invalid sqlerr.Condition
 	start   func() (S, error)
 	// add takes in one row of a flat vector. If it is nil, the rows are sketches to merge.
-	add func(sketch S, values *columnar.Vector, row int) error
+	add     func(sketch S, values *columnar.Vector, row int) error
+	ordered bool // the order of the rows matters
 }
 
 // bind returns the call. The option is the constant that start depends on.
@@ -34,6 +35,7 @@ func (g aggregation[S]) bind(s *function.Site, option any, arg expr.Expr) expr.E
 		State:   []*columnar.Type{columnar.Binary},
 		New:     func() kernel.Accumulator { return &accumulator[S]{aggregation: g} },
 		Growing: true,
+		Ordered: g.ordered,
 	}, fmt.Sprint(option), arg)
 }
 

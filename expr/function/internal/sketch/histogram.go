@@ -25,7 +25,7 @@ var histogramNumeric = &function.Func{
 		}
 		start := func() (*histogram, error) { return &histogram{limit: limit, ties: newJavaRandom(tieSeed)}, nil }
 		x := loop.InDoubleOrInteger(s, s.Args[0])
-		encoded := aggregation[*histogram]{invalid: sqlerr.InvalidParameter, start: start, add: (*histogram).add}.bind(s, limit, x)
+		encoded := aggregation[*histogram]{invalid: sqlerr.InvalidParameter, start: start, add: (*histogram).add, ordered: true}.bind(s, limit, x)
 		bins := s.Apply(binsOf(x.Type()), &kernel.Scalar{Infallible: true, Run: listBins}, encoded)
 		return s.Call("try_cast", bins, expr.Null(binsOf(s.Args[0].Type())))
 	},
