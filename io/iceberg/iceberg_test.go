@@ -123,7 +123,10 @@ func TestTheCurrentMetadataFileOfAFolder(t *testing.T) {
 	s.fails(count, isDamaged, "version-hint.text")
 	s.must(os.Remove(s.Dir + "/metadata/version-hint.text"))
 
-	s.rename("metadata/v3.metadata.json", "metadata/00010"+id)
+	s.rename("metadata/v3.metadata.json", "metadata/final.metadata.json")
+	s.fails(count, isAmbiguous, "final.metadata.json")
+
+	s.rename("metadata/final.metadata.json", "metadata/00010"+id)
 	s.gives(count, "3")
 	s.rename("metadata/v2.metadata.json", "metadata/00010-rival.metadata.json")
 	s.fails(count, isAmbiguous, "00010-rival")

@@ -32,11 +32,13 @@ func isMetadataFile(name string) bool { return metadataSuffix.MatchString(name) 
 
 func stemOf(name string) string { return metadataSuffix.ReplaceAllString(path.Base(name), "") }
 
+// isUncommitted tells the file of a commit that is under way, whose name is just a UUID.
+func isUncommitted(name string) bool { return uuid.Validate(stemOf(name)) == nil }
+
 // versionOf returns the number in a metadata file's name, or -1.
 func versionOf(name string) int64 {
-	stem := stemOf(name)
-	match := numberedStem.FindStringSubmatch(stem)
-	if match == nil || uuid.Validate(stem) == nil { // A commit that is under way has just a UUID.
+	match := numberedStem.FindStringSubmatch(stemOf(name))
+	if match == nil || isUncommitted(name) {
 		return -1
 	}
 	version, _ := strconv.ParseInt(match[1]+match[2], 10, 64)
@@ -129,6 +131,11 @@ func (t *icebergTable) latestOf(candidates []table.DataFile, hint string) (none 
 		return none, ambiguous(t.location, candidates[hinted].Path, latest[0].Path)
 	default:
 		return candidates[hinted], nil
+	}
+	for _, file := range candidates {
+		if highest >= 0 && versionOf(file.Path) < 0 && !isUncommitted(file.Path) { // It may be of any version.
+			latest = append(latest, file)
+		}
 	}
 	if len(latest) > 1 {
 		return none, ambiguous(t.location, latest[0].Path, latest[1].Path)
