@@ -199,6 +199,19 @@ func TestStatisticsSkipOnlyWhatCannotMatch(t *testing.T) {
 	s.fails("SELECT id FROM $t WHERE id = 7", sqlerr.FailedReadFile, "absent.parquet")
 }
 
+func TestStatisticsThatAreStoredIntegersSkipNothing(t *testing.T) {
+	s := newSite(t)
+	s.parquet("a.parquet", "SELECT DATE'1992-01-02' day, TIMESTAMP'1970-01-01 00:00:02Z' at, cast(1.25 AS decimal(9,2)) price, 'x' s")
+	const schema = `{"type":"struct","fields":[{"name":"day","type":"date"},{"name":"at","type":"timestamp"},` +
+		`{"name":"price","type":"decimal(9,2)"},{"name":"s","type":"string"}]}`
+	const values = `{"day":8036,"at":2000,"price":125,"s":120}`
+	s.commit(0, plainProtocol, metaData(schema, "", ""),
+		add("a.parquet", `"stats":`+strconv.Quote(`{"numRecords":1,"minValues":`+values+`,"maxValues":`+values+`}`)))
+	for _, condition := range []string{"day < DATE'1995-01-01'", "at < TIMESTAMP'1995-01-01'", "price < 2", "s = 'x'"} {
+		s.gives("SELECT s FROM $t WHERE "+condition, "x")
+	}
+}
+
 func TestLogsThatAreRefused(t *testing.T) {
 	s := newSite(t)
 	s.fails("TABLE $t", "DELTA_MISSING_TRANSACTION_LOG", "")

@@ -101,18 +101,28 @@ func described(text *string, schema *table.Schema) table.DataFile {
 	}}
 }
 
-// boundOf trusts neither floats, whose bounds leave out NaN, nor long decimals, which some writers pass through a double.
+// boundOf returns a bound, or nil unless it is spelled as values of its type are. From a file that has only Parquet's
+// older annotations, delta-rs takes the stored integers: a date's days, or a decimal's digits without their point.
 func boundOf(raw json.RawMessage, typ *columnar.Type) *columnar.Vector {
 	const digitsOfDouble = 15
 	text := string(raw)
-	switch {
-	case text == "" || text == "null", text[0] == '"' && json.Unmarshal(raw, &text) != nil:
-		return nil
-	case typ.IsInteger(), typ.IsDatetime(), typ.Kind == columnar.KindString, typ.Kind == columnar.KindDecimal && typ.Precision <= digitsOfDouble:
-		return valueOf(text, typ, temporal.UTC)
-	default:
+	isQuoted := strings.HasPrefix(text, `"`)
+	if isQuoted && json.Unmarshal(raw, &text) != nil {
 		return nil
 	}
+	var isTrusted bool // Floats never are, since their bounds leave out NaN.
+	switch {
+	case typ.IsInteger():
+		isTrusted = true
+	case typ.IsDatetime(), typ.Kind == columnar.KindString:
+		isTrusted = isQuoted
+	case typ.Kind == columnar.KindDecimal: // Some writers pass it through a double.
+		isTrusted = typ.Precision <= digitsOfDouble && (typ.Scale == 0 || strings.Contains(text, "."))
+	}
+	if !isTrusted || !isQuoted && (text == "" || text == "null") {
+		return nil
+	}
+	return valueOf(text, typ, temporal.UTC)
 }
 
 // aboveCut returns a bound that holds although writers cut timestamps to milliseconds, and strings to a prefix.
