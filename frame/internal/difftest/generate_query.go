@@ -114,7 +114,8 @@ func (g *generator) selection(w wish) *query {
 	if g.chance(10) && !g.portable && !grouped {
 		output = output.with(w.outer...)
 	}
-	output.volatile, output.positioned = volatile, filtered.positioned
+	// SQL numbers the rows that QUALIFY keeps, and its fluent twin those before it.
+	output.volatile, output.positioned = volatile && q.qualify == nil, filtered.positioned
 	g.items(q, w, output)
 	if grouped && len(q.keys) == 0 && !q.selectsAggregate() {
 		q.having = and(q.having, g.countIs(q, ">="))
