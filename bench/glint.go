@@ -50,6 +50,9 @@ func openGlint(ctx context.Context, s *suite, settings []string) (*glint, error)
 }
 
 func (g *glint) read(table string) *frame.DataFrame {
+	if g.suite.format != "" {
+		return g.session.Read().Load(g.suite.format, g.suite.converted(table))
+	}
 	switch file := g.suite.Tables[table]; filepath.Ext(file) {
 	case ".jsonl":
 		return g.session.ReadJSON(file)

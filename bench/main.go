@@ -22,6 +22,7 @@ type options struct {
 	runs, threads int
 	settings      []string
 	python        string
+	format        string
 	polars        bool
 	glintOnly     bool
 	check         bool
@@ -50,6 +51,7 @@ func main() {
 		return nil
 	})
 	flag.StringVar(&o.python, "python", "python3", "the `python` that has polars, and pyarrow and pyspark to write irregular and holdout")
+	flag.StringVar(&o.format, "format", "", "give Glint its tables in this `format`, which -python must write: orc, delta or iceberg; the peers keep Parquet")
 	flag.BoolVar(&o.polars, "polars", false, "also time Polars")
 	flag.BoolVar(&o.glintOnly, "glint", false, "time only Glint, and check nothing")
 	flag.BoolVar(&o.check, "check", true, "compare Glint's answers with DuckDB's")

@@ -40,6 +40,8 @@ type suite struct {
 	Threads     int
 	Scratch     string // for spills and written files
 	Queries     []query
+
+	format string // if set, Glint reads copies of the tables in it
 }
 
 type query struct {
@@ -63,7 +65,7 @@ type tables func(name string) *frame.DataFrame
 
 var suiteNames = []string{
 	"tpch", "tpch-fluent", "tpcds", "groupby", "join", "text", "text-fluent", "operators", "spill", "spill-fluent", "write",
-	"irregular", "holdout", "assorted", "ordered", "clicks", "films", "pipeline", "mixed",
+	"irregular", "holdout", "assorted", "ordered", "clicks", "films", "pipeline", "billing", "mixed",
 }
 
 // loadSuite returns the named suite, generating its files if they are missing.
@@ -101,6 +103,10 @@ func loadSuite(ctx context.Context, name string, o options) (*suite, error) {
 		s.Storage = inFiles
 	}
 	s.Name, s.Threads, s.Scratch, s.Apart = base, o.threads, o.scratch, (o.memory || s.MemoryMiB > 0) && o.cpuProfile == ""
+	s.format = o.format
+	if s.format != "" && o.worker == "" {
+		return s, s.convert(ctx, o.python)
+	}
 	return s, nil
 }
 
