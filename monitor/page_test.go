@@ -171,15 +171,19 @@ func (v visit) frozenServer() {
 	target, err := url.Parse(v.page.URL())
 	must(v.t, err)
 	var frozen atomic.Bool
+	ended := v.t.Context().Done()
 	forward := httputil.NewSingleHostReverseProxy(target)
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if frozen.Load() {
-			<-r.Context().Done()
+			select {
+			case <-r.Context().Done():
+			case <-ended: // The browser never gives up on the page's icon.
+			}
 			return
 		}
 		forward.ServeHTTP(w, r)
 	}))
-	defer proxy.Close()
+	v.t.Cleanup(proxy.Close)
 	v.open(signedIn(proxy.URL), desktop)
 	frozen.Store(true)
 	v.awaitText("#alert", "not answering. This is its state at")
