@@ -7,10 +7,11 @@ import (
 	"testing"
 )
 
+func TestArithmetic16(t *testing.T) { testArithmetic[int16](t, math.MaxInt16) }
 func TestArithmetic32(t *testing.T) { testArithmetic[int32](t, math.MaxInt32) }
 func TestArithmetic64(t *testing.T) { testArithmetic[int64](t, math.MaxInt64) }
 
-func testArithmetic[T int32 | int64](t *testing.T, limit T) {
+func testArithmetic[T Integer](t *testing.T, limit T) {
 	forEachLength(func(r *rand.Rand, n int) {
 		x, y, out, less := integers(r, n, limit), integers(r, n, limit), make([]T, n), make([]bool, n)
 		xShift, yShift, spared := r.IntN(40), r.IntN(64), r.IntN(2*n+1)

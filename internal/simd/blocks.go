@@ -149,6 +149,8 @@ func lessBlocks[T Integer](out []bool, x, y []T) (done int) {
 		less32Assembly(&out[0], first[int32](x), first[int32](y), done)
 	} else if done = blocksOf[int64](x); done > 0 {
 		less64Assembly(&out[0], first[int64](x), first[int64](y), done)
+	} else if done = blocksOf[int16](x); done > 0 {
+		less16Assembly(&out[0], first[int16](x), first[int16](y), done)
 	}
 	return done
 }
@@ -158,6 +160,8 @@ func equalBlocks[T Integer](out []bool, x, y []T) (done int) {
 		equal32Assembly(&out[0], first[int32](x), first[int32](y), done)
 	} else if done = blocksOf[int64](x); done > 0 {
 		equal64Assembly(&out[0], first[int64](x), first[int64](y), done)
+	} else if done = blocksOf[int16](x); done > 0 {
+		equal16Assembly(&out[0], first[int16](x), first[int16](y), done)
 	}
 	return done
 }

@@ -16,6 +16,7 @@
 	MOVD y+16(FP), R3; \
 	MOVD n+24(FP), R2
 
+#define LOAD_XY16 VLD1.P 32(R1), [V0.H8, V1.H8]; VLD1.P 32(R3), [V16.H8, V17.H8]
 #define LOAD_X32 VLD1.P 64(R1), [V0.S4, V1.S4, V2.S4, V3.S4]
 #define LOAD_Y32 VLD1.P 64(R3), [V16.S4, V17.S4, V18.S4, V19.S4]
 #define LOAD_X64 LOAD_X32; VLD1.P 64(R1), [V4.D2, V5.D2, V6.D2, V7.D2]
@@ -116,6 +117,17 @@ loop:
 	REPEAT(16, loop)
 	RET
 
+TEXT ·less16Assembly(SB), NOSPLIT, $0-32
+	BINARY
+
+loop:
+	LOAD_XY16
+	GREATER16(0, 16, 0); GREATER16(1, 17, 1)
+	VUZP1 V1.B16, V0.B16, V0.B16
+	STORE_FLAGS
+	REPEAT(16, loop)
+	RET
+
 TEXT ·less32Assembly(SB), NOSPLIT, $0-32
 	BINARY
 
@@ -141,11 +153,23 @@ loop:
 	REPEAT(16, loop)
 	RET
 
+#define EQUAL16(x, y) VCMEQ y.H8, x.H8, x.H8
 #define EQUAL32(x, y) VCMEQ y.S4, x.S4, x.S4
 #define EQUAL64(x, y) VCMEQ y.D2, x.D2, x.D2
 
 // EACH_PAIR does something to the first four registers of x and of y.
 #define EACH_PAIR(do) do(V0, V16); do(V1, V17); do(V2, V18); do(V3, V19)
+
+TEXT ·equal16Assembly(SB), NOSPLIT, $0-32
+	BINARY
+
+loop:
+	LOAD_XY16
+	EQUAL16(V0, V16); EQUAL16(V1, V17)
+	VUZP1 V1.B16, V0.B16, V0.B16
+	STORE_FLAGS
+	REPEAT(16, loop)
+	RET
 
 TEXT ·equal32Assembly(SB), NOSPLIT, $0-32
 	BINARY

@@ -23,22 +23,28 @@ func between32Assembly(out *bool, x *int32, n int, lo int32, hi int32)
 func between64Assembly(out *bool, x *int64, n int, lo int64, hi int64)
 
 //go:noescape
+func less16Assembly(out *bool, x *int16, y *int16, n int)
+
+//go:noescape
+func equal16Assembly(out *bool, x *int16, y *int16, n int)
+
+//go:noescape
 func less32Assembly(out *bool, x *int32, y *int32, n int)
 
 //go:noescape
 func equal32Assembly(out *bool, x *int32, y *int32, n int)
 
 //go:noescape
-func add32Assembly(out *int32, x *int32, y *int32, n int) (first int64, second int64)
-
-//go:noescape
-func subtract32Assembly(out *int32, x *int32, y *int32, n int) (first int64, second int64)
-
-//go:noescape
 func less64Assembly(out *bool, x *int64, y *int64, n int)
 
 //go:noescape
 func equal64Assembly(out *bool, x *int64, y *int64, n int)
+
+//go:noescape
+func add32Assembly(out *int32, x *int32, y *int32, n int) (first int64, second int64)
+
+//go:noescape
+func subtract32Assembly(out *int32, x *int32, y *int32, n int) (first int64, second int64)
 
 //go:noescape
 func add64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)

@@ -688,6 +688,62 @@ DATA order64<>+24(SB)/4, $0x00000003
 DATA order64<>+28(SB)/4, $0x00000007
 GLOBL order64<>(SB), RODATA|NOPTR, $32
 
+// func less16Assembly(out *bool, x *int16, y *int16, n int)
+// Requires: AVX, AVX2
+TEXT ·less16Assembly(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	MOVL         $0x01010101, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         n+24(FP), BX
+
+block:
+	VMOVDQU   (DX), Y1
+	VPCMPGTW  (CX), Y1, Y1
+	VMOVDQU   32(DX), Y2
+	VPCMPGTW  32(CX), Y2, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VPAND     Y0, Y1, Y1
+	VMOVDQU   Y1, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, DX
+	SUBQ      $0x20, BX
+	JG        block
+	VZEROUPPER
+	RET
+
+// func equal16Assembly(out *bool, x *int16, y *int16, n int)
+// Requires: AVX, AVX2
+TEXT ·equal16Assembly(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	MOVL         $0x01010101, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         n+24(FP), BX
+
+block:
+	VMOVDQU   (DX), Y1
+	VPCMPEQW  (CX), Y1, Y1
+	VMOVDQU   32(DX), Y2
+	VPCMPEQW  32(CX), Y2, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VPAND     Y0, Y1, Y1
+	VMOVDQU   Y1, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, DX
+	SUBQ      $0x20, BX
+	JG        block
+	VZEROUPPER
+	RET
+
 // func less32Assembly(out *bool, x *int32, y *int32, n int)
 // Requires: AVX, AVX2
 TEXT ·less32Assembly(SB), NOSPLIT, $0-32
@@ -777,6 +833,128 @@ DATA equalOrder32<>+20(SB)/4, $0x00000006
 DATA equalOrder32<>+24(SB)/4, $0x00000003
 DATA equalOrder32<>+28(SB)/4, $0x00000007
 GLOBL equalOrder32<>(SB), RODATA|NOPTR, $32
+
+// func less64Assembly(out *bool, x *int64, y *int64, n int)
+// Requires: AVX, AVX2
+TEXT ·less64Assembly(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	VMOVDQU      lessOrder64<>+0(SB), Y0
+	MOVL         $0x01010101, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+24(FP), BX
+
+block:
+	VMOVDQU   (DX), Y2
+	VPCMPGTQ  (CX), Y2, Y2
+	VMOVDQU   32(DX), Y3
+	VPCMPGTQ  32(CX), Y3, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VMOVDQU   64(DX), Y3
+	VPCMPGTQ  64(CX), Y3, Y3
+	VMOVDQU   96(DX), Y4
+	VPCMPGTQ  96(CX), Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   128(DX), Y4
+	VPCMPGTQ  128(CX), Y4, Y4
+	VMOVDQU   160(DX), Y5
+	VPCMPGTQ  160(CX), Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VMOVDQU   192(DX), Y5
+	VPCMPGTQ  192(CX), Y5, Y5
+	VMOVDQU   224(DX), Y6
+	VPCMPGTQ  224(CX), Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VPERMD    Y2, Y0, Y2
+	VPAND     Y1, Y2, Y2
+	VMOVDQU   Y2, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000100, DX
+	SUBQ      $0x20, BX
+	JG        block
+	VZEROUPPER
+	RET
+
+DATA lessOrder64<>+0(SB)/4, $0x00000000
+DATA lessOrder64<>+4(SB)/4, $0x00000004
+DATA lessOrder64<>+8(SB)/4, $0x00000001
+DATA lessOrder64<>+12(SB)/4, $0x00000005
+DATA lessOrder64<>+16(SB)/4, $0x00000002
+DATA lessOrder64<>+20(SB)/4, $0x00000006
+DATA lessOrder64<>+24(SB)/4, $0x00000003
+DATA lessOrder64<>+28(SB)/4, $0x00000007
+GLOBL lessOrder64<>(SB), RODATA|NOPTR, $32
+
+// func equal64Assembly(out *bool, x *int64, y *int64, n int)
+// Requires: AVX, AVX2
+TEXT ·equal64Assembly(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	VMOVDQU      equalOrder64<>+0(SB), Y0
+	MOVL         $0x01010101, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+24(FP), BX
+
+block:
+	VMOVDQU   (DX), Y2
+	VPCMPEQQ  (CX), Y2, Y2
+	VMOVDQU   32(DX), Y3
+	VPCMPEQQ  32(CX), Y3, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VMOVDQU   64(DX), Y3
+	VPCMPEQQ  64(CX), Y3, Y3
+	VMOVDQU   96(DX), Y4
+	VPCMPEQQ  96(CX), Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   128(DX), Y4
+	VPCMPEQQ  128(CX), Y4, Y4
+	VMOVDQU   160(DX), Y5
+	VPCMPEQQ  160(CX), Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VMOVDQU   192(DX), Y5
+	VPCMPEQQ  192(CX), Y5, Y5
+	VMOVDQU   224(DX), Y6
+	VPCMPEQQ  224(CX), Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VPERMD    Y2, Y0, Y2
+	VPAND     Y1, Y2, Y2
+	VMOVDQU   Y2, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000100, DX
+	SUBQ      $0x20, BX
+	JG        block
+	VZEROUPPER
+	RET
+
+DATA equalOrder64<>+0(SB)/4, $0x00000000
+DATA equalOrder64<>+4(SB)/4, $0x00000004
+DATA equalOrder64<>+8(SB)/4, $0x00000001
+DATA equalOrder64<>+12(SB)/4, $0x00000005
+DATA equalOrder64<>+16(SB)/4, $0x00000002
+DATA equalOrder64<>+20(SB)/4, $0x00000006
+DATA equalOrder64<>+24(SB)/4, $0x00000003
+DATA equalOrder64<>+28(SB)/4, $0x00000007
+GLOBL equalOrder64<>(SB), RODATA|NOPTR, $32
 
 // func add32Assembly(out *int32, x *int32, y *int32, n int) (first int64, second int64)
 // Requires: AVX, AVX2
@@ -903,128 +1081,6 @@ block:
 	MOVQ         AX, second+40(FP)
 	VZEROUPPER
 	RET
-
-// func less64Assembly(out *bool, x *int64, y *int64, n int)
-// Requires: AVX, AVX2
-TEXT ·less64Assembly(SB), NOSPLIT, $0-32
-	MOVQ         out+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         y+16(FP), DX
-	VMOVDQU      lessOrder64<>+0(SB), Y0
-	MOVL         $0x01010101, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         n+24(FP), BX
-
-block:
-	VMOVDQU   (DX), Y2
-	VPCMPGTQ  (CX), Y2, Y2
-	VMOVDQU   32(DX), Y3
-	VPCMPGTQ  32(CX), Y3, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VMOVDQU   64(DX), Y3
-	VPCMPGTQ  64(CX), Y3, Y3
-	VMOVDQU   96(DX), Y4
-	VPCMPGTQ  96(CX), Y4, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VMOVDQU   128(DX), Y4
-	VPCMPGTQ  128(CX), Y4, Y4
-	VMOVDQU   160(DX), Y5
-	VPCMPGTQ  160(CX), Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
-	VMOVDQU   192(DX), Y5
-	VPCMPGTQ  192(CX), Y5, Y5
-	VMOVDQU   224(DX), Y6
-	VPCMPGTQ  224(CX), Y6, Y6
-	VPACKSSDW Y6, Y5, Y5
-	VPERMQ    $0xd8, Y5, Y5
-	VPACKSSDW Y3, Y2, Y2
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSWB Y4, Y2, Y2
-	VPERMD    Y2, Y0, Y2
-	VPAND     Y1, Y2, Y2
-	VMOVDQU   Y2, (AX)
-	ADDQ      $0x20, AX
-	ADDQ      $0x00000100, CX
-	ADDQ      $0x00000100, DX
-	SUBQ      $0x20, BX
-	JG        block
-	VZEROUPPER
-	RET
-
-DATA lessOrder64<>+0(SB)/4, $0x00000000
-DATA lessOrder64<>+4(SB)/4, $0x00000004
-DATA lessOrder64<>+8(SB)/4, $0x00000001
-DATA lessOrder64<>+12(SB)/4, $0x00000005
-DATA lessOrder64<>+16(SB)/4, $0x00000002
-DATA lessOrder64<>+20(SB)/4, $0x00000006
-DATA lessOrder64<>+24(SB)/4, $0x00000003
-DATA lessOrder64<>+28(SB)/4, $0x00000007
-GLOBL lessOrder64<>(SB), RODATA|NOPTR, $32
-
-// func equal64Assembly(out *bool, x *int64, y *int64, n int)
-// Requires: AVX, AVX2
-TEXT ·equal64Assembly(SB), NOSPLIT, $0-32
-	MOVQ         out+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         y+16(FP), DX
-	VMOVDQU      equalOrder64<>+0(SB), Y0
-	MOVL         $0x01010101, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         n+24(FP), BX
-
-block:
-	VMOVDQU   (DX), Y2
-	VPCMPEQQ  (CX), Y2, Y2
-	VMOVDQU   32(DX), Y3
-	VPCMPEQQ  32(CX), Y3, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VMOVDQU   64(DX), Y3
-	VPCMPEQQ  64(CX), Y3, Y3
-	VMOVDQU   96(DX), Y4
-	VPCMPEQQ  96(CX), Y4, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VMOVDQU   128(DX), Y4
-	VPCMPEQQ  128(CX), Y4, Y4
-	VMOVDQU   160(DX), Y5
-	VPCMPEQQ  160(CX), Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
-	VMOVDQU   192(DX), Y5
-	VPCMPEQQ  192(CX), Y5, Y5
-	VMOVDQU   224(DX), Y6
-	VPCMPEQQ  224(CX), Y6, Y6
-	VPACKSSDW Y6, Y5, Y5
-	VPERMQ    $0xd8, Y5, Y5
-	VPACKSSDW Y3, Y2, Y2
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSWB Y4, Y2, Y2
-	VPERMD    Y2, Y0, Y2
-	VPAND     Y1, Y2, Y2
-	VMOVDQU   Y2, (AX)
-	ADDQ      $0x20, AX
-	ADDQ      $0x00000100, CX
-	ADDQ      $0x00000100, DX
-	SUBQ      $0x20, BX
-	JG        block
-	VZEROUPPER
-	RET
-
-DATA equalOrder64<>+0(SB)/4, $0x00000000
-DATA equalOrder64<>+4(SB)/4, $0x00000004
-DATA equalOrder64<>+8(SB)/4, $0x00000001
-DATA equalOrder64<>+12(SB)/4, $0x00000005
-DATA equalOrder64<>+16(SB)/4, $0x00000002
-DATA equalOrder64<>+20(SB)/4, $0x00000006
-DATA equalOrder64<>+24(SB)/4, $0x00000003
-DATA equalOrder64<>+28(SB)/4, $0x00000007
-GLOBL equalOrder64<>(SB), RODATA|NOPTR, $32
 
 // func add64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 // Requires: AVX, AVX2

@@ -33,7 +33,13 @@ func between32Assembly(out *bool, x *int32, n int, lo int32, hi int32)
 func between64Assembly(out *bool, x *int64, n int, lo int64, hi int64)
 
 //go:noescape
+func less16Assembly(out *bool, x *int16, y *int16, n int)
+
+//go:noescape
 func less32Assembly(out *bool, x *int32, y *int32, n int)
+
+//go:noescape
+func equal16Assembly(out *bool, x *int16, y *int16, n int)
 
 //go:noescape
 func equal32Assembly(out *bool, x *int32, y *int32, n int)

@@ -3,6 +3,7 @@
 // The assembler lacks these instructions. They take the numbers of registers, in its order: m, n, and the result d.
 #define THREE(op, m, n, d) WORD $(op | (m)<<16 | (n)<<5 | (d))
 #define GREATER8(m, n, d)  THREE(0x4e203400, m, n, d) // CMGT: n > m, signed
+#define GREATER16(m, n, d) THREE(0x4e603400, m, n, d)
 #define GREATER32(m, n, d) THREE(0x4ea03400, m, n, d)
 #define GREATER64(m, n, d) THREE(0x4ee03400, m, n, d)
 #define AT_LEAST32(m, n, d) THREE(0x6ea03c00, m, n, d) // CMHS: n >= m, unsigned

@@ -20,7 +20,7 @@ func forEachLength(check func(r *rand.Rand, n int)) {
 }
 
 // integers mixes small values, which collide, with the ends of the range.
-func integers[T int32 | int64](r *rand.Rand, n int, limit T) []T {
+func integers[T Integer](r *rand.Rand, n int, limit T) []T {
 	x := make([]T, n)
 	for i := range x {
 		x[i] = []T{T(r.Uint64()), T(r.IntN(9) - 4), limit, -limit - 1}[r.IntN(4)]

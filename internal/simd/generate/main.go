@@ -19,9 +19,11 @@ func main() {
 	members(lanes64)
 	between(lanes32)
 	between(lanes64)
-	for _, l := range []lanes{lanes32, lanes64} {
+	for _, l := range []lanes{lanes16, lanes32, lanes64} {
 		compare("less", l, l.greater)
 		compare("equal", l, l.equal)
+	}
+	for _, l := range []lanes{lanes32, lanes64} {
 		add(l)
 		subtract(l)
 	}
@@ -66,6 +68,7 @@ type lanes struct {
 }
 
 var (
+	lanes16 = lanes{"16", 2, VPBROADCASTW, func(a, b, mask Op) { VPCMPGTW(a, b, mask) }, func(a, b, mask Op) { VPCMPEQW(a, b, mask) }, VPADDW, VPSUBW}
 	lanes32 = lanes{"32", 4, VPBROADCASTD, func(a, b, mask Op) { VPCMPGTD(a, b, mask) }, func(a, b, mask Op) { VPCMPEQD(a, b, mask) }, VPADDD, VPSUBD}
 	lanes64 = lanes{"64", 8, VPBROADCASTQ, func(a, b, mask Op) { VPCMPGTQ(a, b, mask) }, func(a, b, mask Op) { VPCMPEQQ(a, b, mask) }, VPADDQ, VPSUBQ}
 )
@@ -104,6 +107,11 @@ func splat32(value uint32) reg.VecVirtual {
 
 // narrower returns what packs the lane masks of a block's registers into one byte each.
 func narrower(l lanes, table string) func(mask func(register int) reg.VecVirtual) reg.VecVirtual {
+	if l.size == 2 {
+		return func(mask func(register int) reg.VecVirtual) reg.VecVirtual {
+			return packPair(VPACKSSWB, mask(0), mask(1))
+		}
+	}
 	order, unshuffle := GLOBL(table+l.bits, RODATA|NOPTR), YMM()
 	for i, lane := range []uint32{0, 4, 1, 5, 2, 6, 3, 7} {
 		DATA(4*i, U32(lane))
@@ -114,7 +122,7 @@ func narrower(l lanes, table string) func(mask func(register int) reg.VecVirtual
 			if l.size == 4 {
 				return mask(group)
 			}
-			return packPair(mask(2*group), mask(2*group+1))
+			return packPair(VPACKSSDW, mask(2*group), mask(2*group+1))
 		}
 		a, b, c, d := eight(0), eight(1), eight(2), eight(3)
 		VPACKSSDW(b, a, a)
@@ -126,8 +134,8 @@ func narrower(l lanes, table string) func(mask func(register int) reg.VecVirtual
 }
 
 // packPair returns the lanes of two registers at half their width.
-func packPair(a, b reg.VecVirtual) reg.VecVirtual {
-	VPACKSSDW(b, a, a)
+func packPair(pack func(...Op), a, b reg.VecVirtual) reg.VecVirtual {
+	pack(b, a, a)
 	VPERMQ(U8(0b11011000), a, a)
 	return a
 }

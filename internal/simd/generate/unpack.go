@@ -57,7 +57,7 @@ func unpack(bits int) {
 		registers = func() []reg.VecVirtual { return []reg.VecVirtual{narrow(func(int) reg.VecVirtual { return next() })} }
 	case 16:
 		l, steps = lanes{broadcast: VPBROADCASTW, add: VPADDW}, 2
-		registers = func() []reg.VecVirtual { return []reg.VecVirtual{packPair(next(), next())} }
+		registers = func() []reg.VecVirtual { return []reg.VecVirtual{packPair(VPACKSSDW, next(), next())} }
 	case 32:
 		l, registers = lanes32, func() []reg.VecVirtual { return []reg.VecVirtual{next()} }
 	default:
