@@ -3,9 +3,11 @@
 package storetest
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -134,6 +136,13 @@ func isChange(r *http.Request) bool { return r.Method != http.MethodGet && r.Met
 func isListing(r *http.Request) bool { return r.URL.Query().Has("prefix") }
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// A refusal that left a large body unread would reach the client as a reset connection.
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		w.WriteHeader(http.StatusBadRequest)
+		return
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	var from, to int64
 	if n, _ := fmt.Sscanf(rangeOf(r), "bytes=%d-%d", &from, &to); n == 2 {
 		s.gets.Add(1)
