@@ -159,7 +159,7 @@ func (c *connection) hasDeliveredAll() bool {
 
 func (c *connection) close() {
 	for id := range c.sessions {
-		if err := c.closeSession(id); err != nil {
+		if err := c.closeSession(id, errDisconnected); err != nil {
 			c.Log.Warn("cannot close a session", "cause", err)
 		}
 	}

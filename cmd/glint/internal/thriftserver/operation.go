@@ -185,7 +185,7 @@ func (op *operation) failure() error {
 }
 
 // close cancels the statement unless it has ended, and waits until it has let go of everything.
-func (op *operation) close() {
-	op.cancel(errCancelled)
+func (op *operation) close(cause error) {
+	op.cancel(cause)
 	<-op.ended
 }

@@ -89,17 +89,19 @@ func (c *connection) configure(ctx context.Context, s *session, key, value strin
 }
 
 func (c *connection) CloseSession(_ context.Context, req *hs2.TCloseSessionReq) (*hs2.TCloseSessionResp, error) {
-	return &hs2.TCloseSessionResp{Status: statusOf(c.closeSession(handle(req.SessionHandle.SessionId.GUID)))}, nil
+	err := c.closeSession(handle(req.SessionHandle.SessionId.GUID), errCancelled)
+	return &hs2.TCloseSessionResp{Status: statusOf(err)}, nil
 }
 
-func (c *connection) closeSession(id handle) error {
+// closeSession ends the session's running statements with cause.
+func (c *connection) closeSession(id handle, cause error) error {
 	s := c.sessions[id]
 	if s == nil {
 		return errNoSession
 	}
 	for key, op := range c.operations {
 		if op.session == s {
-			op.close()
+			op.close(cause)
 			delete(c.operations, key)
 		}
 	}

@@ -124,7 +124,7 @@ func stateAfter(err error) hs2.TOperationState {
 func (c *connection) CancelOperation(_ context.Context, req *hs2.TCancelOperationReq) (*hs2.TCancelOperationResp, error) {
 	op, err := c.operation(req.OperationHandle)
 	if err == nil {
-		op.close()
+		op.close(errCancelled)
 	}
 	return &hs2.TCancelOperationResp{Status: statusOf(err)}, nil
 }
@@ -132,7 +132,7 @@ func (c *connection) CancelOperation(_ context.Context, req *hs2.TCancelOperatio
 func (c *connection) CloseOperation(_ context.Context, req *hs2.TCloseOperationReq) (*hs2.TCloseOperationResp, error) {
 	op, err := c.operation(req.OperationHandle)
 	if err == nil {
-		op.close()
+		op.close(errCancelled)
 		delete(c.operations, handle(req.OperationHandle.OperationId.GUID))
 	}
 	return &hs2.TCloseOperationResp{Status: statusOf(err)}, nil
