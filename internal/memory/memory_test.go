@@ -15,10 +15,13 @@ import (
 	"github.com/glintdf/glint/sqlerr"
 )
 
-// open starts a query on a pool whose capacity is 700 bytes.
+// The tests count in MiB, so that the process's own heap is far below the limit and the governor withholds nothing.
+const mib = 1 << 20
+
+// open starts a query on a pool whose capacity is 700 MiB.
 func open(ctx context.Context, t *testing.T, pool *memory.Pool) *memory.Account {
 	t.Helper()
-	scope := pool.NewScope(ctx, config.Defaults().MustWith(config.MemoryLimit.Key(), "800"))
+	scope := pool.NewScope(ctx, config.Defaults().MustWith(config.MemoryLimit.Key(), "800m"))
 	t.Cleanup(func() { must(t, scope.Close()) })
 	return scope.Account("Test")
 }
@@ -42,15 +45,15 @@ func TestLargestOtherSpillsFirstAndRequesterLast(t *testing.T) {
 		must(t, r.Resize(bytes))
 		return r
 	}
-	reserve("small", 100)
-	reserve("large", 200)
-	requester := reserve("requester", 350)
-	must(t, requester.Resize(500))
+	reserve("small", 100*mib)
+	reserve("large", 200*mib)
+	requester := reserve("requester", 350*mib)
+	must(t, requester.Resize(500*mib))
 	if !slices.Equal(spilled, []string{"large"}) {
 		t.Fatalf("spilled %v", spilled)
 	}
-	must(t, requester.Resize(750))
-	if !slices.Equal(spilled, []string{"large", "small", "requester"}) || account.Peak() != 850 {
+	must(t, requester.Resize(750*mib))
+	if !slices.Equal(spilled, []string{"large", "small", "requester"}) || account.Peak() != 850*mib {
 		t.Fatalf("spilled %v; peak %d", spilled, account.Peak())
 	}
 }
@@ -59,11 +62,11 @@ func TestWorkersStateSpillsOnlyInItsOwnCall(t *testing.T) {
 	account := open(t.Context(), t, new(memory.Pool))
 	var worker *memory.Reservation
 	worker = account.Reserve(func() error { return worker.Resize(0) })
-	must(t, worker.Resize(600), account.Reserve(nil).Resize(300))
-	if worker.Size() != 600 {
+	must(t, worker.Resize(600*mib), account.Reserve(nil).Resize(300*mib))
+	if worker.Size() != 600*mib {
 		t.Fatal("another's request ran the callback")
 	}
-	if must(t, worker.Resize(600)); worker.Size() != 0 {
+	if must(t, worker.Resize(600*mib)); worker.Size() != 0 {
 		t.Fatal("the worker did not spill when asked")
 	}
 }
@@ -72,13 +75,13 @@ func TestPinnedBytesCannotPassTheLimit(t *testing.T) {
 	var pool memory.Pool
 	account := open(t.Context(), t, &pool)
 	r := account.Reserve(nil)
-	if ok, err := r.TryResize(650); ok || err != nil {
+	if ok, err := r.TryResize(650 * mib); ok || err != nil {
 		t.Errorf("TryResize gave %t, %v", ok, err)
 	}
-	if err := r.Resize(701); !errors.Is(err, sqlerr.OutOfMemory) || pool.Used() != 0 {
+	if err := r.Resize(700*mib + 1); !errors.Is(err, sqlerr.OutOfMemory) || pool.Used() != 0 {
 		t.Errorf("Resize gave %v and left %d bytes", err, pool.Used())
 	}
-	must(t, r.Resize(700), account.Scope().Close(), r.Resize(5))
+	must(t, r.Resize(700*mib), account.Scope().Close(), r.Resize(5*mib))
 	if pool.Used() != 0 {
 		t.Errorf("%d bytes outlived the scope", pool.Used())
 	}
@@ -89,7 +92,7 @@ func TestYoungerQueryWaitsButNotForever(t *testing.T) {
 		var pool memory.Pool
 		account := open(t.Context(), t, &pool)
 		older := account.Reserve(nil)
-		must(t, older.Resize(600))
+		must(t, older.Resize(600*mib))
 		go func() {
 			for {
 				select {
@@ -104,27 +107,27 @@ func TestYoungerQueryWaitsButNotForever(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		cancelled := open(ctx, t, &pool).Reserve(nil)
-		if err := cancelled.Resize(600); !errors.Is(err, context.DeadlineExceeded) {
+		if err := cancelled.Resize(600 * mib); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("a cancelled wait gave %v", err)
 		}
 		cancelled.Release()
 
 		younger, start := open(t.Context(), t, &pool).Reserve(nil), time.Now()
-		time.AfterFunc(time.Second, func() { older.Shrink(300) })
-		if must(t, younger.Resize(300)); time.Since(start) < time.Second || pool.Used() != 600 {
+		time.AfterFunc(time.Second, func() { older.Shrink(300 * mib) })
+		if must(t, younger.Resize(300*mib)); time.Since(start) < time.Second || pool.Used() != 600*mib {
 			t.Errorf("waited %s, and %d bytes are reserved", time.Since(start), pool.Used())
 		}
-		must(t, younger.Resize(600))
+		must(t, younger.Resize(600*mib))
 	})
 }
 
 func TestNobodyWaitsForAPausedQuery(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var pool memory.Pool
-		must(t, open(t.Context(), t, &pool).Reserve(nil).Resize(600))
+		must(t, open(t.Context(), t, &pool).Reserve(nil).Resize(600*mib))
 		time.Sleep(time.Second)
 		start := time.Now()
-		must(t, open(t.Context(), t, &pool).Reserve(nil).Resize(600))
+		must(t, open(t.Context(), t, &pool).Reserve(nil).Resize(600*mib))
 		if waited := time.Since(start); waited > 0 {
 			t.Errorf("waited %s", waited)
 		}
@@ -141,7 +144,7 @@ func TestConcurrentQueriesLeaveNothing(t *testing.T) {
 			blocks := account.ReserveShared(func() error { return nil })
 			table = account.Reserve(func() error { return errors.Join(blocks.Grow(1), table.Resize(0)) })
 			for range 2000 {
-				if err := table.Grow(50); err != nil {
+				if err := table.Grow(50 * mib); err != nil {
 					return err
 				}
 			}
