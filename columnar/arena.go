@@ -15,6 +15,7 @@ type Arena struct {
 	words     stack[uint64]
 	vectors   stack[Vector]
 	lists     stack[*Vector]
+	batches   stack[Batch]
 	budget    Budget
 	attempt   attempt
 	interrupt func() error
@@ -36,8 +37,8 @@ func (a *Arena) Return() {
 
 // A Mark is a point in an arena's history.
 type Mark struct {
-	words, vectors, lists position
-	chargedBytes          int64
+	words, vectors, lists, batches position
+	chargedBytes                   int64
 }
 
 // Mark returns the point that Release goes back to.
@@ -45,13 +46,14 @@ func (a *Arena) Mark() Mark {
 	if a == nil {
 		return Mark{}
 	}
-	return Mark{a.words.top, a.vectors.top, a.lists.top, a.chargedBytes}
+	return Mark{a.words.top, a.vectors.top, a.lists.top, a.batches.top, a.chargedBytes}
 }
 
 // Release invalidates everything allocated since m.
 func (a *Arena) Release(m Mark) {
 	if a != nil {
-		a.words.top, a.vectors.top, a.lists.top = m.words, m.vectors, m.lists
+		a.words.top, a.vectors.top = m.words, m.vectors
+		a.lists.top, a.batches.top = m.lists, m.batches
 		a.chargedBytes = m.chargedBytes
 	}
 }
@@ -59,15 +61,19 @@ func (a *Arena) Release(m Mark) {
 // Reset invalidates everything and lets go of the buffers that it pointed to.
 func (a *Arena) Reset() {
 	a.Release(Mark{})
+	a.wipe()
+}
+
+func (a *Arena) wipe() {
 	a.vectors.wipe()
 	a.lists.wipe()
+	a.batches.wipe()
 }
 
 // Trim lets go of the buffers that released vectors still point to and, if the
 // arena holds more than the given bytes, of the memory that is not in use.
 func (a *Arena) Trim(bytes int64) {
-	a.vectors.wipe()
-	a.lists.wipe()
+	a.wipe()
 	if w := &a.words; a.Size() > bytes {
 		w.chunks = slices.Delete(w.chunks, w.top.chunk+Bit(w.top.used > 0), len(w.chunks))
 	}
@@ -118,9 +124,21 @@ func Zeros[T Fixed](a *Arena, n int) []T {
 	return values
 }
 
+// firstRows are copied many times faster than they are counted.
+var firstRows = func() (rows [8192]int32) {
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}()
+
 // Sequence returns the row numbers from to to-1.
 func (a *Arena) Sequence(from, to int) []int32 {
 	rows := Alloc[int32](a, to-from)
+	if from >= 0 && to <= len(firstRows) {
+		copy(rows, firstRows[from:to])
+		return rows
+	}
 	for i := range rows {
 		rows[i] = int32(from + i)
 	}
@@ -144,6 +162,16 @@ func (a *Arena) Vectors(n int) []*Vector {
 	list := a.lists.push(n, 256)
 	clear(list)
 	return list
+}
+
+// Batch returns a batch of so many rows, whose columns are nil vectors.
+func (a *Arena) Batch(columns, rows int) *Batch {
+	if a == nil {
+		return &Batch{Columns: make([]*Vector, columns), Len: rows}
+	}
+	batch := &a.batches.push(1, 16)[0]
+	*batch = Batch{Columns: a.Vectors(columns), Len: rows}
+	return batch
 }
 
 // Vector returns the address of a copy of v.

@@ -20,7 +20,8 @@ func (b *Batch) Column(a *Arena, i int) *Vector {
 
 // Pick returns the given columns, with the batch's selection.
 func (b *Batch) Pick(a *Arena, columns []int) *Batch {
-	out := &Batch{Columns: a.Vectors(len(columns)), Len: b.Len, Selection: b.Selection}
+	out := a.Batch(len(columns), b.Len)
+	out.Selection = b.Selection
 	for i, column := range columns {
 		out.Columns[i] = b.Columns[column]
 	}
@@ -48,7 +49,7 @@ func (b *Batch) Slice(a *Arena, from, to int) *Batch {
 	if b.Selection != nil {
 		return &Batch{Columns: b.Columns, Len: to - from, Selection: b.Selection[from:to]}
 	}
-	out := &Batch{Columns: a.Vectors(len(b.Columns)), Len: to - from}
+	out := a.Batch(len(b.Columns), to-from)
 	for i, column := range b.Columns {
 		out.Columns[i] = column.Slice(a, from, to)
 	}
@@ -96,7 +97,7 @@ func (b *BatchBuilder) Append(batch *Batch) {
 
 // Batch returns the rows so far. It is valid until the builder next changes.
 func (b *BatchBuilder) Batch(a *Arena) *Batch {
-	out := &Batch{Columns: a.Vectors(len(b.Columns)), Len: b.Len}
+	out := a.Batch(len(b.Columns), b.Len)
 	for i, column := range b.Columns {
 		out.Columns[i] = column.Vector(a)
 	}

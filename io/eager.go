@@ -73,7 +73,7 @@ func ForEachBatch(scan Scan, columns int, visit func(a *columnar.Arena, batch *c
 			if n == 0 {
 				break
 			}
-			batch := &columnar.Batch{Columns: a.Vectors(columns), Len: n}
+			batch := a.Batch(columns, n)
 			for i := range batch.Columns {
 				if batch.Columns[i], err = reader.Column(a, i, nil); err != nil {
 					return err

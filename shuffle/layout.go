@@ -118,7 +118,7 @@ func appendLeaves(a *columnar.Arena, leaves []*columnar.Vector, v *columnar.Vect
 
 // assemble is the inverse of split.
 func (l *layout) assemble(a *columnar.Arena, leaves []*columnar.Vector, rows int) *columnar.Batch {
-	batch := &columnar.Batch{Columns: a.Vectors(len(l.types)), Len: rows}
+	batch := a.Batch(len(l.types), rows)
 	for i, t := range l.types {
 		batch.Columns[i], leaves = assembleColumn(a, t, leaves)
 	}

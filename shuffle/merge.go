@@ -64,7 +64,7 @@ func (m *merger) nextChunk(a *columnar.Arena) (*columnar.Batch, error) {
 }
 
 func concatBatches(a *columnar.Arena, types []*columnar.Type, parts []*columnar.Batch) *columnar.Batch {
-	batch, vectors := &columnar.Batch{Columns: a.Vectors(len(types))}, a.Vectors(len(parts))
+	batch, vectors := a.Batch(len(types), 0), a.Vectors(len(parts))
 	for column, t := range types {
 		for i, part := range parts {
 			vectors[i] = part.Columns[column]

@@ -97,7 +97,7 @@ func (f *factors) tables() []*Table {
 }
 
 func (f *factors) find(a *columnar.Arena, keys *columnar.Batch) []int32 {
-	numbers := &columnar.Batch{Columns: a.Vectors(len(f.parts)), Len: keys.Len}
+	numbers := a.Batch(len(f.parts), keys.Len)
 	for i, p := range f.parts {
 		switch part := keys.Pick(a, p.columns); {
 		case p.table == nil:
@@ -137,7 +137,7 @@ func (f *factors) freeze() {
 }
 
 func (f *factors) keys(a *columnar.Arena, from, to int) *columnar.Batch {
-	keys, values := &columnar.Batch{Columns: a.Vectors(f.width), Len: to - from}, f.values(a)
+	keys, values := a.Batch(f.width, to-from), f.values(a)
 	for i, numbers := range f.combined.Keys(a, from, to).Columns {
 		for _, column := range f.parts[i].columns {
 			if keys.Columns[column] = numbers; values[column] != nil {

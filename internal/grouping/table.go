@@ -29,7 +29,8 @@ type Table struct {
 	codes   codeCache
 	factors *factors // unless nil, it holds the keys in place of all the above
 
-	foundByCode bool // the last batch
+	foundByCode bool    // the last batch
+	zeros       []int32 // the numbers, for a key of no columns
 }
 
 // NewTable returns an empty table of keys with the given columns.
@@ -116,11 +117,14 @@ func (t *Table) dropFactors() {
 }
 
 // Find returns the number of each row's key, adding the keys that are new. The
-// batch has no selection, and Find may replace its columns with flat ones.
+// batch has no selection, and Find may replace its columns with flat ones. The numbers must not be changed.
 func (t *Table) Find(a *columnar.Arena, keys *columnar.Batch) []int32 {
 	if len(keys.Columns) == 0 {
 		t.keys.Len = 1
-		return columnar.Zeros[int32](a, keys.Len)
+		if len(t.zeros) < keys.Len {
+			t.zeros = make([]int32, keys.Len)
+		}
+		return t.zeros[:keys.Len]
 	}
 	if t.Len() == 0 {
 		if planned := factorize(keys); !planned.sameParts(t.factors) {

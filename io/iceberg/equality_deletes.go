@@ -188,7 +188,7 @@ func hasField(fields columnar.Schema, id int32) bool {
 
 // of returns the keys in a batch of the columns that hold them.
 func (k *keyColumns) of(a *columnar.Arena, batch *columnar.Batch) *columnar.Batch {
-	keys := &columnar.Batch{Columns: a.Vectors(len(k.paths)), Len: batch.Len}
+	keys := a.Batch(len(k.paths), batch.Len)
 	for i, path := range k.paths {
 		keys.Columns[i] = batch.Columns[path[0]]
 		for _, place := range path[1:] {

@@ -94,7 +94,7 @@ func evalEntries(s *scope, position int, compute value) *columnar.Vector {
 	var all *columnar.Builder
 	var bytes int64
 	for from := 0; all == nil || from < entries.Len; from += step {
-		batch := &columnar.Batch{Columns: a.Vectors(position + 1), Len: min(step, entries.Len-from)}
+		batch := a.Batch(position+1, min(step, entries.Len-from))
 		batch.Columns[position] = entries.Slice(a, from, from+batch.Len)
 		var results *columnar.Vector
 		var err error

@@ -144,7 +144,7 @@ func part(a *columnar.Arena, batch *columnar.Batch, from, rows int) *columnar.Ba
 	if batch.Selection != nil {
 		return batch.Slice(a, from, from+rows)
 	}
-	out := &columnar.Batch{Columns: a.Vectors(len(batch.Columns)), Len: rows}
+	out := a.Batch(len(batch.Columns), rows)
 	for i, column := range batch.Columns {
 		if column != nil {
 			out.Columns[i] = column.Slice(a, from, from+rows)

@@ -223,7 +223,7 @@ func (r *reader) Next(a *columnar.Arena) (_ *columnar.Batch, err error) {
 			return nil, err
 		}
 	}
-	batch := &columnar.Batch{Columns: a.Vectors(len(r.request.Positions)), Len: int(r.row) - from}
+	batch := a.Batch(len(r.request.Positions), int(r.row)-from)
 	for i, position := range r.request.Positions {
 		column := r.columns[position]
 		v, err := r.importer.Vector(a, column.Type, r.record.Column(position).Data(), from, int(r.row))

@@ -163,7 +163,7 @@ func (r *revisits) exceeds(knownGroups, limit int) bool {
 // widened gives narrow decimals the type that the shuffle expects.
 func (g *aggregator) widened(feed int, batch *columnar.Batch) *columnar.Batch {
 	a := g.worker.Arena
-	wide := &columnar.Batch{Columns: a.Vectors(len(batch.Columns)), Len: batch.Len}
+	wide := a.Batch(len(batch.Columns), batch.Len)
 	for i, t := range g.pass.feeds[feed].types {
 		wide.Columns[i] = batch.Columns[i].Widen(a, t)
 	}

@@ -100,7 +100,7 @@ func (g *aggregator) gather(feed int, batch *columnar.Batch) error {
 		}
 	}
 	rows, ends := shuffle.GroupRows(a, g.partitionsOf(batch, tables), tables)
-	flat := &columnar.Batch{Columns: a.Vectors(len(batch.Columns)), Len: batch.Len}
+	flat := a.Batch(len(batch.Columns), batch.Len)
 	for i, column := range batch.Columns {
 		flat.Columns[i] = column.Flatten(a) // once, and not for each table
 	}

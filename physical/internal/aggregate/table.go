@@ -55,7 +55,7 @@ func (l *layout) collects() bool {
 
 // keysOf returns the keys of a batch without a selection, in a list of their own.
 func (l *layout) keysOf(a *columnar.Arena, batch *columnar.Batch) *columnar.Batch {
-	keys := &columnar.Batch{Columns: a.Vectors(len(l.keys)), Len: batch.Len}
+	keys := a.Batch(len(l.keys), batch.Len)
 	copy(keys.Columns, batch.Columns)
 	return keys
 }

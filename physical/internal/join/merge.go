@@ -175,7 +175,7 @@ func (j *joiner) mergeBatches(w *exec.Worker, build, probe *columnar.Batch) erro
 // pairs within each run of equal ones.
 func (p *lookup) considerEqualKeys() error {
 	a, builds := p.w.Arena, int32(p.table.rows.Len)
-	keys := &columnar.Batch{Columns: a.Vectors(len(p.build.Keys)), Len: int(builds) + p.batch.Len}
+	keys := a.Batch(len(p.build.Keys), int(builds)+p.batch.Len)
 	order := make([]rowkey.Order, len(keys.Columns))
 	var matchable columnar.Bitmap
 	for i := range keys.Columns {

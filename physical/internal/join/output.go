@@ -108,7 +108,7 @@ func (j *joiner) paired(a *columnar.Arena, columns []int, probe *columnar.Batch,
 // passing returns which pairs of rows meet the residual condition.
 func (j *joiner) passing(w *exec.Worker, probe *columnar.Batch, probeRows []int32, build *store, buildRows []int32) ([]int32, error) {
 	a, reads, n := w.Arena, j.Residual.Reads, len(buildRows)
-	both := &columnar.Batch{Columns: a.Vectors(len(j.types)), Len: n}
+	both := a.Batch(len(j.types), n)
 	if len(j.build.Keys)+len(j.build.Bounds) == 0 && probeRows[0] == probeRows[n-1] {
 		// A nested loop sets one row against a run of others, and need gather nothing.
 		one, run := probe.Select(a, probeRows[:1]), build.slice(a, int(buildRows[0]), int(buildRows[0])+n)
@@ -142,7 +142,7 @@ func (j *joiner) emitUnpaired(w *exec.Worker, s *side, rows *columnar.Batch, mat
 	} else {
 		rows = pick(a, rows, mark.RowsEqualTo(a, s.emits == matchedRows))
 	}
-	out := &columnar.Batch{Columns: a.Vectors(len(j.Output)), Len: rows.Len}
+	out := a.Batch(len(j.Output), rows.Len)
 	if !j.emitsPairs {
 		out.Selection = rows.Selection
 	}

@@ -153,7 +153,7 @@ func (r *reader) narrow(a *columnar.Arena, passed []int32) {
 
 // fetch returns the standing rows, with only the wanted columns filled in.
 func (r *reader) fetch(a *columnar.Arena, wanted []int) (*columnar.Batch, error) {
-	batch := &columnar.Batch{Columns: a.Vectors(len(r.columns)), Len: r.rows}
+	batch := a.Batch(len(r.columns), r.rows)
 	for _, i := range wanted {
 		c, last := &r.columns[i], len(r.narrowings)-1
 		if c.vector == nil {

@@ -88,7 +88,7 @@ const mostBestKeys, mostBestKeyBytes = 1024, 1 << 20
 
 // pool adds a worker's new candidates to the bestKeys.
 func (r *topKRun) pool(a *columnar.Arena, batch *columnar.Batch) {
-	keys := &columnar.Batch{Columns: a.Vectors(len(batch.Columns)), Len: batch.Len}
+	keys := a.Batch(len(batch.Columns), batch.Len)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.bestKeys == nil {

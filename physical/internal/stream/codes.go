@@ -68,7 +68,8 @@ type conversion func(a *columnar.Arena, v, dictionary *columnar.Vector) (*column
 
 func convert(t *exec.Task, input exec.Node, dictionaries []*columnar.Vector, sink exec.Sink, each conversion) error {
 	return t.Relay(input, func(w *exec.Worker, batch *columnar.Batch) (err error) {
-		out := &columnar.Batch{Columns: w.Arena.Vectors(len(batch.Columns)), Len: batch.Len, Selection: batch.Selection}
+		out := w.Arena.Batch(len(batch.Columns), batch.Len)
+		out.Selection = batch.Selection
 		copy(out.Columns, batch.Columns)
 		for i, dictionary := range dictionaries {
 			if dictionary == nil {

@@ -36,7 +36,7 @@ func (g *Generate) generate(a *columnar.Arena, stepper *columnar.Stepper, batch 
 			next = start
 			rows, positions := next.advance(a, limit)
 			repeated := batch.Select(a, rows)
-			out = &columnar.Batch{Columns: a.Vectors(last), Len: len(rows)}
+			out = a.Batch(last, len(rows))
 			for i := range last {
 				out.Columns[i] = repeated.SharedColumn(a, i)
 			}

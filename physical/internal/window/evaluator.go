@@ -129,7 +129,7 @@ func (e *evaluator) emitBatch(sink exec.Sink) error {
 
 // evaluate returns rows from to to-1 of the current batch.
 func (e *evaluator) evaluate(calls []results, from, to int) (*columnar.Batch, error) {
-	batch := &columnar.Batch{Columns: e.arena.Vectors(e.Passed + len(calls)), Len: to - from}
+	batch := e.arena.Batch(e.Passed+len(calls), to-from)
 	for i := range e.Passed {
 		batch.Columns[i] = e.sorted.slice(e.arena, i, e.from+int64(from), e.from+int64(to))
 	}
