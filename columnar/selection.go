@@ -14,14 +14,8 @@ func (v *Vector) RowsEqualTo(a *Arena, want bool) []int32 {
 	v = v.Flatten(a)
 	flags := Values[bool](v)
 	if !want {
-		negated := Alloc[bool](a, len(flags))[:len(flags)]
-		words := reinterpret[uint64](negated)
-		for i, eight := range reinterpret[uint64](flags) {
-			words[i] = eight ^ 0x0101010101010101
-		}
-		for i := 8 * len(words); i < len(flags); i++ {
-			negated[i] = !flags[i]
-		}
+		negated := Alloc[bool](a, len(flags))
+		simd.Not(negated, flags)
 		flags = negated
 	}
 	rows := Where(a, flags)

@@ -29,7 +29,7 @@ var errDamaged = errors.New("an Arrow array has a length, offset or index that i
 
 // Batch returns rows from to to-1 of a record, whose schema [FromSchema] has given.
 func (m *Importer) Batch(a *columnar.Arena, schema columnar.Schema, record arrow.Record, from, to int) (*columnar.Batch, error) {
-	batch := a.Batch(len(schema), to - from)
+	batch := a.Batch(len(schema), to-from)
 	for i, field := range schema {
 		var err error
 		if batch.Columns[i], err = m.Vector(a, field.Type, record.Column(i).Data(), from, to); err != nil {

@@ -6,7 +6,7 @@
 //	dictionaries with the same codes   each code is looked up once (codes.go)
 //	dictionaries with other codes      each is numbered alone, and then those numbers (factors.go)
 //	integers in a small range          they index an array (direct.go)
-//	anything else                      a hash table (hash.go)
+//	anything else                      a hash table (hash.go), once for each run of one key (repeats.go)
 package grouping
 
 import (
@@ -25,6 +25,7 @@ const (
 type Table struct {
 	keys    *columnar.BatchBuilder
 	hashes  hashIndex
+	repeats repeatSkipper
 	direct  directMap
 	codes   codeCache
 	factors *factors // unless nil, it holds the keys in place of all the above
@@ -141,7 +142,7 @@ func (t *Table) Find(a *columnar.Arena, keys *columnar.Batch) []int32 {
 		t.foundByCode = numbers != nil
 	}
 	if numbers == nil {
-		numbers = t.hashes.find(a, t.keys, keys)
+		numbers = t.repeats.find(a, keys, func(keys *columnar.Batch) []int32 { return t.hashes.find(a, t.keys, keys) })
 	}
 	return numbers
 }

@@ -2,6 +2,7 @@ package grouping
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/glintdf/glint/columnar"
@@ -63,6 +64,36 @@ func TestGroupsAsKeysChangeCharacter(t *testing.T) {
 		}
 		if g.Len() != len(model.byKey) {
 			t.Fatalf("seed %d: %d groups, want %d", seed, g.Len(), len(model.byKey))
+		}
+	}
+}
+
+// A null may lie over the same bits as its neighbour, and must not be taken for a repeat of it.
+func TestGroupsOfKeysThatComeInRuns(t *testing.T) {
+	choices := []*columnar.Type{
+		columnar.Boolean, columnar.SmallInt, columnar.Float, columnar.Double, columnar.String, columnar.Decimal(30, 2), columnar.Array(columnar.Int),
+	}
+	for seed := range uint64(200) {
+		r, a := rand.New(rand.NewPCG(seed, 0)), new(columnar.Arena)
+		types := []*columnar.Type{choices[r.IntN(len(choices))], choices[r.IntN(len(choices))]}[:1+r.IntN(2)]
+		g := NewTable(types)
+		for range 4 {
+			keys := a.Batch(len(types), 1+r.IntN(300))
+			for i, typ := range types {
+				rows := make([]int32, keys.Len)
+				for row := 1; row < len(rows); row++ {
+					rows[row] = rows[row-1] + int32(columnar.Bit(r.IntN(12) == 0))
+				}
+				keys.Columns[i] = vectortest.Vector(r, typ, keys.Len).Take(nil, rows)
+				if v := keys.Columns[i]; v.Form == columnar.Flat && !typ.IsNested() {
+					v.SetNull(nil, r.IntN(keys.Len))
+				}
+			}
+			want := g.hashes.find(a, g.keys, keys)
+			got := g.repeats.find(a, keys, func(keys *columnar.Batch) []int32 { return g.hashes.find(a, g.keys, keys) })
+			if !slices.Equal(got, want) {
+				t.Fatalf("seed %d: got %v, want %v", seed, got, want)
+			}
 		}
 	}
 }

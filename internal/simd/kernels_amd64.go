@@ -77,10 +77,19 @@ func widen16Assembly(dst *int64, src *int16, n int)
 func widen32Assembly(dst *int64, src *int32, n int)
 
 //go:noescape
+func gather8Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
+func gather16Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
 func gather32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 
 //go:noescape
 func gather64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
+func gather128Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 
 //go:noescape
 func prefetchAssembly(base *byte, size int, idx *int32, n int)

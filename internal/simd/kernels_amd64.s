@@ -1776,6 +1776,290 @@ block:
 	VZEROUPPER
 	RET
 
+// func gather8Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2
+TEXT ·gather8Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         idx+16(FP), DX
+	MOVQ         n+24(FP), BX
+	MOVLQSX      last+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+
+block:
+	VPMAXUD   (DX), Y0, Y1
+	VPMAXUD   32(DX), Y1, Y1
+	VPMAXUD   64(DX), Y1, Y1
+	VPMAXUD   96(DX), Y1, Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VPMOVMSKB Y1, SI
+	INCL      SI
+	JNZ       done
+	MOVQ      (DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, (AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 1(AX)
+	MOVQ      8(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 2(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 3(AX)
+	MOVQ      16(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 4(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 5(AX)
+	MOVQ      24(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 6(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 7(AX)
+	MOVQ      32(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 8(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 9(AX)
+	MOVQ      40(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 10(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 11(AX)
+	MOVQ      48(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 12(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 13(AX)
+	MOVQ      56(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 14(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 15(AX)
+	MOVQ      64(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 16(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 17(AX)
+	MOVQ      72(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 18(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 19(AX)
+	MOVQ      80(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 20(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 21(AX)
+	MOVQ      88(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 22(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 23(AX)
+	MOVQ      96(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 24(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 25(AX)
+	MOVQ      104(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 26(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 27(AX)
+	MOVQ      112(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 28(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 29(AX)
+	MOVQ      120(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVBLZX   (CX)(SI*1), SI
+	MOVB      SI, 30(AX)
+	MOVBLZX   (CX)(DI*1), DI
+	MOVB      DI, 31(AX)
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000020, AX
+	SUBQ      $0x20, BX
+	JG        block
+
+done:
+	MOVQ BX, left+40(FP)
+	VZEROUPPER
+	RET
+
+// func gather16Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2
+TEXT ·gather16Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         idx+16(FP), DX
+	MOVQ         n+24(FP), BX
+	MOVLQSX      last+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+
+block:
+	VPMAXUD   (DX), Y0, Y1
+	VPMAXUD   32(DX), Y1, Y1
+	VPMAXUD   64(DX), Y1, Y1
+	VPMAXUD   96(DX), Y1, Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VPMOVMSKB Y1, SI
+	INCL      SI
+	JNZ       done
+	MOVQ      (DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, (AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 2(AX)
+	MOVQ      8(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 4(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 6(AX)
+	MOVQ      16(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 8(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 10(AX)
+	MOVQ      24(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 12(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 14(AX)
+	MOVQ      32(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 16(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 18(AX)
+	MOVQ      40(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 20(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 22(AX)
+	MOVQ      48(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 24(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 26(AX)
+	MOVQ      56(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 28(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 30(AX)
+	MOVQ      64(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 32(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 34(AX)
+	MOVQ      72(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 36(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 38(AX)
+	MOVQ      80(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 40(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 42(AX)
+	MOVQ      88(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 44(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 46(AX)
+	MOVQ      96(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 48(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 50(AX)
+	MOVQ      104(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 52(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 54(AX)
+	MOVQ      112(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 56(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 58(AX)
+	MOVQ      120(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	MOVWLZX   (CX)(SI*2), SI
+	MOVW      SI, 60(AX)
+	MOVWLZX   (CX)(DI*2), DI
+	MOVW      DI, 62(AX)
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, BX
+	JG        block
+
+done:
+	MOVQ BX, left+40(FP)
+	VZEROUPPER
+	RET
+
 // func gather32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 // Requires: AVX, AVX2
 TEXT ·gather32Assembly(SB), NOSPLIT, $0-48
@@ -2052,6 +2336,180 @@ block:
 	MOVQ      DI, 248(AX)
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000100, AX
+	SUBQ      $0x20, BX
+	JG        block
+
+done:
+	MOVQ BX, left+40(FP)
+	VZEROUPPER
+	RET
+
+// func gather128Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2
+TEXT ·gather128Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         idx+16(FP), DX
+	MOVQ         n+24(FP), BX
+	MOVLQSX      last+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+
+block:
+	VPMAXUD   (DX), Y0, Y1
+	VPMAXUD   32(DX), Y1, Y1
+	VPMAXUD   64(DX), Y1, Y1
+	VPMAXUD   96(DX), Y1, Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VPMOVMSKB Y1, SI
+	INCL      SI
+	JNZ       done
+	MOVQ      (DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, (AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 16(AX)
+	MOVQ      8(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 32(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 48(AX)
+	MOVQ      16(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 64(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 80(AX)
+	MOVQ      24(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 96(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 112(AX)
+	MOVQ      32(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 128(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 144(AX)
+	MOVQ      40(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 160(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 176(AX)
+	MOVQ      48(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 192(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 208(AX)
+	MOVQ      56(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 224(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 240(AX)
+	MOVQ      64(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 256(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 272(AX)
+	MOVQ      72(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 288(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 304(AX)
+	MOVQ      80(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 320(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 336(AX)
+	MOVQ      88(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 352(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 368(AX)
+	MOVQ      96(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 384(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 400(AX)
+	MOVQ      104(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 416(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 432(AX)
+	MOVQ      112(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 448(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 464(AX)
+	MOVQ      120(DX), DI
+	MOVL      DI, SI
+	SHRQ      $0x20, DI
+	ADDQ      SI, SI
+	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   X1, 480(AX)
+	ADDQ      DI, DI
+	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   X1, 496(AX)
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000200, AX
 	SUBQ      $0x20, BX
 	JG        block
 

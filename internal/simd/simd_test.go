@@ -91,6 +91,7 @@ func checkWidenAndSum[T Integer](t *testing.T, r *rand.Rand, n int) {
 func TestGather(t *testing.T) {
 	forEachLength(func(r *rand.Rand, n int) {
 		checkGather(t, r, n, func() int16 { return int16(r.Int32()) })
+		checkGather(t, r, n, func() int8 { return int8(r.Int32()) })
 		checkGather(t, r, n, r.Int32)
 		checkGather(t, r, n, r.Int64)
 		checkGather(t, r, n, func() [2]int64 { return [2]int64{r.Int64(), r.Int64()} })

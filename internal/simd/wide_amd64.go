@@ -36,10 +36,16 @@ func gatherBlocks[T any](dst, src []T, idx []int32) (done int) {
 	}
 	to, from, last := (*byte)(unsafe.Pointer(&dst[0])), (*byte)(unsafe.Pointer(&src[0])), int32(min(len(src)-1, math.MaxInt32))
 	switch unsafe.Sizeof(src[0]) {
+	case 1:
+		return n - gather8Assembly(to, from, &idx[0], n, last)
+	case 2:
+		return n - gather16Assembly(to, from, &idx[0], n, last)
 	case 4:
 		return n - gather32Assembly(to, from, &idx[0], n, last)
 	case 8:
 		return n - gather64Assembly(to, from, &idx[0], n, last)
+	case 16:
+		return n - gather128Assembly(to, from, &idx[0], n, last)
 	default:
 		return 0
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// gather copies elements of 4 or 8 bytes by plain loads, which beat the gather
+// gather copies elements of up to 16 bytes by plain loads, which beat the gather
 // instructions. It checks a whole block's indices at once, and stops before a block with one past last.
 func gather(size int) {
 	kernel(fmt.Sprint("gather", 8*size), "func(dst, src *byte, idx *int32, n int, last int32) (left int)")
@@ -29,14 +29,7 @@ func gather(size int) {
 		MOVL(second.As32(), first.As32())
 		SHRQ(U8(32), second)
 		for j, at := range []reg.GPVirtual{first, second} {
-			to := dst.Offset(size * (i + j))
-			if size == 4 {
-				MOVL(src.Idx(at, 4), at.As32())
-				MOVL(at.As32(), to)
-			} else {
-				MOVQ(src.Idx(at, 8), at)
-				MOVQ(at, to)
-			}
+			copyElement(size, src, at, dst.Offset(size*(i+j)))
 		}
 	}
 	ADDQ(U32(4*block), idx.Base)
@@ -47,4 +40,27 @@ func gather(size int) {
 	Store(n, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
+}
+
+// copyElement may overwrite at.
+func copyElement(size int, src Mem, at reg.GPVirtual, to Mem) {
+	switch size {
+	case 1:
+		MOVBLZX(src.Idx(at, 1), at.As32())
+		MOVB(at.As8L(), to)
+	case 2:
+		MOVWLZX(src.Idx(at, 2), at.As32())
+		MOVW(at.As16(), to)
+	case 4:
+		MOVL(src.Idx(at, 4), at.As32())
+		MOVL(at.As32(), to)
+	case 8:
+		MOVQ(src.Idx(at, 8), at)
+		MOVQ(at, to)
+	default:
+		element := XMM()
+		ADDQ(at, at)
+		VMOVDQU(src.Idx(at, 8), element)
+		VMOVDQU(element, to)
+	}
 }

@@ -35,8 +35,9 @@ func main() {
 	minMax(lanes64)
 	widen(16, VPMOVSXWQ)
 	widen(32, VPMOVSXDQ)
-	gather(4)
-	gather(8)
+	for _, size := range []int{1, 2, 4, 8, 16} {
+		gather(size)
+	}
 	prefetch()
 	snappyDescribe()
 	snappyFollow()

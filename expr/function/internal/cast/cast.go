@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/expr/function/internal/loop"
 	"github.com/glintdf/glint/expr/kernel"
 	"github.com/glintdf/glint/internal/display"
+	"github.com/glintdf/glint/internal/textcodec"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -132,6 +133,11 @@ func infallible(run kernel.Func) *kernel.Scalar {
 }
 
 func (v conversion) toString() *kernel.Scalar {
+	if v.from.IsInteger() {
+		return infallible(func(c *kernel.Call) *columnar.Vector {
+			return textcodec.SpellIntegers(c.Arena, c.Args[0].Int64s(c.Arena)).As(c.Arena, c.Type)
+		})
+	}
 	return &kernel.Scalar{Infallible: true, Narrow: true, Run: func(c *kernel.Call) *columnar.Vector {
 		out, text := c.TextResult(), loop.Scratch(c)
 		for row := range c.Len {

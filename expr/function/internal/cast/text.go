@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr/function/internal/loop"
 	"github.com/glintdf/glint/expr/kernel"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 func (v conversion) fromString() *kernel.Scalar {
@@ -19,7 +20,7 @@ func (v conversion) fromString() *kernel.Scalar {
 	case columnar.KindBoolean:
 		return loop.Parse(parseBoolean, malformed)
 	case columnar.KindTinyInt, columnar.KindSmallInt, columnar.KindInt, columnar.KindBigInt:
-		return loop.Shrunk(loop.Parse(parseInteger, malformed), malformed)
+		return loop.Shrunk(parseIntegers(malformed), malformed)
 	case columnar.KindFloat:
 		return loop.Parse(func(text []byte) (float32, bool) {
 			f, ok := parseFloat(text, 32)
@@ -87,6 +88,45 @@ func isAnyOf(text []byte, words ...string) bool {
 	}
 	return false
 }
+
+func parseIntegers(malformed loop.Explainer) *kernel.Scalar {
+	return &kernel.Scalar{Run: func(c *kernel.Call) *columnar.Vector {
+		result, out := kernel.Result[int64](c)
+		v := c.Arg(0)
+		for row, view := range columnar.Values[columnar.View](v)[:len(out)] {
+			x, ok := parseInlineInteger(view)
+			if !ok {
+				x, ok = parseInteger(columnar.AsBytes(v.Text(row)))
+			}
+			if out[row] = x; !ok {
+				loop.Fail(c, row, malformed)
+			}
+		}
+		return result
+	}}
+}
+
+// parseInlineInteger takes only digits, perhaps after a minus sign, that a view holds by itself. It has no
+// loop, whose end would be mispredicted.
+func parseInlineInteger(view columnar.View) (int64, bool) {
+	const ones = 0x0101010101010101
+	n := uint(view.Len())
+	if n > columnar.MaxInline {
+		return 0, false
+	}
+	first, last := (view.Head>>32|view.Tail<<32)^'0'*ones, view.Tail>>32^'0'*ones
+	minus := -int64(columnar.Bit(byte(first) == '-'^'0'))
+	first &^= uint64(minus) & 0xff
+	inFirst := min(n, 8)
+	first <<= 64 - 8*inFirst // which fills up with leading zeros
+	last <<= 64 - 8*(n-inFirst)
+	notDigits := ((first + 0x76*ones) | first | (last + 0x76*ones) | last) & (0x80 * ones)
+	size := int64(simd.EightDigits(first)*eighthDigitUnits[n] + simd.EightDigits(last))
+	return (size ^ minus) - minus, notDigits == 0 && int64(n) > -minus
+}
+
+// eighthDigitUnits has, for each length, what the eighth digit counts.
+var eighthDigitUnits = [columnar.MaxInline + 1]uint64{1, 1, 1, 1, 1, 1, 1, 1, 1, 1e1, 1e2, 1e3, 1e4}
 
 // parseInteger stands in for strconv.ParseInt, which allocates for each failure.
 func parseInteger(text []byte) (int64, bool) {

@@ -1,10 +1,8 @@
 package predicate
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
-	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
@@ -50,7 +48,7 @@ func (how comparison) run(c *kernel.Call) *columnar.Vector {
 		}
 	}
 	if how.negated {
-		negate(out, out)
+		simd.Not(out, out)
 	}
 	return result
 }
@@ -161,19 +159,5 @@ func (p textPair) compare(out []bool, x, y []columnar.View, equality bool) {
 		if out[i] = a < b; a == b {
 			out[i] = x[i].Text(p.x) < y[i].Text(p.y)
 		}
-	}
-}
-
-// negate flips eight booleans at a time.
-func negate(out, values []bool) {
-	asBytes := func(flags []bool) []byte {
-		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags))
-	}
-	dst, src := asBytes(out), asBytes(values)
-	for ; len(dst) >= 8 && len(src) >= 8; dst, src = dst[8:], src[8:] {
-		binary.LittleEndian.PutUint64(dst, ^binary.LittleEndian.Uint64(src)&0x0101010101010101)
-	}
-	for i := range dst {
-		dst[i] = ^src[i] & 1
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/glintdf/glint/expr/function/internal/loop"
 	"github.com/glintdf/glint/expr/kernel"
 	"github.com/glintdf/glint/internal/coerce"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 var (
@@ -63,7 +64,7 @@ var Family = function.Family{Name: "predicate", Funcs: []*function.Func{
 		Name: "not", Aliases: []string{"!"}, Params: []function.Param{function.Boolean("x")},
 		Doc:     "The opposite of a boolean.",
 		Example: function.Example{SQL: "NOT true", Want: "false"},
-		Bind:    function.Returns(columnar.Boolean, kernel.Unary(negate)),
+		Bind:    function.Returns(columnar.Boolean, kernel.Unary(simd.Not)),
 	},
 	{
 		Name: "isnull", Params: anyValue,

@@ -110,18 +110,12 @@ type recaser struct {
 	known []*[256]string
 }
 
+// append copies the stretches between the characters that change.
 func (r *recaser) append(dst []byte, s string) []byte {
-	if strings.Contains(s, "Σ") { // the one letter whose neighbours matter
-		return appendCased(dst, r.caser, s)
-	}
 	start, copied := len(dst), 0
-	for at := 0; at < len(s); {
-		if s[at] < utf8.RuneSelf {
-			at++
-			continue
-		}
+	for at := texts.SkipASCII(s, 0); at < len(s); at = texts.SkipASCII(s, at) {
 		char, size := utf8.DecodeRuneInString(s[at:])
-		if size == 1 { // not UTF-8
+		if size == 1 || char == 'Σ' { // not UTF-8, or the one letter whose neighbours matter
 			return appendCased(dst[:start], r.caser, s)
 		}
 		if cased := r.recased(char); cased != unchanged {
@@ -136,19 +130,25 @@ func (r *recaser) append(dst []byte, s string) []byte {
 const unchanged = "="
 
 func (r *recaser) recased(char rune) string {
+	if page := int(char >> 8); page < len(r.known) && r.known[page] != nil && r.known[page][char&255] != "" {
+		return r.known[page][char&255]
+	}
+	return r.learn(char)
+}
+
+func (r *recaser) learn(char rune) string {
 	if missing := int(char>>8) + 1 - len(r.known); missing > 0 {
 		r.known = append(r.known, make([]*[256]string, missing)...)
 	}
 	if r.known[char>>8] == nil {
 		r.known[char>>8] = new([256]string)
 	}
-	cased := &r.known[char>>8][char&255]
-	if *cased == "" {
-		if *cased = r.caser.String(string(char)); *cased == string(char) {
-			*cased = unchanged
-		}
+	cased := r.caser.String(string(char))
+	if cased == string(char) {
+		cased = unchanged
 	}
-	return *cased
+	r.known[char>>8][char&255] = cased
+	return cased
 }
 
 func appendCased(dst []byte, caser cases.Caser, s string) []byte {

@@ -78,6 +78,19 @@ func Skip(s string, n int) int {
 	return at
 }
 
+// SkipASCII returns the position of the first byte, from at on, that is not ASCII, or else the length.
+func SkipASCII(s string, at int) int {
+	for ; at+8 <= len(s); at += 8 {
+		if high := word(s[at:]) & HighBits; high != 0 {
+			return at + bits.TrailingZeros64(high)>>3
+		}
+	}
+	for at < len(s) && s[at] < utf8.RuneSelf {
+		at++
+	}
+	return at
+}
+
 // AppendValid appends s with a replacement character for each longest start of a
 // character that is not completed, as the Unicode standard recommends.
 func AppendValid(dst []byte, s string) []byte {

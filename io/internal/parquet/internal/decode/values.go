@@ -73,6 +73,9 @@ type plainText struct {
 	at      int
 }
 
+// padded returns the page with the spare bytes after it.
+func (p *plainText) padded() []byte { return p.buffers[0][:len(p.buffers[0])+rle.Padding] }
+
 // walk consumes len(starts) values and notes where each begins.
 func (p *plainText) walk(starts []int32) error {
 	data, at := p.buffers[0], p.at
@@ -107,32 +110,24 @@ func (p *plainText) take(a *columnar.Arena, n int, picks []int32) (*columnar.Vec
 	if err := p.walk(starts); err != nil {
 		return nil, err
 	}
-	data, views := p.buffers[0], columnar.Alloc[columnar.View](a, len(picks))
+	data, views := p.padded(), columnar.Alloc[columnar.View](a, len(picks))
 	for i, at := range picks {
 		start := int(starts[at])
-		views[i] = columnar.ViewOf(data, 0, start, int(binary.LittleEndian.Uint32(data[start-4:])))
+		views[i] = columnar.PaddedViewOf(data, start, int(binary.LittleEndian.Uint32(data[start-4:])))
 	}
 	return textVector(a, p.typ, views, p.buffers[:]), nil
 }
 
 // takeAll makes each view while it waits for the next length to load.
 func (p *plainText) takeAll(a *columnar.Arena, n int) (*columnar.Vector, error) {
-	data, at, views := p.buffers[0], p.at, columnar.Alloc[columnar.View](a, n)
+	size, at, views := len(p.buffers[0]), p.at, columnar.Alloc[columnar.View](a, n)
+	data := p.padded()
 	for i := range views {
-		if at+4 > len(data) {
+		start, length := at+4, int(binary.LittleEndian.Uint32(data[at:at+4]))
+		if at = start + length; at > size {
 			return nil, errShortPage
 		}
-		// The length and the first four bytes lie just as a view has them.
-		head := binary.LittleEndian.Uint64(data[at : at+8])
-		start, length := at+4, int(uint32(head))
-		if at = start + length; at > len(data) {
-			return nil, errShortPage
-		}
-		if length > columnar.MaxInline {
-			views[i] = columnar.View{Head: head, Tail: uint64(start) << 32}
-		} else {
-			views[i] = columnar.ViewOf(data, 0, start, length)
-		}
+		views[i] = columnar.PaddedViewOf(data, start, length)
 	}
 	p.at = at
 	return textVector(a, p.typ, views, p.buffers[:]), nil
