@@ -39,22 +39,25 @@ func (c *choices) keep(a *columnar.Arena, v *columnar.Vector, changed []int32) {
 		c.at[g] = int32(first + i)
 	}
 	c.values.AppendRows(v, rows)
-	if c.values.Len() > len(c.at)*5/4+1 && c.values.Size() > c.compactAt {
-		c.compact()
+	if c.values.Len() > len(c.at)*5/4+1 && c.values.Vector(a).Size() > c.compactAt {
+		c.compact(a)
 	}
 }
 
-func (c *choices) compact() {
-	old := c.values.Finish()
-	rows := []int32{0}
+// compact keeps the builder's memory, since it will fill up again.
+func (c *choices) compact(a *columnar.Arena) {
+	rows := make([]int32, 1, 1+len(c.at))
 	for g, at := range c.at {
 		if at != 0 {
 			c.at[g] = int32(len(rows))
 			rows = append(rows, at)
 		}
 	}
-	c.values.AppendRows(old, rows)
-	c.compactAt = 2*c.values.Size() + 64<<10
+	chosen := columnar.NewBuilder(c.values.Type())
+	chosen.AppendRows(c.values.Vector(a), rows)
+	c.values.Reset()
+	c.values.AppendVector(chosen.Vector(a))
+	c.compactAt = 2*c.values.Vector(a).Size() + 64<<10
 }
 
 func (c *choices) State(a *columnar.Arena, from, to int) []*columnar.Vector {
