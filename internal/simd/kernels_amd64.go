@@ -92,6 +92,18 @@ func gather64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left
 func gather128Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 
 //go:noescape
+func gatherWide8Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
+func gatherWide16Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
+func gatherWide32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
+func gatherWide64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
 func prefetchAssembly(base *byte, size int, idx *int32, n int)
 
 //go:noescape
@@ -99,6 +111,12 @@ func snappyDescribeAssembly(table *byte, src *byte)
 
 //go:noescape
 func snappyFollowAssembly(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)
+
+//go:noescape
+func snappyDescribeWideAssembly(table *byte, src *byte)
+
+//go:noescape
+func snappyFollowWideAssembly(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)
 
 //go:noescape
 func markTextAssembly(marks *byte, text *byte, n int, a uint64, b uint64)

@@ -1780,141 +1780,141 @@ block:
 // Requires: AVX, AVX2
 TEXT ·gather8Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         idx+16(FP), DX
-	MOVQ         n+24(FP), BX
-	MOVLQSX      last+32(FP), SI
-	VMOVQ        SI, X0
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
 
 block:
-	VPMAXUD   (DX), Y0, Y1
-	VPMAXUD   32(DX), Y1, Y1
-	VPMAXUD   64(DX), Y1, Y1
-	VPMAXUD   96(DX), Y1, Y1
+	VPMAXUD   (CX), Y0, Y1
+	VPMAXUD   32(CX), Y1, Y1
+	VPMAXUD   64(CX), Y1, Y1
+	VPMAXUD   96(CX), Y1, Y1
 	VPCMPEQD  Y0, Y1, Y1
 	VPMOVMSKB Y1, SI
 	INCL      SI
 	JNZ       done
-	MOVQ      (DX), DI
+	MOVQ      (CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, (AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 1(AX)
-	MOVQ      8(DX), DI
+	MOVQ      8(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 2(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 3(AX)
-	MOVQ      16(DX), DI
+	MOVQ      16(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 4(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 5(AX)
-	MOVQ      24(DX), DI
+	MOVQ      24(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 6(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 7(AX)
-	MOVQ      32(DX), DI
+	MOVQ      32(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 8(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 9(AX)
-	MOVQ      40(DX), DI
+	MOVQ      40(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 10(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 11(AX)
-	MOVQ      48(DX), DI
+	MOVQ      48(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 12(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 13(AX)
-	MOVQ      56(DX), DI
+	MOVQ      56(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 14(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 15(AX)
-	MOVQ      64(DX), DI
+	MOVQ      64(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 16(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 17(AX)
-	MOVQ      72(DX), DI
+	MOVQ      72(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 18(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 19(AX)
-	MOVQ      80(DX), DI
+	MOVQ      80(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 20(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 21(AX)
-	MOVQ      88(DX), DI
+	MOVQ      88(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 22(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 23(AX)
-	MOVQ      96(DX), DI
+	MOVQ      96(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 24(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 25(AX)
-	MOVQ      104(DX), DI
+	MOVQ      104(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 26(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 27(AX)
-	MOVQ      112(DX), DI
+	MOVQ      112(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 28(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 29(AX)
-	MOVQ      120(DX), DI
+	MOVQ      120(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVBLZX   (CX)(SI*1), SI
+	MOVBLZX   (BX)(SI*1), SI
 	MOVB      SI, 30(AX)
-	MOVBLZX   (CX)(DI*1), DI
+	MOVBLZX   (BX)(DI*1), DI
 	MOVB      DI, 31(AX)
-	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, CX
 	ADDQ      $0x00000020, AX
-	SUBQ      $0x20, BX
+	SUBQ      $0x20, DX
 	JG        block
 
 done:
-	MOVQ BX, left+40(FP)
+	MOVQ DX, left+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1922,141 +1922,141 @@ done:
 // Requires: AVX, AVX2
 TEXT ·gather16Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         idx+16(FP), DX
-	MOVQ         n+24(FP), BX
-	MOVLQSX      last+32(FP), SI
-	VMOVQ        SI, X0
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
 
 block:
-	VPMAXUD   (DX), Y0, Y1
-	VPMAXUD   32(DX), Y1, Y1
-	VPMAXUD   64(DX), Y1, Y1
-	VPMAXUD   96(DX), Y1, Y1
+	VPMAXUD   (CX), Y0, Y1
+	VPMAXUD   32(CX), Y1, Y1
+	VPMAXUD   64(CX), Y1, Y1
+	VPMAXUD   96(CX), Y1, Y1
 	VPCMPEQD  Y0, Y1, Y1
 	VPMOVMSKB Y1, SI
 	INCL      SI
 	JNZ       done
-	MOVQ      (DX), DI
+	MOVQ      (CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, (AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 2(AX)
-	MOVQ      8(DX), DI
+	MOVQ      8(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 4(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 6(AX)
-	MOVQ      16(DX), DI
+	MOVQ      16(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 8(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 10(AX)
-	MOVQ      24(DX), DI
+	MOVQ      24(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 12(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 14(AX)
-	MOVQ      32(DX), DI
+	MOVQ      32(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 16(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 18(AX)
-	MOVQ      40(DX), DI
+	MOVQ      40(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 20(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 22(AX)
-	MOVQ      48(DX), DI
+	MOVQ      48(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 24(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 26(AX)
-	MOVQ      56(DX), DI
+	MOVQ      56(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 28(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 30(AX)
-	MOVQ      64(DX), DI
+	MOVQ      64(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 32(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 34(AX)
-	MOVQ      72(DX), DI
+	MOVQ      72(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 36(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 38(AX)
-	MOVQ      80(DX), DI
+	MOVQ      80(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 40(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 42(AX)
-	MOVQ      88(DX), DI
+	MOVQ      88(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 44(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 46(AX)
-	MOVQ      96(DX), DI
+	MOVQ      96(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 48(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 50(AX)
-	MOVQ      104(DX), DI
+	MOVQ      104(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 52(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 54(AX)
-	MOVQ      112(DX), DI
+	MOVQ      112(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 56(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 58(AX)
-	MOVQ      120(DX), DI
+	MOVQ      120(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVWLZX   (CX)(SI*2), SI
+	MOVWLZX   (BX)(SI*2), SI
 	MOVW      SI, 60(AX)
-	MOVWLZX   (CX)(DI*2), DI
+	MOVWLZX   (BX)(DI*2), DI
 	MOVW      DI, 62(AX)
-	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, CX
 	ADDQ      $0x00000040, AX
-	SUBQ      $0x20, BX
+	SUBQ      $0x20, DX
 	JG        block
 
 done:
-	MOVQ BX, left+40(FP)
+	MOVQ DX, left+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2064,141 +2064,141 @@ done:
 // Requires: AVX, AVX2
 TEXT ·gather32Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         idx+16(FP), DX
-	MOVQ         n+24(FP), BX
-	MOVLQSX      last+32(FP), SI
-	VMOVQ        SI, X0
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
 
 block:
-	VPMAXUD   (DX), Y0, Y1
-	VPMAXUD   32(DX), Y1, Y1
-	VPMAXUD   64(DX), Y1, Y1
-	VPMAXUD   96(DX), Y1, Y1
+	VPMAXUD   (CX), Y0, Y1
+	VPMAXUD   32(CX), Y1, Y1
+	VPMAXUD   64(CX), Y1, Y1
+	VPMAXUD   96(CX), Y1, Y1
 	VPCMPEQD  Y0, Y1, Y1
 	VPMOVMSKB Y1, SI
 	INCL      SI
 	JNZ       done
-	MOVQ      (DX), DI
+	MOVQ      (CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, (AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 4(AX)
-	MOVQ      8(DX), DI
+	MOVQ      8(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 8(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 12(AX)
-	MOVQ      16(DX), DI
+	MOVQ      16(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 16(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 20(AX)
-	MOVQ      24(DX), DI
+	MOVQ      24(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 24(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 28(AX)
-	MOVQ      32(DX), DI
+	MOVQ      32(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 32(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 36(AX)
-	MOVQ      40(DX), DI
+	MOVQ      40(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 40(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 44(AX)
-	MOVQ      48(DX), DI
+	MOVQ      48(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 48(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 52(AX)
-	MOVQ      56(DX), DI
+	MOVQ      56(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 56(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 60(AX)
-	MOVQ      64(DX), DI
+	MOVQ      64(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 64(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 68(AX)
-	MOVQ      72(DX), DI
+	MOVQ      72(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 72(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 76(AX)
-	MOVQ      80(DX), DI
+	MOVQ      80(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 80(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 84(AX)
-	MOVQ      88(DX), DI
+	MOVQ      88(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 88(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 92(AX)
-	MOVQ      96(DX), DI
+	MOVQ      96(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 96(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 100(AX)
-	MOVQ      104(DX), DI
+	MOVQ      104(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 104(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 108(AX)
-	MOVQ      112(DX), DI
+	MOVQ      112(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 112(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 116(AX)
-	MOVQ      120(DX), DI
+	MOVQ      120(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVL      (CX)(SI*4), SI
+	MOVL      (BX)(SI*4), SI
 	MOVL      SI, 120(AX)
-	MOVL      (CX)(DI*4), DI
+	MOVL      (BX)(DI*4), DI
 	MOVL      DI, 124(AX)
-	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, CX
 	ADDQ      $0x00000080, AX
-	SUBQ      $0x20, BX
+	SUBQ      $0x20, DX
 	JG        block
 
 done:
-	MOVQ BX, left+40(FP)
+	MOVQ DX, left+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2206,141 +2206,141 @@ done:
 // Requires: AVX, AVX2
 TEXT ·gather64Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         idx+16(FP), DX
-	MOVQ         n+24(FP), BX
-	MOVLQSX      last+32(FP), SI
-	VMOVQ        SI, X0
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
 
 block:
-	VPMAXUD   (DX), Y0, Y1
-	VPMAXUD   32(DX), Y1, Y1
-	VPMAXUD   64(DX), Y1, Y1
-	VPMAXUD   96(DX), Y1, Y1
+	VPMAXUD   (CX), Y0, Y1
+	VPMAXUD   32(CX), Y1, Y1
+	VPMAXUD   64(CX), Y1, Y1
+	VPMAXUD   96(CX), Y1, Y1
 	VPCMPEQD  Y0, Y1, Y1
 	VPMOVMSKB Y1, SI
 	INCL      SI
 	JNZ       done
-	MOVQ      (DX), DI
+	MOVQ      (CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, (AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 8(AX)
-	MOVQ      8(DX), DI
+	MOVQ      8(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 16(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 24(AX)
-	MOVQ      16(DX), DI
+	MOVQ      16(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 32(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 40(AX)
-	MOVQ      24(DX), DI
+	MOVQ      24(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 48(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 56(AX)
-	MOVQ      32(DX), DI
+	MOVQ      32(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 64(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 72(AX)
-	MOVQ      40(DX), DI
+	MOVQ      40(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 80(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 88(AX)
-	MOVQ      48(DX), DI
+	MOVQ      48(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 96(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 104(AX)
-	MOVQ      56(DX), DI
+	MOVQ      56(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 112(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 120(AX)
-	MOVQ      64(DX), DI
+	MOVQ      64(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 128(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 136(AX)
-	MOVQ      72(DX), DI
+	MOVQ      72(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 144(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 152(AX)
-	MOVQ      80(DX), DI
+	MOVQ      80(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 160(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 168(AX)
-	MOVQ      88(DX), DI
+	MOVQ      88(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 176(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 184(AX)
-	MOVQ      96(DX), DI
+	MOVQ      96(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 192(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 200(AX)
-	MOVQ      104(DX), DI
+	MOVQ      104(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 208(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 216(AX)
-	MOVQ      112(DX), DI
+	MOVQ      112(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 224(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 232(AX)
-	MOVQ      120(DX), DI
+	MOVQ      120(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
-	MOVQ      (CX)(SI*8), SI
+	MOVQ      (BX)(SI*8), SI
 	MOVQ      SI, 240(AX)
-	MOVQ      (CX)(DI*8), DI
+	MOVQ      (BX)(DI*8), DI
 	MOVQ      DI, 248(AX)
-	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, CX
 	ADDQ      $0x00000100, AX
-	SUBQ      $0x20, BX
+	SUBQ      $0x20, DX
 	JG        block
 
 done:
-	MOVQ BX, left+40(FP)
+	MOVQ DX, left+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2348,173 +2348,335 @@ done:
 // Requires: AVX, AVX2
 TEXT ·gather128Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         idx+16(FP), DX
-	MOVQ         n+24(FP), BX
-	MOVLQSX      last+32(FP), SI
-	VMOVQ        SI, X0
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
 
 block:
-	VPMAXUD   (DX), Y0, Y1
-	VPMAXUD   32(DX), Y1, Y1
-	VPMAXUD   64(DX), Y1, Y1
-	VPMAXUD   96(DX), Y1, Y1
+	VPMAXUD   (CX), Y0, Y1
+	VPMAXUD   32(CX), Y1, Y1
+	VPMAXUD   64(CX), Y1, Y1
+	VPMAXUD   96(CX), Y1, Y1
 	VPCMPEQD  Y0, Y1, Y1
 	VPMOVMSKB Y1, SI
 	INCL      SI
 	JNZ       done
-	MOVQ      (DX), DI
+	MOVQ      (CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, (AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 16(AX)
-	MOVQ      8(DX), DI
+	MOVQ      8(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 32(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 48(AX)
-	MOVQ      16(DX), DI
+	MOVQ      16(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 64(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 80(AX)
-	MOVQ      24(DX), DI
+	MOVQ      24(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 96(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 112(AX)
-	MOVQ      32(DX), DI
+	MOVQ      32(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 128(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 144(AX)
-	MOVQ      40(DX), DI
+	MOVQ      40(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 160(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 176(AX)
-	MOVQ      48(DX), DI
+	MOVQ      48(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 192(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 208(AX)
-	MOVQ      56(DX), DI
+	MOVQ      56(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 224(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 240(AX)
-	MOVQ      64(DX), DI
+	MOVQ      64(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 256(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 272(AX)
-	MOVQ      72(DX), DI
+	MOVQ      72(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 288(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 304(AX)
-	MOVQ      80(DX), DI
+	MOVQ      80(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 320(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 336(AX)
-	MOVQ      88(DX), DI
+	MOVQ      88(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 352(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 368(AX)
-	MOVQ      96(DX), DI
+	MOVQ      96(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 384(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 400(AX)
-	MOVQ      104(DX), DI
+	MOVQ      104(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 416(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 432(AX)
-	MOVQ      112(DX), DI
+	MOVQ      112(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 448(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 464(AX)
-	MOVQ      120(DX), DI
+	MOVQ      120(CX), DI
 	MOVL      DI, SI
 	SHRQ      $0x20, DI
 	ADDQ      SI, SI
-	VMOVDQU   (CX)(SI*8), X1
+	VMOVDQU   (BX)(SI*8), X1
 	VMOVDQU   X1, 480(AX)
 	ADDQ      DI, DI
-	VMOVDQU   (CX)(DI*8), X1
+	VMOVDQU   (BX)(DI*8), X1
 	VMOVDQU   X1, 496(AX)
-	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, CX
 	ADDQ      $0x00000200, AX
-	SUBQ      $0x20, BX
+	SUBQ      $0x20, DX
 	JG        block
 
 done:
-	MOVQ BX, left+40(FP)
+	MOVQ DX, left+40(FP)
+	VZEROUPPER
+	RET
+
+// func gatherWide8Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2, AVX512F, AVX512VBMI
+TEXT ·gatherWide8Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
+	VMOVDQU64    (BX), Z1
+	VMOVDQU64    64(BX), Z2
+
+block:
+	VPMAXUD   (CX), Y0, Y3
+	VPMAXUD   32(CX), Y3, Y3
+	VPMAXUD   64(CX), Y3, Y3
+	VPMAXUD   96(CX), Y3, Y3
+	VPCMPEQD  Y0, Y3, Y3
+	VPMOVMSKB Y3, BX
+	INCL      BX
+	JNZ       done
+	VMOVDQU64 (CX), Z3
+	VPMOVDB   Z3, X4
+	VPERMI2B  Z2, Z1, Z4
+	VMOVDQU   X4, (AX)
+	VMOVDQU64 64(CX), Z3
+	VPMOVDB   Z3, X5
+	VPERMI2B  Z2, Z1, Z5
+	VMOVDQU   X5, 16(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000020, AX
+	SUBQ      $0x20, DX
+	JG        block
+
+done:
+	MOVQ DX, left+40(FP)
+	VZEROUPPER
+	RET
+
+// func gatherWide16Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F
+TEXT ·gatherWide16Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
+	VMOVDQU64    (BX), Z1
+	VMOVDQU64    64(BX), Z2
+
+block:
+	VPMAXUD   (CX), Y0, Y3
+	VPMAXUD   32(CX), Y3, Y3
+	VPMAXUD   64(CX), Y3, Y3
+	VPMAXUD   96(CX), Y3, Y3
+	VPCMPEQD  Y0, Y3, Y3
+	VPMOVMSKB Y3, BX
+	INCL      BX
+	JNZ       done
+	VMOVDQU64 (CX), Z4
+	VPMOVDW   Z4, Y3
+	VPERMI2W  Z2, Z1, Z3
+	VMOVDQU   Y3, (AX)
+	VMOVDQU64 64(CX), Z4
+	VPMOVDW   Z4, Y5
+	VPERMI2W  Z2, Z1, Z5
+	VMOVDQU   Y5, 32(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        block
+
+done:
+	MOVQ DX, left+40(FP)
+	VZEROUPPER
+	RET
+
+// func gatherWide32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·gatherWide32Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
+	VMOVDQU64    (BX), Z1
+	VMOVDQU64    64(BX), Z2
+
+block:
+	VPMAXUD   (CX), Y0, Y3
+	VPMAXUD   32(CX), Y3, Y3
+	VPMAXUD   64(CX), Y3, Y3
+	VPMAXUD   96(CX), Y3, Y3
+	VPCMPEQD  Y0, Y3, Y3
+	VPMOVMSKB Y3, BX
+	INCL      BX
+	JNZ       done
+	VMOVDQU64 (CX), Z3
+	VPERMI2D  Z2, Z1, Z3
+	VMOVDQU64 Z3, (AX)
+	VMOVDQU64 64(CX), Z3
+	VPERMI2D  Z2, Z1, Z3
+	VMOVDQU64 Z3, 64(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x20, DX
+	JG        block
+
+done:
+	MOVQ DX, left+40(FP)
+	VZEROUPPER
+	RET
+
+// func gatherWide64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·gatherWide64Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
+	VMOVDQU64    (BX), Z1
+	VMOVDQU64    64(BX), Z2
+
+block:
+	VPMAXUD   (CX), Y0, Y3
+	VPMAXUD   32(CX), Y3, Y3
+	VPMAXUD   64(CX), Y3, Y3
+	VPMAXUD   96(CX), Y3, Y3
+	VPCMPEQD  Y0, Y3, Y3
+	VPMOVMSKB Y3, BX
+	INCL      BX
+	JNZ       done
+	VPMOVZXDQ (CX), Z3
+	VPERMI2Q  Z2, Z1, Z3
+	VMOVDQU64 Z3, (AX)
+	VPMOVZXDQ 32(CX), Z3
+	VPERMI2Q  Z2, Z1, Z3
+	VMOVDQU64 Z3, 64(AX)
+	VPMOVZXDQ 64(CX), Z3
+	VPERMI2Q  Z2, Z1, Z3
+	VMOVDQU64 Z3, 128(AX)
+	VPMOVZXDQ 96(CX), Z3
+	VPERMI2Q  Z2, Z1, Z3
+	VMOVDQU64 Z3, 192(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000100, AX
+	SUBQ      $0x20, DX
+	JG        block
+
+done:
+	MOVQ DX, left+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2878,6 +3040,390 @@ advance:
 	MOVBQZX (CX)(AX*1), R9
 	ADDQ    R9, AX
 	JMP     check
+
+// func snappyDescribeWideAssembly(table *byte, src *byte)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI
+TEXT ·snappyDescribeWideAssembly(SB), NOSPLIT, $0-16
+	MOVQ         table+0(FP), AX
+	MOVQ         src+8(FP), CX
+	VMOVDQU64    widePositions<>+0(SB), Z0
+	VMOVDQU64    wideLiterals<>+0(SB), Z1
+	VMOVDQU64    wideLiteralSteps<>+0(SB), Z2
+	VMOVDQU64    wideCopySteps<>+0(SB), Z3
+	VMOVDQU64    wideFarLengths<>+0(SB), Z4
+	VMOVDQU64    wideNearLengths<>+0(SB), Z5
+	VMOVDQU64    wideNearHighs<>+0(SB), Z6
+	VMOVDQU64    wideLowerHalf<>+0(SB), Z7
+	VMOVDQU64    wideUpperHalf<>+0(SB), Z8
+	MOVL         $0x00000000, DX
+	VPBROADCASTB DX, Z9
+	MOVL         $0x00000001, DX
+	VPBROADCASTB DX, Z10
+	MOVL         $0x00000002, DX
+	VPBROADCASTB DX, Z11
+	MOVL         $0x00000010, DX
+	VPBROADCASTB DX, Z12
+	MOVL         $0x00000040, DX
+	VPBROADCASTB DX, Z13
+	XORQ         DX, DX
+
+sequences:
+	VMOVDQU64 (CX)(DX*1), Z14
+	VMOVDQU64 64(CX)(DX*1), Z15
+	VPCMPUB   $0x01, Z13, Z14, K1
+	VPERMB.Z  Z1, Z14, K1, Z16
+	VPERMB.Z  Z2, Z14, K1, Z17
+	VMOVDQU64 Z16, (AX)(DX*1)
+	VPADDB    Z17, Z0, Z18
+	VMOVDQU64 Z18, Z19
+	VPERMI2B  Z15, Z14, Z19
+	VPADDB    Z10, Z18, Z20
+	VMOVDQU64 Z20, Z20
+	VPERMI2B  Z15, Z14, Z20
+	VPADDB    Z11, Z18, Z18
+	VMOVDQU64 Z18, Z18
+	VPERMI2B  Z15, Z14, Z18
+	VPERMB    Z3, Z19, Z14
+	VPADDB    Z17, Z14, Z14
+	VMOVDQU64 Z14, 2176(AX)(DX*1)
+	VPADDB    Z10, Z19, Z14
+	VPTESTMB  Z11, Z14, K1
+	VPTESTMB  Z10, Z19, K1, K2
+	VPSRLW    $0x02, Z19, Z14
+	VPERMB    Z4, Z14, Z15
+	VPERMB    Z5, Z14, K2, Z15
+	VPERMB    Z6, Z14, K2, Z18
+	VPADDB    Z16, Z15, Z14
+	VMOVDQU64 Z14, 1088(AX)(DX*1)
+	VPTESTNMB Z18, Z18, K1, K2
+	VPCMPUB   $0x02, Z13, Z20, K2, K3
+	VPADDB.Z  Z9, Z20, K3, Z17
+	VMOVDQU64 Z17, 5440(AX)(DX*1)
+	VPCMPUB   $0x02, Z12, Z15, K1, K1
+	VPCMPUB   $0x01, Z14, Z20, K2, K2
+	KANDNQ    K1, K2, K1
+	VPCMPUB   $0x06, Z16, Z20, K2
+	VPADDB    Z10, Z18, K2, Z18
+	VPSUBB.Z  Z20, Z16, K1, Z14
+	VPSUBB.Z  Z18, Z9, K1, Z15
+	VMOVDQU64 Z7, Z16
+	VPERMI2B  Z15, Z14, Z16
+	VMOVDQU64 Z16, 6528(AX)(DX*2)
+	VMOVDQU64 Z8, Z16
+	VPERMI2B  Z15, Z14, Z16
+	VMOVDQU64 Z16, 6592(AX)(DX*2)
+	ADDQ      $0x40, DX
+	CMPQ      DX, $0x00000440
+	JB        sequences
+	XORQ      DX, DX
+
+chains:
+	VMOVDQU64 2240(AX)(DX*1), Z1
+	VMOVDQU64 2176(AX)(DX*1), Z2
+	VPADDB    Z2, Z0, Z3
+	VMOVDQU64 Z3, Z3
+	VPERMI2B  Z1, Z2, Z3
+	VPADDB    Z2, Z3, Z2
+	VMOVDQU64 Z2, 3264(AX)(DX*1)
+	VPADDB    Z1, Z0, Z3
+	VMOVDQU64 Z3, Z3
+	VPERMI2B  Z1, Z1, Z3
+	VPADDB    Z1, Z3, Z1
+	VPADDB    Z2, Z0, Z3
+	VMOVDQU64 Z3, Z3
+	VPERMI2B  Z1, Z2, Z3
+	VPADDB    Z2, Z3, Z1
+	VMOVDQU64 Z1, 4352(AX)(DX*1)
+	ADDQ      $0x40, DX
+	CMPQ      DX, $0x00000400
+	JB        chains
+	VZEROUPPER
+	RET
+
+DATA widePositions<>+0(SB)/8, $0x0706050403020100
+DATA widePositions<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA widePositions<>+16(SB)/8, $0x1716151413121110
+DATA widePositions<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA widePositions<>+32(SB)/8, $0x2726252423222120
+DATA widePositions<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA widePositions<>+48(SB)/8, $0x3736353433323130
+DATA widePositions<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL widePositions<>(SB), RODATA|NOPTR, $64
+
+DATA wideLiterals<>+0(SB)/8, $0x0000000200000001
+DATA wideLiterals<>+8(SB)/8, $0x0000000400000003
+DATA wideLiterals<>+16(SB)/8, $0x0000000600000005
+DATA wideLiterals<>+24(SB)/8, $0x0000000800000007
+DATA wideLiterals<>+32(SB)/8, $0x0000000a00000009
+DATA wideLiterals<>+40(SB)/8, $0x0000000c0000000b
+DATA wideLiterals<>+48(SB)/8, $0x0000000000000000
+DATA wideLiterals<>+56(SB)/8, $0x0000000000000000
+GLOBL wideLiterals<>(SB), RODATA|NOPTR, $64
+
+DATA wideLiteralSteps<>+0(SB)/8, $0x0000000300000002
+DATA wideLiteralSteps<>+8(SB)/8, $0x0000000500000004
+DATA wideLiteralSteps<>+16(SB)/8, $0x0000000700000006
+DATA wideLiteralSteps<>+24(SB)/8, $0x0000000900000008
+DATA wideLiteralSteps<>+32(SB)/8, $0x0000000b0000000a
+DATA wideLiteralSteps<>+40(SB)/8, $0x0000000d0000000c
+DATA wideLiteralSteps<>+48(SB)/8, $0x0000000000000000
+DATA wideLiteralSteps<>+56(SB)/8, $0x0000000000000000
+GLOBL wideLiteralSteps<>(SB), RODATA|NOPTR, $64
+
+DATA wideCopySteps<>+0(SB)/8, $0x0503020005030200
+DATA wideCopySteps<>+8(SB)/8, $0x0503020005030200
+DATA wideCopySteps<>+16(SB)/8, $0x0503020005030200
+DATA wideCopySteps<>+24(SB)/8, $0x0503020005030200
+DATA wideCopySteps<>+32(SB)/8, $0x0503020005030200
+DATA wideCopySteps<>+40(SB)/8, $0x0503020005030200
+DATA wideCopySteps<>+48(SB)/8, $0x0503020005030200
+DATA wideCopySteps<>+56(SB)/8, $0x0503020005030200
+GLOBL wideCopySteps<>(SB), RODATA|NOPTR, $64
+
+DATA wideFarLengths<>+0(SB)/8, $0x0807060504030201
+DATA wideFarLengths<>+8(SB)/8, $0x100f0e0d0c0b0a09
+DATA wideFarLengths<>+16(SB)/8, $0x1817161514131211
+DATA wideFarLengths<>+24(SB)/8, $0x201f1e1d1c1b1a19
+DATA wideFarLengths<>+32(SB)/8, $0x2827262524232221
+DATA wideFarLengths<>+40(SB)/8, $0x302f2e2d2c2b2a29
+DATA wideFarLengths<>+48(SB)/8, $0x3837363534333231
+DATA wideFarLengths<>+56(SB)/8, $0x403f3e3d3c3b3a39
+GLOBL wideFarLengths<>(SB), RODATA|NOPTR, $64
+
+DATA wideNearLengths<>+0(SB)/8, $0x0b0a090807060504
+DATA wideNearLengths<>+8(SB)/8, $0x0b0a090807060504
+DATA wideNearLengths<>+16(SB)/8, $0x0b0a090807060504
+DATA wideNearLengths<>+24(SB)/8, $0x0b0a090807060504
+DATA wideNearLengths<>+32(SB)/8, $0x0b0a090807060504
+DATA wideNearLengths<>+40(SB)/8, $0x0b0a090807060504
+DATA wideNearLengths<>+48(SB)/8, $0x0b0a090807060504
+DATA wideNearLengths<>+56(SB)/8, $0x0b0a090807060504
+GLOBL wideNearLengths<>(SB), RODATA|NOPTR, $64
+
+DATA wideNearHighs<>+0(SB)/8, $0x0000000000000000
+DATA wideNearHighs<>+8(SB)/8, $0x0101010101010101
+DATA wideNearHighs<>+16(SB)/8, $0x0202020202020202
+DATA wideNearHighs<>+24(SB)/8, $0x0303030303030303
+DATA wideNearHighs<>+32(SB)/8, $0x0404040404040404
+DATA wideNearHighs<>+40(SB)/8, $0x0505050505050505
+DATA wideNearHighs<>+48(SB)/8, $0x0606060606060606
+DATA wideNearHighs<>+56(SB)/8, $0x0707070707070707
+GLOBL wideNearHighs<>(SB), RODATA|NOPTR, $64
+
+DATA wideLowerHalf<>+0(SB)/8, $0x4303420241014000
+DATA wideLowerHalf<>+8(SB)/8, $0x4707460645054404
+DATA wideLowerHalf<>+16(SB)/8, $0x4b0b4a0a49094808
+DATA wideLowerHalf<>+24(SB)/8, $0x4f0f4e0e4d0d4c0c
+DATA wideLowerHalf<>+32(SB)/8, $0x5313521251115010
+DATA wideLowerHalf<>+40(SB)/8, $0x5717561655155414
+DATA wideLowerHalf<>+48(SB)/8, $0x5b1b5a1a59195818
+DATA wideLowerHalf<>+56(SB)/8, $0x5f1f5e1e5d1d5c1c
+GLOBL wideLowerHalf<>(SB), RODATA|NOPTR, $64
+
+DATA wideUpperHalf<>+0(SB)/8, $0x6323622261216020
+DATA wideUpperHalf<>+8(SB)/8, $0x6727662665256424
+DATA wideUpperHalf<>+16(SB)/8, $0x6b2b6a2a69296828
+DATA wideUpperHalf<>+24(SB)/8, $0x6f2f6e2e6d2d6c2c
+DATA wideUpperHalf<>+32(SB)/8, $0x7333723271317030
+DATA wideUpperHalf<>+40(SB)/8, $0x7737763675357434
+DATA wideUpperHalf<>+48(SB)/8, $0x7b3b7a3a79397838
+DATA wideUpperHalf<>+56(SB)/8, $0x7f3f7e3e7d3d7c3c
+GLOBL wideUpperHalf<>(SB), RODATA|NOPTR, $64
+
+// func snappyFollowWideAssembly(table *byte, src *byte, dst *byte, s int, d int, limit int) (nextS int, nextD int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, CMOV
+TEXT ·snappyFollowWideAssembly(SB), NOSPLIT, $0-64
+	XORQ    CX, CX
+	MOVQ    $0x00010000, AX
+	MOVQ    d+32(FP), DX
+	SUBQ    DX, AX
+	CMOVQCS CX, AX
+	MOVQ    s+24(FP), CX
+	MOVQ    table+0(FP), DX
+	MOVQ    table+0(FP), BX
+	MOVQ    dst+16(FP), SI
+	MOVQ    d+32(FP), DI
+	MOVQ    src+8(FP), R8
+	MOVQ    limit+40(FP), R9
+	INCQ    R8
+	ADDQ    R8, CX
+	SUBQ    R8, DX
+	SUBQ    R8, BX
+	SUBQ    R8, BX
+	ADDQ    $0x00000400, R8
+	ADDQ    SI, DI
+	ADDQ    SI, R9
+	LEAQ    ·recentOrders+0(SB), R10
+
+choose:
+	CMPQ      DI, R9
+	JAE       done
+	CMPQ      CX, R8
+	JAE       done
+	LEAQ      -64(DI), R11
+	CMPQ      R11, SI
+	JB        general
+	CMPB      5440(DX)(CX*1), $0x00
+	JE        simple
+	VMOVDQU64 -64(DI), Z0
+
+recent:
+	MOVBQZX      3264(DX)(CX*1), R11
+	ADDQ         CX, R11
+	MOVBQZX      5440(DX)(CX*1), R12
+	SHLQ         $0x07, R12
+	JZ           general
+	MOVBQZX      (DX)(CX*1), R13
+	MOVBQZX      1088(DX)(CX*1), R14
+	VMOVDQU      (CX), X1
+	VMOVDQU      X1, (DI)
+	ADDQ         R14, DI
+	SUBQ         R13, R14
+	ADDQ         R14, R12
+	VPBROADCASTB (DX)(CX*1), Z2
+	VPADDB       (R10)(R12*1), Z2, Z2
+	VPERMT2B     Z1, Z2, Z0
+	VMOVDQU64    Z0, -64(DI)
+	MOVBQZX      2176(DX)(CX*1), R12
+	ADDQ         R12, CX
+	MOVBQZX      5440(DX)(CX*1), R12
+	SHLQ         $0x07, R12
+	JZ           general
+	MOVBQZX      (DX)(CX*1), R13
+	MOVBQZX      1088(DX)(CX*1), R14
+	VMOVDQU      (CX), X1
+	VMOVDQU      X1, (DI)
+	ADDQ         R14, DI
+	SUBQ         R13, R14
+	ADDQ         R14, R12
+	VPBROADCASTB (DX)(CX*1), Z2
+	VPADDB       (R10)(R12*1), Z2, Z2
+	VPERMT2B     Z1, Z2, Z0
+	VMOVDQU64    Z0, -64(DI)
+	MOVQ         R11, CX
+	CMPQ         DI, R9
+	JAE          done
+	CMPQ         CX, R8
+	JAE          done
+	JMP          recent
+
+simple:
+	// Only the step over all four sequences is on the critical path.
+	MOVBQZX 3264(DX)(CX*1), R11
+	ADDQ    CX, R11
+	MOVBQZX 4352(DX)(CX*1), R12
+	ADDQ    CX, R12
+	MOVWQZX 6528(BX)(CX*2), R13
+	CMPQ    R13, AX
+	JBE     notSimple
+	VMOVDQU (CX), X0
+	VMOVDQU -65536(DI)(R13*1), X1
+	VMOVDQU X0, (DI)
+	MOVBQZX (DX)(CX*1), R13
+	VMOVDQU X1, (DI)(R13*1)
+	MOVBQZX 1088(DX)(CX*1), R13
+	ADDQ    R13, DI
+	MOVBQZX 2176(DX)(CX*1), R13
+	ADDQ    R13, CX
+	MOVWQZX 6528(BX)(CX*2), R13
+	CMPQ    R13, AX
+	JBE     notSimple
+	VMOVDQU (CX), X0
+	VMOVDQU -65536(DI)(R13*1), X1
+	VMOVDQU X0, (DI)
+	MOVBQZX (DX)(CX*1), R13
+	VMOVDQU X1, (DI)(R13*1)
+	MOVBQZX 1088(DX)(CX*1), CX
+	ADDQ    CX, DI
+	MOVQ    R11, CX
+	MOVWQZX 6528(BX)(CX*2), R11
+	CMPQ    R11, AX
+	JBE     notSimple
+	VMOVDQU (CX), X0
+	VMOVDQU -65536(DI)(R11*1), X1
+	VMOVDQU X0, (DI)
+	MOVBQZX (DX)(CX*1), R11
+	VMOVDQU X1, (DI)(R11*1)
+	MOVBQZX 1088(DX)(CX*1), R11
+	ADDQ    R11, DI
+	MOVBQZX 2176(DX)(CX*1), R11
+	ADDQ    R11, CX
+	MOVWQZX 6528(BX)(CX*2), R11
+	CMPQ    R11, AX
+	JBE     notSimple
+	VMOVDQU (CX), X0
+	VMOVDQU -65536(DI)(R11*1), X1
+	VMOVDQU X0, (DI)
+	MOVBQZX (DX)(CX*1), R11
+	VMOVDQU X1, (DI)(R11*1)
+	MOVBQZX 1088(DX)(CX*1), CX
+	ADDQ    CX, DI
+	MOVQ    R12, CX
+	CMPQ    DI, R9
+	JAE     done
+	CMPQ    CX, R8
+	JAE     done
+	JMP     simple
+
+notSimple:
+	CMPB 5440(DX)(CX*1), $0x00
+	JNE  choose
+
+general:
+	MOVBQZX (DX)(CX*1), R11
+	VMOVDQU (CX), X0
+	VMOVDQU X0, (DI)
+	ADDQ    R11, DI
+	CMPQ    R11, $0x01
+	SBBQ    $-1, R11
+	ADDQ    R11, CX
+	MOVBQZX -1(CX), R11
+	MOVQ    R11, R12
+	ANDQ    $0x03, R11
+	JZ      literal
+	SHRQ    $0x05, R12
+	SHLQ    $0x08, R12
+	MOVB    (CX), R12
+	MOVWQZX (CX), R13
+	CMPQ    R11, $0x02
+	CMOVQCS R12, R13
+	CMOVLHI (CX), R13
+	MOVBQZX 1088(DX)(CX*1), R11
+	MOVQ    R11, R12
+	CMPQ    R13, R12
+	JB      done
+	MOVQ    DI, R11
+	SUBQ    SI, R11
+	SUBQ    R13, R11
+	JB      done
+	ADDQ    SI, R11
+	MOVBQZX 2176(DX)(CX*1), R13
+	ADDQ    R13, CX
+	JMP     move
+
+literal:
+	SHRQ $0x02, R12
+	INCQ R12
+	CMPQ R12, $0x3c
+	JA   done
+	MOVQ CX, R11
+	LEAQ 1(CX)(R12*1), CX
+
+move:
+	VMOVDQU64 (R11), Z0
+	VMOVDQU64 Z0, (DI)
+	ADDQ      R12, DI
+	JMP       choose
+
+done:
+	SUBQ SI, DI
+	MOVQ src+8(FP), AX
+	SUBQ AX, CX
+	DECQ CX
+	MOVQ CX, nextS+48(FP)
+	MOVQ DI, nextD+56(FP)
+	VZEROUPPER
+	RET
 
 // func markTextAssembly(marks *byte, text *byte, n int, a uint64, b uint64)
 // Requires: AVX, AVX2

@@ -1,7 +1,7 @@
 // Package simd holds the few loops that are worth vector instructions.
 //
 // Each has a plain Go form, which serves processors with neither AVX2 nor NEON, and
-// the tail that does not fill a register. The assembly for AVX2 is written by the
+// the tail that does not fill a register. The assembly for AVX2 and AVX-512 is written by the
 // program in the generate folder, a module of its own.
 package simd
 

@@ -100,12 +100,13 @@ func TestGather(t *testing.T) {
 
 func checkGather[T comparable](t *testing.T, r *rand.Rand, n int, random func() T) {
 	t.Helper()
-	src, idx, dst := make([]T, 50), make([]int32, n), make([]T, n)
+	size := 1 + r.Int32N(1<<r.IntN(9))
+	src, idx, dst := make([]T, size), make([]int32, n), make([]T, n)
 	for i := range src {
 		src[i] = random()
 	}
 	for i := range idx {
-		idx[i] = r.Int32N(50)
+		idx[i] = r.Int32N(size)
 	}
 	Gather(dst, src, idx)
 	for i, at := range idx {
@@ -121,7 +122,7 @@ func checkGather[T comparable](t *testing.T, r *rand.Rand, n int, random func() 
 			t.Fatalf("an index out of range among %d went unnoticed", n)
 		}
 	}()
-	idx[r.IntN(n)] = []int32{-1, 50}[r.IntN(2)]
+	idx[r.IntN(n)] = []int32{-1, size}[r.IntN(2)]
 	Gather(dst, src, idx)
 }
 

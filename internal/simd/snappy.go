@@ -17,7 +17,7 @@ const (
 	snappySlack  = 160 // how far past their limits the two steps read and write
 )
 
-// A snappyTable describes a window. Its size is that of the layout in generate/snappy.go.
+// A snappyTable describes a window. Its size is that of the larger layout, in generate/snappy.go.
 type snappyTable [9 * (snappyWindow + 64)]byte
 
 // DecodeSnappy decompresses the snappy block src into dst, which must be

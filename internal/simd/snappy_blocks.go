@@ -3,12 +3,15 @@
 package simd
 
 func snappyDescribe(table *snappyTable, src []byte) {
-	if useAssembly {
+	if useAssembly && !snappyDescribeWide(table, src) {
 		snappyDescribeAssembly(&table[0], &src[0])
 	}
 }
 
 func snappyFollow(table *snappyTable, src, dst []byte, s, d, limit int) (nextS, nextD int) {
+	if nextS, nextD, done := snappyFollowWide(table, src, dst, s, d, limit); done {
+		return nextS, nextD
+	}
 	if useAssembly {
 		return snappyFollowAssembly(&table[0], &src[0], &dst[0], s, d, limit)
 	}

@@ -13,9 +13,10 @@ import (
 func randomSnappy(r *rand.Rand, elements int) []byte {
 	var body []byte
 	size, longest := 0, []int{4, 17, 64}[r.IntN(3)]
+	reaches := []int{20, 70, 300, 65535}[:1+r.IntN(4)]
 	for range elements {
 		length := 1 + r.IntN(longest)
-		offset := 1 + r.IntN(max(1, min(size, []int{20, 300, 65535}[r.IntN(3)])))
+		offset := 1 + r.IntN(max(1, min(size, reaches[r.IntN(len(reaches))])))
 		switch kind := r.IntN(100); {
 		case size == 0 || kind < 30:
 			if length <= 60 {

@@ -15,6 +15,7 @@ func randomBytes(r *rand.Rand, n int) []byte {
 
 func withAndWithoutAssembly(test func()) {
 	test()
+	withoutWide(test)
 	defer WithoutAssembly()()
 	test()
 }

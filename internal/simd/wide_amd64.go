@@ -2,50 +2,53 @@
 
 package simd
 
-import (
-	"math"
-	"unsafe"
-)
+import "unsafe"
 
-// NEON has no gather and no product of 64 bits, so only AVX2 has these.
+// The functions here run the routines for AVX-512, and report whether they could.
 
-func multiplyBlocks[T Integer](out, x, y []T) (done int, xBits, yBits int64) {
-	if done = blocksOf[int64](out); done > 0 {
-		xBits, yBits = multiply64Assembly(first[int64](out), first[int64](x), first[int64](y), done)
-	}
-	return done, xBits, yBits
-}
-
-func membersBlocks[T int32 | int64](out []uint64, keys []T, lo T, set []uint64) (done int) {
-	if len(set) == 0 {
-		return 0
-	}
-	last := int32(min(64*len(set)-1, math.MaxInt32))
-	if done = blocksOf[int32](keys); done > 0 {
-		members32Assembly(&out[0], first[int32](keys), done, int32(lo), &set[0], last)
-	} else if done = blocksOf[int64](keys); done > 0 {
-		members64Assembly(&out[0], first[int64](keys), done, int64(lo), &set[0], last)
+func snappyDescribeWide(table *snappyTable, src []byte) (done bool) {
+	if done = useWide(); done {
+		snappyDescribeWideAssembly(&table[0], &src[0])
 	}
 	return done
 }
 
-func gatherBlocks[T any](dst, src []T, idx []int32) (done int) {
-	n := wholeBlocks(len(idx))
-	if n == 0 || len(src) == 0 {
+func snappyFollowWide(table *snappyTable, src, dst []byte, s, d, limit int) (nextS, nextD int, done bool) {
+	if done = useWide(); done {
+		nextS, nextD = snappyFollowWideAssembly(&table[0], &src[0], &dst[0], s, d, limit)
+	}
+	return nextS, nextD, done
+}
+
+// recentOrders has, for each offset up to 64, where bytes come from: those before a copy, and then the copy's.
+// The 64 from the copy's length on are thus the permutation that moves the last 64 bytes of output past it.
+var recentOrders = func() (orders [65][128]byte) { //nolint:unused // by the assembly
+	for offset := 1; offset < len(orders); offset++ {
+		for i := range 64 {
+			orders[offset][i], orders[offset][64+i] = byte(i), byte(64-offset+i%offset)
+		}
+	}
+	return orders
+}()
+
+// gatherWide takes whole blocks from a source that fits two registers. It returns how many elements that was.
+func gatherWide[T any](dst, src []T, idx []int32, n int) (done int) {
+	var table [128]byte
+	size := int(unsafe.Sizeof(src[0]))
+	if len(src)*size > len(table) || !useWide() {
 		return 0
 	}
-	to, from, last := (*byte)(unsafe.Pointer(&dst[0])), (*byte)(unsafe.Pointer(&src[0])), int32(min(len(src)-1, math.MaxInt32))
-	switch unsafe.Sizeof(src[0]) {
+	copy(table[:], unsafe.Slice((*byte)(unsafe.Pointer(&src[0])), len(src)*size))
+	to, last := (*byte)(unsafe.Pointer(&dst[0])), int32(len(src)-1)
+	switch size {
 	case 1:
-		return n - gather8Assembly(to, from, &idx[0], n, last)
+		return n - gatherWide8Assembly(to, &table[0], &idx[0], n, last)
 	case 2:
-		return n - gather16Assembly(to, from, &idx[0], n, last)
+		return n - gatherWide16Assembly(to, &table[0], &idx[0], n, last)
 	case 4:
-		return n - gather32Assembly(to, from, &idx[0], n, last)
+		return n - gatherWide32Assembly(to, &table[0], &idx[0], n, last)
 	case 8:
-		return n - gather64Assembly(to, from, &idx[0], n, last)
-	case 16:
-		return n - gather128Assembly(to, from, &idx[0], n, last)
+		return n - gatherWide64Assembly(to, &table[0], &idx[0], n, last)
 	default:
 		return 0
 	}

@@ -8,11 +8,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// gather copies elements of up to 16 bytes by plain loads, which beat the gather
-// instructions. It checks a whole block's indices at once, and stops before a block with one past last.
-func gather(size int) {
-	kernel(fmt.Sprint("gather", 8*size), "func(dst, src *byte, idx *int32, n int, last int32) (left int)")
-	dst, src, idx, n, last := pointer("dst"), pointer("src"), pointer("idx"), Load(Param("n"), GP64()), splatParam(lanes32, "last")
+// gatherKernel repeats body for each block of indices. It checks a whole block at once, and stops before one with an index past last.
+func gatherKernel(name string, size int, prepare func(src Mem) (body func(dst, idx Mem))) {
+	kernel(fmt.Sprint(name, 8*size), "func(dst, src *byte, idx *int32, n int, last int32) (left int)")
+	dst, idx, n, last := pointer("dst"), pointer("idx"), Load(Param("n"), GP64()), splatParam(lanes32, "last")
+	body := prepare(pointer("src"))
 	Label("block")
 	greatest, allOK := YMM(), GP32()
 	VPMAXUD(idx, last, greatest)
@@ -23,15 +23,7 @@ func gather(size int) {
 	VPMOVMSKB(greatest, allOK)
 	INCL(allOK)
 	JNZ(LabelRef("done"))
-	for i := 0; i < block; i += 2 {
-		first, second := GP64(), GP64()
-		MOVQ(idx.Offset(4*i), second)
-		MOVL(second.As32(), first.As32())
-		SHRQ(U8(32), second)
-		for j, at := range []reg.GPVirtual{first, second} {
-			copyElement(size, src, at, dst.Offset(size*(i+j)))
-		}
-	}
+	body(dst, idx)
 	ADDQ(U32(4*block), idx.Base)
 	ADDQ(U32(size*block), dst.Base)
 	SUBQ(U8(block), n)
@@ -40,6 +32,52 @@ func gather(size int) {
 	Store(n, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
+}
+
+// gather copies elements of up to 16 bytes by plain loads, which beat the gather instructions.
+func gather(size int) {
+	gatherKernel("gather", size, func(src Mem) func(dst, idx Mem) {
+		return func(dst, idx Mem) {
+			for i := 0; i < block; i += 2 {
+				first, second := GP64(), GP64()
+				MOVQ(idx.Offset(4*i), second)
+				MOVL(second.As32(), first.As32())
+				SHRQ(U8(32), second)
+				copyElement(size, src, first, dst.Offset(size*i))
+				copyElement(size, src, second, dst.Offset(size*(i+1)))
+			}
+		}
+	})
+}
+
+// gatherWide permutes a source of 128 bytes, such as a small dictionary, which stays in two registers.
+func gatherWide(size int) {
+	gatherKernel("gatherWide", size, func(src Mem) func(dst, idx Mem) {
+		first, second := wideLoad(src), wideLoad(src.Offset(wide))
+		return func(dst, idx Mem) {
+			for i := 0; i < block; i += wide / max(4, size) {
+				from, to, v := idx.Offset(4*i), dst.Offset(size*i), ZMM()
+				switch size {
+				case 1:
+					VPMOVDB(wideLoad(from), v.AsX())
+					VPERMI2B(second, first, v)
+					VMOVDQU(v.AsX(), to)
+				case 2:
+					VPMOVDW(wideLoad(from), v.AsY())
+					VPERMI2W(second, first, v)
+					VMOVDQU(v.AsY(), to)
+				case 4:
+					VMOVDQU64(from, v)
+					VPERMI2D(second, first, v)
+					VMOVDQU64(v, to)
+				default:
+					VPMOVZXDQ(from, v)
+					VPERMI2Q(second, first, v)
+					VMOVDQU64(v, to)
+				}
+			}
+		}
+	})
 }
 
 // copyElement may overwrite at.

@@ -1,4 +1,4 @@
-// Command generate writes the AVX2 kernels of package simd. Each takes a
+// Command generate writes the AVX2 and AVX-512 kernels of package simd. Each takes a
 // positive multiple of 32 elements; its Go caller checks lengths and does the tail.
 package main
 
@@ -38,9 +38,14 @@ func main() {
 	for _, size := range []int{1, 2, 4, 8, 16} {
 		gather(size)
 	}
+	for _, size := range []int{1, 2, 4, 8} {
+		gatherWide(size)
+	}
 	prefetch()
 	snappyDescribe()
 	snappyFollow()
+	snappyDescribeWide()
+	snappyFollowWide()
 	markText()
 	markUTF8()
 	markNeedle()

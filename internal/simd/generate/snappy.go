@@ -158,6 +158,36 @@ type follower struct {
 	s            reg.Register
 	bytes, words Mem
 	dst, out     reg.Register
+	// The loops stop once s reaches end, or out reaches limit.
+	end, limit reg.Register
+}
+
+func newFollower() follower {
+	f := follower{
+		s: Load(Param("s"), GP64()), bytes: pointer("table"), words: pointer("table"),
+		dst: pointer("dst").Base, out: Load(Param("d"), GP64()), end: pointer("src").Base, limit: Load(Param("limit"), GP64()),
+	}
+	INCQ(f.end)
+	ADDQ(f.end, f.s)
+	SUBQ(f.end, f.bytes.Base)
+	SUBQ(f.end, f.words.Base)
+	SUBQ(f.end, f.words.Base)
+	ADDQ(U32(window), f.end)
+	ADDQ(f.dst, f.out)
+	ADDQ(f.dst, f.limit)
+	return f
+}
+
+// done returns the positions that have been reached.
+func (f follower) done() {
+	Label("done")
+	SUBQ(f.dst, f.out)
+	SUBQ(pointer("src").Base, f.s)
+	DECQ(f.s)
+	Store(f.s, ReturnIndex(0))
+	Store(f.out, ReturnIndex(1))
+	VZEROUPPER()
+	RET()
 }
 
 func (f follower) load(array int, at reg.Register) reg.GPVirtual {
@@ -171,16 +201,7 @@ func (f follower) load(array int, at reg.Register) reg.GPVirtual {
 // over 60 bytes.
 func snappyFollow() {
 	kernel("snappyFollow", "func(table, src, dst *byte, s, d, limit int) (nextS, nextD int)")
-	f := follower{Load(Param("s"), GP64()), pointer("table"), pointer("table"), pointer("dst").Base, Load(Param("d"), GP64())}
-	end, limit := pointer("src").Base, Load(Param("limit"), GP64())
-	INCQ(end)
-	ADDQ(end, f.s)
-	SUBQ(end, f.bytes.Base)
-	SUBQ(end, f.words.Base)
-	SUBQ(end, f.words.Base)
-	ADDQ(U32(window), end)
-	ADDQ(f.dst, f.out)
-	ADDQ(f.dst, limit)
+	f := newFollower()
 
 	Label("pair")
 	Comment("Only the step over both sequences is on the critical path.")
@@ -192,18 +213,11 @@ func snappyFollow() {
 	f.sequence(literal, copyAt, afterLiteral)
 	MOVQ(next, f.s)
 	Label("check")
-	CMPQ(f.out, limit)
+	CMPQ(f.out, f.limit)
 	JAE(LabelRef("done"))
-	CMPQ(f.s, end)
+	CMPQ(f.s, f.end)
 	JB(LabelRef("pair"))
-	Label("done")
-	SUBQ(f.dst, f.out)
-	SUBQ(pointer("src").Base, f.s)
-	DECQ(f.s)
-	Store(f.s, ReturnIndex(0))
-	Store(f.out, ReturnIndex(1))
-	VZEROUPPER()
-	RET()
+	f.done()
 
 	Label("general")
 	VMOVDQU(literal, Mem{Base: f.out})

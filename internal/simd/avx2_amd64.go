@@ -1,0 +1,55 @@
+//go:build !purego
+
+package simd
+
+import (
+	"math"
+	"unsafe"
+)
+
+// NEON has no gather and no product of 64 bits, so only AVX2 has these.
+
+func multiplyBlocks[T Integer](out, x, y []T) (done int, xBits, yBits int64) {
+	if done = blocksOf[int64](out); done > 0 {
+		xBits, yBits = multiply64Assembly(first[int64](out), first[int64](x), first[int64](y), done)
+	}
+	return done, xBits, yBits
+}
+
+func membersBlocks[T int32 | int64](out []uint64, keys []T, lo T, set []uint64) (done int) {
+	if len(set) == 0 {
+		return 0
+	}
+	last := int32(min(64*len(set)-1, math.MaxInt32))
+	if done = blocksOf[int32](keys); done > 0 {
+		members32Assembly(&out[0], first[int32](keys), done, int32(lo), &set[0], last)
+	} else if done = blocksOf[int64](keys); done > 0 {
+		members64Assembly(&out[0], first[int64](keys), done, int64(lo), &set[0], last)
+	}
+	return done
+}
+
+func gatherBlocks[T any](dst, src []T, idx []int32) (done int) {
+	n := wholeBlocks(len(idx))
+	if n == 0 || len(src) == 0 {
+		return 0
+	}
+	if done = gatherWide(dst, src, idx, n); done > 0 {
+		return done
+	}
+	to, from, last := (*byte)(unsafe.Pointer(&dst[0])), (*byte)(unsafe.Pointer(&src[0])), int32(min(len(src)-1, math.MaxInt32))
+	switch unsafe.Sizeof(src[0]) {
+	case 1:
+		return n - gather8Assembly(to, from, &idx[0], n, last)
+	case 2:
+		return n - gather16Assembly(to, from, &idx[0], n, last)
+	case 4:
+		return n - gather32Assembly(to, from, &idx[0], n, last)
+	case 8:
+		return n - gather64Assembly(to, from, &idx[0], n, last)
+	case 16:
+		return n - gather128Assembly(to, from, &idx[0], n, last)
+	default:
+		return 0
+	}
+}
