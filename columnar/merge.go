@@ -1,7 +1,5 @@
 package columnar
 
-import "slices"
-
 // Concat returns the parts one after another as a flat vector. It shares the
 // bytes of their long strings.
 func Concat(a *Arena, t *Type, parts []*Vector) *Vector {
@@ -84,23 +82,24 @@ func appendOffsets(offsets []int32, lists *Vector) []int32 {
 // Interleave returns a flat vector of n rows in which row rows[p][i] is row i of
 // parts[p]. No row may be named twice; a row that is not named is null.
 func Interleave(a *Arena, t *Type, n int, parts []*Vector, rows [][]int32) *Vector {
-	named := 0
+	named, next := 0, int32(0)
+	sources, distinct := Alloc[int32](a, n), a.Vectors(len(parts) + 1)[:0]
 	for _, part := range parts {
 		named += part.Len
 	}
-	sources := Alloc[int32](a, n)
 	if named < n {
-		parts = append(slices.Clip(parts), flatNulls(a, t, 1))
-		for i := range sources {
-			sources[i] = int32(named)
-		}
+		distinct, next = append(distinct, flatNulls(a, t, 1)), 1
+		clear(sources)
 	}
-	next := int32(0)
-	for _, targets := range rows {
-		for i, target := range targets {
-			sources[target] = next + int32(i)
+	for p, part := range parts {
+		step := int32(1)
+		if part.Form == Constant && part.Len > 0 { // whose one value serves all its rows
+			part, step = part.Slice(a, 0, 1), 0
 		}
-		next += int32(len(targets))
+		for i, target := range rows[p] {
+			sources[target] = next + step*int32(i)
+		}
+		distinct, next = append(distinct, part), next+int32(part.Len)
 	}
-	return Concat(a, t, parts).Take(a, sources)
+	return Concat(a, t, distinct).Take(a, sources)
 }

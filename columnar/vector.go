@@ -252,6 +252,28 @@ func widen[T simd.Integer](a *Arena, values []T) []int64 {
 	return out
 }
 
+// OfInt64s returns a flat vector of a type that is stored as integers or booleans. It is the reverse of Int64s.
+func OfInt64s(a *Arena, t *Type, values []int64) *Vector {
+	v := New(a, t, len(values))
+	switch t.Width() {
+	case 1:
+		truncate(Values[int8](v), values)
+	case 2:
+		truncate(Values[int16](v), values)
+	case 4:
+		truncate(Values[int32](v), values)
+	default:
+		copy(Values[int64](v), values)
+	}
+	return v
+}
+
+func truncate[T Integer](out []T, values []int64) {
+	for i, x := range values[:len(out)] {
+		out[i] = T(x)
+	}
+}
+
 // Widen returns a decimal vector under type t, which has its scale and at least
 // its storage.
 func (v *Vector) Widen(a *Arena, t *Type) *Vector {

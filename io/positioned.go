@@ -20,7 +20,7 @@ func ScanPositioned(request Request, open func(Request) (Scan, error)) (Scan, er
 		return nil, err
 	}
 	request.Predicates = func() []Predicate { return nil }
-	request.Threads = 1
+	request.Threads, request.Ranking = 1, nil
 	if scan, err = open(request); err != nil {
 		return nil, err
 	}

@@ -41,6 +41,7 @@ func (r requirements) into(plan logical.Plan, input int) requirements {
 	canFail := failsOnSomeRows(plan)
 	for _, filter := range r.filters {
 		source, passes := passage.Source(filter.column)
+		filter.cutoff.AnyOrder = filter.cutoff.AnyOrder && takesRowsAlone(plan)
 		if passes && (!filter.forbidsStrays || !combinesRows(plan)) {
 			below.filters = append(below.filters, filter.on(source, canFail))
 		}
@@ -88,6 +89,16 @@ func keyColumn(key logical.JoinKey, side int) *expr.Attribute {
 func combinesRows(plan logical.Plan) bool {
 	switch plan.(type) {
 	case *logical.Aggregate, *logical.Window:
+		return true
+	default:
+		return false
+	}
+}
+
+// takesRowsAlone reports whether what a node makes of a row depends on nothing else.
+func takesRowsAlone(plan logical.Plan) bool {
+	switch plan.(type) {
+	case *logical.Project, *logical.Filter:
 		return true
 	default:
 		return false

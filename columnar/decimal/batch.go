@@ -4,19 +4,24 @@ import "math/bits"
 
 // The loops here round half up, as Spark's arithmetic does. Without a call for each value, a processor overlaps their divisions.
 
-// Quotients is [Quotient] for many values, and a shift of at most MaxInt64Precision. It reports whether some divisor
-// was zero, for which the result is arbitrary.
+// FitsQuotients reports whether [Quotients] takes dividends from least to greatest, with a shift.
+func FitsQuotients(least, greatest int64, shift int) bool {
+	digits := MaxPrecision - 1 - shift
+	return digits > 0 && FromInt64(least).Fits(digits) && FromInt64(greatest).Fits(digits)
+}
+
+// Quotients is [Quotient] for many values. It reports whether some divisor was zero, for which the result is arbitrary.
 func Quotients(out []Int128, x, y []int64, shift int) (byZero bool) {
-	factor := powersOfTen[shift].Lo
+	factor := powersOfTen[shift]
 	x, y = x[:len(out)], y[:len(out)]
 	for i := range out {
-		divisor := abs64(y[i])
+		dividend, divisor := abs64(x[i]), abs64(y[i])
 		if divisor == 0 {
 			byZero = true
 			continue
 		}
-		hi, lo := bits.Mul64(abs64(x[i]), factor)
-		hi, lo = divideHalfUp(hi, lo, divisor)
+		hi, lo := bits.Mul64(dividend, factor.Lo)
+		hi, lo = divideHalfUp(hi+dividend*uint64(factor.Hi), lo, divisor)
 		out[i] = withSign(hi, lo, (x[i]^y[i])>>63)
 	}
 	return byZero

@@ -74,8 +74,8 @@ func TestArithmeticAgreesWithBigNumbers(t *testing.T) {
 		out, shift := make([]Int128, 1), scale%(MaxInt64Precision+1)
 		DropDigits(out, []Int128{x}, shift)
 		expect("dropping digits", rounded(a, xs-shift, HalfUp))(out[0], true)
-		if x, y := x.Int64(), y.Int64(); !Quotients(out, []int64{x}, []int64{y}, shift) {
-			expect("quotient of the low words", rounded(big.NewRat(x, y), shift, HalfUp))(out[0], true)
+		if x, y := x.Int64(), y.Int64(); FitsQuotients(x, x, scale) && !Quotients(out, []int64{x}, []int64{y}, scale) {
+			expect("quotient of the low words", rounded(big.NewRat(x, y), scale, HalfUp))(out[0], true)
 		}
 		if y.IsZero() {
 			continue

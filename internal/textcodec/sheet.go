@@ -153,7 +153,7 @@ func (s *Sheet) spellUsual(p *Printer, pieces []simd.Span, from int) bool {
 	switch t := p.v.Type; {
 	case t.Kind == columnar.KindString:
 		s.spellStrings(pieces, p.v, from)
-	case t.IsInteger(), t.Kind == columnar.KindDecimal && t.Storage() == columnar.StoreInt64 && t.Scale <= largestUsualScale:
+	case t.IsInteger(), isUsualDecimal(t):
 		s.spellNumbers(pieces, p.ints[from:], t.Scale)
 	case t.Kind == columnar.KindDouble:
 		s.spellDoubles(pieces, columnar.Values[float64](p.v)[from:])

@@ -34,7 +34,10 @@ func spread(n uint32) uint64 {
 	return (w-10*high)<<8 | high
 }
 
-const largestUsualScale = 8
+func isUsualDecimal(t *columnar.Type) bool {
+	const largestScale = 8
+	return t.Kind == columnar.KindDecimal && t.Storage() == columnar.StoreInt64 && t.Scale <= largestScale
+}
 
 // spellNumbers spells numbers of up to 16 digits.
 func (s *Sheet) spellNumbers(pieces []simd.Span, unscaled []int64, scale int) {

@@ -19,7 +19,7 @@ const (
 	mediumFile = 8 << 20
 )
 
-// Scan reads the files in order, with few more open than those that a reader is in.
+// Scan reads the files in order, or backwards for a ranking, with few more open than those that a reader is in.
 func (t *Table) Scan(ctx context.Context, request io.Request) (io.Scan, error) {
 	for _, position := range request.Positions {
 		if err := t.conflicts[position]; err != nil {
@@ -32,6 +32,9 @@ func (t *Table) Scan(ctx context.Context, request io.Request) (io.Scan, error) {
 	}
 	predicates := request.Predicates()
 	entries = slices.DeleteFunc(entries, func(e numberedEntry) bool { return !t.mayMatchUnopened(e.entry, request.Positions, predicates) })
+	if t.isBetterBackwards(ctx, entries, request) {
+		slices.Reverse(entries)
+	}
 	s := &scan{ctx: ctx, table: t, request: request, entries: entries, shared: map[int]*fileScan{}}
 	for i, e := range entries {
 		later := len(entries) - 1 - i
@@ -169,6 +172,7 @@ func (f *fileScan) scanPart(part Part) (err error) {
 	request.Positions, request.Schema, request.Threads = f.positions, f.schema, f.threads
 	request.Numbered = request.Numbered || f.deleted != nil || slices.ContainsFunc(f.columns, func(c boundColumn) bool { return c.rowIndex })
 	request.Predicates = func() []io.Predicate { return f.translate(f.scan.request.Predicates()) }
+	request.Ranking = f.translateRanking(request.Ranking)
 	if f.deleted != nil || len(f.scan.request.Predicates()) > 0 {
 		request.Limit = 0 // The part cannot know how many of its rows will count.
 	}

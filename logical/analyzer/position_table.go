@@ -61,6 +61,7 @@ func (t *positionTable) Scan(ctx context.Context, request io.Request) (io.Scan, 
 		return open(request)
 	}
 	request.Schema = slices.Delete(slices.Clone(request.Schema), at, at+1)
+	request.Ranking = nil
 	predicates := request.Predicates
 	request.Predicates = func() (passed []io.Predicate) {
 		for _, predicate := range predicates() {

@@ -40,7 +40,8 @@ func (c *compiler) source(e expr.Expr) int {
 
 // onDictionary compiles e. If it is a largest subtree that one column
 // determines, it is evaluated once for each entry when that column arrives as a
-// dictionary, and its result is a dictionary with the same codes.
+// dictionary, and its result is a dictionary with the same codes. The same goes
+// for a costly one over integers in a narrow range.
 func (c *compiler) onDictionary(e expr.Expr) value {
 	position := c.source(e)
 	if _, bare := e.(*expr.Attribute); bare || position < 0 || c.onOneColumn {
@@ -50,9 +51,19 @@ func (c *compiler) onDictionary(e expr.Expr) value {
 	compute, slot := c.node(e), c.program.dictionaries
 	c.onOneColumn = false
 	c.program.dictionaries++
+	hasDomain := suitsDomain(e, c.input[position].DataType)
 	return func(s *scope) (*columnar.Vector, error) {
-		if results := s.dictionaries[slot].lookup(s, position, compute); results != nil {
-			return columnar.NewDictionary(s.arena, results, s.batch.Column(s.arena, position).Codes), nil
+		cache, a := &s.dictionaries[slot], s.arena
+		forEntries := func(entries *columnar.Vector) *columnar.Vector {
+			return evalEntries(s, position, entries, compute, e.Type())
+		}
+		if results := cache.lookup(a, s.batch.Columns[position], s.len(), forEntries); results != nil {
+			return columnar.NewDictionary(a, results, s.batch.Column(a, position).Codes), nil
+		}
+		if hasDomain && !cache.domain.gaveUp {
+			if v := cache.domain.lookup(a, s.batch.Column(a, position), forEntries); v != nil {
+				return v, nil
+			}
 		}
 		return compute(s)
 	}
@@ -65,19 +76,19 @@ type dictionaryCache struct {
 	// results is nil if they are too large, or if an entry made the expression fail. No
 	// row need have that entry, so the rows themselves must decide.
 	results *columnar.Vector
+	domain  domainCache
 }
 
 // lookup returns the results by code, or nil if the rows are to be evaluated.
-func (d *dictionaryCache) lookup(s *scope, position int, compute value) *columnar.Vector {
-	column := s.batch.Columns[position]
+func (d *dictionaryCache) lookup(a *columnar.Arena, column *columnar.Vector, rows int, evalEntries func(*columnar.Vector) *columnar.Vector) *columnar.Vector {
 	const entryBytes = 8 // a guess at a result's
-	d.uses.Largest = int(resultBytes(s.arena.Budget()) / entryBytes)
-	worthwhile, first := d.uses.Observe(column, s.len())
+	d.uses.Largest = int(resultBytes(a.Budget()) / entryBytes)
+	worthwhile, first := d.uses.Observe(column, rows)
 	if !worthwhile {
 		return nil
 	}
 	if first {
-		d.results = evalEntries(s, position, compute)
+		d.results = evalEntries(column.Base)
 	}
 	return d.results
 }
@@ -85,15 +96,16 @@ func (d *dictionaryCache) lookup(s *scope, position int, compute value) *columna
 // resultBytes bounds what a worker keeps for the entries of one dictionary.
 func resultBytes(b columnar.Budget) int64 { return max(b.WorkingBytes(), b.HeldBytes/8) }
 
-// evalEntries returns a copy of the results for all entries of a dictionary column, or nil.
-func evalEntries(s *scope, position int, compute value) *columnar.Vector {
+// evalEntries returns a copy of the results, of type t, for some values of the column at a position; or nil.
+func evalEntries(s *scope, position int, entries *columnar.Vector, compute value, t *columnar.Type) *columnar.Vector {
 	const step = 4096
-	a, entries := s.arena, s.batch.Columns[position].Base
+	a := s.arena
 	mark, budget := a.Mark(), a.Budget()
 	defer a.Release(mark)
-	var all *columnar.Builder
+	all := columnar.NewBuilder(t)
+	all.Grow(entries.Len)
 	var bytes int64
-	for from := 0; all == nil || from < entries.Len; from += step {
+	for from := 0; from < entries.Len; from += step {
 		batch := a.Batch(position+1, min(step, entries.Len-from))
 		batch.Columns[position] = entries.Slice(a, from, from+batch.Len)
 		var results *columnar.Vector
@@ -105,11 +117,7 @@ func evalEntries(s *scope, position int, compute value) *columnar.Vector {
 		if bytes += results.FlatSize(0, results.Len); bytes > resultBytes(budget) {
 			return nil
 		}
-		if all == nil {
-			all = columnar.NewBuilder(results.Type)
-			all.Grow(entries.Len)
-		}
-		all.AppendVector(results)
+		all.AppendVector(results.Widen(a, t)) // a wide decimal may come narrow in one step and not in the next
 		a.Release(mark)
 	}
 	return all.Finish()

@@ -12,8 +12,19 @@ import (
 type scan struct {
 	*store
 	request io.Request
-	next    int
-	readers []*reader
+	claimed int // chunks
+	// backwards starts with the last chunk, which has better rows for the request's ranking.
+	backwards bool
+	readers   []*reader
+}
+
+func (s *store) newScan(request io.Request) *scan {
+	started := &scan{store: s, request: request}
+	if ranking := request.Ranking; ranking != nil && len(s.chunks) > 1 {
+		position := request.Positions[ranking.Column]
+		started.backwards = ranking.Prefers(s.chunks[len(s.chunks)-1].runs[position].zone, s.chunks[0].runs[position].zone)
+	}
+	return started
 }
 
 func (s *scan) Morsels() int { return max(1, len(s.chunks)) }
@@ -48,9 +59,12 @@ func (r *reader) Claim() (bool, error) {
 		r.enlisted, r.readers = true, append(r.readers, r)
 	}
 	predicates := r.request.Predicates()
-	for r.next < len(r.chunks) {
-		r.chunk, r.to = r.next, 0
-		r.next++
+	for r.claimed < len(r.chunks) {
+		r.chunk, r.to = r.claimed, 0
+		r.claimed++
+		if r.backwards {
+			r.chunk = len(r.chunks) - r.claimed
+		}
 		runs := r.chunks[r.chunk].runs
 		if !slices.ContainsFunc(predicates, func(p io.Predicate) bool { return !p.MayMatch(runs[r.request.Positions[p.Column]].zone) }) {
 			return true, nil

@@ -127,7 +127,7 @@ func (t *Table) Scan(_ context.Context, request io.Request) (io.Scan, error) {
 	if s == nil {
 		return nil, errors.New("cache: scan of a table that is not acquired")
 	}
-	return &scan{store: s, request: request}, nil
+	return s.newScan(request), nil
 }
 
 // A store is a table's rows. Partition chunk*width+column of its shuffle has one

@@ -115,3 +115,16 @@ func intersect(x, y []span) (both []span) {
 	}
 	return both
 }
+
+// isBetterBackwards reports whether a ranked request can rule out more by starting with the last row group.
+func (s *scan) isBetterBackwards() bool {
+	ranking := s.request.Ranking
+	if ranking == nil || len(s.groups) < 2 || s.node(ranking.Column).Leaf == nil {
+		return false
+	}
+	node := s.node(ranking.Column)
+	zoneOf := func(group *meta.RowGroup) io.Zone {
+		return node.Zone(nil, &group.Chunks[node.Leaf.Index].Statistics, group.Rows)
+	}
+	return ranking.Prefers(zoneOf(&s.groups[len(s.groups)-1]), zoneOf(&s.groups[0]))
+}

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/glintdf/glint/columnar"
@@ -76,6 +77,9 @@ func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.
 			from, rows = from+size, rows-size
 		}
 		firstRow += groups[i].Rows
+	}
+	if firstRow > leastMorselRows && s.isBetterBackwards() {
+		slices.Reverse(s.morsels)
 	}
 	return s, nil
 }
@@ -202,7 +206,7 @@ func (r *reader) start(a *columnar.Arena) (err error) {
 	if r.morsel.cut != nil {
 		shared = r.morsel.cut.pages
 	}
-	if r.current.group != r.morsel.group {
+	if r.current.group != r.morsel.group || r.morsel.from < r.batch.to { // columns are only read forwards
 		r.current.open(a, r.content(), r.morsel.group, shared)
 	}
 	return nil

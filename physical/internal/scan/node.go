@@ -32,7 +32,7 @@ type JoinFilter struct {
 	filter *keyfilter.Filter // set in a run's copy
 }
 
-// A Node emits the rows of a table that meet its conjuncts, in the table's order.
+// A Node emits the rows of a table that meet its conjuncts, in the table's order unless a cutoff allows any.
 type Node struct {
 	exec.Leaf
 	Table     io.Table
@@ -77,7 +77,7 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 	var malformed, toSkip atomic.Int64
 	toSkip.Store(n.Offset)
 	scan, err := n.Table.Scan(memory.WithAccount(t.Context, t.Memory()), io.Request{
-		Positions: n.Positions, Schema: n.Schema, Predicates: n.predicates(), Limit: n.Limit,
+		Positions: n.Positions, Schema: n.Schema, Predicates: n.predicates(), Limit: n.Limit, Ranking: rankingOf(n.Cutoffs),
 		BatchRows: t.BatchRows, Threads: t.Threads, Malformed: func(n int) { malformed.Add(int64(n)) },
 	})
 	if err != nil {

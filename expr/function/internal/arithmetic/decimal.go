@@ -90,12 +90,15 @@ func nearestQuotient(shift int, explain loop.Explainer) *kernel.Scalar {
 	return &kernel.Scalar{Nulls: kernel.MaskNulls, Narrow: true, Run: func(c *kernel.Call) *columnar.Vector {
 		x, xIsNarrow := loop.Narrow(c, 0)
 		y, yIsNarrow := loop.Narrow(c, 1)
-		if !xIsNarrow || !yIsNarrow || shift > decimal.MaxInt64Precision {
+		if !xIsNarrow || !yIsNarrow {
 			return general.Run(c)
 		}
 		out := columnar.Zeros[decimal.Int128](c.Arena, c.Len)
 		for from := 0; from < c.Len; from += loop.BlockRows {
 			to := min(from+loop.BlockRows, c.Len)
+			if least, greatest := simd.MinMax64(x.Block(from, to)); !decimal.FitsQuotients(least, greatest, shift) {
+				return general.Run(c)
+			}
 			byZero := decimal.Quotients(out[from:to], x.Block(from, to), y.Block(from, to), shift)
 			for row := from; byZero && row < to; row++ {
 				if y.At(row) == 0 {

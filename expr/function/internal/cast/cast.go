@@ -133,9 +133,9 @@ func infallible(run kernel.Func) *kernel.Scalar {
 }
 
 func (v conversion) toString() *kernel.Scalar {
-	if v.from.IsInteger() {
+	if textcodec.SpellsAsCast(v.from) {
 		return infallible(func(c *kernel.Call) *columnar.Vector {
-			return textcodec.SpellIntegers(c.Arena, c.Args[0].Int64s(c.Arena)).As(c.Arena, c.Type)
+			return textcodec.Spell(c.Arena, c.Arg(0)).As(c.Arena, c.Type)
 		})
 	}
 	return &kernel.Scalar{Infallible: true, Narrow: true, Run: func(c *kernel.Call) *columnar.Vector {

@@ -1,6 +1,7 @@
 package predicate
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -81,14 +82,14 @@ type set interface {
 }
 
 func newSet(items *columnar.Vector) set {
-	const maxTable, maxScanned = 1 << 16, 8
+	const widestBitSet, maxScanned = 1 << 19, 8
 	switch storage := items.Type.Storage(); {
 	case storage.IsInteger():
 		values := items.Int64s(nil)
-		if lo, hi := simd.MinMax64(values); uint64(hi-lo) < maxTable {
-			table := tableSet{least: lo, members: make([]bool, hi-lo+2)}
+		if lo, hi := simd.MinMax64(values); uint64(hi-lo) < widestBitSet && hi < math.MaxInt64-64 {
+			table := bitSet{lo, make(columnar.Bitmap, columnar.BitmapWords(int(hi-lo)+1))}
 			for _, x := range values {
-				table.members[x-lo] = true
+				table.members.Set(int(x - lo))
 			}
 			return table
 		}
@@ -100,26 +101,18 @@ func newSet(items *columnar.Vector) set {
 	return newHashSet(items)
 }
 
-// A tableSet holds integers in a small range. Its last entry is false, and stands for all numbers outside.
-type tableSet struct {
+// A bitSet holds integers in a small range.
+type bitSet struct {
 	least   int64
-	members []bool
+	members columnar.Bitmap
 }
 
-func (s tableSet) contains(a *columnar.Arena, out []bool, v *columnar.Vector) {
-	if v.Type.Storage() == columnar.StoreInt32 {
-		lookUp(s, out, columnar.Values[int32](v))
-	} else {
-		lookUp(s, out, v.Int64s(a))
-	}
-}
-
-func lookUp[T columnar.Integer](s tableSet, out []bool, values []T) {
-	outside := uint64(len(s.members) - 1)
-	for row, x := range values[:len(out)] {
-		position := uint64(int64(x) - s.least)
-		_, inside := bits.Sub64(position, outside, 0) // the compiler would branch for min before a load
-		out[row] = s.members[outside+(position-outside)&-inside]
+func (s bitSet) contains(a *columnar.Arena, out []bool, v *columnar.Vector) {
+	found := columnar.Alloc[uint64](a, columnar.BitmapWords(len(out)))
+	simd.Members(found, v.Int64s(a), s.least, s.members)
+	clear(out)
+	for _, row := range columnar.Bitmap(found).Indices(a, len(out), true) {
+		out[row] = true
 	}
 }
 

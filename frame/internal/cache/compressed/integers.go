@@ -43,8 +43,7 @@ func (e *encoder) integers(c *Column, v *columnar.Vector) {
 	meanRun := v.Len / max(1, len(starts))
 	switch {
 	case meanRun >= shortestRun && meanRun*int(c.bits) >= leastRunBits:
-		runs := columnar.New(a, v.Type, len(starts))
-		narrow(runs, columnar.Gather(a, values, starts))
+		runs := columnar.OfInt64s(a, v.Type, columnar.Gather(a, values, starts))
 		c.Encoding, c.parts = RunLength, []*Column{e.plain(runs), e.plain(columnar.Of(a, columnar.Int, append(starts[1:], int32(v.Len))))}
 	case needed < 32 && int(c.bits) <= 6*width:
 		distances := columnar.Zeros[int32](a, (v.Len+7)&^7)
@@ -132,24 +131,4 @@ func (c *Column) Select(a *columnar.Arena, bytes []byte, from, to int, test io.R
 		}
 	}
 	return marks.Slice(a, skipped, n).And(a, c.validity(a, bytes, from, to), to-from).Indices(a, to-from, true), true
-}
-
-// narrow sets a vector's values.
-func narrow(v *columnar.Vector, values []int64) {
-	switch v.Type.Width() {
-	case 1:
-		convert(columnar.Values[int8](v), values)
-	case 2:
-		convert(columnar.Values[int16](v), values)
-	case 4:
-		convert(columnar.Values[int32](v), values)
-	default:
-		convert(columnar.Values[int64](v), values)
-	}
-}
-
-func convert[T columnar.Integer](out []T, values []int64) {
-	for i, x := range values[:len(out)] {
-		out[i] = T(x)
-	}
 }
