@@ -2,6 +2,8 @@ package text
 
 import (
 	"strings"
+	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -20,7 +22,7 @@ var upper = &function.Func{
 	Params:  oneString,
 	Doc:     "The string in upper case.",
 	Example: function.Example{SQL: "upper('Straße')", Want: "STRASSE"},
-	Bind:    function.Returns(columnar.String, recase('a', cases.Upper)),
+	Bind:    function.Returns(columnar.String, recase('a', cases.Upper, raisable)),
 }
 
 var lower = &function.Func{
@@ -29,12 +31,19 @@ var lower = &function.Func{
 	Params:  oneString,
 	Doc:     "The string in lower case.",
 	Example: function.Example{SQL: "lower('ÉTÉ')", Want: "été"},
-	Bind:    function.Returns(columnar.String, recase('A', cases.Lower)),
+	Bind:    function.Returns(columnar.String, recase('A', cases.Lower, lowerable)),
 }
 
+// The classes of the characters that upper and lower may change.
+var (
+	raisable  = []*unicode.RangeTable{unicode.Ll, unicode.Lt, unicode.Other_Lowercase}
+	lowerable = []*unicode.RangeTable{unicode.Lu, unicode.Lt, unicode.Other_Uppercase}
+)
+
 // recase flips the case of the 26 letters from first on, in all rows at once,
-// and then redoes the rows that are not ASCII by Unicode's rules.
-func recase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) *kernel.Scalar {
+// and then redoes by Unicode's rules the rows that have other characters of the classes that change.
+func recase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser, changing []*unicode.RangeTable) *kernel.Scalar {
+	filter := sync.OnceValue(func() texts.CharFilter { return texts.NewCharFilter(changing...) })
 	return &kernel.Scalar{Nulls: kernel.MaskNulls, Infallible: true, New: func() kernel.Func {
 		others, letters := &recaser{caser: newCaser(language.Und)}, alphabetFrom(first)
 		return func(c *kernel.Call) *columnar.Vector {
@@ -53,7 +62,7 @@ func recase(first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser
 				views[i] = columnar.ViewOf(flipped, 0, int(layout.Starts[i]), view.Len())
 			}
 			out.Buffers = [][]byte{flipped}
-			rows := layout.NonASCII()
+			rows := layout.Suspects(filter())
 			w := texts.NewRewriter(c, out, layout.Size/c.Len*len(rows))
 			for _, row := range rows {
 				w.Bytes = others.append(w.Bytes, out.Text(int(row)))

@@ -1,13 +1,17 @@
 package text
 
 import (
+	"bytes"
 	"math"
 	"math/rand/v2"
 	"strconv"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	distance "github.com/agnivade/levenshtein"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/temporal"
@@ -83,4 +87,18 @@ func FuzzFormats(f *testing.F) {
 			t.Fatalf("%q gives %q", format, out)
 		}
 	})
+}
+
+func TestOnlyTheListedClassesChangeCase(t *testing.T) {
+	for caser, classes := range map[*cases.Caser][]*unicode.RangeTable{new(cases.Upper(language.Und)): raisable, new(cases.Lower(language.Und)): lowerable} {
+		var others []byte
+		for char := range rune(unicode.MaxRune + 1) {
+			if utf8.ValidRune(char) && !unicode.In(char, classes...) {
+				others = utf8.AppendRune(others, char)
+			}
+		}
+		if !bytes.Equal(caser.Bytes(others), others) {
+			t.Error("a character of another class changes")
+		}
+	}
 }

@@ -108,8 +108,8 @@ func (l *Layout) Search(needle string) *Marks {
 	return l.mark(needle, func(marks, text []byte) { simd.MarkNeedle(marks, text, needle) })
 }
 
-// NonASCII returns some rows, among them all that are not ASCII.
-func (l *Layout) NonASCII() []int32 {
+// markNonASCII marks some bytes, among them all that are not ASCII.
+func (l *Layout) markNonASCII() *Marks {
 	const high = "\x80"
 	return l.mark(high, func(marks, text []byte) {
 		whole := len(text) &^ 7
@@ -119,7 +119,7 @@ func (l *Layout) NonASCII() []int32 {
 			copy(tail[:], text[whole:])
 			simd.MarkText(marks[whole/8:], tail[:], high[0], high[0])
 		}
-	}).Rows(nil)
+	})
 }
 
 // Shorten turns the rows' lengths in bytes into those in characters.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/glintdf/glint/columnar"
@@ -41,7 +42,7 @@ func TestSearchAgreesWithIndex(t *testing.T) {
 		v, needle := randomVector(r), randomText(r, 5)+"a"
 		layout := NewLayout(nil, v)
 		marks := layout.Search(needle)
-		rows, wide := marks.Rows(nil), layout.NonASCII()
+		rows, wide := marks.Rows(nil), layout.markNonASCII().Rows(nil)
 		for i := range v.Len {
 			text := v.Text(i)
 			want := strings.Index(text, needle)
@@ -113,5 +114,34 @@ func TestCountGoesByFirstBytes(t *testing.T) {
 		if got := Count(s); got != want {
 			t.Fatalf("%q has %d characters, not %d", s, want, got)
 		}
+	}
+}
+
+func TestSuspectsAreAllRowsWithBadBytesOrCharactersOfTheClass(t *testing.T) {
+	pieces := []string{"a", "plain text ", "é", "検", "ж", "😀", "É", "Ⓐ", "𐐀", "\x80", "\xc0", "\xe6\xa4", "\xed\xa0\x80", "\xe0\x80\x80", "\xf4\x90\x80\x80", "\xff"}
+	r, filter, spared := rand.New(rand.NewPCG(1, 2)), NewCharFilter(unicode.Lu, unicode.Other_Uppercase), 0
+	for range 3000 {
+		var text []byte
+		for range r.IntN(200) {
+			text = append(text, pieces[r.IntN([]int{6, len(pieces)}[columnar.Bit(r.IntN(20) == 0)])]...)
+		}
+		views := make([]columnar.View, 1+r.IntN(20))
+		for i := range views { // which may cut characters anywhere
+			from := r.IntN(len(text) + 1)
+			views[i] = columnar.ViewOf(text, 0, from, r.IntN(min(90, len(text)-from)+1))
+		}
+		v := columnar.Of(nil, columnar.String, views)
+		v.Buffers = [][]byte{text}
+		suspects := NewLayout(new(columnar.Arena), v).Suspects(filter)
+		for row := range views {
+			s, isSuspect := v.Text(row), slices.Contains(suspects, int32(row))
+			if !isSuspect && (!utf8.ValidString(s) || strings.ContainsAny(s, "ÉⒶ𐐀")) {
+				t.Fatalf("%q is not suspected", s)
+			}
+			spared += columnar.Bit(!isSuspect && strings.Contains(s, "検"))
+		}
+	}
+	if spared == 0 {
+		t.Error("every row beyond ASCII is suspected")
 	}
 }
