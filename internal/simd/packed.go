@@ -22,6 +22,9 @@ func LaneWidth(width uint) uint {
 	return width
 }
 
+// RoundUpToBlocks returns the least count from n up that vector instructions unpack with none left over.
+func RoundUpToBlocks(n int) int { return (n + 31) &^ 31 }
+
 // plainStep is how many values the plain loops unpack at a time.
 const plainStep = 256
 

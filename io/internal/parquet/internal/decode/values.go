@@ -54,8 +54,9 @@ func (f *fixedValues) take(a *columnar.Arena, n int, picks []int32) (*columnar.V
 		picks = a.Sequence(0, n)
 	}
 	views := columnar.Alloc[columnar.View](a, len(picks))
+	padded := slices.Grow(data, columnar.MaxInline)[:len(data)+columnar.MaxInline] // which a page is already
 	for i, at := range picks {
-		views[i] = columnar.ViewOf(data, 0, int(at)*f.width, f.width)
+		views[i] = columnar.PaddedViewOf(padded, int(at)*f.width, f.width)
 	}
 	return textVector(a, f.typ, views, [][]byte{data}), nil
 }

@@ -82,7 +82,7 @@ func (d *Decoder) Read(dst []int32) error {
 		if d.packed == nil {
 			fill(dst, n, d.value)
 		} else {
-			d.unpack(dst[:n])
+			d.unpack(dst, n)
 		}
 		d.left -= n
 		dst = dst[n:]
@@ -149,18 +149,25 @@ func (d *Decoder) ReadBits(bitmap []uint64, n int) error {
 	return nil
 }
 
-func (d *Decoder) unpack(dst []int32) {
+// unpack sets the first n values of dst, and perhaps a few more.
+func (d *Decoder) unpack(dst []int32, n int) {
 	width := int(d.width)
 	if inGroup := d.at & 7; inGroup != 0 { // only every eighth value starts on a byte
 		var group [8]int32
 		simd.Unpack(group[:], d.packed[d.at>>3*width:], d.width, 0)
-		n := copy(dst, group[inGroup:])
-		dst, d.at = dst[n:], d.at+n
+		done := copy(dst[:n], group[inGroup:])
+		dst, n, d.at = dst[done:], n-done, d.at+done
 	}
-	if len(dst) > 0 {
-		simd.Unpack(dst, d.packed[d.at>>3*width:], d.width, 0)
-		d.at += len(dst)
+	if n == 0 {
+		return
 	}
+	packed := d.packed[d.at>>3*width:]
+	d.at += n
+	// Runs seldom fill whole blocks, and what is left over would cost as much as the rest.
+	if whole := simd.RoundUpToBlocks(n); whole <= len(dst) && whole/8*width+simd.UnpackPadding <= cap(packed) {
+		n = whole
+	}
+	simd.Unpack(dst[:n], packed, d.width, 0)
 }
 
 // Skip passes over n values.
