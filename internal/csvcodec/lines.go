@@ -42,6 +42,7 @@ func (e *LineEncoder) AppendLines(dst []byte, a *columnar.Arena, batch *columnar
 	for i := range e.columns {
 		c := &e.columns[i]
 		c.care = e.careFor(i)
+		e.sheet.Columns[i].Given = batch.Columns[i]
 		e.sheet.Columns[i].Usual = c.bare || c.v.Type.Kind == columnar.KindString && stringsAsTheyAre && c.care == careless
 	}
 	start, anchored := len(dst), e.anchoredRows(a, batch.Len)

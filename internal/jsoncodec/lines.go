@@ -34,6 +34,9 @@ func NewLineEncoder(record *columnar.Type, options Options, lineEnd string) *Lin
 // AppendLines appends a batch that has no selection.
 func (e *LineEncoder) AppendLines(dst []byte, a *columnar.Arena, batch *columnar.Batch) []byte {
 	if e.encoder.Bind(a, columnar.NewStruct(a, e.record, batch.Len, batch.Columns)); e.sheet != nil {
+		for i, v := range batch.Columns {
+			e.sheet.Columns[i].Given = v
+		}
 		return e.sheet.AppendRows(dst, 0, batch.Len)
 	}
 	for row := range batch.Len {

@@ -41,6 +41,12 @@ type SheetColumn struct {
 	// the strings that are empty, start with a space or hold a special byte.
 	Usual bool
 
+	// Given is the column as it came, of which the printer has a flat copy.
+	Given *columnar.Vector
+	// The strings of a small dictionary are spelled once, unless one is not usual.
+	dictionary *columnar.Vector
+	byCode     []simd.Span
+
 	// A column of numbers or dates in a narrow range has each of them spelled once.
 	rowsSeen        int
 	least, greatest int64
@@ -61,6 +67,7 @@ func (s *Sheet) AppendRows(dst []byte, from, to int) []byte {
 	}
 	for i := range s.Columns {
 		s.learnRange(&s.Columns[i], from, to)
+		s.learnDictionary(&s.Columns[i])
 	}
 	for step := max(cachedValues/max(len(s.Columns), 1), 8); from < to; from += step {
 		rows := min(step, to-from)
@@ -104,9 +111,12 @@ func (s *Sheet) spell(c *SheetColumn, pieces []simd.Span, from int, null simd.Sp
 	return size
 }
 
+// mostKept bounds the text of values that are spelled once.
+const mostKept = 4 << 20
+
 // learnRange watches the first rows of a column, and then spells their range if that is narrow.
 func (s *Sheet) learnRange(c *SheetColumn, from, to int) {
-	const watchedRows, widestRange, mostKept = 1 << 16, 1 << 14, 4 << 20
+	const watchedRows, widestRange = 1 << 16, 1 << 14
 	t := c.Printer.v.Type
 	if c.rowsSeen >= watchedRows || from == to || !c.Usual || !t.Storage().IsInteger() || !t.IsNumeric() && (t.Kind != columnar.KindDate || c.Printer.Date != nil) {
 		return
@@ -133,8 +143,33 @@ func (s *Sheet) learnRange(c *SheetColumn, from, to int) {
 	s.kept = len(s.text)
 }
 
+func (s *Sheet) learnDictionary(c *SheetColumn) {
+	const largestBytes = 16 << 10
+	v := c.Given
+	if v == nil || v.Form != columnar.Dictionary || !v.Base.Frozen || v.Type.Kind != columnar.KindString || !c.Usual {
+		c.dictionary, c.byCode = nil, nil
+		return
+	}
+	if v.Base == c.dictionary {
+		return
+	}
+	c.dictionary, c.byCode = v.Base, nil
+	if s.kept > mostKept || v.Base.Len > v.Len || v.Base.FlatSize(0, v.Base.Len) > largestBytes {
+		return
+	}
+	byCode := make([]simd.Span, v.Base.Len)
+	s.text, s.rest = s.text[:s.kept], s.rest[:0]
+	if s.spellStrings(byCode, v.Base, 0); len(s.rest) == 0 {
+		c.byCode, s.kept = byCode, len(s.text)
+	}
+}
+
 // lookUp reports whether all the values have been spelled before.
 func (c *SheetColumn) lookUp(pieces []simd.Span, from int) bool {
+	if c.byCode != nil {
+		simd.Gather(pieces, c.byCode, c.Given.Codes[from:][:len(pieces)])
+		return true
+	}
 	spelled, least := c.spelled, c.least
 	if spelled == nil {
 		return false

@@ -1,8 +1,10 @@
 package textcodec
 
 import (
+	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -132,6 +134,42 @@ func TestSheetSpellsNarrowRangesAsOthers(t *testing.T) {
 		}
 		if string(got) != string(want) || sheet.Columns[0].spelled == nil {
 			t.Errorf("%v: the texts differ, or the range was not learnt", typ)
+		}
+	}
+}
+
+func TestSheetSpellsDictionariesAsOtherStrings(t *testing.T) {
+	dictionaryOf := func(entries ...string) *columnar.Vector {
+		b := columnar.NewBuilder(columnar.String)
+		for _, entry := range entries {
+			b.AppendText(entry)
+		}
+		b.AppendNull()
+		return b.Finish()
+	}
+	usual, special := dictionaryOf("AIR", "DELIVER IN PERSON"), dictionaryOf("RAIL", "it's")
+	p := new(Printer)
+	escape := func(dst []byte, row int) []byte {
+		return fmt.Appendf(dst, "'%s'", strings.ReplaceAll(p.v.Text(row), "'", "''"))
+	}
+	sheet := Sheet{Columns: []SheetColumn{{Printer: p, Append: escape, Usual: true}}, Suffix: " ", Null: "null", Enclosure: '\'', Special: [2]byte{'\'', '\''}}
+	const fromUsual, fromSpecial = "'DELIVER IN PERSON' null 'AIR' 'AIR' ", "'it''s' null 'RAIL' 'RAIL' "
+	codes := []int32{1, 2, 0, 0}
+	for i, c := range []struct {
+		v      *columnar.Vector
+		want   string
+		byCode bool
+	}{
+		{columnar.NewDictionary(nil, usual, codes), fromUsual, true},
+		{columnar.NewDictionary(nil, special, codes), fromSpecial, false},
+		{columnar.NewDictionary(nil, usual, codes), fromUsual, true},
+		{special.Take(nil, codes), fromSpecial, false},
+	} {
+		p.Bind(nil, c.v.Flatten(nil))
+		sheet.Columns[0].Given = c.v
+		got := sheet.AppendRows(sheet.AppendRows(nil, 0, 1), 1, len(codes))
+		if byCode := sheet.Columns[0].byCode != nil; string(got) != c.want || byCode != c.byCode {
+			t.Errorf("batch %d: got %s, by code %t", i, got, byCode)
 		}
 	}
 }
