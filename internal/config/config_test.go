@@ -16,7 +16,7 @@ func TestSnapshotsDoNotChange(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := [...]int{config.BatchRows.Get(config.Defaults()), config.BatchRows.Get(set), config.BatchRows.Get(reset)}; got != [...]int{4096, 7, 4096} {
+	if got := [...]int{config.BatchRows.Get(config.Defaults()), config.BatchRows.Get(set), config.BatchRows.Get(reset)}; got != [...]int{8192, 7, 8192} {
 		t.Errorf("default, set and reset values are %v", got)
 	}
 	if name, _ := reset.Lookup("spark.app.name"); name != "report" {

@@ -14,7 +14,7 @@ const Automatic = math.MinInt32
 var (
 	Threads = declare("glint.threads", auto, autoOr(automatic[int], integer(1, 4096)),
 		"Workers that one query runs at a time. `auto` is GOMAXPROCS, but at most one for every 32 MiB of the memory limit.")
-	BatchRows = declare("glint.batch.rows", "4096", integer(1, 1<<16),
+	BatchRows = declare("glint.batch.rows", "8192", integer(1, 1<<16),
 		"Most rows in one batch.")
 	RememberInference = declare("glint.inference.remember", "true", boolean,
 		"Whether a Parquet file's footer, and what was inferred from a CSV, JSON or Excel file, serve later queries while the file is unchanged.")

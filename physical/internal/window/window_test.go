@@ -307,7 +307,7 @@ func TestTopKeepsEveryRowThatRanksHighEnough(t *testing.T) {
 // The frames here cover 10^11 rows in all, of one partition that is larger than the limit.
 func TestWideFramesOverAPartitionLargerThanMemory(t *testing.T) {
 	const n = 500_000
-	settings := config.Defaults().MustWith(config.MemoryLimit.Key(), "4m", config.Threads.Key(), "2")
+	settings := config.Defaults().MustWith(config.MemoryLimit.Key(), "2m", config.Threads.Key(), "2")
 	table := &columnar.Batch{Columns: []*columnar.Vector{columnar.Of(nil, columnar.Int, new(columnar.Arena).Sequence(0, n))}, Len: n}
 	rest := window.Frame{Start: window.Bound{Kind: expr.CurrentRow}, End: window.Bound{Kind: expr.UnboundedFollowing}}
 	got, metrics := exectest.Collect(t, settings, &window.Window{
