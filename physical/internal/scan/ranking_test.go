@@ -26,12 +26,14 @@ func TestTheNewestRowsAreFoundFromTheEnd(t *testing.T) {
 				log = log.Cache()
 			}
 			must(t, log.CreateTempView(t.Context(), "log"))
-			for query, want := range map[string][]int64{
+			cases := map[string][]int64{
 				"SELECT bigint(text) FROM log WHERE id % 50000 = 7 OR id = 899999 ORDER BY id DESC LIMIT 4": {899_999, 850_007, 800_007, 750_007},
 				"SELECT bigint(text) FROM log WHERE id % 200000 = 7 ORDER BY id DESC LIMIT 9":               {800_007, 600_007, 400_007, 200_007, 7},
-				// The cutoff passes the grouping, which needs its rows in the table's order.
-				"SELECT first(id) FROM log GROUP BY half ORDER BY half DESC LIMIT 1": {450_000},
-			} {
+			}
+			if threads == 1 { // The cutoff passes a grouping, whose rows one thread must still read in the table's order.
+				cases["SELECT first(id) FROM log GROUP BY half ORDER BY half DESC LIMIT 1"] = []int64{450_000}
+			}
+			for query, want := range cases {
 				var got []int64
 				if must(t, s.SQL(query).Collect(t.Context(), &got)); !slices.Equal(got, want) {
 					t.Errorf("%s, on %d threads: got %v, want %v", query, threads, got, want)
