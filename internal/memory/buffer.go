@@ -2,18 +2,15 @@ package memory
 
 import (
 	"math/bits"
-	"sync"
 	"unsafe"
 )
 
 // Sizes are rounded up to one of four classes per power of two, which wastes at most a fifth.
 const (
 	classBits      = 2
+	sizeClasses    = 64 << classBits
 	minBufferBytes = 64
 )
-
-// recycled holds the first bytes of free buffers, by class. The collector empties it when it is idle.
-var recycled [64 << classBits]sync.Pool
 
 func sizeClass(bytes int) (class, rounded int) {
 	last := max(bytes, minBufferBytes) - 1
@@ -27,8 +24,8 @@ func sizeClass(bytes int) (class, rounded int) {
 func Alloc[T any](n int) []T {
 	size := int(unsafe.Sizeof(*new(T)))
 	class, bytes := sizeClass(n * size)
-	first, ok := recycled[class].Get().(*uint64)
-	if !ok {
+	first := recycled.take(class, bytes)
+	if first == nil {
 		first = &make([]uint64, bytes/8)[0]
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(first)), bytes/size)[:n]
@@ -37,8 +34,8 @@ func Alloc[T any](n int) []T {
 // Free recycles a slice that Alloc returned. Nothing may use it afterwards.
 func Free[T any](s []T) {
 	if cap(s) > 0 {
-		class, _ := sizeClass(cap(s) * int(unsafe.Sizeof(*new(T))))
-		recycled[class].Put((*uint64)(unsafe.Pointer(unsafe.SliceData(s))))
+		class, bytes := sizeClass(cap(s) * int(unsafe.Sizeof(*new(T))))
+		recycled.give(class, bytes, (*uint64)(unsafe.Pointer(unsafe.SliceData(s))))
 	}
 }
 

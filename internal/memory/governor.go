@@ -113,6 +113,7 @@ func (g *governor) trimHeap(heap heapSizes, limit int64) {
 		if heap.ceiling(target) > target {
 			g.withheld.Store(min(g.withheld.Load()+heap.ceiling(target)-target, 3*limit/8))
 			// Recycled buffers and arenas that lie idle outlive one collection, but not two.
+			recycled.dropKept()
 			heap = collect(heap)
 		} else if spare := target - target/8 - heap.live; spare > 0 {
 			g.withheld.Store(max(0, g.withheld.Load()-spare/2))

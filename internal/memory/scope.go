@@ -43,6 +43,7 @@ func (p *Pool) NewScope(ctx context.Context, settings *config.Settings) *Scope {
 		cleanups:     map[*func() error]struct{}{},
 	}
 	p.limit.Store(config.MemoryLimit.Get(settings))
+	recycled.suit(p.limit.Load())
 	s.ticket.touch()
 	p.mu.Lock()
 	defer p.mu.Unlock()
