@@ -35,6 +35,14 @@ func (d *directMap) find(a *columnar.Arena, stored *columnar.BatchBuilder, keys 
 	return lookUp(a, d.numbers, d.cells(a, keys), stored.Len, func(firsts []int32) { stored.Append(keys.Select(a, firsts)) })
 }
 
+// catchUp stands for being shown the rows that the stored keys came from.
+func (d *directMap) catchUp(a *columnar.Arena, stored *columnar.BatchBuilder, rows int) {
+	d.budget += cellsPerRow * rows
+	if !d.gaveUp && stored.Len > 0 {
+		d.fit(a, stored.Batch(a))
+	}
+}
+
 // fit grows the axes to cover a batch, and reports whether they can. It flattens
 // the keys in place.
 func (d *directMap) fit(a *columnar.Arena, keys *columnar.Batch) bool {

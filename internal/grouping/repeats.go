@@ -18,20 +18,33 @@ func (s *repeatSkipper) find(a *columnar.Arena, keys *columnar.Batch, lookUp fun
 		s.rest = max(0, s.rest-1)
 		return lookUp(keys)
 	}
-	starts := columnar.Zeros[bool](a, keys.Len)
-	starts[0] = true
-	for _, v := range keys.Columns {
-		markChanges(a, starts, v)
-	}
+	starts := runStarts(a, keys)
 	firsts := columnar.Where(a, starts)
 	if 2*len(firsts) > keys.Len {
 		s.rest = restBatches
 		return lookUp(keys)
 	}
-	byRun, numbers, run := lookUp(keys.Select(a, firsts).Dense(a)), columnar.Alloc[int32](a, len(starts)), -1
+	byRun := lookUp(keys.Select(a, firsts).Dense(a))
+	return columnar.Gather(a, byRun, numberRuns(a, starts, 0))
+}
+
+// runStarts flags the first row, and each that may have another key than the one before.
+func runStarts(a *columnar.Arena, keys *columnar.Batch) []bool {
+	starts := columnar.Zeros[bool](a, keys.Len)
+	starts[0] = true
+	for _, v := range keys.Columns {
+		markChanges(a, starts, v)
+	}
+	return starts
+}
+
+// numberRuns gives each row the number of its run. The first run that starts gets next.
+func numberRuns(a *columnar.Arena, starts []bool, next int) []int32 {
+	numbers := columnar.Alloc[int32](a, len(starts))[:len(starts)]
+	run := next - 1
 	for row, isStart := range starts {
 		run += columnar.Bit(isStart)
-		numbers[row] = byRun[run]
+		numbers[row] = int32(run)
 	}
 	return numbers
 }

@@ -3,6 +3,7 @@
 //
 // A table takes the cheapest way that a batch allows:
 //
+//	keys that ascend                   each run of one key is a new group (ascent.go)
 //	dictionaries with the same codes   each code is looked up once (codes.go)
 //	dictionaries with other codes      each is numbered alone, and then those numbers (factors.go)
 //	integers in a small range          they index an array (direct.go)
@@ -24,6 +25,7 @@ const (
 // A Table numbers the distinct keys that it is shown, from 0.
 type Table struct {
 	keys    *columnar.BatchBuilder
+	ascent  ascent
 	hashes  hashIndex
 	repeats repeatSkipper
 	direct  directMap
@@ -75,6 +77,10 @@ func (t *Table) IsDirect() bool {
 	return t.direct.current && !t.direct.gaveUp
 }
 
+// IsAscending reports whether the keys' first column, an integer without nulls, grows with their numbers.
+// Such a table is only appended to, which is cheap at any size.
+func (t *Table) IsAscending() bool { return t.ascent.rows > 0 && !t.ascent.ended }
+
 // SkipsHashing reports whether known keys are found without hashing: directly, or by their dictionary codes.
 func (t *Table) SkipsHashing() bool { return t.IsDirect() || t.foundByCode }
 
@@ -96,6 +102,7 @@ func (t *Table) Reset() {
 		inner.Reset()
 	}
 	t.keys.Reset()
+	t.ascent = ascent{}
 	t.hashes.reset()
 	t.direct = directMap{numbers: t.direct.numbers}
 	t.codes = codeCache{numbers: t.codes.numbers}
@@ -135,6 +142,13 @@ func (t *Table) Find(a *columnar.Arena, keys *columnar.Batch) []int32 {
 	}
 	if t.factors != nil {
 		return t.factors.find(a, keys)
+	}
+	if !t.ascent.ended {
+		if numbers := t.ascent.find(a, t.keys, keys); numbers != nil {
+			return numbers
+		}
+		t.ascent.ended = true
+		t.direct.catchUp(a, t.keys, t.ascent.rows)
 	}
 	numbers := t.direct.find(a, t.keys, keys)
 	if numbers == nil {

@@ -113,3 +113,36 @@ func TestGroupsWhoseHashesCollide(t *testing.T) {
 		model.check(t, vectortest.Rows(keys), g.hashes.find(new(columnar.Arena), g.keys, keys))
 	}
 }
+
+// The keys ascend for a while, and may then step back, become null, or differ in their second column alone.
+func TestGroupsOfKeysThatAscend(t *testing.T) {
+	ascended := 0
+	for seed := range uint64(300) {
+		r, a := rand.New(rand.NewPCG(seed, 0)), new(columnar.Arena)
+		types := []*columnar.Type{columnar.BigInt, columnar.BigInt}[:1+r.IntN(2)]
+		g, model, key, stride := NewTable(types), numbering{}, -r.Int64N(100), []int64{1, 1 << 40}[r.IntN(2)]
+		for range 8 {
+			n := 1 + r.IntN(40)
+			first, second := columnar.New(nil, columnar.BigInt, n), columnar.New(nil, columnar.BigInt, n)
+			for i := range n {
+				key += int64(r.IntN(3)/2) - int64(3*columnar.Bit(r.IntN(500) == 0))
+				columnar.Values[int64](first)[i] = key * stride
+				columnar.Values[int64](second)[i] = key%5 + int64(columnar.Bit(r.IntN(500) == 0))
+			}
+			if r.IntN(30) == 0 {
+				first.SetNull(nil, r.IntN(n))
+			}
+			keys := &columnar.Batch{Columns: []*columnar.Vector{first, second}[:len(types)], Len: n}
+			model.check(t, vectortest.Rows(keys), g.Find(a, keys))
+		}
+		if g.IsAscending() {
+			ascended++
+			if stored := g.Keys(a, 0, g.Len()).Columns[0]; !isIncreasing(stored.Int64s(a)) || stored.Valid != nil {
+				t.Fatalf("seed %d: the keys do not ascend", seed)
+			}
+		}
+	}
+	if ascended < 50 || ascended > 250 {
+		t.Errorf("%d of 300 tables ascended to the end", ascended)
+	}
+}

@@ -84,7 +84,7 @@ func (g *aggregator) add(w *exec.Worker, feed int, batch *columnar.Batch) error 
 	g.rows += batch.Len
 	mayBypass := !g.keepsOrder && !g.pass.sorts
 	manyLists := mayBypass && before > mostLists && g.pass.collects()
-	if g.pass.level == 0 && (manyLists || g.outgrown(before, numbers)) {
+	if g.pass.level == 0 && !g.mayGoOnAscending() && (manyLists || g.outgrown(before, numbers)) {
 		nearlyUnique := g.rows < g.table.len()*3/2
 		if err := g.flush(); err != nil {
 			return err
@@ -104,6 +104,11 @@ func (g *aggregator) startBypass() {
 		g.bypass = min(bypassedRows, max(g.total, rowsPerGroup*leastMaxGroups)) // by when the limit has doubled
 	}
 	g.pass.task.Note("keys nearly unique")
+}
+
+// mayGoOnAscending reports whether the table is only appended to, and so is better kept than flushed.
+func (g *aggregator) mayGoOnAscending() bool {
+	return g.table.groups.IsAscending() && 2*g.table.size() <= g.pass.task.Memory().Scope().WorkerBudget()
 }
 
 // groupLimit returns how many groups the table may be headed for.
@@ -197,7 +202,7 @@ func (g *aggregator) partitionsOf(batch *columnar.Batch, partitions int) []int32
 
 // flush passes on the table's partial results.
 func (g *aggregator) flush() error {
-	err := g.table.eachStates(g.worker.Arena, func(states *columnar.Batch) error { return g.write(partialResults, states) })
+	err := g.table.all().eachStates(g.worker.Arena, func(states *columnar.Batch) error { return g.write(partialResults, states) })
 	g.table.reset()
 	g.rows = 0
 	return err

@@ -20,6 +20,7 @@ func TestManyGroups(t *testing.T) {
 		ran       string
 	}{
 		{"few", "id % 7", 7, nil, "HashAggregate"},
+		{"merged by one worker", "(id % 20000) * 7919 % 20011", 20_000, nil, "HashAggregate"},
 		{"dense", "id % 150000", 150_000, nil, "HashAggregate"},
 		{"sparse", "(id % 200000) * 1000003", 200_000, nil, "HashAggregate"},
 		{"unique", "string(id)", rows, nil, "keys nearly unique"},
@@ -49,5 +50,26 @@ func TestManyGroups(t *testing.T) {
 				t.Errorf("no %q in\n%s%v", c.ran, plan, err)
 			}
 		})
+	}
+}
+
+// Groups of seven rows straddle the ends of morsels. Each branch of a union starts its keys afresh.
+func TestGroupsThatArriveInOrder(t *testing.T) {
+	const groups = 90_000
+	inOrder := fmt.Sprint("SELECT id FROM range(", 7*groups, ")")
+	for input, copies := range map[string]int64{inOrder: 1, inOrder + " UNION ALL " + inOrder: 2} {
+		for _, threads := range []int{1, 2, 9} {
+			s, err := frame.NewSession(frame.Threads(threads), frame.SpillDir(t.TempDir()))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer s.Close()
+			df := s.SQL(fmt.Sprintf(`SELECT count(*), count_if(total <> %[1]d * (49 * k + 21) OR size(ids) <> 7 * %[1]d OR top <> string(7 * k + 1000006))
+				FROM (SELECT id div 7 AS k, sum(id) total, collect_list(id) ids, max(string(id + 1000000)) top FROM (%[2]s) GROUP BY 1)`, copies, input))
+			var got [][]any
+			if err := df.Collect(t.Context(), &got); err != nil || !slices.Equal(got[0], []any{int64(groups), int64(0)}) {
+				t.Errorf("%d copies on %d threads: groups and wrong groups: %v, %v", copies, threads, got, err)
+			}
+		}
 	}
 }

@@ -1,9 +1,7 @@
 package aggregate
 
 import (
-	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/config"
@@ -59,8 +57,10 @@ func (r *run) emit(emitter *exec.Task, sink exec.Sink) error {
 		passedOn = passedOn || g.gathered != nil
 	}
 	slices.SortStableFunc(all, func(g, h *aggregator) int { return h.table.len() - g.table.len() })
-	if len(r.keys) == 0 || !passedOn && !r.sorts && r.mergesAlone(all, groups) {
-		return r.mergeAndEmit(emitter, all, sink)
+	if len(r.keys) == 0 || !passedOn && !r.sorts {
+		if m := r.planMerge(tablesOf(all)); m != nil {
+			return r.mergeAndEmit(emitter, m, sink)
+		}
 	}
 	if !passedOn {
 		r.shared.release() // Every group would visit them about once, which the shuffle does for less.
@@ -82,6 +82,14 @@ func (r *run) emit(emitter *exec.Task, sink exec.Sink) error {
 	})
 }
 
+func tablesOf(aggregators []*aggregator) []*table {
+	tables := make([]*table, len(aggregators))
+	for i, g := range aggregators {
+		tables[i] = g.table
+	}
+	return tables
+}
+
 // tableBytes estimates the table that each partition would need if its keys were unique.
 func (r *run) tableBytes(partitions []int) []int64 {
 	const indexBytesPerRow = 32
@@ -93,64 +101,6 @@ func (r *run) tableBytes(partitions []int) []int64 {
 		}
 	}
 	return sizes
-}
-
-// mergesAlone reports whether one worker should add the other tables to the first. A
-// shuffle shares that work out, but moves every group twice, and can spill.
-func (r *run) mergesAlone(all []*aggregator, groups int) bool {
-	if groups <= fewGroups {
-		return true
-	}
-	var bytes int64
-	for _, g := range all {
-		bytes += g.table.size()
-	}
-	moved := groups - all[0].table.len()
-	// Long keys are slow to copy, and a large hash table to fill.
-	const mostBytesPerGroup, mostHashed = 128, 1 << 18
-	cheap := !r.grows() && bytes <= mostBytesPerGroup*int64(groups) && (groups <= mostHashed || all[0].table.groups.IsDirect())
-	return cheap && moved <= max(fewGroups, 2*groups/r.task.Threads) && 2*bytes <= r.task.Memory().Scope().WorkerBudget()
-}
-
-func (r *run) mergeAndEmit(emitter *exec.Task, all []*aggregator, sink exec.Sink) error {
-	var total *table
-	// The growth of the first table is reserved apart, since that table must no longer spill.
-	merged := r.task.Memory().Reserve(nil)
-	defer merged.Release()
-	if err := r.task.Parallel(1, func(w *exec.Worker, _ int) error {
-		if len(all) == 0 {
-			all = append(all, r.aggregators.Get(w))
-		}
-		total = all[0].table
-		if len(r.keys) == 0 {
-			total.locate(w.Arena, &columnar.Batch{}) // the one group exists even without rows
-		}
-		for _, g := range all[1:] {
-			g.table.groups.Freeze()
-			if err := g.table.eachStates(w.Arena, func(states *columnar.Batch) error {
-				_, err := total.add(w.Arena, partialResults, states)
-				return cmp.Or(err, w.Err())
-			}); err != nil {
-				return err
-			}
-			if err := merged.Resize(max(0, total.size()-all[0].reserved.Size())); err != nil {
-				return err
-			}
-		}
-		return nil
-	}); err != nil {
-		return err
-	}
-	total.groups.Freeze()
-	var mu sync.Mutex // accumulators serve one goroutine at a time
-	n, size := total.len(), r.task.MorselRows(int64(total.len()))
-	return emitter.Parallel((n+size-1)/size, func(w *exec.Worker, i int) error {
-		return r.task.Emit(w, min(size, n-i*size), sink, func(from, to int) (*columnar.Batch, error) {
-			mu.Lock()
-			defer mu.Unlock()
-			return total.results(w.Arena, i*size+from, i*size+to)
-		})
-	})
 }
 
 // Close releases the run's tables and shuffles.

@@ -207,7 +207,7 @@ func (g *aggregator) closeShared() error {
 		if taken == nil {
 			continue
 		}
-		if err := taken.eachStates(g.worker.Arena, func(states *columnar.Batch) error { return g.shuffle(partialResults, states) }); err != nil {
+		if err := taken.all().eachStates(g.worker.Arena, func(states *columnar.Batch) error { return g.shuffle(partialResults, states) }); err != nil {
 			return err
 		}
 		taken.groups.Free()

@@ -151,13 +151,30 @@ func (t *table) states(a *columnar.Arena, from, to int) *columnar.Batch {
 	return batch
 }
 
-// eachStates calls use with all the partial results, in batches of bounded size.
-func (t *table) eachStates(a *columnar.Arena, use func(*columnar.Batch) error) error {
+// A groupRange is a table's groups from to to-1.
+type groupRange struct {
+	table    *table
+	from, to int
+}
+
+func (t *table) all() groupRange { return groupRange{t, 0, t.len()} }
+
+func (r groupRange) len() int { return r.to - r.from }
+
+// take removes the first n groups, and returns them.
+func (r *groupRange) take(n int) groupRange {
+	r.from += n
+	return groupRange{r.table, r.from - n, r.from}
+}
+
+// eachStates calls use with the partial results, in batches of bounded size.
+func (r groupRange) eachStates(a *columnar.Arena, use func(*columnar.Batch) error) error {
 	const mostRows, mostBytes = 4096, 1 << 20
+	t := r.table
 	step := int(max(1, min(mostRows, mostBytes*int64(t.len())/max(1, t.size()))))
-	for from := 0; from < t.len(); from += step {
+	for from := r.from; from < r.to; from += step {
 		mark := a.Mark()
-		if err := use(t.states(a, from, min(from+step, t.len()))); err != nil {
+		if err := use(t.states(a, from, min(from+step, r.to))); err != nil {
 			return err
 		}
 		a.Release(mark)

@@ -20,33 +20,34 @@ var Family = function.Family{Name: "agg", Funcs: function.Aggregates(
 // presence tracks which groups have been given a value. Once they all have, it
 // costs nothing.
 type presence struct {
-	seen   []bool
-	unseen int
+	seen []bool
+	// firstUnseen may lag: all the groups before it have been seen.
+	firstUnseen int
 }
 
 func (p *presence) resize(n int) {
-	if p.unseen += n - len(p.seen); n == 0 {
-		p.unseen = 0
-	}
 	p.seen = kernel.Resized(p.seen, n)
+	p.firstUnseen = min(p.firstUnseen, n)
 }
 
 func (p *presence) mark(groups []int32) {
-	if p.unseen == 0 {
+	seen, first := p.seen, p.firstUnseen
+	if first == len(seen) {
 		return
 	}
-	seen, unseen := p.seen, p.unseen
 	for _, g := range groups {
-		unseen -= columnar.Bit(!seen[g])
 		seen[g] = true
 	}
-	p.unseen = unseen
+	for first < len(seen) && seen[first] {
+		first++
+	}
+	p.firstUnseen = first
 }
 
 // mask makes null the results, in v, of the groups from the given one on that
 // have had no value.
 func (p *presence) mask(a *columnar.Arena, v *columnar.Vector, from int) *columnar.Vector {
-	if p.unseen > 0 {
+	if p.firstUnseen < from+v.Len {
 		for i, seen := range p.seen[from : from+v.Len] {
 			if !seen {
 				v.SetNull(a, i)

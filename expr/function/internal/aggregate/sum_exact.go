@@ -159,7 +159,6 @@ func (s *exactSum) Cumulate(continues []bool) {
 		if !continued || !s.seen[g-1] {
 			continue
 		}
-		s.unseen -= columnar.Bit(!s.seen[g])
 		s.seen[g] = true
 		before, own := s.sums[g-1], s.sums[g]
 		if next := before + own; (next^before)&(next^own) >= 0 {
