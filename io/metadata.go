@@ -5,8 +5,14 @@ import "github.com/glintdf/glint/columnar"
 // FileBacked is a Table whose rows come from files. Besides the columns of its schema it has metadata columns,
 // which a Request asks for by [MetadataColumn.Position].
 type FileBacked interface {
-	// HasRowIndex reports whether the table has the column RowIndex. It has all the others.
+	// HasRowIndex reports whether the table has the column RowIndex. It has all the others but RowKey.
 	HasRowIndex() bool
+}
+
+// Fetchable is a FileBacked table that can read a few rows for much less than all of them.
+type Fetchable interface {
+	// FetchesRows reports whether the table has the column RowKey, and skips the rows that a predicate In on it leaves out.
+	FetchesRows() bool
 }
 
 // A MetadataColumn tells where a row is stored. Those up to RowIndex are the fields of Spark's _metadata.
@@ -23,6 +29,7 @@ const (
 	RowIndex // from 0 in each file, counting deleted rows too
 	FileURI  // what input_file_name() gives
 	FileKey  // the path that the file's table lists it by
+	RowKey   // tells the rows of a Fetchable table apart, in all of a query's scans
 )
 
 var metadataFields = [...]columnar.Field{
@@ -35,6 +42,7 @@ var metadataFields = [...]columnar.Field{
 	RowIndex:             {Name: "row_index", Type: columnar.BigInt},
 	FileURI:              {Name: "input_file_name()", Type: columnar.String},
 	FileKey:              {Name: "file", Type: columnar.String},
+	RowKey:               {Name: "row_key", Type: columnar.BigInt},
 }
 
 // Field returns the column's name and type.

@@ -20,6 +20,9 @@ const (
 	IsNotNull
 )
 
+// MostListedValues is the most keys of a join that the engine gives a table one by one, in a Predicate.
+const MostListedValues = 128
+
 // A Predicate tests one column that is not nested against constants, in the
 // order of columnar.Compare.
 type Predicate struct {

@@ -36,6 +36,8 @@ type Request struct {
 	Predicates func() []Predicate
 	// Limit, if positive, is how many of the first rows are wanted.
 	Limit int64
+	// Rows, unless nil, are the indexes of the only wanted rows of a file, in ascending order. It may give others too.
+	Rows []int64
 	// Ranking, unless nil, lets the table hand out its morsels in any order.
 	Ranking *Ranking
 	// BatchRows is the most rows that a batch should have.

@@ -124,6 +124,8 @@ func (o *Optimizer) batches() []logical.Batch {
 			o.rule("bound columns", rewrite.Bottom(o.boundColumns)),
 			o.rule("top-k", rewrite.Bottom(topK)),
 			merge,
+			o.rule("fetch late", rewrite.Bottom(o.fetchLate)),
+			merge,
 			o.rule("top-k per group", rewrite.Bottom(topKPerGroup)),
 			o.rule("project early", prune.Tightly),
 			o.rule("prune fields", prune.Fields),

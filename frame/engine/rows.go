@@ -31,6 +31,8 @@ func (r *tableRows) Schema() columnar.Schema { return table.FieldsOf(r.schema.Co
 
 func (r *tableRows) HasRowIndex() bool { return r.access.HasRowIndex(r.schema) }
 
+func (r *tableRows) FetchesRows() bool { return r.access.FetchesRows(r.schema) }
+
 func (r *tableRows) load(ctx context.Context) (_ *files.Table, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -21,14 +21,15 @@ type binding struct {
 type boundColumn struct {
 	constant *columnar.Vector
 	rowIndex bool
-	index    int // among the columns that the part is asked for
+	firstRow int64 // what the index of the file's first row counts as
+	index    int   // among the columns that the part is asked for
 	*adapter
 }
 
 // constantOf returns the value of a column that is known without opening the file, or nil.
 func (t *Table) constantOf(e *entry, position int) *columnar.Vector {
 	if metadata, ok := io.MetadataAt(t.fields, position); ok {
-		if metadata == io.RowIndex {
+		if metadata == io.RowIndex || metadata == io.RowKey {
 			return nil
 		}
 		return t.metadataValue(e, metadata)
@@ -47,7 +48,7 @@ func (t *Table) mayMatchUnopened(e *entry, positions []int, predicates []io.Pred
 	})
 }
 
-func (t *Table) bind(e *entry, part Part, positions []int, wanted columnar.Schema) (*binding, error) {
+func (t *Table) bind(e numberedEntry, part Part, positions []int, wanted columnar.Schema) (*binding, error) {
 	own := t.content
 	if _, untyped := t.format.(Untyped); !untyped {
 		own = part.Schema()
@@ -64,8 +65,11 @@ func (t *Table) bind(e *entry, part Part, positions []int, wanted columnar.Schem
 	b := &binding{columns: make([]boundColumn, len(positions))}
 	for i, position := range positions {
 		bound := &b.columns[i]
-		if bound.constant = t.constantOf(e, position); bound.constant != nil {
+		if bound.constant = t.constantOf(e.entry, position); bound.constant != nil {
 			continue
+		}
+		if position == io.RowKey.Position(t.fields) {
+			bound.firstRow = e.firstKey
 		}
 		if bound.rowIndex = position >= len(t.fields); bound.rowIndex {
 			continue

@@ -29,7 +29,7 @@ func (t *Table) field(position int) columnar.Field {
 	return t.fields[position]
 }
 
-// metadataValue returns a file's value of any metadata column but RowIndex, spelled as Spark spells it.
+// metadataValue returns a file's value of any metadata column but RowIndex and RowKey, spelled as Spark spells it.
 func (o *opener) metadataValue(e *entry, column io.MetadataColumn) *columnar.Vector {
 	switch column {
 	case io.FileKey:

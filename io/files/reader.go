@@ -171,7 +171,7 @@ func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.
 	}
 	switch column := &r.file.columns[i]; {
 	case column.rowIndex:
-		return r.rowIndexes(a, selection), nil
+		return r.rowIndexes(a, column.firstRow+r.firstRow(), selection), nil
 	case column.constant != nil && selection == nil:
 		return column.constant.Repeat(a, 0, r.storedRows), nil
 	case column.constant != nil:
@@ -185,11 +185,11 @@ func (r *reader) Column(a *columnar.Arena, i int, selection []int32) (*columnar.
 	}
 }
 
-func (r *reader) rowIndexes(a *columnar.Arena, selection []int32) *columnar.Vector {
+func (r *reader) rowIndexes(a *columnar.Arena, first int64, selection []int32) *columnar.Vector {
 	if selection == nil {
 		selection = a.Sequence(0, r.storedRows)
 	}
-	indexes, first := columnar.Alloc[int64](a, len(selection)), r.firstRow()
+	indexes := columnar.Alloc[int64](a, len(selection))
 	for i, row := range selection {
 		indexes[i] = first + int64(row)
 	}

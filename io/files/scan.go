@@ -26,7 +26,7 @@ func (t *Table) Scan(ctx context.Context, request io.Request) (io.Scan, error) {
 			return nil, err
 		}
 	}
-	entries, err := t.matching(ctx, t.OwnPredicates(request), request.Numbered)
+	entries, err := t.entriesFor(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (f *fileScan) start() (err error) {
 	if err != nil {
 		return err
 	}
-	if f.binding, err = t.bind(f.entry, part, request.Positions, request.Schema); err != nil || !f.mayMatch(request.Predicates()) {
+	if f.binding, err = t.bind(f.numberedEntry, part, request.Positions, request.Schema); err != nil || !f.mayMatch(request.Predicates()) {
 		return err
 	}
 	if f.DeletedRows != nil {
@@ -172,6 +172,7 @@ func (f *fileScan) scanPart(part Part) (err error) {
 	request.Positions, request.Schema, request.Threads = f.positions, f.schema, f.threads
 	request.Numbered = request.Numbered || f.deleted != nil || slices.ContainsFunc(f.columns, func(c boundColumn) bool { return c.rowIndex })
 	request.Predicates = func() []io.Predicate { return f.translate(f.scan.request.Predicates()) }
+	request.Rows = f.rows
 	request.Ranking = f.translateRanking(request.Ranking)
 	if f.deleted != nil || len(f.scan.request.Predicates()) > 0 {
 		request.Limit = 0 // The part cannot know how many of its rows will count.

@@ -145,7 +145,7 @@ func (t *Table) describe(ctx context.Context, e *entry, file File, positions []i
 	for i, position := range positions {
 		wanted[i] = t.field(position)
 	}
-	b, err := t.bind(e, part, positions, wanted)
+	b, err := t.bind(numberedEntry{entry: e}, part, positions, wanted)
 	if err != nil {
 		return io.Statistics{}, err
 	}
@@ -186,7 +186,7 @@ func (t *Table) Summary(position int) (whole io.Summary, known bool) {
 		if !ok {
 			return whole, false
 		}
-		b, err := t.bind(e, part, []int{position}, columnar.Schema{t.field(position)})
+		b, err := t.bind(numberedEntry{entry: e}, part, []int{position}, columnar.Schema{t.field(position)})
 		if err != nil || b.columns[0].adapter == nil || !b.columns[0].same {
 			return whole, false
 		}

@@ -54,10 +54,11 @@ type Table struct {
 	conflicts map[int]error
 
 	// The files are those of the snapshot or, if that is nil, the entries.
-	snapshot table.Snapshot
-	entries  []*entry
-	parts    partCache
-	sample   atomic.Pointer[sample]
+	snapshot    table.Snapshot
+	entries     []*entry
+	fileNumbers fileNumbers
+	parts       partCache
+	sample      atomic.Pointer[sample]
 
 	inferences *Inferences // or nil
 	reading    string
@@ -178,6 +179,9 @@ func (t *Table) OwnPredicates(request io.Request) []io.Predicate {
 type numberedEntry struct {
 	*entry
 	ordinal int
+	// firstKey is the io.RowKey of its first row, if the scan has that column, and rows is as in io.Request.
+	firstKey int64
+	rows     []int64
 }
 
 // matching returns the files that may have rows that meet the predicates. If numbered, their ordinals count all the others too.
@@ -185,7 +189,7 @@ func (t *Table) matching(ctx context.Context, predicates []io.Predicate, numbere
 	if t.snapshot == nil {
 		for i, e := range t.entries {
 			if e.MayMatch(t.schema, predicates) {
-				matches = append(matches, numberedEntry{e, i})
+				matches = append(matches, numberedEntry{entry: e, ordinal: i})
 			}
 		}
 		return matches, nil
@@ -201,7 +205,7 @@ func (t *Table) matching(ctx context.Context, predicates []io.Predicate, numbere
 		}
 		if file.MayMatch(t.schema, predicates) {
 			file.Bounds = nil // which may hold much memory
-			matches = append(matches, numberedEntry{&entry{DataFile: file}, ordinal})
+			matches = append(matches, numberedEntry{entry: &entry{DataFile: file}, ordinal: ordinal})
 		}
 		ordinal++
 	}

@@ -45,6 +45,12 @@ func (a *Access) HasRowIndex(schema *table.Schema) bool {
 	return err == nil && files.HasRowIndex(reader)
 }
 
+// FetchesRows is that method of io.Fetchable, for a table with a schema.
+func (a *Access) FetchesRows(schema *table.Schema) bool {
+	reader, err := a.readerOf(schema)
+	return err == nil && files.FetchesRows(reader)
+}
+
 // DataWriter returns a writer of files for a transaction. Always is as in files.WriteOptions.
 func (a *Access) DataWriter(ctx context.Context, transaction table.Transaction, always *table.Partition) (*files.DataWriter, error) {
 	schema := transaction.Schema()

@@ -21,6 +21,9 @@ type Format struct{}
 // NewFormat returns the reader, which has no options.
 func NewFormat(*io.Options, *temporal.Zone) files.Format { return Format{} }
 
+// FetchesRows implements io.Fetchable: a row costs one page of each column.
+func (Format) FetchesRows() bool { return true }
+
 // Inspect reads a file's footer.
 func (Format) Inspect(_ context.Context, file files.File, given columnar.Schema, _ int) (files.Part, error) {
 	footer, err := meta.ReadFooter(file, file.Size)

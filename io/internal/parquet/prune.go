@@ -34,7 +34,7 @@ func (s *scan) prune(a *columnar.Arena, m morsel) ([]span, error) {
 			return nil, nil
 		}
 	}
-	spans := []span{m.span}
+	spans := s.wantedSpans(m)
 	for _, p := range predicates {
 		node, chunk := target(p)
 		possible, err := s.passesBloom(p, node.Leaf, chunk)
@@ -52,6 +52,19 @@ func (s *scan) prune(a *columnar.Arena, m morsel) ([]span, error) {
 		}
 	}
 	return spans, nil
+}
+
+// wantedSpans returns all of a morsel, or those of its rows that the request lists.
+func (s *scan) wantedSpans(m morsel) (spans []span) {
+	if s.request.Rows == nil {
+		return []span{m.span}
+	}
+	for _, row := range s.request.Rows {
+		if row -= m.firstRow; m.from <= row && row < m.to {
+			spans = append(spans, span{row, row + 1})
+		}
+	}
+	return spans
 }
 
 func asksBloom(p io.Predicate, chunk *meta.Chunk) bool {

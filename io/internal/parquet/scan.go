@@ -64,24 +64,34 @@ func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.
 	}
 	firstRow := int64(0)
 	for i := range groups {
-		var shared *cut
-		for from := int64(0); from < groups[i].Rows; {
-			size := s.morselRows(groups[i].Rows, groups[i].Rows-from, rows)
-			if size < groups[i].Rows {
-				if shared == nil {
-					shared = &cut{pages: decode.NewSharedPages(s.file, s.wantedChunks(&groups[i]))}
-				}
-				shared.unfinished++
-			}
-			s.morsels = append(s.morsels, morsel{&groups[i], firstRow, span{from, from + size}, shared})
-			from, rows = from+size, rows-size
-		}
+		s.addMorsels(&groups[i], firstRow, rows)
+		rows -= groups[i].Rows
 		firstRow += groups[i].Rows
 	}
 	if firstRow > leastMorselRows && s.isBetterBackwards() {
 		slices.Reverse(s.morsels)
 	}
 	return s, nil
+}
+
+// addMorsels cuts a row group, from whose first row on the scan has rowsLeft.
+func (s *scan) addMorsels(group *meta.RowGroup, firstRow, rowsLeft int64) {
+	var shared *cut
+	for from, size := int64(0), int64(0); from < group.Rows; from += size {
+		size = s.morselRows(group.Rows, group.Rows-from, rowsLeft-from)
+		m := morsel{group: group, firstRow: firstRow, span: span{from, from + size}}
+		if len(s.wantedSpans(m)) == 0 {
+			continue
+		}
+		if size < group.Rows {
+			if shared == nil {
+				shared = &cut{pages: decode.NewSharedPages(s.file, s.wantedChunks(group))}
+			}
+			shared.unfinished++
+			m.cut = shared
+		}
+		s.morsels = append(s.morsels, m)
+	}
 }
 
 // node returns the file's column for column i of the request.
@@ -153,7 +163,9 @@ type reader struct {
 
 func (r *reader) Claim() (bool, error) {
 	if last := r.morsel.cut; last != nil {
-		if r.morsel.cut, last.unfinished = nil, last.unfinished-1; last.unfinished == 0 {
+		r.morsel.cut = nil
+		last.unfinished--
+		if last.unfinished == 0 {
 			last.pages.Release()
 		}
 	}

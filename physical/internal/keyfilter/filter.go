@@ -10,9 +10,6 @@ import (
 	"github.com/glintdf/glint/physical/exec"
 )
 
-// maxListed is the most keys that a source is told one by one.
-const maxListed = 32
-
 // A Filter passes every value that is among the keys, and few others. It is safe
 // for concurrent use.
 type Filter struct {
@@ -33,7 +30,7 @@ func New(e exec.Executor, keys *columnar.Vector, dense *Dense) (f *Filter, err e
 	}
 	switch {
 	case keys.Type.IsNested():
-	case keys.Len <= maxListed:
+	case keys.Len <= io.MostListedValues:
 		f.predicates = []io.Predicate{{Op: io.In, Values: keys.SortedValues()}}
 	case dense != nil:
 		f.predicates = between(keys.Type, dense.lo, dense.hi)
