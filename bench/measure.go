@@ -160,6 +160,9 @@ func (c *contest) measure(ctx context.Context, name string, q query) measurement
 	if c.first {
 		e = c.firstRuns(ctx, name)
 	}
+	if q.Format != "" {
+		e = newFiles{e, c.suite.output(name, q)}
+	}
 	m := fastest(ctx, e, q, c.runs)
 	if q.Format != "" && m.err == nil && !c.first { // A worker writes to a folder of its own.
 		var info os.FileInfo
@@ -168,6 +171,23 @@ func (c *contest) measure(ctx context.Context, name string, q query) measurement
 		}
 	}
 	return m
+}
+
+// newFiles is an engine whose file is removed before each run. Otherwise one that truncates the old file gets its
+// pages back, and one that replaces it safely needs as many again, which on a virtual machine can take longer than the write.
+type newFiles struct {
+	engine
+	path string
+}
+
+func (n newFiles) prepare(ctx context.Context, q query) (run, error) {
+	write, err := n.engine.prepare(ctx, q)
+	return func() (cost, error) {
+		if err := os.RemoveAll(n.path); err != nil {
+			return cost{}, err
+		}
+		return write()
+	}, err
 }
 
 func measureApart(ctx context.Context, engine, suite string, q query, o options) measurement {
