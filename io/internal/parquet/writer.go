@@ -37,22 +37,6 @@ type writer struct {
 	queue []*queued // in the file's order
 }
 
-// A run is rows that are not yet encoded.
-type run struct {
-	rows  *columnar.BatchBuilder
-	bytes int64
-}
-
-func (r *run) add(a *columnar.Arena, batch *columnar.Batch) {
-	r.rows.Append(batch)
-	r.bytes = r.rows.Batch(a).Size()
-}
-
-func (r *run) reset() {
-	r.rows.Reset()
-	r.bytes = 0
-}
-
 // A queued is rows on their way to the file: first raw, then with neither field
 // set while a worker encodes them, then as groups.
 type queued struct {
@@ -66,12 +50,12 @@ func (w *writer) newRun() *run {
 	if r, ok := w.idle.Get().(*run); ok {
 		return r
 	}
-	return &run{rows: columnar.NewBatchBuilder(w.root.Meaning.Fields.Types())}
+	return newRun(w.root)
 }
 
 // encode cuts a run into equal groups.
 func (w *writer) encode(r *run) ([]*encode.Group, error) {
-	rows := r.rows.Batch(nil)
+	rows := r.batch()
 	for i, column := range w.root.Children {
 		var err error
 		if rows.Columns[i], err = column.Disassemble(nil, rows.Columns[i]); err != nil {
@@ -157,13 +141,13 @@ func (w *writer) writeReady() error {
 // Held implements files.Holding.
 func (w *writer) Held() (bytes int64) {
 	if w.pending != nil {
-		bytes = w.pending.rows.Size()
+		bytes = w.pending.size()
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, q := range w.queue {
 		if q.raw != nil {
-			bytes += q.raw.rows.Size()
+			bytes += q.raw.size()
 		}
 	}
 	return bytes
@@ -206,7 +190,7 @@ func (e *encoder) Seal(*columnar.Arena) (err error) {
 	if err := w.encodeQueued(true); err != nil {
 		return err
 	}
-	if e.run.rows.Len > w.groupRows/2 || e.run.bytes > w.groupBytes()/2 {
+	if e.run.rows > w.groupRows/2 || e.run.bytes > w.groupBytes()/2 {
 		e.groups, err = w.encode(e.run)
 	}
 	return err
@@ -218,14 +202,14 @@ func (e *encoder) Flush() error {
 	case e.groups != nil:
 		w.closePending()
 		w.enqueue(&queued{groups: e.groups})
-	case rows.Len > 0:
-		if w.pending != nil && (w.pending.rows.Len+rows.Len > w.groupRows || w.pending.bytes+e.run.bytes > w.groupBytes()) {
+	case rows > 0:
+		if w.pending != nil && (w.pending.rows+rows > w.groupRows || w.pending.bytes+e.run.bytes > w.groupBytes()) {
 			w.closePending()
 		}
 		if w.pending == nil {
 			w.pending = w.newRun()
 		}
-		w.pending.add(nil, rows.Batch(nil))
+		w.pending.add(nil, e.run.batch())
 	}
 	e.run.reset()
 	e.groups = nil

@@ -80,6 +80,8 @@ func (e *groupEncoder) addChunk(data leafData) error {
 		if err := e.addPage(&c, format.PageHeader{Type: format.DictionaryPage, DictionaryPageHeader: thrift.New(header)}); err != nil {
 			return err
 		}
+	} else {
+		data.values = data.values.Flatten(a)
 	}
 	c.details.DictionaryPageOffset, c.details.DataPageOffset = int64(start), int64(len(e.data))
 	ends, nans := columnar.NewBuilder(data.values.Type), 0

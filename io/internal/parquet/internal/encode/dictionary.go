@@ -11,12 +11,29 @@ const largestDictionary = 1 << 20 // bytes
 // dictionaryOf returns v as a dictionary vector, or nil if its values repeat too
 // seldom to gain by it. Values are told apart by their bits, so -0.0 survives.
 func dictionaryOf(a *columnar.Arena, v *columnar.Vector) *columnar.Vector {
+	keys := v
+	if v.Form == columnar.Dictionary {
+		keys = columnar.Of(a, columnar.Int, v.Codes)
+	}
+	d := distinctRows(a, keys)
+	if d == nil {
+		return nil
+	}
+	entries := v.Take(a, d.firsts).Flatten(a)
+	if v.Type.Storage() == columnar.StoreView && len(d.firsts) > 1 && textSize(columnar.Values[columnar.View](entries)) > largestDictionary {
+		return nil
+	}
+	return columnar.NewDictionary(a, entries, d.codes)
+}
+
+// distinctRows numbers the values of a flat vector, or returns nil if too many differ.
+func distinctRows(a *columnar.Arena, v *columnar.Vector) *distinct {
 	const block, leastRepeats = 2048, 4
 	limit := min(v.Len/leastRepeats, largestDictionary/v.Type.Width())
 	if limit == 0 || v.Type.Storage() == columnar.StoreBool {
 		return nil
 	}
-	d := distinct{firsts: columnar.Alloc[int32](a, limit+block)[:0], codes: columnar.Alloc[int32](a, v.Len)}
+	d := &distinct{firsts: columnar.Alloc[int32](a, limit+block)[:0], codes: columnar.Alloc[int32](a, v.Len)}
 	slots, least, direct := 2<<bits.Len(uint(limit+block)), int64(0), false
 	if storage := v.Type.Storage(); storage == columnar.StoreInt32 || storage == columnar.StoreInt64 {
 		lo, hi := v.IntegerRange(a)
@@ -36,11 +53,7 @@ func dictionaryOf(a *columnar.Arena, v *columnar.Vector) *columnar.Vector {
 			return nil
 		}
 	}
-	entries := v.Take(a, d.firsts)
-	if v.Type.Storage() == columnar.StoreView && len(d.firsts) > 1 && textSize(columnar.Values[columnar.View](entries)) > largestDictionary {
-		return nil
-	}
-	return columnar.NewDictionary(a, entries, d.codes)
+	return d
 }
 
 // distinct is a table of the values seen so far. Integers of a narrow range index it; for others it is open-addressed.

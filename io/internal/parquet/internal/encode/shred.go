@@ -27,7 +27,7 @@ const none = -1
 // A leafData is one leaf of a row group.
 type leafData struct {
 	*schema.Node
-	// values has only those that are not null.
+	// values has only those that are not null. It is flat, or a dictionary whose entries all differ.
 	values *columnar.Vector
 	// definitions is nil if every entry has a value.
 	definitions, repetitions []int32
@@ -37,7 +37,9 @@ type leafData struct {
 // shred calls visit for each leaf under a node.
 func shred(a *columnar.Arena, node *schema.Node, v *columnar.Vector, e entries, visit func(leafData) error) error {
 	defer a.Release(a.Mark())
-	v = v.Flatten(a)
+	if node.Leaf == nil || v.Form != columnar.Dictionary {
+		v = v.Flatten(a)
+	}
 	if valid := v.Validity(a); valid != nil {
 		e = e.spelled(a)
 		for i, row := range e.rows {
@@ -109,7 +111,15 @@ func (e entries) leaf(a *columnar.Arena, node *schema.Node, v *columnar.Vector) 
 			definitions[i], rows = node.Defined, append(rows, row)
 		}
 	}
+	return leafData{node, withoutNulls(a, v).Take(a, rows), definitions, e.repetitions, e.n}
+}
+
+// withoutNulls forgets the nulls of a vector from which only other rows are to be taken.
+func withoutNulls(a *columnar.Arena, v *columnar.Vector) *columnar.Vector {
 	all := a.Vector(*v)
-	all.Valid = nil // none of the rows taken is null
-	return leafData{node, all.Take(a, rows), definitions, e.repetitions, e.n}
+	all.Valid = nil
+	if v.Form == columnar.Dictionary {
+		all.Base = withoutNulls(a, v.Base)
+	}
+	return all
 }
