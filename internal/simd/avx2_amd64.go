@@ -37,6 +37,9 @@ func gatherBlocks[T any](dst, src []T, idx []int32) (done int) {
 	if done = gatherWide(dst, src, idx, n); done > 0 {
 		return done
 	}
+	if done = gatherNearWide(dst, src, idx, n); done > 0 {
+		return done
+	}
 	to, from, last := (*byte)(unsafe.Pointer(&dst[0])), (*byte)(unsafe.Pointer(&src[0])), int32(min(len(src)-1, math.MaxInt32))
 	switch unsafe.Sizeof(src[0]) {
 	case 1:

@@ -9,14 +9,25 @@ import (
 
 func testMembers[T int32 | int64](t *testing.T, limit T) {
 	forEachLength(func(r *rand.Rand, n int) {
-		set, lo := []uint64{r.Uint64(), r.Uint64()}, []T{-3, limit - 127, -limit - 1}[r.IntN(3)]
+		set := make([]uint64, 1+r.IntN(12))
+		for i := range set {
+			set[i] = r.Uint64()
+		}
+		span := int64(64 * len(set))
+		lo := []T{-3, limit - T(span-1), -limit - 1}[r.IntN(3)]
 		keys, out := integers(r, n, limit), slices.Repeat([]uint64{math.MaxUint64}, (n+63)/64)
-		for i := 0; i < n; i += 2 {
-			keys[i] = lo + T(r.Int64N(140)+r.Int64N(2)<<32)
+		ascends, at := r.IntN(2) == 0, r.Int64N(span)-10
+		for i := range keys {
+			if ascends && r.IntN(100) > 0 {
+				at += r.Int64N(1 << r.IntN(6))
+				keys[i] = lo + T(at)
+			} else if i%2 == 0 {
+				keys[i] = lo + T(r.Int64N(span+12)+r.Int64N(2)<<32)
+			}
 		}
 		Members(out, keys, lo, set)
 		for i, key := range keys {
-			want := lo <= key && key <= lo+127 && set[(key-lo)/64]>>((key-lo)%64)&1 == 1
+			want := lo <= key && key <= lo+T(span-1) && set[(key-lo)/64]>>((key-lo)%64)&1 == 1
 			if got := out[i/64]>>(i%64)&1 == 1; got != want {
 				t.Fatalf("key %d in %x from %d: got %t", key, set, lo, got)
 			}

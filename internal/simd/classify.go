@@ -39,7 +39,7 @@ func classifyWords(classes []Classes, text []byte, separators, quotes uint64) {
 }
 
 // PositionsSpare is how many elements past its result BitPositions may overwrite.
-const PositionsSpare = 10
+const PositionsSpare = 16
 
 // BitPositions is BitIndices for a few bits in most words, whose number is known to be len(dst).
 func BitPositions(dst []int32, words []uint64) {

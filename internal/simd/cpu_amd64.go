@@ -17,7 +17,9 @@ var useAssembly = hasAll(instructionSets)
 
 // wideInstructionSets are those that the routines with Wide in their names need as well. Processors that have
 // VBMI no longer slow their clock for registers of 512 bits.
-var wideInstructionSets = map[string]bool{"AVX512F": cpu.X86.HasAVX512F, "AVX512BW": cpu.X86.HasAVX512BW, "AVX512VBMI": cpu.X86.HasAVX512VBMI}
+var wideInstructionSets = map[string]bool{
+	"AVX512F": cpu.X86.HasAVX512F, "AVX512BW": cpu.X86.HasAVX512BW, "AVX512VBMI": cpu.X86.HasAVX512VBMI, "AVX512VBMI2": cpu.X86.HasAVX512VBMI2,
+}
 
 var hasWide = hasAll(wideInstructionSets)
 

@@ -104,6 +104,12 @@ func gatherWide32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (
 func gatherWide64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
 
 //go:noescape
+func gatherNearWide32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
+func gatherNearWide64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+
+//go:noescape
 func prefetchAssembly(base *byte, size int, idx *int32, n int)
 
 //go:noescape
@@ -132,6 +138,9 @@ func classifyAssembly(classes *uint64, text *byte, n int, separators uint64, quo
 
 //go:noescape
 func bitPositionsAssembly(dst *int32, words *uint64, n int)
+
+//go:noescape
+func bitPositionsWideAssembly(dst *int32, words *uint64, n int)
 
 //go:noescape
 func shortNumbersAssembly(unscaled *int64, scales *int64, text *byte, ranges *uint64, n int)

@@ -389,60 +389,113 @@ TEXT ·members32Assembly(SB), NOSPLIT, $0-44
 	MOVL         $0x0000001f, BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Y2
-	MOVL         $0x00000000, BX
+	MOVL         $0xffffff00, BX
 	VMOVD        BX, X3
 	VPBROADCASTD X3, Y3
-	MOVQ         n+16(FP), BX
+	MOVL         last+40(FP), BX
+	SHRL         $0x05, BX
+	MOVQ         n+16(FP), SI
 
 block:
-	VMOVDQU    (CX), Y3
-	VPSUBD     Y0, Y3, Y3
-	VPMINUD    Y1, Y3, Y4
-	VPCMPEQD   Y3, Y4, Y4
-	VPSRLD     $0x05, Y3, Y6
-	VPXOR      Y5, Y5, Y5
-	VPGATHERDD Y4, (DX)(Y6*4), Y5
-	VPANDN     Y2, Y3, Y3
-	VPSLLVD    Y3, Y5, Y5
-	VMOVMSKPS  Y5, SI
-	MOVB       SI, (AX)
-	VMOVDQU    32(CX), Y3
-	VPSUBD     Y0, Y3, Y3
-	VPMINUD    Y1, Y3, Y4
-	VPCMPEQD   Y3, Y4, Y4
-	VPSRLD     $0x05, Y3, Y6
-	VPXOR      Y5, Y5, Y5
-	VPGATHERDD Y4, (DX)(Y6*4), Y5
-	VPANDN     Y2, Y3, Y3
-	VPSLLVD    Y3, Y5, Y5
-	VMOVMSKPS  Y5, SI
-	MOVB       SI, 1(AX)
-	VMOVDQU    64(CX), Y3
-	VPSUBD     Y0, Y3, Y3
-	VPMINUD    Y1, Y3, Y4
-	VPCMPEQD   Y3, Y4, Y4
-	VPSRLD     $0x05, Y3, Y6
-	VPXOR      Y5, Y5, Y5
-	VPGATHERDD Y4, (DX)(Y6*4), Y5
-	VPANDN     Y2, Y3, Y3
-	VPSLLVD    Y3, Y5, Y5
-	VMOVMSKPS  Y5, SI
-	MOVB       SI, 2(AX)
-	VMOVDQU    96(CX), Y3
-	VPSUBD     Y0, Y3, Y3
-	VPMINUD    Y1, Y3, Y4
-	VPCMPEQD   Y3, Y4, Y4
-	VPSRLD     $0x05, Y3, Y6
-	VPXOR      Y5, Y5, Y5
-	VPGATHERDD Y4, (DX)(Y6*4), Y5
-	VPANDN     Y2, Y3, Y3
-	VPSLLVD    Y3, Y5, Y5
-	VMOVMSKPS  Y5, SI
-	MOVB       SI, 3(AX)
-	ADDQ       $0x04, AX
-	ADDQ       $0x00000080, CX
-	SUBQ       $0x20, BX
-	JG         block
+	VMOVDQU      (CX), Y4
+	VPSUBD       Y0, Y4, Y4
+	VMOVDQU      32(CX), Y5
+	VPSUBD       Y0, Y5, Y5
+	VMOVDQU      64(CX), Y6
+	VPSUBD       Y0, Y6, Y6
+	VMOVDQU      96(CX), Y7
+	VPSUBD       Y0, Y7, Y7
+	VPBROADCASTD X4, Y8
+	VPANDN       Y8, Y2, Y8
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       Y8, Y4, Y10
+	VPOR         Y10, Y9, Y9
+	VPSUBD       Y8, Y5, Y10
+	VPOR         Y10, Y9, Y9
+	VPSUBD       Y8, Y6, Y10
+	VPOR         Y10, Y9, Y9
+	VPSUBD       Y8, Y7, Y10
+	VPOR         Y10, Y9, Y9
+	VPTEST       Y3, Y9
+	JNZ          scattered
+	VMOVD        X8, DI
+	SHRL         $0x05, DI
+	LEAQ         7(DI), R8
+	CMPQ         R8, BX
+	JA           scattered
+	VPSUBD       Y8, Y4, Y9
+	VPSRLD       $0x05, Y9, Y9
+	VPERMD       (DX)(DI*4), Y9, Y9
+	VPANDN       Y2, Y4, Y4
+	VPSLLVD      Y4, Y9, Y9
+	VMOVMSKPS    Y9, R8
+	MOVB         R8, (AX)
+	VPSUBD       Y8, Y5, Y4
+	VPSRLD       $0x05, Y4, Y4
+	VPERMD       (DX)(DI*4), Y4, Y4
+	VPANDN       Y2, Y5, Y5
+	VPSLLVD      Y5, Y4, Y4
+	VMOVMSKPS    Y4, R8
+	MOVB         R8, 1(AX)
+	VPSUBD       Y8, Y6, Y4
+	VPSRLD       $0x05, Y4, Y4
+	VPERMD       (DX)(DI*4), Y4, Y4
+	VPANDN       Y2, Y6, Y5
+	VPSLLVD      Y5, Y4, Y4
+	VMOVMSKPS    Y4, R8
+	MOVB         R8, 2(AX)
+	VPSUBD       Y8, Y7, Y4
+	VPSRLD       $0x05, Y4, Y4
+	VPERMD       (DX)(DI*4), Y4, Y4
+	VPANDN       Y2, Y7, Y5
+	VPSLLVD      Y5, Y4, Y4
+	VMOVMSKPS    Y4, DI
+	MOVB         DI, 3(AX)
+	JMP          next
+
+scattered:
+	VPMINUD    Y1, Y4, Y8
+	VPCMPEQD   Y4, Y8, Y8
+	VPSRLD     $0x05, Y4, Y9
+	VPXOR      Y10, Y10, Y10
+	VPGATHERDD Y8, (DX)(Y9*4), Y10
+	VPANDN     Y2, Y4, Y4
+	VPSLLVD    Y4, Y10, Y10
+	VMOVMSKPS  Y10, DI
+	MOVB       DI, (AX)
+	VPMINUD    Y1, Y5, Y4
+	VPCMPEQD   Y5, Y4, Y4
+	VPSRLD     $0x05, Y5, Y8
+	VPXOR      Y9, Y9, Y9
+	VPGATHERDD Y4, (DX)(Y8*4), Y9
+	VPANDN     Y2, Y5, Y4
+	VPSLLVD    Y4, Y9, Y9
+	VMOVMSKPS  Y9, DI
+	MOVB       DI, 1(AX)
+	VPMINUD    Y1, Y6, Y4
+	VPCMPEQD   Y6, Y4, Y4
+	VPSRLD     $0x05, Y6, Y5
+	VPXOR      Y8, Y8, Y8
+	VPGATHERDD Y4, (DX)(Y5*4), Y8
+	VPANDN     Y2, Y6, Y4
+	VPSLLVD    Y4, Y8, Y8
+	VMOVMSKPS  Y8, DI
+	MOVB       DI, 2(AX)
+	VPMINUD    Y1, Y7, Y4
+	VPCMPEQD   Y7, Y4, Y4
+	VPSRLD     $0x05, Y7, Y5
+	VPXOR      Y6, Y6, Y6
+	VPGATHERDD Y4, (DX)(Y5*4), Y6
+	VPANDN     Y2, Y7, Y4
+	VPSLLVD    Y4, Y6, Y6
+	VMOVMSKPS  Y6, DI
+	MOVB       DI, 3(AX)
+
+next:
+	ADDQ $0x04, AX
+	ADDQ $0x00000080, CX
+	SUBQ $0x20, SI
+	JG   block
 	VZEROUPPER
 	RET
 
@@ -461,92 +514,149 @@ TEXT ·members64Assembly(SB), NOSPLIT, $0-44
 	MOVL         $0x0000001f, BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Y2
-	MOVL         $0x00000000, BX
+	MOVL         $0xffffff00, BX
 	VMOVD        BX, X3
 	VPBROADCASTD X3, Y3
-	MOVQ         n+16(FP), BX
+	MOVL         last+40(FP), BX
+	SHRL         $0x05, BX
+	MOVQ         n+16(FP), SI
 
 block:
-	VMOVDQU    (CX), Y4
-	VMOVDQU    32(CX), Y5
-	VPSUBQ     Y0, Y4, Y4
-	VPSUBQ     Y0, Y5, Y5
-	VSHUFPS    $0xdd, Y5, Y4, Y6
-	VSHUFPS    $0x88, Y5, Y4, Y4
-	VPCMPEQD   Y3, Y6, Y6
-	VPCMPEQD   Y3, Y6, Y6
-	VPOR       Y6, Y4, Y4
-	VPERMQ     $0xd8, Y4, Y4
-	VPMINUD    Y1, Y4, Y5
-	VPCMPEQD   Y4, Y5, Y5
-	VPSRLD     $0x05, Y4, Y7
-	VPXOR      Y6, Y6, Y6
-	VPGATHERDD Y5, (DX)(Y7*4), Y6
+	VMOVDQU      (CX), Y4
+	VPSUBQ       Y0, Y4, Y4
+	VMOVDQU      32(CX), Y5
+	VPSUBQ       Y0, Y5, Y5
+	VSHUFPS      $0xdd, Y5, Y4, Y6
+	VSHUFPS      $0x88, Y5, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VPCMPEQD     Y5, Y6, Y6
+	VPCMPEQD     Y5, Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VPERMQ       $0xd8, Y4, Y4
+	VMOVDQU      64(CX), Y5
+	VPSUBQ       Y0, Y5, Y5
+	VMOVDQU      96(CX), Y6
+	VPSUBQ       Y0, Y6, Y6
+	VSHUFPS      $0xdd, Y6, Y5, Y7
+	VSHUFPS      $0x88, Y6, Y5, Y5
+	VPXOR        Y6, Y6, Y6
+	VPCMPEQD     Y6, Y7, Y7
+	VPCMPEQD     Y6, Y7, Y7
+	VPOR         Y7, Y5, Y5
+	VPERMQ       $0xd8, Y5, Y5
+	VMOVDQU      128(CX), Y6
+	VPSUBQ       Y0, Y6, Y6
+	VMOVDQU      160(CX), Y7
+	VPSUBQ       Y0, Y7, Y7
+	VSHUFPS      $0xdd, Y7, Y6, Y8
+	VSHUFPS      $0x88, Y7, Y6, Y6
+	VPXOR        Y7, Y7, Y7
+	VPCMPEQD     Y7, Y8, Y8
+	VPCMPEQD     Y7, Y8, Y8
+	VPOR         Y8, Y6, Y6
+	VPERMQ       $0xd8, Y6, Y6
+	VMOVDQU      192(CX), Y7
+	VPSUBQ       Y0, Y7, Y7
+	VMOVDQU      224(CX), Y8
+	VPSUBQ       Y0, Y8, Y8
+	VSHUFPS      $0xdd, Y8, Y7, Y9
+	VSHUFPS      $0x88, Y8, Y7, Y7
+	VPXOR        Y8, Y8, Y8
+	VPCMPEQD     Y8, Y9, Y9
+	VPCMPEQD     Y8, Y9, Y9
+	VPOR         Y9, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPBROADCASTD X4, Y8
+	VPANDN       Y8, Y2, Y8
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       Y8, Y4, Y10
+	VPOR         Y10, Y9, Y9
+	VPSUBD       Y8, Y5, Y10
+	VPOR         Y10, Y9, Y9
+	VPSUBD       Y8, Y6, Y10
+	VPOR         Y10, Y9, Y9
+	VPSUBD       Y8, Y7, Y10
+	VPOR         Y10, Y9, Y9
+	VPTEST       Y3, Y9
+	JNZ          scattered
+	VMOVD        X8, DI
+	SHRL         $0x05, DI
+	LEAQ         7(DI), R8
+	CMPQ         R8, BX
+	JA           scattered
+	VPSUBD       Y8, Y4, Y9
+	VPSRLD       $0x05, Y9, Y9
+	VPERMD       (DX)(DI*4), Y9, Y9
+	VPANDN       Y2, Y4, Y4
+	VPSLLVD      Y4, Y9, Y9
+	VMOVMSKPS    Y9, R8
+	MOVB         R8, (AX)
+	VPSUBD       Y8, Y5, Y4
+	VPSRLD       $0x05, Y4, Y4
+	VPERMD       (DX)(DI*4), Y4, Y4
+	VPANDN       Y2, Y5, Y5
+	VPSLLVD      Y5, Y4, Y4
+	VMOVMSKPS    Y4, R8
+	MOVB         R8, 1(AX)
+	VPSUBD       Y8, Y6, Y4
+	VPSRLD       $0x05, Y4, Y4
+	VPERMD       (DX)(DI*4), Y4, Y4
+	VPANDN       Y2, Y6, Y5
+	VPSLLVD      Y5, Y4, Y4
+	VMOVMSKPS    Y4, R8
+	MOVB         R8, 2(AX)
+	VPSUBD       Y8, Y7, Y4
+	VPSRLD       $0x05, Y4, Y4
+	VPERMD       (DX)(DI*4), Y4, Y4
+	VPANDN       Y2, Y7, Y5
+	VPSLLVD      Y5, Y4, Y4
+	VMOVMSKPS    Y4, DI
+	MOVB         DI, 3(AX)
+	JMP          next
+
+scattered:
+	VPMINUD    Y1, Y4, Y8
+	VPCMPEQD   Y4, Y8, Y8
+	VPSRLD     $0x05, Y4, Y9
+	VPXOR      Y10, Y10, Y10
+	VPGATHERDD Y8, (DX)(Y9*4), Y10
 	VPANDN     Y2, Y4, Y4
-	VPSLLVD    Y4, Y6, Y6
-	VMOVMSKPS  Y6, SI
-	MOVB       SI, (AX)
-	VMOVDQU    64(CX), Y4
-	VMOVDQU    96(CX), Y5
-	VPSUBQ     Y0, Y4, Y4
-	VPSUBQ     Y0, Y5, Y5
-	VSHUFPS    $0xdd, Y5, Y4, Y6
-	VSHUFPS    $0x88, Y5, Y4, Y4
-	VPCMPEQD   Y3, Y6, Y6
-	VPCMPEQD   Y3, Y6, Y6
-	VPOR       Y6, Y4, Y4
-	VPERMQ     $0xd8, Y4, Y4
-	VPMINUD    Y1, Y4, Y5
-	VPCMPEQD   Y4, Y5, Y5
-	VPSRLD     $0x05, Y4, Y7
+	VPSLLVD    Y4, Y10, Y10
+	VMOVMSKPS  Y10, DI
+	MOVB       DI, (AX)
+	VPMINUD    Y1, Y5, Y4
+	VPCMPEQD   Y5, Y4, Y4
+	VPSRLD     $0x05, Y5, Y8
+	VPXOR      Y9, Y9, Y9
+	VPGATHERDD Y4, (DX)(Y8*4), Y9
+	VPANDN     Y2, Y5, Y4
+	VPSLLVD    Y4, Y9, Y9
+	VMOVMSKPS  Y9, DI
+	MOVB       DI, 1(AX)
+	VPMINUD    Y1, Y6, Y4
+	VPCMPEQD   Y6, Y4, Y4
+	VPSRLD     $0x05, Y6, Y5
+	VPXOR      Y8, Y8, Y8
+	VPGATHERDD Y4, (DX)(Y5*4), Y8
+	VPANDN     Y2, Y6, Y4
+	VPSLLVD    Y4, Y8, Y8
+	VMOVMSKPS  Y8, DI
+	MOVB       DI, 2(AX)
+	VPMINUD    Y1, Y7, Y4
+	VPCMPEQD   Y7, Y4, Y4
+	VPSRLD     $0x05, Y7, Y5
 	VPXOR      Y6, Y6, Y6
-	VPGATHERDD Y5, (DX)(Y7*4), Y6
-	VPANDN     Y2, Y4, Y4
+	VPGATHERDD Y4, (DX)(Y5*4), Y6
+	VPANDN     Y2, Y7, Y4
 	VPSLLVD    Y4, Y6, Y6
-	VMOVMSKPS  Y6, SI
-	MOVB       SI, 1(AX)
-	VMOVDQU    128(CX), Y4
-	VMOVDQU    160(CX), Y5
-	VPSUBQ     Y0, Y4, Y4
-	VPSUBQ     Y0, Y5, Y5
-	VSHUFPS    $0xdd, Y5, Y4, Y6
-	VSHUFPS    $0x88, Y5, Y4, Y4
-	VPCMPEQD   Y3, Y6, Y6
-	VPCMPEQD   Y3, Y6, Y6
-	VPOR       Y6, Y4, Y4
-	VPERMQ     $0xd8, Y4, Y4
-	VPMINUD    Y1, Y4, Y5
-	VPCMPEQD   Y4, Y5, Y5
-	VPSRLD     $0x05, Y4, Y7
-	VPXOR      Y6, Y6, Y6
-	VPGATHERDD Y5, (DX)(Y7*4), Y6
-	VPANDN     Y2, Y4, Y4
-	VPSLLVD    Y4, Y6, Y6
-	VMOVMSKPS  Y6, SI
-	MOVB       SI, 2(AX)
-	VMOVDQU    192(CX), Y4
-	VMOVDQU    224(CX), Y5
-	VPSUBQ     Y0, Y4, Y4
-	VPSUBQ     Y0, Y5, Y5
-	VSHUFPS    $0xdd, Y5, Y4, Y6
-	VSHUFPS    $0x88, Y5, Y4, Y4
-	VPCMPEQD   Y3, Y6, Y6
-	VPCMPEQD   Y3, Y6, Y6
-	VPOR       Y6, Y4, Y4
-	VPERMQ     $0xd8, Y4, Y4
-	VPMINUD    Y1, Y4, Y5
-	VPCMPEQD   Y4, Y5, Y5
-	VPSRLD     $0x05, Y4, Y7
-	VPXOR      Y6, Y6, Y6
-	VPGATHERDD Y5, (DX)(Y7*4), Y6
-	VPANDN     Y2, Y4, Y4
-	VPSLLVD    Y4, Y6, Y6
-	VMOVMSKPS  Y6, SI
-	MOVB       SI, 3(AX)
-	ADDQ       $0x04, AX
-	ADDQ       $0x00000100, CX
-	SUBQ       $0x20, BX
-	JG         block
+	VMOVMSKPS  Y6, DI
+	MOVB       DI, 3(AX)
+
+next:
+	ADDQ $0x04, AX
+	ADDQ $0x00000100, CX
+	SUBQ $0x20, SI
+	JG   block
 	VZEROUPPER
 	RET
 
@@ -2680,6 +2790,374 @@ done:
 	VZEROUPPER
 	RET
 
+// func gatherNearWide32Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·gatherNearWide32Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
+	MOVL         $0xffffffe0, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+
+block:
+	VPMAXUD      (CX), Y0, Y2
+	VPMAXUD      32(CX), Y2, Y2
+	VPMAXUD      64(CX), Y2, Y2
+	VPMAXUD      96(CX), Y2, Y2
+	VPCMPEQD     Y0, Y2, Y2
+	VPMOVMSKB    Y2, SI
+	INCL         SI
+	JNZ          done
+	VPXOR        Y2, Y2, Y2
+	VPBROADCASTD (CX), Y3
+	VMOVDQU      (CX), Y4
+	VPSUBD       Y3, Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VPBROADCASTD (CX), Y3
+	VMOVDQU      32(CX), Y5
+	VPSUBD       Y3, Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VPBROADCASTD 64(CX), Y3
+	VMOVDQU      64(CX), Y6
+	VPSUBD       Y3, Y6, Y6
+	VPOR         Y6, Y2, Y2
+	VPBROADCASTD 64(CX), Y3
+	VMOVDQU      96(CX), Y7
+	VPSUBD       Y3, Y7, Y7
+	VPOR         Y7, Y2, Y2
+	VPTEST       Y1, Y2
+	JZ           near
+	MOVQ         (CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, (AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 4(AX)
+	MOVQ         8(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 8(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 12(AX)
+	MOVQ         16(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 16(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 20(AX)
+	MOVQ         24(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 24(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 28(AX)
+	MOVQ         32(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 32(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 36(AX)
+	MOVQ         40(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 40(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 44(AX)
+	MOVQ         48(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 48(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 52(AX)
+	MOVQ         56(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 56(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 60(AX)
+	MOVQ         64(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 64(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 68(AX)
+	MOVQ         72(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 72(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 76(AX)
+	MOVQ         80(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 80(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 84(AX)
+	MOVQ         88(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 88(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 92(AX)
+	MOVQ         96(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 96(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 100(AX)
+	MOVQ         104(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 104(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 108(AX)
+	MOVQ         112(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 112(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 116(AX)
+	MOVQ         120(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVL         (BX)(SI*4), SI
+	MOVL         SI, 120(AX)
+	MOVL         (BX)(DI*4), DI
+	MOVL         DI, 124(AX)
+	JMP          copied
+
+near:
+	MOVL         (CX), SI
+	VINSERTI64X4 $0x01, Y5, Z4, Z2
+	VMOVDQU64    (BX)(SI*4), Z3
+	VPERMI2D     64(BX)(SI*4), Z3, Z2
+	VMOVDQU64    Z2, (AX)
+	MOVL         64(CX), SI
+	VINSERTI64X4 $0x01, Y7, Z6, Z2
+	VMOVDQU64    (BX)(SI*4), Z3
+	VPERMI2D     64(BX)(SI*4), Z3, Z2
+	VMOVDQU64    Z2, 64(AX)
+
+copied:
+	ADDQ $0x00000080, CX
+	ADDQ $0x00000080, AX
+	SUBQ $0x20, DX
+	JG   block
+
+done:
+	MOVQ DX, left+40(FP)
+	VZEROUPPER
+	RET
+
+// func gatherNearWide64Assembly(dst *byte, src *byte, idx *int32, n int, last int32) (left int)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·gatherNearWide64Assembly(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         idx+16(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVLQSX      last+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src+8(FP), BX
+	MOVL         $0xfffffff0, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+
+block:
+	VPMAXUD      (CX), Y0, Y2
+	VPMAXUD      32(CX), Y2, Y2
+	VPMAXUD      64(CX), Y2, Y2
+	VPMAXUD      96(CX), Y2, Y2
+	VPCMPEQD     Y0, Y2, Y2
+	VPMOVMSKB    Y2, SI
+	INCL         SI
+	JNZ          done
+	VPXOR        Y2, Y2, Y2
+	VPBROADCASTD (CX), Y3
+	VMOVDQU      (CX), Y4
+	VPSUBD       Y3, Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VPBROADCASTD 32(CX), Y3
+	VMOVDQU      32(CX), Y5
+	VPSUBD       Y3, Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VPBROADCASTD 64(CX), Y3
+	VMOVDQU      64(CX), Y6
+	VPSUBD       Y3, Y6, Y6
+	VPOR         Y6, Y2, Y2
+	VPBROADCASTD 96(CX), Y3
+	VMOVDQU      96(CX), Y7
+	VPSUBD       Y3, Y7, Y7
+	VPOR         Y7, Y2, Y2
+	VPTEST       Y1, Y2
+	JZ           near
+	MOVQ         (CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, (AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 8(AX)
+	MOVQ         8(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 16(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 24(AX)
+	MOVQ         16(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 32(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 40(AX)
+	MOVQ         24(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 48(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 56(AX)
+	MOVQ         32(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 64(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 72(AX)
+	MOVQ         40(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 80(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 88(AX)
+	MOVQ         48(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 96(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 104(AX)
+	MOVQ         56(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 112(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 120(AX)
+	MOVQ         64(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 128(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 136(AX)
+	MOVQ         72(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 144(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 152(AX)
+	MOVQ         80(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 160(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 168(AX)
+	MOVQ         88(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 176(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 184(AX)
+	MOVQ         96(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 192(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 200(AX)
+	MOVQ         104(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 208(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 216(AX)
+	MOVQ         112(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 224(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 232(AX)
+	MOVQ         120(CX), DI
+	MOVL         DI, SI
+	SHRQ         $0x20, DI
+	MOVQ         (BX)(SI*8), SI
+	MOVQ         SI, 240(AX)
+	MOVQ         (BX)(DI*8), DI
+	MOVQ         DI, 248(AX)
+	JMP          copied
+
+near:
+	MOVL      (CX), SI
+	VPMOVZXDQ Y4, Z2
+	VMOVDQU64 (BX)(SI*8), Z3
+	VPERMI2Q  64(BX)(SI*8), Z3, Z2
+	VMOVDQU64 Z2, (AX)
+	MOVL      32(CX), SI
+	VPMOVZXDQ Y5, Z2
+	VMOVDQU64 (BX)(SI*8), Z3
+	VPERMI2Q  64(BX)(SI*8), Z3, Z2
+	VMOVDQU64 Z2, 64(AX)
+	MOVL      64(CX), SI
+	VPMOVZXDQ Y6, Z2
+	VMOVDQU64 (BX)(SI*8), Z3
+	VPERMI2Q  64(BX)(SI*8), Z3, Z2
+	VMOVDQU64 Z2, 128(AX)
+	MOVL      96(CX), SI
+	VPMOVZXDQ Y7, Z2
+	VMOVDQU64 (BX)(SI*8), Z3
+	VPERMI2Q  64(BX)(SI*8), Z3, Z2
+	VMOVDQU64 Z2, 192(AX)
+
+copied:
+	ADDQ $0x00000080, CX
+	ADDQ $0x00000100, AX
+	SUBQ $0x20, DX
+	JG   block
+
+done:
+	MOVQ DX, left+40(FP)
+	VZEROUPPER
+	RET
+
 // func prefetchAssembly(base *byte, size int, idx *int32, n int)
 // Requires: MMX+
 TEXT ·prefetchAssembly(SB), NOSPLIT, $0-32
@@ -3671,6 +4149,52 @@ bits:
 	DECQ   DX
 	JG     word
 	RET
+
+// func bitPositionsWideAssembly(dst *int32, words *uint64, n int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
+TEXT ·bitPositionsWideAssembly(SB), NOSPLIT, $0-24
+	MOVQ         dst+0(FP), AX
+	MOVQ         words+8(FP), CX
+	MOVQ         n+16(FP), DX
+	VMOVDQU64    wordPositions<>+0(SB), Z0
+	MOVL         $0x00000040, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPBROADCASTD X2, Z2
+	VPXORD       Z1, Z1, Z1
+
+word:
+	KMOVQ       (CX), K1
+	POPCNTQ     (CX), BX
+	LEAQ        (AX)(BX*4), SI
+	VMOVDQU64   Z0, Z3
+	VPCOMPRESSB Z0, K1, Z3
+
+bits:
+	VPMOVZXBD X3, Z4
+	VPADDD    Z1, Z4, Z4
+	VMOVDQU64 Z4, (AX)
+	VALIGND   $0x04, Z3, Z3, Z3
+	ADDQ      $0x40, AX
+	SUBQ      $0x10, BX
+	JG        bits
+	MOVQ      SI, AX
+	ADDQ      $0x08, CX
+	VPADDD    Z2, Z1, Z1
+	DECQ      DX
+	JG        word
+	VZEROUPPER
+	RET
+
+DATA wordPositions<>+0(SB)/8, $0x0706050403020100
+DATA wordPositions<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA wordPositions<>+16(SB)/8, $0x1716151413121110
+DATA wordPositions<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA wordPositions<>+32(SB)/8, $0x2726252423222120
+DATA wordPositions<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA wordPositions<>+48(SB)/8, $0x3736353433323130
+DATA wordPositions<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL wordPositions<>(SB), RODATA|NOPTR, $64
 
 // func shortNumbersAssembly(unscaled *int64, scales *int64, text *byte, ranges *uint64, n int)
 // Requires: AVX, AVX2

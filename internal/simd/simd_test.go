@@ -105,8 +105,13 @@ func checkGather[T comparable](t *testing.T, r *rand.Rand, n int, random func() 
 	for i := range src {
 		src[i] = random()
 	}
+	ascends, at := r.IntN(2) == 0, r.Int32N(size)/4
 	for i := range idx {
 		idx[i] = r.Int32N(size)
+		if ascends && r.IntN(100) > 0 {
+			at = min(size-1, at+r.Int32N(3))
+			idx[i] = at
+		}
 	}
 	Gather(dst, src, idx)
 	for i, at := range idx {

@@ -5,6 +5,9 @@ package simd
 import "unsafe"
 
 func bitPositionsBlocks(dst []int32, words []uint64) (done bool) {
+	if bitPositionsWide(dst, words) {
+		return true
+	}
 	if done = useAssembly && len(words) > 0; done {
 		bitPositionsAssembly(&dst[0], &words[0], len(words))
 	}

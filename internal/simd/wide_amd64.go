@@ -2,7 +2,10 @@
 
 package simd
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // The functions here run the routines for AVX-512, and report whether they could.
 
@@ -52,4 +55,31 @@ func gatherWide[T any](dst, src []T, idx []int32, n int) (done int) {
 	default:
 		return 0
 	}
+}
+
+// gatherNearWide is gatherWide for indices that seem to ascend in small steps, as those of a filter that keeps most rows do.
+func gatherNearWide[T any](dst, src []T, idx []int32, n int) (done int) {
+	const windowBytes, sampled = 128, 31
+	size := int(unsafe.Sizeof(src[0]))
+	isNear := uint32(idx[sampled]-idx[0]) < 2*sampled && uint32(idx[n-1]-idx[0]) < uint32(n+n/2)
+	if !isNear || len(src)*size < windowBytes || !useWide() {
+		return 0
+	}
+	to, from := (*byte)(unsafe.Pointer(&dst[0])), (*byte)(unsafe.Pointer(&src[0]))
+	last := int32(min(len(src)-windowBytes/size, math.MaxInt32))
+	switch size {
+	case 4:
+		return n - gatherNearWide32Assembly(to, from, &idx[0], n, last)
+	case 8:
+		return n - gatherNearWide64Assembly(to, from, &idx[0], n, last)
+	default:
+		return 0
+	}
+}
+
+func bitPositionsWide(dst []int32, words []uint64) (done bool) {
+	if done = useWide() && len(words) > 0; done {
+		bitPositionsWideAssembly(&dst[0], &words[0], len(words))
+	}
+	return done
 }

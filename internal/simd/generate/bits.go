@@ -63,44 +63,119 @@ func indices() {
 	})
 }
 
-// members gathers, for eight keys at a time, the 32 bits of the set around each
-// key, and moves the key's own bit to the sign.
+// members fetches, for eight keys at a time, the 32 bits of the set around each key, and moves the key's own bit to the
+// sign. If all of a block's keys lie in the 256 bits around its first, as sorted keys do, those are permuted; else gathered.
 func members(l lanes) {
 	t := "int" + l.bits
 	kernel("members"+l.bits, "func(out *uint64, keys *"+t+", n int, lo "+t+", set *uint64, last int32)")
 	out, keys, set := pointer("out"), pointer("keys"), pointer("set")
-	lo, last, low5, zero := splatParam(l, "lo"), splatParam(lanes32, "last"), splat32(31), splat32(0)
+	lo, last, low5, beyondWindow := splatParam(l, "lo"), splatParam(lanes32, "last"), splat32(31), splat32(^uint32(255))
+	lastWord := GP64()
+	Load(Param("last"), lastWord.As32())
+	SHRL(U8(5), lastWord.As32())
 	forEachBlock(func() {
-		for group := range 4 {
-			at, inside, words, index, mask := YMM(), YMM(), YMM(), YMM(), GP32()
-			VMOVDQU(keys.Offset(8*l.size*group), at)
-			if l.size == 4 {
-				VPSUBD(lo, at, at)
-			} else {
-				next, highs := YMM(), YMM()
-				VMOVDQU(keys.Offset(64*group+32), next)
-				VPSUBQ(lo, at, at)
-				VPSUBQ(lo, next, next)
-				VSHUFPS(U8(0b11011101), next, at, highs)
-				VSHUFPS(U8(0b10001000), next, at, at)
-				VPCMPEQD(zero, highs, highs)
-				VPCMPEQD(zero, highs, highs) // all ones where the distance needs over 32 bits
-				VPOR(highs, at, at)
-				VPERMQ(U8(0b11011000), at, at)
-			}
+		var places [4]reg.VecVirtual
+		for group := range places {
+			places[group] = distances(l, keys.Offset(8*l.size*group), lo)
+		}
+		keep := func(group int, words reg.VecVirtual) {
+			shifts, mask := YMM(), GP32()
+			VPANDN(low5, places[group], shifts)
+			VPSLLVD(shifts, words, words)
+			VMOVMSKPS(words, mask)
+			MOVB(mask.As8(), out.Offset(group))
+		}
+		start, spread, firstWord, endWord := YMM(), YMM(), GP64(), GP64()
+		VPBROADCASTD(places[0].AsX(), start)
+		VPANDN(start, low5, start)
+		VPXOR(spread, spread, spread)
+		for _, at := range places {
+			inWindow := YMM()
+			VPSUBD(start, at, inWindow)
+			VPOR(inWindow, spread, spread)
+		}
+		VPTEST(beyondWindow, spread)
+		JNZ(LabelRef("scattered"))
+		VMOVD(start.AsX(), firstWord.As32())
+		SHRL(U8(5), firstWord.As32())
+		LEAQ(Mem{Base: firstWord, Disp: 7}, endWord)
+		CMPQ(endWord, lastWord)
+		JA(LabelRef("scattered"))
+		for group, at := range places {
+			words := YMM()
+			VPSUBD(start, at, words)
+			VPSRLD(U8(5), words, words)
+			VPERMD(set.Idx(firstWord, 4), words, words)
+			keep(group, words)
+		}
+		JMP(LabelRef("next"))
+		Label("scattered")
+		for group, at := range places {
+			inside, index, words := YMM(), YMM(), YMM()
 			VPMINUD(last, at, inside)
 			VPCMPEQD(at, inside, inside)
 			VPSRLD(U8(5), at, index)
 			VPXOR(words, words, words)
 			VPGATHERDD(inside, Mem{Base: set.Base, Index: index, Scale: 4}, words)
-			VPANDN(low5, at, at)
-			VPSLLVD(at, words, words)
-			VMOVMSKPS(words, mask)
-			MOVB(mask.As8(), out.Offset(group))
+			keep(group, words)
 		}
+		Label("next")
 		ADDQ(U8(block/8), out.Base)
 		ADDQ(U32(block*l.size), keys.Base)
 	})
+	VZEROUPPER()
+	RET()
+}
+
+// distances returns how far eight keys are above lo, or all ones where that needs over 32 bits.
+func distances(l lanes, keys Mem, lo reg.VecVirtual) reg.VecVirtual {
+	at := YMM()
+	VMOVDQU(keys, at)
+	l.subtract(lo, at, at)
+	if l.size == 4 {
+		return at
+	}
+	next, highs := YMM(), YMM()
+	VMOVDQU(keys.Offset(32), next)
+	VPSUBQ(lo, next, next)
+	VSHUFPS(U8(0b11011101), next, at, highs)
+	VSHUFPS(U8(0b10001000), next, at, at)
+	VPXOR(next, next, next)
+	VPCMPEQD(next, highs, highs)
+	VPCMPEQD(next, highs, highs)
+	VPOR(highs, at, at)
+	VPERMQ(U8(0b11011000), at, at)
+	return at
+}
+
+// bitPositionsWide packs the positions of a word's bits together, and lists sixteen at a time whether it has them or not.
+func bitPositionsWide() {
+	const atOnce = 16
+	kernel("bitPositionsWide", "func(dst *int32, words *uint64, n int)")
+	dst, words, n := pointer("dst"), pointer("words"), Load(Param("n"), GP64())
+	positions := wideTable("wordPositions", func(i int) int { return i })
+	base, step, count, next, bits, packed := ZMM(), ZMM(), GP64(), GP64(), K(), ZMM()
+	VPBROADCASTD(splat32(64).AsX(), step)
+	VPXORD(base, base, base)
+	Label("word")
+	KMOVQ(words, bits)
+	POPCNTQ(words, count)
+	LEAQ(dst.Idx(count, 4), next)
+	VMOVDQU64(positions, packed)
+	VPCOMPRESSB(positions, bits, packed)
+	Label("bits")
+	rows := wideResult(VPMOVZXBD, packed.AsX())
+	VPADDD(base, rows, rows)
+	VMOVDQU64(rows, dst)
+	VALIGND(U8(atOnce/4), packed, packed, packed)
+	ADDQ(U8(4*atOnce), dst.Base)
+	SUBQ(U8(atOnce), count)
+	JG(LabelRef("bits"))
+	MOVQ(next, dst.Base)
+	ADDQ(U8(8), words.Base)
+	VPADDD(step, base, base)
+	DECQ(n)
+	JG(LabelRef("word"))
 	VZEROUPPER()
 	RET()
 }

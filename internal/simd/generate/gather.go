@@ -37,15 +37,58 @@ func gatherKernel(name string, size int, prepare func(src Mem) (body func(dst, i
 // gather copies elements of up to 16 bytes by plain loads, which beat the gather instructions.
 func gather(size int) {
 	gatherKernel("gather", size, func(src Mem) func(dst, idx Mem) {
+		return func(dst, idx Mem) { copyBlock(size, dst, src, idx) }
+	})
+}
+
+func copyBlock(size int, dst, src, idx Mem) {
+	for i := 0; i < block; i += 2 {
+		first, second := GP64(), GP64()
+		MOVQ(idx.Offset(4*i), second)
+		MOVL(second.As32(), first.As32())
+		SHRQ(U8(32), second)
+		copyElement(size, src, first, dst.Offset(size*i))
+		copyElement(size, src, second, dst.Offset(size*(i+1)))
+	}
+}
+
+// gatherNearWide suits indices that ascend in small steps. It fills each register by permuting the two at its first
+// index, so it reads that far past last. A block whose indices spread further is copied as usual.
+func gatherNearWide(size int) {
+	gatherKernel("gatherNearWide", size, func(src Mem) func(dst, idx Mem) {
+		perRegister := wide / size
+		beyondWindow := splat32(^uint32(2*perRegister - 1))
 		return func(dst, idx Mem) {
-			for i := 0; i < block; i += 2 {
-				first, second := GP64(), GP64()
-				MOVQ(idx.Offset(4*i), second)
-				MOVL(second.As32(), first.As32())
-				SHRQ(U8(32), second)
-				copyElement(size, src, first, dst.Offset(size*i))
-				copyElement(size, src, second, dst.Offset(size*(i+1)))
+			var steps []reg.VecVirtual // for every eight indices, their distances from their register's first
+			all := YMM()
+			VPXOR(all, all, all)
+			for i := 0; i < block; i += 8 {
+				first, step := YMM(), YMM()
+				VPBROADCASTD(idx.Offset(4*(i-i%perRegister)), first)
+				VMOVDQU(idx.Offset(4*i), step)
+				VPSUBD(first, step, step)
+				VPOR(step, all, all)
+				steps = append(steps, step)
 			}
+			VPTEST(beyondWindow, all)
+			JZ(LabelRef("near"))
+			copyBlock(size, dst, src, idx)
+			JMP(LabelRef("copied"))
+			Label("near")
+			for i := 0; i < block; i += perRegister {
+				first, v := GP64(), ZMM()
+				MOVL(idx.Offset(4*i), first.As32())
+				window := src.Idx(first, uint8(size))
+				if size == 4 {
+					VINSERTI64X4(U8(1), steps[i/8+1], steps[i/8].AsZ(), v)
+					VPERMI2D(window.Offset(wide), wideLoad(window), v)
+				} else {
+					VPMOVZXDQ(steps[i/8], v)
+					VPERMI2Q(window.Offset(wide), wideLoad(window), v)
+				}
+				VMOVDQU64(v, dst.Offset(size*i))
+			}
+			Label("copied")
 		}
 	})
 }

@@ -41,6 +41,8 @@ func main() {
 	for _, size := range []int{1, 2, 4, 8} {
 		gatherWide(size)
 	}
+	gatherNearWide(4)
+	gatherNearWide(8)
 	prefetch()
 	snappyDescribe()
 	snappyFollow()
@@ -51,6 +53,7 @@ func main() {
 	markNeedle()
 	classify()
 	bitPositions()
+	bitPositionsWide()
 	shortNumbers()
 	weave()
 	views()
