@@ -77,8 +77,10 @@ func (b *Batch) flatSizeBound() (size int64) {
 	const rowsPerEntry = 4
 	for _, column := range b.Columns {
 		switch base := column.Base; {
+		case column.Form == Dictionary && base.Frozen && base.LongestText > 0:
+			size += int64(b.Len) * (int64(base.Type.Width()) + int64(base.LongestText))
 		case column.Form == Dictionary && len(base.Buffers) > 0 && rowsPerEntry*base.Len < b.Len:
-			size += int64(b.Len) * int64(base.Type.Width()+longestText(base))
+			size += int64(b.Len) * int64(base.Type.Width()+base.MeasureLongestText())
 		case b.Selection == nil:
 			size += column.FlatSize(0, b.Len)
 		default:
@@ -88,7 +90,8 @@ func (b *Batch) flatSizeBound() (size int64) {
 	return size
 }
 
-func longestText(v *Vector) (longest int) {
+// MeasureLongestText returns the length of a flat vector's longest string.
+func (v *Vector) MeasureLongestText() (longest int) {
 	for _, view := range Values[View](v) {
 		longest = max(longest, view.Len())
 	}

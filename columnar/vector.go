@@ -25,6 +25,8 @@ type Vector struct {
 	Form Form
 	// Frozen promises that the vector and all that it points to never change.
 	Frozen bool
+	// LongestText, if positive, is a length that no string of a frozen vector exceeds. It spares measuring them.
+	LongestText int32
 
 	// Valid marks a flat vector's rows that are not null; nil means all. A null
 	// row holds an arbitrary but well-formed value.

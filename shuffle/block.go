@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/glintdf/glint/columnar"
@@ -181,9 +182,14 @@ func copyText(dst, src []byte, n int) {
 func (l *layout) scatterNulls(valid columnar.Bitmap, leaf int, moves []move) {
 	for _, m := range moves {
 		out, at := cast[uint64](m.to.data[l.validityStart(m.to.capacity, leaf):]), uint(m.to.rows)
-		for _, row := range m.rows {
-			out[at>>6] &^= ^valid[row>>6] >> (uint(row) & 63) & 1 << (at & 63)
-			at++
+		for rows := m.rows; len(rows) > 0; {
+			inWord := min(uint(len(rows)), 64-at&63)
+			var nulls uint64
+			for _, row := range slices.Backward(rows[:inWord]) {
+				nulls = nulls<<1 | ^valid[row>>6]>>(uint(row)&63)&1
+			}
+			out[at>>6] &^= nulls << (at & 63)
+			rows, at = rows[inWord:], at+inWord
 		}
 	}
 }

@@ -127,6 +127,9 @@ func (z *Zone) Location() *time.Location {
 	return time.FixedZone(z.name, int(z.fixed/MicrosPerSecond))
 }
 
+// IsFixed reports whether the zone has one offset at all times.
+func (z *Zone) IsFixed() bool { return z.rules == nil }
+
 // Offset returns the microseconds by which the zone's clocks are ahead of UTC at an instant.
 func (z *Zone) Offset(instant int64) int64 {
 	if z.rules == nil {

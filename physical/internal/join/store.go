@@ -18,6 +18,8 @@ type store struct {
 	records *records
 	// text has the long strings of all columns, in a buffer for each morsel.
 	text [][]byte
+	// longest has the length of each morsel's longest string.
+	longest []int
 }
 
 // newStore copies the rows of sections.
@@ -33,7 +35,7 @@ func (j *joiner) newStore(e exec.Executor, sections []shuffle.Section) (*store, 
 	if s.Len > uncachedBatches*j.task.BatchRows {
 		s.records = newRecords(types, j.indexedColumns(), s.Len)
 	}
-	s.text = make([][]byte, len(morsels))
+	s.text, s.longest = make([][]byte, len(morsels)), make([]int, len(morsels))
 	var nested []int
 	for c, t := range types {
 		v := &columnar.Vector{Type: t, Len: s.Len}
@@ -122,6 +124,7 @@ func (s *store) ownText(a *columnar.Arena, v *columnar.Vector, buffer int, room 
 		}
 	}
 	s.text[buffer] = text
+	s.longest[buffer] = max(s.longest[buffer], v.MeasureLongestText())
 	return columnar.Of(a, v.Type, views).Masked(a, v.Valid)
 }
 
@@ -145,7 +148,7 @@ func (s *store) seal() {
 	for _, v := range s.Columns {
 		v.Valid = v.Validity(nil)
 		if hasText && v.Type.Storage() == columnar.StoreView {
-			v.Buffers = s.text
+			v.Buffers, v.LongestText = s.text, int32(slices.Max(s.longest))
 		}
 	}
 }

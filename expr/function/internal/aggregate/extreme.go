@@ -120,17 +120,16 @@ func (e *extreme[T]) Update(a *columnar.Arena, groups []int32, args []*columnar.
 		groups, values = groups[:2], []T{T(lo), T(hi)}
 	}
 	switch floating := e.typ.IsFloating(); {
-	case floating && e.greatest: // NaN is the greatest, and a new extreme rare enough to branch on
+	case floating && len(best) <= fewGroups: // a new extreme is rare enough to branch on
 		for i, g := range groups {
-			if beaten := values[i] <= best[g]; !beaten && !math.IsNaN(float64(best[g])) {
+			if beats(values[i], best[g], e.greatest) != 0 {
 				best[g] = values[i]
 			}
 		}
 	case floating:
 		for i, g := range groups {
-			if beaten := values[i] >= best[g]; !beaten && !math.IsNaN(float64(values[i])) {
-				best[g] = values[i]
-			}
+			choices := [2]T{best[g], values[i]}
+			best[g] = choices[beats(values[i], best[g], e.greatest)&1]
 		}
 	case e.greatest:
 		for i, g := range groups {
@@ -142,6 +141,15 @@ func (e *extreme[T]) Update(a *columnar.Arena, groups []int32, args []*columnar.
 		}
 	}
 	return nil
+}
+
+// beats returns 1 if x is to replace the best so far, and else 0. NaN is the greatest.
+func beats[T columnar.Number](x, best T, greatest bool) int {
+	low, high := x, best
+	if greatest {
+		low, high = best, x
+	}
+	return columnar.Bit(!(high <= low)) & columnar.Bit(!math.IsNaN(float64(low))) //nolint:staticcheck // true of NaN too
 }
 
 func (e *extreme[T]) Merge(a *columnar.Arena, groups []int32, state []*columnar.Vector) error {

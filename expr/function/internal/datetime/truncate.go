@@ -8,6 +8,7 @@ import (
 	"github.com/glintdf/glint/columnar/temporal"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
+	"github.com/glintdf/glint/expr/kernel"
 )
 
 var truncations = []*function.Func{
@@ -27,9 +28,7 @@ var truncations = []*function.Func{
 		Example: function.Example{SQL: "date_trunc('HOUR', '2024-05-17 13:45:07')", Want: "2024-05-17 13:00:00"},
 		Bind: func(s *function.Site) expr.Expr {
 			zone := temporal.ZoneOf(s.Zone)
-			k := withOption(truncationUnit, func(instant int64, u unit) (int64, bool) { return truncateTimestamp(instant, u, zone) })
-			k.Infallible = true
-			return s.Apply(columnar.Timestamp, k, s.Args[1], s.Args[0])
+			return s.Apply(columnar.Timestamp, timestampTruncation(zone), s.Args[1], s.Args[0])
 		},
 	},
 }
@@ -53,9 +52,30 @@ func truncateDate(date int32, u unit) (int32, bool) {
 	return int32(temporal.Days(year, month-(month-1)%int(u.months), 1)), true
 }
 
+// timestampTruncation takes the timestamp and then the unit. Where all units have one length, it only rounds down.
+func timestampTruncation(zone *temporal.Zone) *kernel.Scalar {
+	byRow := withOption(truncationUnit, func(instant int64, u unit) (int64, bool) { return truncateTimestamp(instant, u, zone) })
+	return &kernel.Scalar{Infallible: true, Run: func(c *kernel.Call) *columnar.Vector {
+		if !zone.IsFixed() || !c.IsConstant(1) {
+			return byRow.Run(c)
+		}
+		u, _ := truncationUnit(c.Args[1].Text(0))
+		if !u.isWithinDay() {
+			return byRow.Run(c)
+		}
+		result, out := kernel.Result[int64](c)
+		for row, instant := range kernel.Values[int64](c, 0)[:len(out)] {
+			out[row] = instant - temporal.FloorMod(zone.Local(instant), u.micros)
+		}
+		return result
+	}}
+}
+
+func (u unit) isWithinDay() bool { return 0 < u.micros && u.micros <= temporal.MicrosPerDay }
+
 func truncateTimestamp(instant int64, u unit, zone *temporal.Zone) (int64, bool) {
 	local := zone.Local(instant)
-	if 0 < u.micros && u.micros <= temporal.MicrosPerDay {
+	if u.isWithinDay() {
 		return zone.InstantAtOffset(local-temporal.FloorMod(local, u.micros), local-instant), true
 	}
 	date, ok := truncateDate(temporal.DateOf(local), u)

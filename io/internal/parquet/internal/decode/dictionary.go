@@ -63,6 +63,9 @@ func (d *dictionary) load(c *chunk) (*columnar.Vector, error) {
 		return nil, fmt.Errorf("dictionary: %w", err)
 	}
 	d.entries, entries.Frozen = entries, isText
+	if isText {
+		entries.LongestText = int32(entries.MeasureLongestText())
+	}
 	return entries, nil
 }
 
@@ -74,7 +77,7 @@ func (d *dictionary) mask(a *columnar.Arena, v *columnar.Vector, valid columnar.
 			views := append(slices.Clip(columnar.Values[columnar.View](d.entries)), columnar.View{})
 			d.withNull = textVector(nil, v.Type, views, d.entries.Buffers)
 			d.withNull.SetNull(nil, null)
-			d.withNull.Frozen = true
+			d.withNull.Frozen, d.withNull.LongestText = true, d.entries.LongestText
 		}
 		for _, row := range valid.Indices(a, v.Len, false) {
 			v.Codes[row] = int32(null)

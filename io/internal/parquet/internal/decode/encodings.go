@@ -27,6 +27,9 @@ func plainValues(leaf *schema.Leaf, data []byte) values {
 	case format.ByteArray:
 		return &plainText{typ: leaf.Raw, buffers: [1][]byte{data}}
 	default:
+		if leaf.ShortDecimal {
+			return &shortDecimals{fixedValues{leaf.Type, leaf.Width, data}}
+		}
 		return &fixedValues{leaf.Raw, leaf.Width, data}
 	}
 }

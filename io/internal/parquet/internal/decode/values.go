@@ -61,6 +61,27 @@ func (f *fixedValues) take(a *columnar.Arena, n int, picks []int32) (*columnar.V
 	return textVector(a, f.typ, views, [][]byte{data}), nil
 }
 
+// shortDecimals are big-endian integers of up to eight bytes.
+type shortDecimals struct{ fixedValues }
+
+func (s *shortDecimals) take(a *columnar.Arena, n int, picks []int32) (*columnar.Vector, error) {
+	const wordBytes = 8
+	data := slices.Grow(s.data, wordBytes)[:len(s.data)+wordBytes]
+	if err := s.skip(n); err != nil {
+		return nil, err
+	}
+	if picks == nil {
+		picks = a.Sequence(0, n)
+	}
+	unscaled, width := columnar.Alloc[int64](a, len(picks))[:len(picks)], s.width
+	unused := uint(64-8*width) & 63
+	for i, at := range picks {
+		start := int(at) * width
+		unscaled[i] = int64(binary.BigEndian.Uint64(data[start:start+wordBytes])) >> unused
+	}
+	return columnar.Of(a, s.typ, unscaled), nil
+}
+
 func textVector(a *columnar.Arena, t *columnar.Type, views []columnar.View, buffers [][]byte) *columnar.Vector {
 	v := columnar.Of(a, t, views)
 	v.Buffers = slices.Clip(buffers)

@@ -33,6 +33,8 @@ type Leaf struct {
 	convert, store conversion
 	// readOnly means that values of Type cannot be written as the file has them.
 	readOnly bool
+	// ShortDecimal marks decimals of a fixed length of up to eight bytes. Pages may decode those straight to Type.
+	ShortDecimal bool
 	// These tell what Type does not.
 	isUUID, isUnsigned bool
 }
@@ -58,9 +60,9 @@ func DeclareOrders(leaves []*Node, orders []format.ColumnOrder) {
 	}
 }
 
-// Convert returns a vector of type Raw as the leaf's Type.
+// Convert returns what a page decoded to as the leaf's Type.
 func (l *Leaf) Convert(a *columnar.Arena, raw *columnar.Vector) (*columnar.Vector, error) {
-	if l.convert == nil {
+	if l.convert == nil || l.ShortDecimal && raw.Type == l.Type {
 		return raw, nil
 	}
 	return l.convert(a, raw, l.Type)
@@ -231,6 +233,7 @@ func (l *Leaf) annotateDecimal(precision, scale int, hint hint) {
 		l.convert = widen
 	case isBytes:
 		l.convert, l.readOnly = fromBigEndian, l.Width == 0 || l.Width > decimalBytes
+		l.ShortDecimal = 0 < l.Width && l.Width <= 8 && columnar.Decimal(precision, scale).Storage() == columnar.StoreInt64
 	}
 	l.Type = columnar.Decimal(precision, scale)
 }
