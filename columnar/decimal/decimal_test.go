@@ -2,6 +2,7 @@ package decimal
 
 import (
 	"errors"
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"strconv"
@@ -112,4 +113,20 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%q = %s", text, x.Text(int(scale%39)))
 		}
 	})
+}
+
+// A double rounds as the decimal that it prints as, so a half and the doubles on either side of it must part ways.
+func TestRoundingOfDoublesNextToAHalf(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 20000 {
+		scale, rounding := rng.IntN(23), Rounding(rng.IntN(2))
+		half := FromInt64((10*rng.Int64N(1<<rng.IntN(45)) + 5) * (1 - 2*rng.Int64N(2))).Float64(scale + 1)
+		for _, f := range []float64{half, math.Nextafter(half, 0), math.Nextafter(half, 2*half)} {
+			shortest, _ := new(big.Rat).SetString(strconv.FormatFloat(f, 'e', -1, 64))
+			want := rounded(shortest, scale, rounding)
+			if got, ok := FromFloat64(f, scale, rounding); !ok || toBig(got).Cmp(want) != 0 {
+				t.Fatalf("%v at scale %d, mode %d = %v, %v; want %v", f, scale, rounding, toBig(got), ok, want)
+			}
+		}
+	}
 }

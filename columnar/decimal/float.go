@@ -37,14 +37,37 @@ func (x Int128) nearestFloat(scale, bitSize int) float64 {
 	return f
 }
 
+// NearestUnit returns 10^scale, and whether Nearest can work with that and the rounding.
+func NearestUnit(scale int, rounding Rounding) (unit float64, ok bool) {
+	return math.Pow10(scale), uint(scale) <= maxExactScale64 && rounding <= HalfEven
+}
+
+// Nearest is FromFloat64 without printing f, for results of up to 12 digits. The decimal halfway between two such results
+// is short enough to be what its nearest double prints as, so it is enough to compare f with that double.
+func Nearest(f, unit float64, rounding Rounding) (nearest int64, ok bool) {
+	size := math.Abs(f)
+	scaled := size * unit
+	nearest = int64(scaled)
+	half := (float64(nearest) + 0.5) / unit
+	var reached, passed int64 // which are set without a branch
+	if size >= half {
+		reached = 1
+	}
+	if size > half {
+		passed = 1
+	}
+	// A tie goes up, unless it is to go to an even number and is at one.
+	nearest += passed | reached&(nearest|int64(HalfEven-rounding))
+	sign := int64(math.Float64bits(f)) >> 63
+	return nearest ^ sign - sign, scaled < 1e12
+}
+
 // FromFloat64 returns f*10^scale, rounded, and whether that is a number of at most MaxPrecision digits.
 // As in Java, f stands for the shortest decimal that prints it, so 1.005 rounds half up to 1.01.
 func FromFloat64(f float64, scale int, rounding Rounding) (Int128, bool) {
-	if uint(scale) <= maxExactScale64 && rounding <= HalfEven {
-		// Below 1e12 the product is off by under 0.001, which matters only next to a half.
-		scaled := f * math.Pow10(scale)
-		if nearest := math.RoundToEven(scaled); math.Abs(scaled) < 1e12 && math.Abs(scaled-nearest) < 0.499 {
-			return FromInt64(int64(nearest)), true
+	if unit, ok := NearestUnit(scale, rounding); ok {
+		if nearest, ok := Nearest(f, unit, rounding); ok {
+			return FromInt64(nearest), true
 		}
 	}
 	var buf [32]byte

@@ -18,8 +18,8 @@ type store struct {
 	records *records
 	// text has the long strings of all columns, in a buffer for each morsel.
 	text [][]byte
-	// longest has the length of each morsel's longest string.
-	longest []int
+	// longest has, for each column and morsel, the length of the longest string.
+	longest [][]int
 }
 
 // newStore copies the rows of sections.
@@ -35,7 +35,7 @@ func (j *joiner) newStore(e exec.Executor, sections []shuffle.Section) (*store, 
 	if s.Len > uncachedBatches*j.task.BatchRows {
 		s.records = newRecords(types, j.indexedColumns(), s.Len)
 	}
-	s.text, s.longest = make([][]byte, len(morsels)), make([]int, len(morsels))
+	s.text = make([][]byte, len(morsels))
 	var nested []int
 	for c, t := range types {
 		v := &columnar.Vector{Type: t, Len: s.Len}
@@ -46,6 +46,7 @@ func (j *joiner) newStore(e exec.Executor, sections []shuffle.Section) (*store, 
 		}
 		v.Valid, v.Frozen = (*columnar.Arena)(nil).AllValid(s.Len), true
 		s.Columns = append(s.Columns, v)
+		s.longest = append(s.longest, make([]int, len(morsels)))
 	}
 	err := e.Each(len(nested)+len(morsels), func(w *exec.Worker, i int) error {
 		if i < len(nested) {
@@ -98,6 +99,7 @@ func (s *store) copyMorsel(w *exec.Worker, morsel shuffle.Section, number, row i
 			}
 			if len(v.Buffers) > 0 {
 				v = s.ownText(a, v, number, morsel.TextBytes())
+				s.longest[c][number] = max(s.longest[c][number], v.MeasureLongestText())
 			}
 			markNulls(s.Columns[c].Valid, row, v)
 			if s.records.has(c) {
@@ -124,7 +126,6 @@ func (s *store) ownText(a *columnar.Arena, v *columnar.Vector, buffer int, room 
 		}
 	}
 	s.text[buffer] = text
-	s.longest[buffer] = max(s.longest[buffer], v.MeasureLongestText())
 	return columnar.Of(a, v.Type, views).Masked(a, v.Valid)
 }
 
@@ -145,10 +146,10 @@ func markNulls(valid columnar.Bitmap, row int, v *columnar.Vector) {
 // seal completes the vectors once every row is copied.
 func (s *store) seal() {
 	hasText := slices.ContainsFunc(s.text, func(buffer []byte) bool { return len(buffer) > 0 })
-	for _, v := range s.Columns {
+	for c, v := range s.Columns {
 		v.Valid = v.Validity(nil)
 		if hasText && v.Type.Storage() == columnar.StoreView {
-			v.Buffers, v.LongestText = s.text, int32(slices.Max(s.longest))
+			v.Buffers, v.LongestText = s.text, int32(max(columnar.MaxInline, slices.Max(s.longest[c])))
 		}
 	}
 }

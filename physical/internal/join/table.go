@@ -1,6 +1,7 @@
 package join
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
@@ -42,14 +43,14 @@ func (j *joiner) load(e exec.Executor, probeRows float64, sections ...shuffle.Se
 // newTable indexes build rows.
 func (j *joiner) newTable(e exec.Executor, rows *store, probeRows float64) (_ *table, err error) {
 	keys := rows.Pick(nil, j.build.Keys)
-	t := &table{rows: rows, keys: keys.Columns, index: index{nullSafe: j.NullSafe}, byCode: make([]codeMatches, j.task.Threads)}
+	t := &table{rows: rows, keys: keys.Columns, index: index{nullSafe: j.matchingNulls(keys)}, byCode: make([]codeMatches, j.task.Threads)}
 	if j.build.emits.tracksMatches() {
 		t.matched = make(marks, columnar.BitmapWords(rows.Len))
 	}
 	if j.alternatives != nil {
 		return t, j.indexAlternatives(e, t, probeRows)
 	}
-	if len(t.keys) == 1 && !j.NullSafe[0] {
+	if len(t.keys) == 1 && !t.index.nullSafe[0] {
 		if t.index.dense, err = keyfilter.NewDense(e, t.keys[0], probeRows); err != nil {
 			return nil, err
 		}
@@ -64,6 +65,15 @@ func (j *joiner) newTable(e exec.Executor, rows *store, probeRows float64) (_ *t
 		return t, nil
 	}
 	return t, t.index.sortByBounds(e, rows.Batch, j.build.Bounds, order)
+}
+
+// matchingNulls returns which keys can match by being null: those that are null-safe, and null in some build row.
+func (j *joiner) matchingNulls(keys *columnar.Batch) []bool {
+	matching := slices.Clone(j.NullSafe)
+	for i, key := range keys.Columns {
+		matching[i] = matching[i] && key.Valid != nil
+	}
+	return matching
 }
 
 // verified drops the pairs whose keys differ although their hashes agree.

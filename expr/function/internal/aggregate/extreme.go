@@ -90,6 +90,7 @@ type extreme[T columnar.Number] struct {
 	greatest bool
 	start    T // the value that every other replaces
 	best     []T
+	rows     int // since there were no groups
 	presence
 }
 
@@ -109,6 +110,9 @@ func (e *extreme[T]) Resize(n int) {
 		e.best[g] = e.start
 	}
 	e.resize(n)
+	if n == 0 {
+		e.rows = 0
+	}
 }
 
 func (e *extreme[T]) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
@@ -119,8 +123,10 @@ func (e *extreme[T]) Update(a *columnar.Arena, groups []int32, args []*columnar.
 		lo, hi := v.IntegerRange(a)
 		groups, values = groups[:2], []T{T(lo), T(hi)}
 	}
+	const settledRows = 16 // for each group, after which a new extreme is rare enough to branch on
+	e.rows += len(groups)
 	switch floating := e.typ.IsFloating(); {
-	case floating && len(best) <= fewGroups: // a new extreme is rare enough to branch on
+	case floating && e.rows > settledRows*len(best):
 		for i, g := range groups {
 			if beats(values[i], best[g], e.greatest) != 0 {
 				best[g] = values[i]

@@ -125,6 +125,12 @@ func addWhileFits[T simd.Integer](sums []int64, groups []int32, values []T) int 
 }
 
 func (s *exactSum) addWide(groups []int32, values []decimal.Int128) {
+	if len(s.excess) > 0 {
+		for i, g := range groups {
+			s.excess[g].add(values[i])
+		}
+		return
+	}
 	for i, g := range groups {
 		old, x := s.sums[g], values[i].Int64()
 		if next := old + x; values[i].IsInt64() && (next^old)&(next^x) >= 0 {
@@ -140,8 +146,9 @@ func (s *exactSum) excessOf(g int32) *excess {
 	return &s.excess[g]
 }
 
-func (s *exactSum) addExcess(g int32, x decimal.Int128) {
-	e := s.excessOf(g)
+func (s *exactSum) addExcess(g int32, x decimal.Int128) { s.excessOf(g).add(x) }
+
+func (e *excess) add(x decimal.Int128) {
 	sum, ok := e.sum.AddChecked(x)
 	*e = excess{sum, e.overflowed || !ok}
 }

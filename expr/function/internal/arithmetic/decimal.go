@@ -1,6 +1,8 @@
 package arithmetic
 
 import (
+	"math"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/decimal"
 	"github.com/glintdf/glint/expr"
@@ -156,6 +158,22 @@ func decimalSign(absolute bool) *kernel.Scalar {
 		}
 		return x.Neg(), true
 	}, nil)
+	wide := k.Run
+	k.Run = func(c *kernel.Call) *columnar.Vector {
+		if c.Args[0].Type.Storage() != columnar.StoreInt64 {
+			return wide(c)
+		}
+		values := kernel.Values[int64](c, 0)
+		if least, _ := simd.MinMax64(values); least == math.MinInt64 {
+			return wide(c)
+		}
+		out, always := columnar.Alloc[int64](c.Arena, c.Len), -int64(columnar.Bit(!absolute))
+		for row, x := range values[:len(out)] {
+			flip := x>>63 | always
+			out[row] = x ^ flip - flip
+		}
+		return loop.NarrowResult(c, out)
+	}
 	k.Infallible = true
 	return k
 }

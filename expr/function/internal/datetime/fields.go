@@ -61,25 +61,58 @@ var fields = []*function.Func{
 	},
 }
 
-// perDay makes a kernel of a field. The dates of a batch usually lie close together,
-// and it is then computed once for each day.
+// perDay makes a kernel of a field. A table's dates usually lie within a few decades, and it is then computed once for each day.
 func perDay(field func(date int32) int32) *kernel.Scalar {
-	return kernel.Unary(func(out, dates []int32) {
-		var table [512]int32
-		first, last := simd.MinMax32(dates)
-		if days := int(last) - int(first) + 1; days <= min(len(table), len(out)/2) {
-			for day := range days {
-				table[day] = field(first + int32(day))
-			}
-			for row, date := range dates[:len(out)] {
-				out[row] = table[uint32(date-first)%uint32(len(table))]
-			}
-			return
-		}
+	return &kernel.Scalar{Nulls: kernel.MaskNulls, Infallible: true, New: func() kernel.Func {
+		table := &dayTable{field: field}
+		return kernel.Unary(table.lookUp).Run
+	}}
+}
+
+// A dayTable has a field of the days from first on.
+type dayTable struct {
+	field  func(date int32) int32
+	first  int
+	values []int32
+	// credit is how many days the rows so far have paid for computing.
+	credit int
+}
+
+func (t *dayTable) lookUp(out, dates []int32) {
+	least, greatest := simd.MinMax32(dates)
+	t.credit += len(out) / 2
+	if !t.cover(int(least), int(greatest)) {
 		for row, date := range dates[:len(out)] {
-			out[row] = field(date)
+			out[row] = t.field(date)
 		}
-	})
+		return
+	}
+	values, first := t.values, t.first
+	for row, date := range dates[:len(out)] {
+		out[row] = values[int(date)-first]
+	}
+}
+
+// cover reports whether the table has some days, after adding them if that pays.
+func (t *dayTable) cover(first, last int) bool {
+	const mostDays = 1 << 15
+	end := t.first + len(t.values)
+	if t.first <= first && last < end {
+		return true
+	}
+	if len(t.values) > 0 && max(last, end)-min(first, t.first) < mostDays {
+		first, last = min(first, t.first), max(last, end-1)
+	}
+	days := last - first + 1
+	if days <= 0 || days > min(mostDays, t.credit) {
+		return false
+	}
+	t.credit -= days
+	t.first, t.values = first, t.values[:0]
+	for day := range days {
+		t.values = append(t.values, t.field(int32(first+day)))
+	}
+	return true
 }
 
 func dateField(name, doc, want string, k *kernel.Scalar, aliases ...string) *function.Func {

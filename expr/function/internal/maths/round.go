@@ -88,9 +88,9 @@ func round(s *function.Site, x expr.Expr, mode decimal.Rounding) expr.Expr {
 	}
 	switch t.Kind {
 	case columnar.KindFloat:
-		return s.Apply(t, roundFloats(scale, mode, decimal.Int128.Float32), args...)
+		return s.Apply(t, roundFloats(t, scale, mode, decimal.Int128.Float32), args...)
 	case columnar.KindDouble:
-		return s.Apply(t, roundFloats(scale, mode, decimal.Int128.Float64), args...)
+		return s.Apply(t, roundFloats(t, scale, mode, decimal.Int128.Float64), args...)
 	default:
 	}
 	scale = min(scale, t.Scale)
@@ -126,11 +126,18 @@ func dropDigits(digits int) kernel.Func {
 	}
 }
 
-func roundFloats[T columnar.Floating](scale int, mode decimal.Rounding, toFloat func(decimal.Int128, int) T) *kernel.Scalar {
-	return loop.Map(func(x T) T {
-		if rounded, ok := decimal.FromFloat64(float64(x), scale, mode); ok {
-			return toFloat(rounded, scale)
+func roundFloats[T columnar.Floating](t *columnar.Type, scale int, mode decimal.Rounding, toFloat func(decimal.Int128, int) T) *kernel.Scalar {
+	unit, isUsual := decimal.NearestUnit(scale, mode)
+	isUsual = isUsual && t.Kind == columnar.KindDouble // A float would be rounded twice.
+	return kernel.Unary(func(out, values []T) {
+		for row, x := range values[:len(out)] {
+			if nearest, ok := decimal.Nearest(float64(x), unit, mode); ok && isUsual {
+				out[row] = T(float64(nearest) / unit)
+			} else if rounded, ok := decimal.FromFloat64(float64(x), scale, mode); ok {
+				out[row] = toFloat(rounded, scale)
+			} else {
+				out[row] = x // not finite, or without digits that far out
+			}
 		}
-		return x // not finite, or without digits that far out
 	})
 }

@@ -1,6 +1,8 @@
 package predicate
 
 import (
+	"slices"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
@@ -10,7 +12,8 @@ import (
 
 // extreme keeps, of the best so far and the next argument, the latter where the comparison holds.
 func extreme(name string, improves comparison, want string) *function.Func {
-	k := &kernel.Scalar{Nulls: kernel.SeeNulls, Infallible: true, Run: func(c *kernel.Call) *columnar.Vector {
+	k := &kernel.Scalar{Nulls: kernel.SeeNulls, Infallible: true, Narrow: true, Run: func(c *kernel.Call) *columnar.Vector {
+		t := sameStorage(c)
 		best := c.Args[0]
 		for _, next := range c.Args[1:] {
 			pair := []*columnar.Vector{best, next}
@@ -23,7 +26,7 @@ func extreme(name string, improves comparison, want string) *function.Func {
 			for row, isBetter := range better {
 				rows[row] = int32(row + c.Len*columnar.Bit(isBetter))
 			}
-			best = columnar.Concat(c.Arena, c.Type, pair).Take(c.Arena, rows)
+			best = columnar.Concat(c.Arena, t, pair).Take(c.Arena, rows)
 		}
 		return best
 	}}
@@ -39,4 +42,18 @@ func extreme(name string, improves comparison, want string) *function.Func {
 			return s.Apply(args[0].Type(), k, args...)
 		},
 	}
+}
+
+// sameStorage widens the arguments that are narrow decimals, unless all are, and returns the type that they then have.
+func sameStorage(c *kernel.Call) *columnar.Type {
+	if c.Type.Storage() != columnar.StoreInt128 {
+		return c.Type
+	}
+	if !slices.ContainsFunc(c.Args, func(v *columnar.Vector) bool { return v.Type.Storage() == columnar.StoreInt128 }) {
+		return c.Args[0].Type
+	}
+	for i, arg := range c.Args {
+		c.Args[i] = arg.Widen(c.Arena, c.Type)
+	}
+	return c.Type
 }
