@@ -49,15 +49,8 @@ func Nearest(f, unit float64, rounding Rounding) (nearest int64, ok bool) {
 	scaled := size * unit
 	nearest = int64(scaled)
 	half := (float64(nearest) + 0.5) / unit
-	var reached, passed int64 // which are set without a branch
-	if size >= half {
-		reached = 1
-	}
-	if size > half {
-		passed = 1
-	}
-	// A tie goes up, unless it is to go to an even number and is at one.
-	nearest += passed | reached&(nearest|int64(HalfEven-rounding))
+	tieGoesUp := nearest&1 | int64(bit(rounding == HalfUp))
+	nearest += int64(bit(size > half)) | int64(bit(size == half))&tieGoesUp
 	sign := int64(math.Float64bits(f)) >> 63
 	return nearest ^ sign - sign, scaled < 1e12
 }

@@ -19,23 +19,24 @@ const (
 
 // A recycler holds the first words of free buffers, by size class.
 //
-// A sync.Pool alone would lose them within two collections, and a process with a small heap collects several
-// times in one query. The next query would then fault its pages in afresh, which took a tenth of a short
-// one's time. So some large buffers are kept from the collector for as long as they stay in use.
+// While queries run they are in sync.Pools, which hand a processor the buffers that are in its own cache. But those lose
+// them within two collections, and a process with a small heap collects several times in one query. Faulting the pages
+// in afresh took a twentieth of a short query's time, so between queries some large buffers are kept from the collector.
 type recycler struct {
-	classes      [sizeClasses]freeList
-	keptBytes    atomic.Int64
-	allowedBytes atomic.Int64
-	sweepIsDue   atomic.Bool
+	classes    [sizeClasses]freeList
+	keptBytes  atomic.Int64
+	sweepIsDue atomic.Bool
 }
 
 type freeList struct {
 	loose sync.Pool
+	// looseBytes is the size of each buffer, once one that is worth keeping has become loose, and else 0.
+	looseBytes atomic.Int64
 
-	mu    sync.Mutex
-	kept  []*uint64 // the latest last, since it is likeliest to be in the cache
-	idle  int       // how many of the first have not been taken since the last sweep
-	bytes int64     // of each
+	mu        sync.Mutex
+	kept      []*uint64
+	keptBytes int64 // of each
+	idle      int   // how many of the first have not been taken since the last sweep
 }
 
 var recycled recycler
@@ -43,33 +44,43 @@ var recycled recycler
 // take returns a free buffer of a class, or nil.
 func (r *recycler) take(class, bytes int) *uint64 {
 	list := &r.classes[class]
-	if bytes >= leastKeptBuffer {
-		if first := list.pop(); first != nil {
-			r.keptBytes.Add(-int64(bytes))
-			return first
-		}
+	first, ok := list.loose.Get().(*uint64)
+	if ok || bytes < leastKeptBuffer {
+		return first
 	}
-	first, _ := list.loose.Get().(*uint64)
+	if first = list.pop(); first != nil {
+		r.keptBytes.Add(-int64(bytes))
+	}
 	return first
 }
 
 func (r *recycler) give(class, bytes int, first *uint64) {
 	list := &r.classes[class]
-	if bytes < leastKeptBuffer || r.keptBytes.Load()+int64(bytes) > r.allowedBytes.Load() {
-		list.loose.Put(first)
-		return
+	list.loose.Put(first)
+	if bytes >= leastKeptBuffer && list.looseBytes.Load() == 0 {
+		list.looseBytes.Store(int64(bytes))
 	}
-	list.push(first, int64(bytes))
-	r.keptBytes.Add(int64(bytes))
-	r.scheduleSweep()
 }
 
-// suit fits the kept buffers to a memory limit.
-func (r *recycler) suit(limit int64) {
+// keep saves loose buffers for the next query, within a share of the memory limit.
+func (r *recycler) keep(limit int64) {
 	allowed := min(mostKeptBytes, limit/keptShare)
-	r.allowedBytes.Store(allowed)
 	if r.keptBytes.Load() > allowed {
 		r.dropKept()
+	}
+	for i := range r.classes {
+		list := &r.classes[i]
+		bytes := list.looseBytes.Load()
+		for bytes > 0 && r.keptBytes.Load()+bytes <= allowed {
+			first, ok := list.loose.Get().(*uint64)
+			if !ok {
+				list.looseBytes.Store(0)
+				break
+			}
+			list.push(first, bytes)
+			r.keptBytes.Add(bytes)
+			r.scheduleSweep()
+		}
 	}
 }
 
@@ -103,7 +114,7 @@ func (l *freeList) push(first *uint64, bytes int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.kept = append(l.kept, first)
-	l.bytes = bytes
+	l.keptBytes = bytes
 }
 
 func (l *freeList) pop() *uint64 {
@@ -123,7 +134,7 @@ func (l *freeList) pop() *uint64 {
 func (l *freeList) dropIdle() int64 {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	dropped := int64(l.idle) * l.bytes
+	dropped := int64(l.idle) * l.keptBytes
 	l.kept = slices.Delete(l.kept, 0, l.idle)
 	l.idle = len(l.kept)
 	return dropped

@@ -43,7 +43,6 @@ func (p *Pool) NewScope(ctx context.Context, settings *config.Settings) *Scope {
 		cleanups:     map[*func() error]struct{}{},
 	}
 	p.limit.Store(config.MemoryLimit.Get(settings))
-	recycled.suit(p.limit.Load())
 	s.ticket.touch()
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -154,6 +153,7 @@ func (s *Scope) Close() error {
 	p.scopes = slices.DeleteFunc(p.scopes, func(other *Scope) bool { return other == s })
 	if len(p.scopes) == 0 {
 		p.governor.rest()
+		recycled.keep(p.limit.Load())
 	}
 	return err
 }
