@@ -30,18 +30,22 @@ func DecodeSnappy(dst, src []byte) error {
 	const cacheLine = 64
 	var space [len(snappyTable{}) + cacheLine]byte
 	table := (*snappyTable)(space[-uintptr(unsafe.Pointer(&space))%cacheLine:])
+	var lastWindow [snappyWindow + snappySlack]byte // for the end of the input, which the steps would read past
+	var described []byte
 	d, window := 0, -snappyWindow
 	for s < len(src) {
 		if limit := len(dst) - snappySlack; d < limit {
-			if s >= window+snappyWindow && s+snappyWindow+snappySlack <= len(src) {
-				window = s
-				snappyDescribe(table, src[window:])
-			}
-			if s < window+snappyWindow {
-				s, d = snappyFollow(table, src[window:], dst, s-window, d, limit)
-				if s += window; s >= window+snappyWindow {
-					continue
+			if s >= window+snappyWindow {
+				window, described = s, src[s:]
+				if len(described) < len(lastWindow) {
+					copy(lastWindow[:], described)
+					described = lastWindow[:]
 				}
+				snappyDescribe(table, described)
+			}
+			s, d = snappyFollow(table, described, dst, s-window, d, limit)
+			if s += window; s >= min(window+snappyWindow, len(src)) {
+				continue
 			}
 		}
 		read, written := snappyElement(dst, src[s:], d)
@@ -50,7 +54,7 @@ func DecodeSnappy(dst, src []byte) error {
 		}
 		s, d = s+read, d+written
 	}
-	if d != len(dst) {
+	if s != len(src) || d != len(dst) {
 		return errCorruptSnappy
 	}
 	return nil

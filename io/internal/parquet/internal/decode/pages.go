@@ -97,19 +97,30 @@ func (p *pages) buffered(offset int64) []byte {
 // padded returns a recycled buffer with the spare capacity that decoders need.
 func padded(n int) []byte { return memory.Alloc[byte](n + rle.Padding)[:n] }
 
+// nextHeaderSize returns how much to read past a body, so that the next header needs no read of its own.
+func (p *pages) nextHeaderSize() int {
+	const usualHeaderSize = 512
+	if !p.isData() {
+		return 0 // A dictionary is read out of turn, and only borrows what has been read ahead.
+	}
+	return int(max(0, min(usualHeaderSize, p.end-p.next, p.file.Size-p.next)))
+}
+
 // readBody fills dst, which has the header's uncompressed size.
 func (p *pages) readBody(dst []byte) error {
 	h := &p.header
 	compressed := p.codec != format.Uncompressed && !h.Stored
-	offset := p.at + int64(h.HeaderSize)
-	src := p.buffered(offset)
+	src := p.buffered(p.at + int64(h.HeaderSize))
 	if len(src) < h.Compressed {
 		if src = dst; compressed || len(dst) != h.Compressed {
-			src = padded(h.Compressed)
+			src = padded(h.Compressed + p.nextHeaderSize())
 			defer memory.Free(src)
 		}
-		if err := meta.ReadAt(p.file, src, offset); err != nil {
+		if err := meta.ReadAt(p.file, src, p.at+int64(h.HeaderSize)); err != nil {
 			return err
+		}
+		if next := src[h.Compressed:]; len(next) > 0 {
+			p.ahead, p.aheadAt = append(memory.Extend(p.ahead[:0], len(next)), next...), p.next
 		}
 	}
 	if src = src[:h.Compressed]; h.HasCRC && crc32.ChecksumIEEE(src) != h.CRC {
