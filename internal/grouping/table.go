@@ -11,8 +11,11 @@
 package grouping
 
 import (
+	"math"
+
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/memory"
+	"github.com/glintdf/glint/internal/simd"
 )
 
 const (
@@ -194,7 +197,7 @@ func holds(a *columnar.Arena, stored *columnar.BatchBuilder, number int, keys *c
 // numbered from next on, and learn is told the first row of each such cell.
 func lookUp(a *columnar.Arena, numbers, cells []int32, next int, learn func(firsts []int32)) []int32 {
 	found := columnar.Gather(a, numbers, cells)
-	if lo, _ := columnar.Of(a, columnar.Int, found).IntegerRange(a); lo >= 0 {
+	if simd.AllBelow(found, math.MaxInt32) {
 		return found
 	}
 	firsts, n := columnar.Alloc[int32](a, len(cells)+1), int32(0)

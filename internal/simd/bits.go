@@ -14,16 +14,25 @@ func Members[T int32 | int64](out []uint64, keys []T, lo T, set []uint64) {
 	}
 }
 
-// membersWord goes backwards, so that each bit enters the word at the bottom.
+// membersWord takes up to 64 keys. It goes backwards, so that each bit enters the word at the bottom.
 func membersWord[T int32 | int64](keys []T, lo uint64, set []uint64) (word uint64) {
+	for ; len(keys) >= 4; keys = keys[:len(keys)-4] {
+		k := (*[4]T)(keys[len(keys)-4:])
+		high := 2*member(set, uint64(k[3])-lo) + member(set, uint64(k[2])-lo)
+		low := 2*member(set, uint64(k[1])-lo) + member(set, uint64(k[0])-lo)
+		word = 16*word + 4*high + low
+	}
 	for _, key := range slices.Backward(keys) {
-		var bit uint64
-		if at := uint64(key) - lo; at>>6 < uint64(len(set)) {
-			bit = set[at>>6] >> (at & 63) & 1
-		}
-		word = 2*word + bit
+		word = 2*word + member(set, uint64(key)-lo)
 	}
 	return word
+}
+
+func member(set []uint64, at uint64) uint64 {
+	if word := at >> 6; word < uint64(len(set)) {
+		return set[word] >> (at & 63) & 1
+	}
+	return 0
 }
 
 // BitIndices returns the positions of the bits of words that differ from flip's,

@@ -7,6 +7,8 @@ package simd
 
 //go:generate go -C generate run . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
 
+import "unsafe"
+
 // TrueIndices returns the positions of the true flags, in dst's storage,
 // whose capacity must be at least len(flags).
 func TrueIndices(dst []int32, flags []bool) []int32 {
@@ -74,6 +76,25 @@ func MinMax32(x []int32) (lo, hi int32) {
 	}
 	done, lo, hi := minMax32Blocks(x)
 	return minMax(x[done:], lo, hi)
+}
+
+// AllBelow reports whether every value is at least 0 and less than limit, which is not negative.
+func AllBelow(x []int32, limit int32) bool {
+	if len(x) == 0 {
+		return true
+	}
+	done, lo, hi := minMax32Blocks(x)
+	x = x[done:]
+	// Two values go in a word. Adding the rest of the range sets the sign of one that is too large.
+	const signs = 1<<63 | 1<<31
+	rest := (1<<31 - uint64(limit)) * (1<<32 + 1)
+	var wrong uint64
+	for ; len(x) >= 8; x = x[8:] {
+		w := (*[4]uint64)(unsafe.Pointer(&x[0]))
+		wrong |= (w[0] | (w[0] + rest)) | (w[1] | (w[1] + rest)) | (w[2] | (w[2] + rest)) | (w[3] | (w[3] + rest))
+	}
+	lo, hi = minMax(x, lo, hi)
+	return wrong&signs == 0 && lo >= 0 && hi < limit
 }
 
 // MinMax64 returns the least and the greatest of x, or zeros if it is empty.

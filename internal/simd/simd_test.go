@@ -161,3 +161,19 @@ func BenchmarkKernels(b *testing.B) {
 		})
 	}
 }
+
+func TestAllBelow(t *testing.T) {
+	forEachLength(func(r *rand.Rand, n int) {
+		limit, x := []int32{0, 1, 1000, math.MaxInt32}[r.IntN(4)], make([]int32, n)
+		for i := range x {
+			x[i] = []int32{0, max(0, limit-1), r.Int32N(max(1, limit))}[r.IntN(3)]
+		}
+		if n > 0 && r.IntN(2) == 0 {
+			x[r.IntN(n)] = []int32{-1, math.MinInt32, limit, math.MaxInt32}[r.IntN(4)]
+		}
+		want := !slices.ContainsFunc(x, func(v int32) bool { return v < 0 || v >= limit })
+		if AllBelow(x, limit) != want {
+			t.Fatalf("AllBelow(%v, %d) is not %t", x, limit, want)
+		}
+	})
+}

@@ -187,6 +187,11 @@ func (o *offsetText) take(a *columnar.Arena, n int, picks []int32) (*columnar.Ve
 
 // takeRuns is take for the integers of a run-length decoder.
 func takeRuns(a *columnar.Arena, runs *rle.Decoder, n int, picks []int32) ([]int32, error) {
+	const sparse = 12 // values for each pick, from which unpacking the picks alone is faster
+	if picks != nil && sparse*len(picks) < n && slices.IsSorted(picks) {
+		picked := columnar.Alloc[int32](a, len(picks))
+		return picked, runs.ReadPicked(picked, n, picks)
+	}
 	all := columnar.Alloc[int32](a, n)
 	if err := runs.Read(all); err != nil || picks == nil {
 		return all, err
@@ -221,7 +226,7 @@ func (c *codedValues) take(a *columnar.Arena, n int, picks []int32) (*columnar.V
 	if err != nil {
 		return nil, err
 	}
-	if least, greatest := simd.MinMax32(codes); len(codes) > 0 && (least < 0 || int(greatest) >= c.dictionary.Len) {
+	if !simd.AllBelow(codes, int32(c.dictionary.Len)) {
 		return nil, errors.New("a value points outside the dictionary")
 	}
 	if c.dictionary.Frozen {

@@ -90,6 +90,30 @@ func (d *Decoder) Read(dst []int32) error {
 	return nil
 }
 
+// ReadPicked passes over n values, and sets dst to those at the given positions among them, which never decrease.
+func (d *Decoder) ReadPicked(dst []int32, n int, picks []int32) error {
+	passed := 0
+	for len(picks) > 0 {
+		for int(picks[0])-passed >= d.left {
+			passed += d.left
+			if err := d.nextRun(); err != nil {
+				return err
+			}
+		}
+		inRun := 1
+		for inRun < len(picks) && int(picks[inRun])-passed < d.left {
+			inRun++
+		}
+		if d.packed == nil {
+			fill(dst, inRun, d.value)
+		} else {
+			simd.UnpackRows(dst, d.packed, d.width, 0, d.at-passed, picks[:inRun])
+		}
+		dst, picks = dst[inRun:], picks[inRun:]
+	}
+	return d.Skip(n - passed)
+}
+
 // shortRun is how many values are written for a run of up to so many, since a
 // loop of the right length would end in a mispredicted branch.
 const shortRun = 16

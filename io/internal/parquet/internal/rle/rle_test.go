@@ -39,6 +39,19 @@ func TestReadBits(t *testing.T) {
 	}
 }
 
+func checkPicked(t *testing.T, r *rand.Rand, d *Decoder, values []int32) error {
+	var picks, want []int32
+	for at := r.IntN(20); at < len(values); at += r.IntN(20) {
+		picks, want = append(picks, int32(at)), append(want, values[at])
+	}
+	got := make([]int32, len(picks))
+	err := d.ReadPicked(got, len(values), picks)
+	if !slices.Equal(got, want) {
+		t.Fatalf("picked %v at %v, want %v", got, picks, want)
+	}
+	return err
+}
+
 func TestAgreesWithParquetGo(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for trial := range 1000 {
@@ -58,6 +71,8 @@ func TestAgreesWithParquetGo(t *testing.T) {
 			part := make([]int32, 1+r.IntN(min(len(rest), 70)))
 			if r.IntN(3) == 0 {
 				err = d.Skip(len(part))
+			} else if r.IntN(2) == 0 {
+				err = checkPicked(t, r, &d, rest[:len(part)])
 			} else if err = d.Read(part); !slices.Equal(part, rest[:len(part)]) {
 				t.Fatalf("width %d: read %v, want %v", width, part, rest[:len(part)])
 			}
