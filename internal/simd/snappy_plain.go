@@ -3,6 +3,7 @@ package simd
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"unsafe"
 )
 
@@ -13,6 +14,9 @@ type tagTable struct {
 	// leastOffset is that from which one move of 16 bytes does the element.
 	// leastCopyOffset is the same, but out of reach for a literal.
 	leastOffset, leastCopyOffset [256]uint32
+	// followWords takes leastWordOffset and so many more wordOffsets. wordMask keeps the element's part of a word.
+	leastWordOffset, wordOffsets [256]uint32
+	wordMask                     [256]uint64
 }
 
 var snappyTags = func() *tagTable {
@@ -28,6 +32,16 @@ var snappyTags = func() *tagTable {
 		}
 		tags.length[tag] = length
 		const outOfReach = math.MaxInt32
+		tags.wordMask[tag] = 1<<(8*length) - 1
+		switch isShort := length <= wordBytes; {
+		case tag&3 == 3, tag&3 == 0 && !isShort:
+			tags.leastWordOffset[tag] = outOfReach
+		case tag&3 == 0:
+		case isShort:
+			tags.leastWordOffset[tag], tags.wordOffsets[tag] = wordBytes, math.MaxUint16
+		default:
+			tags.leastWordOffset[tag] = wordBytes
+		}
 		switch {
 		case length > 16:
 			tags.leastOffset[tag], tags.leastCopyOffset[tag] = outOfReach, outOfReach
@@ -63,6 +77,13 @@ func snappyFollowPlain(table *snappyTable, src, dst []byte, s, d, limit int) (ne
 		s, d = snappyTags.followSteps(table, in, out, s, d, d+1)
 	}
 	describeSteps(table, window, s, snappyWindow)
+	for paidTo := s - 1; paidTo < s && wordBytes <= d && d < limit; paidTo += bytesPerMiss {
+		s, d = snappyTags.followWords(table, in, out, s, d, limit)
+		s, d = snappyTags.followSteps(table, in, out, s, d, min(d+1, limit))
+		if s >= snappyWindow {
+			return s, d
+		}
+	}
 	return snappyTags.followSteps(table, in, out, s, d, limit)
 }
 
@@ -71,13 +92,16 @@ func snappyFollowPlain(table *snappyTable, src, dst []byte, s, d, limit int) (ne
 func (t *tagTable) followPairs(in, out unsafe.Pointer, s, d int) (nextS, nextD int) {
 	for s < snappyWindow {
 		first := int(*(*byte)(unsafe.Add(in, s)))
+		following := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(in, s+2))[:])
+		last := first >> 2 // the literal's length less one
 		if first&^(7<<2) != 0 {
 			break
 		}
-		second := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(in, s+2))[:]) >> (2 * first & 63)
-		last := first >> 2 // the literal's length less one
-		tag, next := byte(second), s+last
-		back := int(t.offset(tag, unsafe.Add(in, next+3))) - last // from the literal's second byte
+		// The next pair waits only for the copy's kind. Its operand is at s+last+3, written so that the 3 is not added later.
+		operand := s + (first+3<<2)>>2
+		kind := int(following >> (2 * first & 63) & 3)
+		tag := *(*byte)(unsafe.Add(in, operand-1))
+		back := int(t.offset(tag, unsafe.Add(in, operand))) - last // from the literal's second byte
 		if back <= int(t.leastCopyOffset[tag]) || back > d {
 			break
 		}
@@ -87,7 +111,7 @@ func (t *tagTable) followPairs(in, out unsafe.Pointer, s, d int) (nextS, nextD i
 		d += last + 1
 		*(*struct{ head, tail uint64 })(unsafe.Add(out, d)) = copied
 		d += t.length[tag]
-		s = next + int(second&3) + 3
+		s = operand + kind
 	}
 	return s, d
 }
@@ -103,6 +127,32 @@ func describeSteps(table *snappyTable, window *[snappyWindow]byte, from, to int)
 		steps := tags>>2&literals + literals&lowBits + kinds + lowBits
 		binary.LittleEndian.PutUint64(table[i&(snappyWindow-8):], steps)
 	}
+}
+
+const wordBytes = 8
+
+// followWords decodes for as long as each element is a word or less, or repeats the last word, as sorted keys that
+// repeat do. That word stays in a register: loading it back from several stores would wait for them all.
+func (t *tagTable) followWords(steps *snappyTable, in, out unsafe.Pointer, s, d, limit int) (nextS, nextD int) {
+	recent := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(out, d-wordBytes))[:])
+	for uint(s) < snappyWindow && d < limit {
+		tag, operand, to := *(*byte)(unsafe.Add(in, s)), unsafe.Add(in, s+1), unsafe.Add(out, d)
+		offset, length := int(t.offset(tag, operand)), t.length[tag]
+		if uint(offset-int(t.leastWordOffset[tag])) > uint(t.wordOffsets[tag]) || offset > d {
+			break
+		}
+		sources := [2]unsafe.Pointer{operand, unsafe.Add(to, -offset)}
+		word := binary.LittleEndian.Uint64((*[8]byte)(sources[uint(wordBytes-offset)>>63])[:])
+		if offset == wordBytes {
+			word = recent
+		}
+		words := (*[8]uint64)(to)
+		words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7] = word, word, word, word, word, word, word, word
+		recent = bits.RotateLeft64(recent^(recent^word)&t.wordMask[tag], -8*length)
+		d += length
+		s += int(steps[s])
+	}
+	return s, d
 }
 
 // followSteps decodes elements in any order. It leaves a corrupt one, a literal of over 60 bytes,

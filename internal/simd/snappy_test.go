@@ -43,9 +43,12 @@ func randomSnappy(r *rand.Rand, elements int) []byte {
 // snappyOfNumbers compresses a column, which gives literals and copies by turns.
 func snappyOfNumbers(r *rand.Rand) []byte {
 	var column []byte
-	limit, step := uint64(1)<<r.IntN(40), r.Uint64N(3)
+	limit, step, mostRepeats := uint64(1)<<(r.IntN(40)*r.IntN(2)), r.Uint64N(3), 1+9*r.IntN(2)
 	for i := range r.Uint64N(5000) {
-		column = binary.LittleEndian.AppendUint64(column, i*step+r.Uint64N(limit))
+		value := i*step + r.Uint64N(limit)
+		for range 1 + r.IntN(mostRepeats) {
+			column = binary.LittleEndian.AppendUint64(column, value)
+		}
 	}
 	return snappy.Encode(nil, column)
 }
