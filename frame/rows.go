@@ -43,7 +43,7 @@ func (s *step) keepNonNull(method string, df *DataFrame, n int, columns []string
 // Distinct keeps one of each set of equal rows.
 func (df *DataFrame) Distinct() *DataFrame { return df.step().frame(&logical.Distinct{Input: df.plan}) }
 
-// DropDuplicates keeps one of each set of rows that are equal in the named columns, or in all.
+// DropDuplicates keeps the first of each set of rows that are equal in the named columns, or in all. On a cluster, it keeps any one.
 func (df *DataFrame) DropDuplicates(columns ...string) *DataFrame {
 	s := df.step()
 	return s.frame(&logical.Distinct{On: s.names(columns), Input: df.plan})

@@ -6,7 +6,9 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/config"
 	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/physical/exec"
 	"github.com/glintdf/glint/physical/internal/aggregate"
+	"github.com/glintdf/glint/physical/internal/stream"
 	"github.com/glintdf/glint/shuffle"
 )
 
@@ -36,6 +38,7 @@ func (p *planner) aggregate(plan *logical.Aggregate, need requirements) planned 
 		node.Calls = append(node.Calls, call)
 	}
 	p.chooseAggregation(node, plan)
+	isNumbered := numberOrderedCalls(node, node.Keys+len(args.Items))
 	narrow := make([]bool, node.Keys)
 	for _, wide := range needsWide {
 		narrow = append(narrow, !wide && !node.Ordered && node.Strategy != aggregate.Presorted)
@@ -43,6 +46,9 @@ func (p *planner) aggregate(plan *logical.Aggregate, need requirements) planned 
 	items := slices.Concat(plan.Keys, args.Items)
 	input := p.plan(plan.Input, need.into(plan, 0).readingOnly(items...))
 	node.Input = p.compute(input, items, narrow).node
+	if isNumbered {
+		node.Input = &stream.Number{Unary: exec.Unary{Input: node.Input}}
+	}
 	return planned{onCodes(node, plan, input, items), output}
 }
 
@@ -58,6 +64,22 @@ func (p *planner) chooseAggregation(node *aggregate.Node, plan *logical.Aggregat
 	// Order costs parallelism, so it is kept where the user asked for one, and where
 	// there is a single result that should not vary from run to run.
 	node.Ordered = has(func(c aggregate.Call) bool { return c.Kernel.Ordered }) && (node.Keys == 0 || sortedBy(plan.Input) != nil)
+}
+
+// numberOrderedCalls has the calls that depend on the rows' order go by a column of their numbers, and reports whether any does.
+func numberOrderedCalls(node *aggregate.Node, column int) (isNumbered bool) {
+	cannot := func(c aggregate.Call) bool { return c.Kernel.Ordered && (c.Kernel.Numbered == nil || c.Distinct) }
+	if node.Strategy == aggregate.Presorted || node.Ordered && slices.ContainsFunc(node.Calls, cannot) {
+		return false
+	}
+	node.Ordered = false
+	for i := range node.Calls {
+		if call := &node.Calls[i]; call.Kernel.Ordered && !cannot(*call) {
+			call.Kernel, call.Args = call.Kernel.Numbered, append(call.Args, column)
+			isNumbered = true
+		}
+	}
+	return isNumbered
 }
 
 // writer names the writer of a shuffle by hash.

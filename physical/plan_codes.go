@@ -21,7 +21,7 @@ func onCodes(node *aggregate.Node, plan *logical.Aggregate, source planned, item
 	if node.Strategy != aggregate.Hash {
 		return node
 	}
-	dictionaries := make([]*columnar.Vector, len(items))
+	dictionaries := make([]*columnar.Vector, len(node.Input.Types()))
 	for i, item := range items {
 		dictionaries[i] = dictionaryOf(source, expr.Unaliased(item))
 	}

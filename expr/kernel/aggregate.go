@@ -14,6 +14,9 @@ type Aggregate struct {
 	Growing bool
 	// Ordered marks a result that depends on the order of the rows.
 	Ordered bool
+	// Numbered, unless nil, gives an Ordered result from rows in any order, so that workers need not take turns.
+	// Its last argument is a positive BIGINT that grows with the rows' order.
+	Numbered *Aggregate
 	// Narrow is as in Scalar.
 	Narrow bool
 	// Slide, unless nil, serves a window's overlapping frames sooner than merging states would.

@@ -26,6 +26,9 @@ func (t *Table) Scan(ctx context.Context, request io.Request) (io.Scan, error) {
 			return nil, err
 		}
 	}
+	if request.Ranking != nil && request.Ranking.Column >= len(request.Positions) {
+		request.Ranking = nil // A table that wraps this one has changed the columns, and not the hint.
+	}
 	entries, err := t.entriesFor(ctx, request)
 	if err != nil {
 		return nil, err

@@ -98,7 +98,9 @@ func resultBytes(b columnar.Budget) int64 { return max(b.WorkingBytes(), b.HeldB
 
 // evalEntries returns a copy of the results, of type t, for some values of the column at a position; or nil.
 func evalEntries(s *scope, position int, entries *columnar.Vector, compute value, t *columnar.Type) *columnar.Vector {
-	const step = 4096
+	// Steps are of the batch's size, so that tests with tiny batches also meet a dictionary in several.
+	const mostRows, mostSmallSteps = 4096, 64
+	step := min(mostRows, max(1, s.len(), entries.Len/mostSmallSteps))
 	a := s.arena
 	mark, budget := a.Mark(), a.Budget()
 	defer a.Release(mark)

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/internal/config"
@@ -27,6 +28,7 @@ type Query struct {
 	scope    *memory.Scope
 	budget   columnar.Budget
 	progress progress
+	morsels  atomic.Int64 // that have begun
 
 	mu    sync.Mutex // guards what Metrics and Progress read while the query runs
 	share *share

@@ -61,6 +61,7 @@ func (o *morselOrder) begin(w *Worker) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	w.position, w.passed, w.hadTurn = o.next, w.passed[:0], false
+	w.serial = w.pipeline.task.morsels.Add(1)
 	o.next++
 	o.inFlight = append(o.inFlight, w)
 	o.turn.Store(o.inFlight[0])
@@ -127,6 +128,9 @@ func (o *morselOrder) await(w *Worker, at *Turnstile) {
 	scheduler.yield(w)
 	w.charge(charged)
 }
+
+// MorselSerial returns a positive number for the current morsel. Of the morsels that feed one sink, later ones have greater numbers.
+func (w *Worker) MorselSerial() int64 { return w.serial }
 
 // HasTurn reports whether every earlier morsel has ended. Only one worker has
 // the turn at a time, and keeps it until its morsel ends.

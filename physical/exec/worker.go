@@ -19,6 +19,7 @@ type Worker struct {
 
 	morsel    int   // in the pipeline
 	position  int64 // in the order
+	serial    int64 // in the query
 	hadTurn   bool
 	mayPause  bool
 	finishers []func() error

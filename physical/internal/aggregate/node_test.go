@@ -73,3 +73,26 @@ func TestGroupsThatArriveInOrder(t *testing.T) {
 		}
 	}
 }
+
+// Key k of n has the ids k, k+n and so on, and the union's second branch has them again with a minus.
+func TestFirstAndLastFollowTheInputsOrder(t *testing.T) {
+	const rows = 240_000
+	for _, settings := range [][]string{
+		{"glint.threads", "2"}, {"glint.threads", "16"}, {"glint.spill.threshold", "100k"}, {"glint.aggregate.hash", "false"},
+	} {
+		s, err := frame.NewSession(frame.Threads(5), frame.SpillDir(t.TempDir()), frame.Config(settings[0], settings[1]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer s.Close()
+		for _, groups := range []int64{3, 120_000} {
+			df := s.SQL(fmt.Sprintf(`SELECT count(*), count_if(a <> lo OR z <> string(-hi) OR second <> lo + %[1]d OR none IS NOT NULL)
+				FROM (SELECT min(id) lo, max(id) hi, first(x) a, last(string(x)) z, first(if(x >= %[1]d, x, NULL), true) second, first(x) FILTER (WHERE id < 0) none
+				      FROM (SELECT id, id x FROM range(%[2]d) UNION ALL SELECT id, -id FROM range(%[2]d)) GROUP BY string(id %% %[1]d))`, groups, rows))
+			var got [][]any
+			if err := df.Collect(t.Context(), &got); err != nil || !slices.Equal(got[0], []any{groups, int64(0)}) {
+				t.Errorf("%v, %d groups: groups and wrong groups: %v, %v", settings, groups, got, err)
+			}
+		}
+	}
+}

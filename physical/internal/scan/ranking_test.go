@@ -30,9 +30,8 @@ func TestTheNewestRowsAreFoundFromTheEnd(t *testing.T) {
 				"SELECT bigint(text) FROM log WHERE id % 50000 = 7 OR id = 899999 ORDER BY id DESC LIMIT 4": {899_999, 850_007, 800_007, 750_007},
 				"SELECT bigint(text) FROM log WHERE id % 200000 = 7 ORDER BY id DESC LIMIT 9":               {800_007, 600_007, 400_007, 200_007, 7},
 			}
-			if threads == 1 { // The cutoff passes a grouping, whose rows one thread must still read in the table's order.
-				cases["SELECT first(id) FROM log GROUP BY half ORDER BY half DESC LIMIT 1"] = []int64{450_000}
-			}
+			// The cutoff passes a grouping, whose rows must still be read in the table's order.
+			cases["SELECT first(id) FROM log GROUP BY half ORDER BY half DESC LIMIT 1"] = []int64{450_000}
 			for query, want := range cases {
 				var got []int64
 				if must(t, s.SQL(query).Collect(t.Context(), &got)); !slices.Equal(got, want) {

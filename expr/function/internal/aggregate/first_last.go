@@ -43,13 +43,20 @@ func bindPositional(s *function.Site, isLast bool) expr.Expr {
 		flag := s.Constant(s.Args[1])
 		ignoreNulls = ignoreNulls || !flag.IsNull(0) && columnar.At[bool](flag, 0)
 	}
-	return s.Aggregate(t, &kernel.Aggregate{
+	k := &kernel.Aggregate{
 		State:     []*columnar.Type{t, columnar.Boolean},
 		New:       func() kernel.Accumulator { return &firstOrLast{newChoices(t), isLast} },
 		SeesNulls: !ignoreNulls,
 		Ordered:   s.Func.Name != "any_value",
 		Growing:   t.IsNested() || t.Storage() == columnar.StoreView,
-	}, fmt.Sprint("ignoreNulls=", ignoreNulls), s.Args[0])
+	}
+	k.Numbered = &kernel.Aggregate{
+		State:     []*columnar.Type{t, columnar.BigInt},
+		New:       func() kernel.Accumulator { return &numberedChoice{choices: newChoices(t), isLast: isLast} },
+		SeesNulls: k.SeesNulls,
+		Growing:   k.Growing,
+	}
+	return s.Aggregate(t, k, fmt.Sprint("ignoreNulls=", ignoreNulls), s.Args[0])
 }
 
 // firstOrLast may choose a null, so its state also says whether it has chosen.
@@ -90,4 +97,42 @@ func (c *firstOrLast) State(a *columnar.Arena, from, to int) []*columnar.Vector 
 		chosen[i] = at != 0
 	}
 	return append(c.choices.State(a, from, to), columnar.Of(a, columnar.Boolean, chosen))
+}
+
+// A numberedChoice is firstOrLast for rows that come with their numbers.
+type numberedChoice struct {
+	choices
+	isLast  bool
+	numbers []int64 // of each group's row, or 0
+}
+
+func (c *numberedChoice) Size() int64 { return c.choices.Size() + 8*int64(cap(c.numbers)) }
+
+func (c *numberedChoice) Resize(n int) {
+	c.choices.Resize(n)
+	c.numbers = kernel.Resized(c.numbers, n)
+}
+
+func (c *numberedChoice) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
+	changed := columnar.Alloc[int32](a, len(groups))[:0]
+	for i, number := range args[1].Int64s(a)[:len(groups)] {
+		g := groups[i]
+		if held := c.numbers[g]; number == 0 || held != 0 && (number > held) != c.isLast {
+			continue
+		}
+		if c.at[g] >= 0 {
+			changed = append(changed, g)
+		}
+		c.at[g], c.numbers[g] = ^int32(i), number
+	}
+	c.keep(a, args[0], changed)
+	return nil
+}
+
+func (c *numberedChoice) Merge(a *columnar.Arena, groups []int32, state []*columnar.Vector) error {
+	return c.Update(a, groups, state)
+}
+
+func (c *numberedChoice) State(a *columnar.Arena, from, to int) []*columnar.Vector {
+	return append(c.choices.State(a, from, to), columnar.Of(a, columnar.BigInt, c.numbers[from:to]))
 }
