@@ -4553,7 +4553,7 @@ eight:
 	RET
 
 // func unpack8Assembly(dst *int8, packed *byte, n int, width int, plan *byte, base int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·unpack8Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         packed+8(FP), CX
@@ -4577,6 +4577,7 @@ block:
 	VPSLLVD     Y1, Y5, Y5
 	VPSRLVD     Y2, Y5, Y5
 	ADDQ        BX, CX
+	PREFETCHT0  2048(CX)
 	VMOVDQU     (CX), X6
 	VINSERTI128 $0x01, (CX)(SI*1), Y6, Y6
 	VPSHUFB     Y0, Y6, Y6
@@ -4589,6 +4590,7 @@ block:
 	VPSLLVD     Y1, Y7, Y7
 	VPSRLVD     Y2, Y7, Y7
 	ADDQ        BX, CX
+	PREFETCHT0  2048(CX)
 	VMOVDQU     (CX), X8
 	VINSERTI128 $0x01, (CX)(SI*1), Y8, Y8
 	VPSHUFB     Y0, Y8, Y8
@@ -4618,7 +4620,7 @@ DATA unpackOrder32<>+28(SB)/4, $0x00000007
 GLOBL unpackOrder32<>(SB), RODATA|NOPTR, $32
 
 // func unpack16Assembly(dst *int16, packed *byte, n int, width int, plan *byte, base int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·unpack16Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         packed+8(FP), CX
@@ -4641,6 +4643,7 @@ block:
 	VPSLLVD     Y1, Y4, Y4
 	VPSRLVD     Y2, Y4, Y4
 	ADDQ        BX, CX
+	PREFETCHT0  2048(CX)
 	VMOVDQU     (CX), X5
 	VINSERTI128 $0x01, (CX)(SI*1), Y5, Y5
 	VPSHUFB     Y0, Y5, Y5
@@ -4658,6 +4661,7 @@ block:
 	VPSLLVD     Y1, Y6, Y6
 	VPSRLVD     Y2, Y6, Y6
 	ADDQ        BX, CX
+	PREFETCHT0  2048(CX)
 	VMOVDQU     (CX), X7
 	VINSERTI128 $0x01, (CX)(SI*1), Y7, Y7
 	VPSHUFB     Y0, Y7, Y7
@@ -4675,7 +4679,7 @@ block:
 	RET
 
 // func unpack32Assembly(dst *int32, packed *byte, n int, width int, plan *byte, base int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·unpack32Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         packed+8(FP), CX
@@ -4701,6 +4705,7 @@ block:
 	VPADDD      Y3, Y4, Y4
 	VMOVDQU     Y4, (AX)
 	ADDQ        $0x20, AX
+	PREFETCHT0  2048(CX)
 	VMOVDQU     (CX), X5
 	VINSERTI128 $0x01, (CX)(SI*1), Y5, Y5
 	VPSHUFB     Y0, Y5, Y5
@@ -4719,6 +4724,7 @@ block:
 	VPADDD      Y3, Y6, Y6
 	VMOVDQU     Y6, (AX)
 	ADDQ        $0x20, AX
+	PREFETCHT0  2048(CX)
 	VMOVDQU     (CX), X7
 	VINSERTI128 $0x01, (CX)(SI*1), Y7, Y7
 	VPSHUFB     Y0, Y7, Y7
@@ -4734,7 +4740,7 @@ block:
 	RET
 
 // func unpack64Assembly(dst *int64, packed *byte, n int, width int, plan *byte, base int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·unpack64Assembly(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         packed+8(FP), CX
@@ -4766,6 +4772,7 @@ block:
 	VPADDQ       Y3, Y6, Y6
 	VMOVDQU      Y6, (AX)
 	ADDQ         $0x20, AX
+	PREFETCHT0   2048(CX)
 	VMOVDQU      (CX), X7
 	VINSERTI128  $0x01, (CX)(SI*1), Y7, Y7
 	VPSHUFB      Y0, Y7, Y7
@@ -4796,6 +4803,7 @@ block:
 	VPADDQ       Y3, Y6, Y6
 	VMOVDQU      Y6, (AX)
 	ADDQ         $0x20, AX
+	PREFETCHT0   2048(CX)
 	VMOVDQU      (CX), X9
 	VINSERTI128  $0x01, (CX)(SI*1), Y9, Y9
 	VPSHUFB      Y0, Y9, Y9
@@ -4817,7 +4825,7 @@ block:
 	RET
 
 // func packedBetweenAssembly(out *uint64, packed *byte, n int, width int, plan *byte, lo int32, hi int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·packedBetweenAssembly(SB), NOSPLIT, $0-48
 	MOVQ         out+0(FP), AX
 	MOVQ         packed+8(FP), CX
@@ -4847,6 +4855,7 @@ block:
 	VPCMPGTD    Y6, Y3, Y7
 	VPCMPGTD    Y4, Y6, Y6
 	VPOR        Y7, Y6, Y6
+	PREFETCHT0  2048(CX)
 	VMOVDQU     (CX), X8
 	VINSERTI128 $0x01, (CX)(SI*1), Y8, Y8
 	VPSHUFB     Y0, Y8, Y8
@@ -4865,6 +4874,7 @@ block:
 	VPCMPGTD    Y9, Y3, Y7
 	VPCMPGTD    Y4, Y9, Y9
 	VPOR        Y7, Y9, Y9
+	PREFETCHT0  2048(CX)
 	VMOVDQU     (CX), X10
 	VINSERTI128 $0x01, (CX)(SI*1), Y10, Y10
 	VPSHUFB     Y0, Y10, Y10

@@ -8,9 +8,13 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// streamAhead is how far ahead packed values are fetched. The processor's own fetching stops at each page of memory.
+const streamAhead = 2048
+
 // unpacker returns what takes the next eight values, which fill as many bytes as each has bits. Each half of a
 // register is loaded with four, and the plan moves each value's bytes to its lane, and then its bits to the bottom.
 func unpacker() (next func() reg.VecVirtual) {
+	steps := 0
 	packed, plan, width, half := pointer("packed"), pointer("plan"), Load(Param("width"), GP64()), GP64()
 	MOVQ(width, half)
 	SHRQ(U8(1), half)
@@ -19,6 +23,9 @@ func unpacker() (next func() reg.VecVirtual) {
 	VMOVDQU(plan.Offset(32), lefts)
 	VMOVDQU(plan.Offset(64), rights)
 	return func() reg.VecVirtual {
+		if steps++; steps%2 == 0 {
+			PREFETCHT0(packed.Offset(streamAhead))
+		}
 		v := YMM()
 		VMOVDQU(packed, v.AsX())
 		VINSERTI128(U8(1), packed.Idx(half, 1), v, v)
