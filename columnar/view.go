@@ -35,7 +35,7 @@ func ViewOf(buffer []byte, index, offset, n int) View {
 // PaddedViewOf is ViewOf for the first buffer, which must go on for MaxInline bytes
 // from offset. It inlines, and has no branch on the length.
 func PaddedViewOf(buffer []byte, offset, n int) View {
-	bytes, mask := (*[MaxInline]byte)(buffer[offset:]), &inlineMasks[min(n, MaxInline)]
+	bytes, mask := (*[MaxInline]byte)(buffer[offset:offset+MaxInline:offset+MaxInline]), &inlineMasks[(n|(15-n)>>63)&15]
 	tail := binary.LittleEndian.Uint64(bytes[4:]) & mask.Tail
 	if n > MaxInline {
 		tail = uint64(offset) << 32
@@ -43,8 +43,9 @@ func PaddedViewOf(buffer []byte, offset, n int) View {
 	return View{(uint64(n) | uint64(binary.LittleEndian.Uint32(bytes[:]))<<32) & mask.Head, tail}
 }
 
-// inlineMasks[n] keeps the length and the first n bytes of a view.
-var inlineMasks = func() (masks [MaxInline + 1]View) {
+// inlineMasks[n] keeps the length and the first n bytes of a view. The last serves all longer strings, and
+// is found by a sign, since Go makes a branch of a min that goes into an address.
+var inlineMasks = func() (masks [16]View) {
 	for n := range masks {
 		masks[n] = View{^(^uint64(0) << (32 + 8*n)), ^(^uint64(0) << (8 * max(n-4, 0)))}
 	}

@@ -140,19 +140,26 @@ func (p *plainText) take(a *columnar.Arena, n int, picks []int32) (*columnar.Vec
 	return textVector(a, p.typ, views, p.buffers[:]), nil
 }
 
-// takeAll makes each view while it waits for the next length to load.
 func (p *plainText) takeAll(a *columnar.Arena, n int) (*columnar.Vector, error) {
-	size, at, views := len(p.buffers[0]), p.at, columnar.Alloc[columnar.View](a, n)
-	data := p.padded()
-	for i := range views {
-		start, length := at+4, int(binary.LittleEndian.Uint32(data[at:at+4]))
-		if at = start + length; at > size {
-			return nil, errShortPage
-		}
-		views[i] = columnar.PaddedViewOf(data, start, length)
+	views := columnar.Alloc[columnar.View](a, n)
+	if p.at = viewAll(views, p.padded(), p.at); uint(p.at) > uint(len(p.buffers[0])) {
+		return nil, errShortPage
 	}
-	p.at = at
 	return textVector(a, p.typ, views, p.buffers[:]), nil
+}
+
+// viewAll makes each view while it waits for the next length to load. It returns where it stopped.
+func viewAll(views []columnar.View, padded []byte, at int) int {
+	padded = slices.Clip(padded)
+	for i := range views {
+		if uint(at) > uint(len(padded)-rle.Padding) {
+			break
+		}
+		length := int(binary.LittleEndian.Uint32(padded[at : at+4]))
+		views[i] = columnar.PaddedViewOf(padded, at+4, length)
+		at += 4 + length
+	}
+	return at
 }
 
 // offsetText is byte arrays one after another, between offsets.
