@@ -1,4 +1,7 @@
-"""Writes the Parquet files of a folder again, each with the writer that its name starts with, in zstd and large row groups."""
+"""Writes the Parquet files of a folder again, each with the writer that its name starts with.
+
+pyarrow and Spark write zstd and large row groups. For pandas, pyarrow writes with its defaults, which include Snappy.
+"""
 import shutil
 import sys
 from pathlib import Path
@@ -9,6 +12,9 @@ from pyspark.sql import SparkSession
 folder = Path(sys.argv[1])
 for file in folder.glob("pyarrow_*.parquet"):
     pyarrow.parquet.write_table(pyarrow.parquet.read_table(file), file, compression="zstd", row_group_size=1 << 21)
+
+for file in folder.glob("pandas_*.parquet"):
+    pyarrow.parquet.write_table(pyarrow.parquet.read_table(file), file)
 
 for file in list(folder.glob("spark_*.parquet")):
     spark = (SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")

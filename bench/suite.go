@@ -65,7 +65,7 @@ type tables func(name string) *frame.DataFrame
 
 var suiteNames = []string{
 	"tpch", "tpch-fluent", "tpcds", "groupby", "join", "text", "text-fluent", "operators", "spill", "spill-fluent", "write",
-	"irregular", "holdout", "assorted", "ordered", "clicks", "films", "pipeline", "billing", "mixed",
+	"irregular", "holdout", "assorted", "ordered", "clicks", "films", "pipeline", "billing", "fleet", "mixed",
 }
 
 // loadSuite returns the named suite, generating its files if they are missing.

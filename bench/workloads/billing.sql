@@ -1,4 +1,4 @@
--- A finance team's reports, with text keys and decimals. Glint was not tuned on these.
+-- A finance team's reports, with text keys and decimals.
 -- files: accounts=billing/pyarrow_accounts.parquet invoices=billing/pyarrow_invoices.parquet
 -- files: refunds=billing/pyarrow_refunds.parquet rates=billing/pyarrow_rates.parquet
 

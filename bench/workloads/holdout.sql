@@ -1,5 +1,4 @@
--- Data of the same kind as irregular.sql, with other shapes and queries. Nothing is tuned to it, so that it shows what
--- a user's first query gets.
+-- Data of the same kind as irregular.sql, with other shapes and queries.
 -- files: payments=holdout/spark_payments.parquet merchants=holdout/pyarrow_merchants.parquet disputes=holdout/pyarrow_disputes.parquet
 
 -- monthly
