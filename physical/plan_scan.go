@@ -5,6 +5,7 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/internal/config"
+	"github.com/glintdf/glint/io"
 	"github.com/glintdf/glint/logical"
 	"github.com/glintdf/glint/physical/eval"
 	"github.com/glintdf/glint/physical/exec"
@@ -62,7 +63,12 @@ func addRuntimeFilters(node *scan.Node, columns []*expr.Attribute, filters []run
 		if filter.keys != nil {
 			filter.keys.Wanted = true
 			node.JoinFilters = append(node.JoinFilters, scan.JoinFilter{Column: column, Slot: filter.keys})
-		} else {
+			continue
+		}
+		if filter.anyOrder && node.Ranking == nil {
+			node.Ranking = &io.Ranking{Column: column, Descending: filter.cutoff.Descending}
+		}
+		if filter.cutoff.Value != nil {
 			filter.cutoff.Column = column
 			node.Cutoffs = append(node.Cutoffs, filter.cutoff)
 		}

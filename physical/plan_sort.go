@@ -44,8 +44,8 @@ func (p *planner) topK(plan *logical.TopK, need requirements) planned {
 	node, first := &sort.TopK{N: plan.N}, plan.Keys[0]
 	need = need.into(plan, 0)
 	if column, ok := first.Input.(*expr.Attribute); ok && !column.DataType.IsNested() {
-		cutoff := scan.Cutoff{Descending: first.Descending, NullsFirst: first.NullsFirst, AnyOrder: true, Value: &node.Bound}
-		need.filters = append(need.filters, runtimeFilter{column: column.ID, cutoff: cutoff, forbidsStrays: failsOnSomeRows(plan)})
+		cutoff := scan.Cutoff{Descending: first.Descending, NullsFirst: first.NullsFirst, Value: &node.Bound}
+		need.filters = append(need.filters, runtimeFilter{column: column.ID, cutoff: cutoff, anyOrder: true, forbidsStrays: failsOnSomeRows(plan)})
 	}
 	input, columns := p.withColumns(plan.Input, keyInputs(plan.Keys), need)
 	node.Input, node.Order = input.node, ordering(plan.Keys, columns)

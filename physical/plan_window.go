@@ -5,13 +5,18 @@ import (
 
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/logical"
+	"github.com/glintdf/glint/physical/internal/scan"
 	"github.com/glintdf/glint/physical/internal/window"
 )
 
 func (p *planner) window(plan *logical.Window, need requirements) planned {
 	over := expr.Unaliased(plan.Items[0]).(*expr.Windowed).Over
 	// The input is the columns that are required, then whatever else the window reads.
-	input := p.plan(plan.Input, need.reading(plan.Items...).into(plan, 0))
+	below := need.reading(plan.Items...).into(plan, 0)
+	if plan.Top > 0 && len(over.OrderBy) > 0 {
+		below.filters = append(below.filters, bestFirst(over.OrderBy[0])...)
+	}
+	input := p.plan(plan.Input, below)
 	kept, _ := need.requiredOf(input.columns)
 	items := selectList{items: expr.List(kept)}
 	node := &window.Window{
@@ -23,6 +28,15 @@ func (p *planner) window(plan *logical.Window, need requirements) planned {
 	}
 	node.Input = p.compute(input, items.items, nil).node
 	return planned{node, slices.Concat(kept, expr.Outputs(plan.Items))}
+}
+
+// bestFirst asks a scan to start with the rows that come first by a key, if that is a column.
+func bestFirst(key *expr.SortKey) []runtimeFilter {
+	column, ok := key.Input.(*expr.Attribute)
+	if !ok || column.DataType.IsNested() {
+		return nil
+	}
+	return []runtimeFilter{{column: column.ID, cutoff: scan.Cutoff{Descending: key.Descending}, anyOrder: true}}
 }
 
 func windowCall(e *expr.Windowed, items *selectList) window.Call {

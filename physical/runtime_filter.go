@@ -17,9 +17,11 @@ import (
 // made the filter discards these stray rows, so they are harmless unless something on their way up can fail on them.
 type runtimeFilter struct {
 	column expr.ID
-	// keys is nil for a cutoff.
+	// keys is nil for a cutoff. One without a value only tells which rows are best read first.
 	keys   *keyfilter.Slot
 	cutoff scan.Cutoff
+	// anyOrder means that nothing on the way up depends on the order of the rows.
+	anyOrder bool
 	// forbidsStrays is set once the filter has passed an operator that can fail.
 	forbidsStrays bool
 }
@@ -41,7 +43,7 @@ func (r requirements) into(plan logical.Plan, input int) requirements {
 	canFail := failsOnSomeRows(plan)
 	for _, filter := range r.filters {
 		source, passes := passage.Source(filter.column)
-		filter.cutoff.AnyOrder = filter.cutoff.AnyOrder && takesRowsAlone(plan)
+		filter.anyOrder = filter.anyOrder && takesRowsAlone(plan)
 		if passes && (!filter.forbidsStrays || !combinesRows(plan)) {
 			below.filters = append(below.filters, filter.on(source, canFail))
 		}

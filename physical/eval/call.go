@@ -70,7 +70,7 @@ func (c *call) handleNulls(s *scope, args []*columnar.Vector) (*columnar.Vector,
 	switch {
 	case valid != nil && valid.Count(n) == 0:
 		return columnar.Nulls(a, c.DataType, n), nil
-	case valid == nil || c.Kernel.Nulls == kernel.MaskNulls:
+	case valid == nil || c.Kernel.Nulls == kernel.MaskNulls && !isSparseText(args, valid, n):
 		return c.run(s, args, valid)
 	}
 	rows := valid.Indices(a, n, true)
@@ -87,6 +87,11 @@ func (c *call) handleNulls(s *scope, args []*columnar.Vector) (*columnar.Vector,
 		sources[row] = int32(i)
 	}
 	return v.Take(a, sources).Masked(a, valid), nil
+}
+
+// isSparseText reports whether strings are mostly null. Even a kernel that can run over nulls is then faster without them.
+func isSparseText(args []*columnar.Vector, valid columnar.Bitmap, n int) bool {
+	return slices.ContainsFunc(args, func(v *columnar.Vector) bool { return len(v.Buffers) > 0 }) && 2*valid.Count(n) < n
 }
 
 func (c *call) run(s *scope, args []*columnar.Vector, valid columnar.Bitmap) (*columnar.Vector, error) {

@@ -14,10 +14,8 @@ import (
 type Cutoff struct {
 	Column                 int
 	Descending, NullsFirst bool
-	// AnyOrder means that nothing on the way up depends on the order of the rows.
-	AnyOrder bool
-	Value    *exec.Key[*atomic.Pointer[columnar.Vector]]
-	latest   *atomic.Pointer[columnar.Vector] // set in a run's copy
+	Value                  *exec.Key[*atomic.Pointer[columnar.Vector]]
+	latest                 *atomic.Pointer[columnar.Vector] // set in a run's copy
 }
 
 // appendPredicate adds the predicate that says the same, if there is one: a
@@ -31,16 +29,6 @@ func (c Cutoff) appendPredicate(all []io.Predicate) []io.Predicate {
 	default:
 		return append(all, io.Predicate{Column: c.Column, Op: io.LessOrEqual, Values: value})
 	}
-}
-
-// rankingOf returns what lets a table start with the rows that tighten a cutoff soonest, or nil.
-func rankingOf(cutoffs []Cutoff) *io.Ranking {
-	for _, c := range cutoffs {
-		if c.AnyOrder {
-			return &io.Ranking{Column: c.Column, Descending: c.Descending}
-		}
-	}
-	return nil
 }
 
 // apply returns the rows that may be wanted.

@@ -32,7 +32,7 @@ type JoinFilter struct {
 	filter *keyfilter.Filter // set in a run's copy
 }
 
-// A Node emits the rows of a table that meet its conjuncts, in the table's order unless a cutoff allows any.
+// A Node emits the rows of a table that meet its conjuncts, in the table's order unless it has a Ranking.
 type Node struct {
 	exec.Leaf
 	Table     io.Table
@@ -45,6 +45,8 @@ type Node struct {
 	Predicates  []io.Predicate
 	JoinFilters []JoinFilter
 	Cutoffs     []Cutoff
+	// Ranking, unless nil, lets the table start with the rows that rule out most others further up.
+	Ranking *io.Ranking
 	// Limit, if positive, is how many rows are wanted.
 	Limit int64
 	// Offset is how many of the first rows to skip, undecoded. A scan that has one has no conjunct or filter.
@@ -77,7 +79,7 @@ func (n *Node) Run(t *exec.Task, sink exec.Sink) (err error) {
 	var malformed, toSkip atomic.Int64
 	toSkip.Store(n.Offset)
 	scan, err := n.Table.Scan(memory.WithAccount(t.Context, t.Memory()), io.Request{
-		Positions: n.Positions, Schema: n.Schema, Predicates: n.predicates(), Limit: n.Limit, Ranking: rankingOf(n.Cutoffs),
+		Positions: n.Positions, Schema: n.Schema, Predicates: n.predicates(), Limit: n.Limit, Ranking: n.Ranking,
 		BatchRows: t.BatchRows, Threads: t.Threads, Malformed: func(n int) { malformed.Add(int64(n)) },
 	})
 	if err != nil {

@@ -30,6 +30,7 @@ func TestTheNewestRowsAreFoundFromTheEnd(t *testing.T) {
 				"SELECT bigint(text) FROM log WHERE id % 50000 = 7 OR id = 899999 ORDER BY id DESC LIMIT 4": {899_999, 850_007, 800_007, 750_007},
 				"SELECT bigint(text) FROM log WHERE id % 200000 = 7 ORDER BY id DESC LIMIT 9":               {800_007, 600_007, 400_007, 200_007, 7},
 			}
+			cases["SELECT id FROM log QUALIFY row_number() OVER (PARTITION BY id % 3 ORDER BY id DESC) = 2 ORDER BY id"] = []int64{899_994, 899_995, 899_996}
 			// The cutoff passes a grouping, whose rows must still be read in the table's order.
 			cases["SELECT first(id) FROM log GROUP BY half ORDER BY half DESC LIMIT 1"] = []int64{450_000}
 			for query, want := range cases {

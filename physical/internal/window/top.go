@@ -2,6 +2,7 @@ package window
 
 import (
 	"math"
+	"slices"
 
 	"github.com/glintdf/glint/columnar"
 	"github.com/glintdf/glint/columnar/rowkey"
@@ -74,7 +75,8 @@ func (p *topPruner) candidates(a *columnar.Arena, batch *columnar.Batch) []int32
 			kept = append(kept, row)
 		}
 	}
-	return kept
+	// Rows that were among the best may have been displaced by later ones, as a log's always are.
+	return slices.DeleteFunc(kept, func(row int32) bool { return summaries[row] > p.best[(int(partitions[row])+1)*top-1] })
 }
 
 // admit puts a summary among the best, and reports false if it is after them all.
