@@ -47,7 +47,7 @@ func keepEqualValues(equal []bool, v, w *Vector) {
 		}
 	case StoreView:
 		x, y := Values[View](v)[:len(equal)], Values[View](w)[:len(equal)]
-		prefetchText(y, w.Buffers)
+		PrefetchText(y, w.Buffers)
 		for i := range equal {
 			if (x[i] != y[i] || x[i].Len() > MaxInline) && !x[i].Equal(v.Buffers, &y[i], w.Buffers) {
 				equal[i] = false

@@ -5,9 +5,9 @@ import "runtime"
 // cachedTextBytes is about what stays in a processor's own cache.
 const cachedTextBytes = 2 << 20
 
-// prefetchText brings the long strings of some views into the cache, if their buffers are too large to be there. Reading only the
+// PrefetchText brings the long strings of some views into the cache, if their buffers are too large to be there. Reading only the
 // ends of each lets many misses overlap, where a loop that compares the strings waits for one after another.
-func prefetchText(views []View, buffers [][]byte) {
+func PrefetchText(views []View, buffers [][]byte) {
 	bytes := 0
 	for i := 0; i < len(buffers) && bytes <= cachedTextBytes; i++ {
 		bytes += len(buffers[i])

@@ -27,12 +27,52 @@ func (p *pieces) finish(v *columnar.Vector, open *scope) *columnar.Vector {
 }
 
 func (c *compiler) caseWhen(e *expr.Case) value {
+	var tests, results []expr.Expr
+	for i := 0; i+1 < len(e.Args); i += 2 {
+		tests, results = append(tests, e.Args[i]), append(results, e.Args[i+1])
+	}
+	results = append(results, e.Default())
+	labels := labelsOf(results, e.Type())
+	if labels == nil {
+		return c.branches(tests, results)
+	}
+	for i := range results {
+		results[i] = expr.IntLiteral(columnar.Int, int64(i))
+	}
+	branchNumbers := c.branches(tests, results)
+	return func(s *scope) (*columnar.Vector, error) {
+		numbers, err := branchNumbers(s)
+		if err != nil {
+			return nil, err
+		}
+		return columnar.NewDictionary(s.arena, labels, columnar.Values[int32](numbers.Flatten(s.arena))), nil
+	}
+}
+
+// labelsOf returns the results of a CASE as a dictionary if they are constant strings, which are then grouped by their codes. Else it returns nil.
+func labelsOf(results []expr.Expr, t *columnar.Type) *columnar.Vector {
+	if t.Storage() != columnar.StoreView {
+		return nil
+	}
+	labels := columnar.NewBuilder(t)
+	for _, result := range results {
+		label, ok := result.(*expr.Literal)
+		if !ok {
+			return nil
+		}
+		labels.AppendRow(label.Value, 0)
+	}
+	return labels.Finish()
+}
+
+// branches compiles the choice of the result after the first test that holds, or else of the last result.
+func (c *compiler) branches(tests, resultExprs []expr.Expr) value {
 	var guards []condition
 	var results []value
-	for i := 0; i+1 < len(e.Args); i += 2 {
-		guards, results = append(guards, c.condition(e.Args[i])), append(results, c.value(e.Args[i+1]))
+	for i, test := range tests {
+		guards, results = append(guards, c.condition(test)), append(results, c.value(resultExprs[i]))
 	}
-	otherwise := c.value(e.Default())
+	otherwise := c.value(resultExprs[len(tests)])
 	return func(s *scope) (*columnar.Vector, error) {
 		done, open, last := pieces{root: s}, s, otherwise
 		for i, guard := range guards {

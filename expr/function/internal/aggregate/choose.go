@@ -103,7 +103,11 @@ func (c *chooser) Resize(n int) {
 func (c *chooser) Update(a *columnar.Arena, groups []int32, args []*columnar.Vector) error {
 	v, held := args[0].Flatten(a), c.values.Vector(a)
 	changed := columnar.Alloc[int32](a, len(groups))[:0]
-	for i, rank := range c.rank(a, v) {
+	ranks := c.rank(a, v)
+	if held.Type.Storage() == columnar.StoreView && len(c.at) > fewGroups {
+		c.prefetchTies(a, held, groups, ranks)
+	}
+	for i, rank := range ranks {
 		g := groups[i]
 		at := c.at[g]
 		switch {
@@ -118,6 +122,16 @@ func (c *chooser) Update(a *columnar.Arena, groups []int32, args []*columnar.Vec
 	}
 	c.keep(a, v, changed)
 	return nil
+}
+
+// prefetchTies readies the held strings that rows will be compared with, as all are if they start alike.
+func (c *chooser) prefetchTies(a *columnar.Arena, held *columnar.Vector, groups []int32, ranks []uint64) {
+	ties := columnar.Alloc[bool](a, len(groups))
+	for i, rank := range columnar.Gather(a, c.ranks, groups) {
+		ties[i] = rank == ranks[i]
+	}
+	rows := columnar.Gather(a, c.at, columnar.Gather(a, groups, columnar.Where(a, ties)))
+	columnar.PrefetchText(columnar.Gather(a, columnar.Values[columnar.View](held), rows), held.Buffers)
 }
 
 func (c *chooser) Merge(a *columnar.Arena, groups []int32, state []*columnar.Vector) error {

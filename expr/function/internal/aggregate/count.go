@@ -73,7 +73,7 @@ func (c *counter) Update(_ *columnar.Arena, groups []int32, _ []*columnar.Vector
 		return nil
 	}
 	if len(counts) <= fewGroups && len(groups) > 4*fewGroups {
-		var partial lanes
+		var partial lanes[int64]
 		for ; len(groups) >= 4; groups = groups[4:] {
 			partial[0][groups[0]&(fewGroups-1)]++
 			partial[1][groups[1]&(fewGroups-1)]++

@@ -122,6 +122,9 @@ func (e *extreme[T]) Update(a *columnar.Arena, groups []int32, args []*columnar.
 	if len(best) == 1 && len(values) > 2 && e.typ.Storage().IsInteger() {
 		lo, hi := v.IntegerRange(a)
 		groups, values = groups[:2], []T{T(lo), T(hi)}
+	} else if len(best) == 1 {
+		values = values[beatenPrefix(values, best[0], e.greatest):]
+		groups = groups[:len(values)]
 	}
 	const settledRows = 16 // for each group, after which a new extreme is rare enough to branch on
 	e.rows += len(groups)
@@ -147,6 +150,23 @@ func (e *extreme[T]) Update(a *columnar.Arena, groups []int32, args []*columnar.
 		}
 	}
 	return nil
+}
+
+// beatenPrefix returns how many of the first values are no better than best. After a few batches, that is usually all.
+func beatenPrefix[T columnar.Number](values []T, best T, greatest bool) int {
+	if greatest {
+		return prefixWhere(values, func(x T) bool { return x <= best })
+	}
+	return prefixWhere(values, func(x T) bool { return x >= best })
+}
+
+func prefixWhere[T columnar.Number](values []T, holds func(T) bool) int {
+	for i, x := range values {
+		if !holds(x) {
+			return i
+		}
+	}
+	return len(values)
 }
 
 // beats returns 1 if x is to replace the best so far, and else 0. NaN is the greatest.

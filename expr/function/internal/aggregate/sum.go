@@ -71,17 +71,32 @@ func (d *doubleSum) Update(a *columnar.Arena, groups []int32, args []*columnar.V
 	d.mark(groups)
 	sums, values := d.sums, columnar.Values[float64](args[0].Flatten(a))[:len(groups)]
 	if len(sums) == 1 {
-		total := sums[0]
-		for _, x := range values {
-			total += x
-		}
-		sums[0] = total
+		sums[0] = addDoubles(sums[0], values)
 		return nil
+	}
+	// A small input is added in order, to give Spark's last digits.
+	if len(sums) <= fewGroups && len(groups) > 4*fewGroups {
+		groups, values = addInLanes(sums, groups, values)
 	}
 	for i, g := range groups {
 		sums[g] += values[i]
 	}
 	return nil
+}
+
+// addDoubles adds a long run as four sums, since each addition waits for the one before.
+func addDoubles(total float64, values []float64) float64 {
+	if len(values) > 4*fewGroups {
+		var a, b, c, d float64
+		for ; len(values) >= 4; values = values[4:] {
+			a, b, c, d = a+values[0], b+values[1], c+values[2], d+values[3]
+		}
+		total += (a + b) + (c + d)
+	}
+	for _, x := range values {
+		total += x
+	}
+	return total
 }
 
 func (d *doubleSum) Merge(a *columnar.Arena, groups []int32, state []*columnar.Vector) error {

@@ -81,12 +81,25 @@ const fewGroups = 128
 
 // lanes are four sets of totals that rows take in turn. With few groups, one set
 // would make each addition wait for the one before.
-type lanes [4][fewGroups]int64
+type lanes[Sum int64 | float64] [4][fewGroups]Sum
 
-func (l *lanes) addTo(totals []int64) {
+func (l *lanes[Sum]) addTo(totals []Sum) {
 	for g := range totals {
 		totals[g] += l[0][g] + l[1][g] + l[2][g] + l[3][g]
 	}
+}
+
+// addInLanes takes the rows of up to fewGroups, four at a time, and returns those that are left.
+func addInLanes[Sum int64 | float64, T columnar.Number](sums []Sum, groups []int32, values []T) ([]int32, []T) {
+	var partial lanes[Sum]
+	for ; len(groups) >= 4 && len(values) >= 4; groups, values = groups[4:], values[4:] {
+		partial[0][groups[0]&(fewGroups-1)] += Sum(values[0])
+		partial[1][groups[1]&(fewGroups-1)] += Sum(values[1])
+		partial[2][groups[2]&(fewGroups-1)] += Sum(values[2])
+		partial[3][groups[3]&(fewGroups-1)] += Sum(values[3])
+	}
+	partial.addTo(sums)
+	return groups, values
 }
 
 func addUnchecked[T simd.Integer](sums []int64, groups []int32, values []T) {
@@ -96,14 +109,7 @@ func addUnchecked[T simd.Integer](sums []int64, groups []int32, values []T) {
 		return
 	}
 	if len(sums) <= fewGroups && len(groups) > 4*fewGroups {
-		var partial lanes
-		for ; len(groups) >= 4 && len(values) >= 4; groups, values = groups[4:], values[4:] {
-			partial[0][groups[0]&(fewGroups-1)] += int64(values[0])
-			partial[1][groups[1]&(fewGroups-1)] += int64(values[1])
-			partial[2][groups[2]&(fewGroups-1)] += int64(values[2])
-			partial[3][groups[3]&(fewGroups-1)] += int64(values[3])
-		}
-		partial.addTo(sums)
+		groups, values = addInLanes(sums, groups, values)
 	}
 	for i, g := range groups {
 		sums[g] += int64(values[i])

@@ -102,10 +102,23 @@ func (v conversion) interval() *kernel.Scalar {
 		return nil
 	case to.Kind == columnar.KindDecimal && from.To == columnar.Second:
 		return v.rescale(microsAsSeconds, decimal.HalfUp)
+	case to.IsInteger():
+		return wholeUnits(from.To.Size(), v.overflow())
 	case isExact(to):
 		return loop.Exact(func(x decimal.Int128) (decimal.Int128, bool) {
 			return decimal.FromInt64(x.Int64()/fromUnit.Int64()).Rescale(0, to.Scale)
 		}, v.overflow())
 	}
 	return loop.Exact(func(x decimal.Int128) (decimal.Int128, bool) { return decimal.Product(x, toUnit, -from.Scale) }, v.overflow())
+}
+
+// wholeUnits counts an interval's units of a size, toward zero.
+func wholeUnits(size int64, overflow loop.Explainer) *kernel.Scalar {
+	return &kernel.Scalar{Nulls: kernel.MaskNulls, Run: func(c *kernel.Call) *columnar.Vector {
+		counts := columnar.Alloc[int64](c.Arena, c.Len)
+		for row, x := range c.Args[0].Int64s(c.Arena)[:len(counts)] {
+			counts[row] = x / size
+		}
+		return loop.IntegerResult(c, counts, overflow)
+	}}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/glintdf/glint/expr"
 	"github.com/glintdf/glint/expr/function"
 	"github.com/glintdf/glint/expr/function/internal/loop"
+	"github.com/glintdf/glint/internal/simd"
 	"github.com/glintdf/glint/sqlerr"
 )
 
@@ -106,6 +107,9 @@ func bindAddInterval(s *function.Site) expr.Expr {
 	zone := zoneOf(s, x.Type())
 	if by.Kind == columnar.KindYearMonth {
 		return s.Apply(x.Type(), loop.Checked2(zone.AddMonths, outOfRange), x, interval)
+	}
+	if zone.IsFixed() {
+		return s.Apply(x.Type(), loop.Blocks(simd.Add[int64], outOfRange), x, interval)
 	}
 	return s.Apply(x.Type(), loop.Checked2(zone.AddDayTime, outOfRange), x, interval)
 }

@@ -52,23 +52,47 @@ func truncateDate(date int32, u unit) (int32, bool) {
 	return int32(temporal.Days(year, month-(month-1)%int(u.months), 1)), true
 }
 
-// timestampTruncation takes the timestamp and then the unit. Where all units have one length, it only rounds down.
+// timestampTruncation takes the timestamp and then the unit. With one unit and one offset, it only rounds down or looks days up.
 func timestampTruncation(zone *temporal.Zone) *kernel.Scalar {
 	byRow := withOption(truncationUnit, func(instant int64, u unit) (int64, bool) { return truncateTimestamp(instant, u, zone) })
-	return &kernel.Scalar{Infallible: true, Run: func(c *kernel.Call) *columnar.Vector {
-		if !zone.IsFixed() || !c.IsConstant(1) {
-			return byRow.Run(c)
+	return &kernel.Scalar{Infallible: true, New: func() kernel.Func {
+		firstDays := map[unit]*dayTable{}
+		return func(c *kernel.Call) *columnar.Vector {
+			var u unit
+			if zone.IsFixed() && c.IsConstant(1) {
+				u, _ = truncationUnit(c.Args[1].Text(0))
+			}
+			if u == (unit{}) {
+				return byRow.Run(c)
+			}
+			result, out := kernel.Result[int64](c)
+			instants := kernel.Values[int64](c, 0)[:len(out)]
+			if u.isWithinDay() {
+				for row, instant := range instants {
+					out[row] = instant - temporal.FloorMod(zone.Local(instant), u.micros)
+				}
+				return result
+			}
+			if firstDays[u] == nil {
+				firstDays[u] = &dayTable{field: u.firstDay}
+			}
+			days := columnar.Alloc[int32](c.Arena, len(out))
+			for row, instant := range instants {
+				days[row] = temporal.DateOf(zone.Local(instant))
+			}
+			firstDays[u].lookUp(days, days)
+			for row, day := range days {
+				out[row] = zone.Instant(int64(day) * temporal.MicrosPerDay)
+			}
+			return result
 		}
-		u, _ := truncationUnit(c.Args[1].Text(0))
-		if !u.isWithinDay() {
-			return byRow.Run(c)
-		}
-		result, out := kernel.Result[int64](c)
-		for row, instant := range kernel.Values[int64](c, 0)[:len(out)] {
-			out[row] = instant - temporal.FloorMod(zone.Local(instant), u.micros)
-		}
-		return result
 	}}
+}
+
+// firstDay returns that of a date's week or months.
+func (u unit) firstDay(date int32) int32 {
+	first, _ := truncateDate(date, u)
+	return first
 }
 
 func (u unit) isWithinDay() bool { return 0 < u.micros && u.micros <= temporal.MicrosPerDay }

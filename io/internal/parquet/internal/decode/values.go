@@ -128,6 +128,13 @@ func (p *plainText) take(a *columnar.Arena, n int, picks []int32) (*columnar.Vec
 	if picks == nil {
 		return p.takeAll(a, n)
 	}
+	if len(picks) > n { // as when nulls are spread among the values
+		all, err := p.takeAll(a, n)
+		if err != nil {
+			return nil, err
+		}
+		return all.Take(a, picks), nil
+	}
 	starts := columnar.Alloc[int32](a, n)
 	if err := p.walk(starts); err != nil {
 		return nil, err
