@@ -37,30 +37,46 @@ func (x Int128) nearestFloat(scale, bitSize int) float64 {
 	return f
 }
 
-// NearestUnit returns 10^scale, and whether Nearest can work with that and the rounding.
-func NearestUnit(scale int, rounding Rounding) (unit float64, ok bool) {
-	return math.Pow10(scale), uint(scale) <= maxExactScale64 && rounding <= HalfEven
+// CanUseNearest reports whether Nearest can work with a unit of 10^scale and a rounding.
+func CanUseNearest(scale int, rounding Rounding) bool {
+	return uint(scale) <= maxExactScale64 && rounding <= HalfEven
 }
 
-// Nearest is FromFloat64 without printing f, for results of up to 12 digits. The decimal halfway between two such results
+// Nearest is FromFloat64 for results of up to 12 digits that are not next to a half, where the product's error might matter.
+func Nearest(f, unit float64) (nearest float64, ok bool) {
+	const wholeOnly = 3 << 51 // doubles of this size have no fraction, so adding it rounds, and never gives -0.0
+	scaled := float64(f * unit)
+	nearest = float64(scaled+wholeOnly) - wholeOnly
+	return nearest, math.Abs(scaled) < mostNearest && math.Abs(scaled-nearest) < 0.499
+}
+
+const mostNearest = 1e12
+
+// nearHalf is Nearest for any f that has such a result. The decimal halfway between two of them
 // is short enough to be what its nearest double prints as, so it is enough to compare f with that double.
-func Nearest(f, unit float64, rounding Rounding) (nearest int64, ok bool) {
+func nearHalf(f, unit float64, rounding Rounding) int64 {
 	size := math.Abs(f)
-	scaled := size * unit
-	nearest = int64(scaled)
+	nearest := int64(size * unit)
 	half := (float64(nearest) + 0.5) / unit
-	tieGoesUp := nearest&1 | int64(bit(rounding == HalfUp))
-	nearest += int64(bit(size > half)) | int64(bit(size == half))&tieGoesUp
-	sign := int64(math.Float64bits(f)) >> 63
-	return nearest ^ sign - sign, scaled < 1e12
+	if size > half || size == half && (rounding == HalfUp || nearest&1 == 1) {
+		nearest++
+	}
+	if f < 0 {
+		return -nearest
+	}
+	return nearest
 }
 
 // FromFloat64 returns f*10^scale, rounded, and whether that is a number of at most MaxPrecision digits.
 // As in Java, f stands for the shortest decimal that prints it, so 1.005 rounds half up to 1.01.
 func FromFloat64(f float64, scale int, rounding Rounding) (Int128, bool) {
-	if unit, ok := NearestUnit(scale, rounding); ok {
-		if nearest, ok := Nearest(f, unit, rounding); ok {
-			return FromInt64(nearest), true
+	if CanUseNearest(scale, rounding) {
+		unit := math.Pow10(scale)
+		if nearest, ok := Nearest(f, unit); ok {
+			return FromInt64(int64(nearest)), true
+		}
+		if math.Abs(f*unit) < mostNearest {
+			return FromInt64(nearHalf(f, unit, rounding)), true
 		}
 	}
 	var buf [32]byte

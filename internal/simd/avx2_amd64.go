@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-// NEON has no gather and no product of 64 bits, so only AVX2 has these.
+// Only AVX2 has these. NEON has no gather and no product of 64 bits, and holds just two doubles.
 
 func multiplyBlocks[T Integer](out, x, y []T) (done int, xBits, yBits int64) {
 	if done = blocksOf[int64](out); done > 0 {
@@ -55,4 +55,39 @@ func gatherBlocks[T any](dst, src []T, idx []int32) (done int) {
 	default:
 		return 0
 	}
+}
+
+// doubleBlocks is wholeBlocks for doubles, and 0 for floats.
+func doubleBlocks[T Float](values []T) int {
+	if unsafe.Sizeof(T(0)) != unsafe.Sizeof(float64(0)) {
+		return 0
+	}
+	return wholeBlocks(len(values))
+}
+
+func bitsOf[T Float](doubles []T) *int64 { return (*int64)(unsafe.Pointer(&doubles[0])) }
+
+func floatBlocks[T Float](operation floatOperation, out, x, y []T) (done int, byZero bool) {
+	if done = doubleBlocks(out); done == 0 {
+		return 0, false
+	}
+	var zeros int64
+	switch operation {
+	case addition:
+		addFloat64Assembly(bitsOf(out), bitsOf(x), bitsOf(y), done)
+	case subtraction:
+		subtractFloat64Assembly(bitsOf(out), bitsOf(x), bitsOf(y), done)
+	case multiplication:
+		multiplyFloat64Assembly(bitsOf(out), bitsOf(x), bitsOf(y), done)
+	case division:
+		zeros, _ = divideFloat64Assembly(bitsOf(out), bitsOf(x), bitsOf(y), done)
+	}
+	return done, zeros != 0
+}
+
+func lessFloatBlocks[T Float](out []bool, x, y []T) (done int) {
+	if done = doubleBlocks(x); done > 0 {
+		lessFloat64Assembly(&out[0], bitsOf(x), bitsOf(y), done)
+	}
+	return done
 }

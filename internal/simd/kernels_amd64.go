@@ -56,6 +56,21 @@ func subtract64Assembly(out *int64, x *int64, y *int64, n int) (first int64, sec
 func multiply64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
 
 //go:noescape
+func addFloat64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+
+//go:noescape
+func subtractFloat64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+
+//go:noescape
+func multiplyFloat64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+
+//go:noescape
+func divideFloat64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+
+//go:noescape
+func lessFloat64Assembly(out *bool, x *int64, y *int64, n int)
+
+//go:noescape
 func sum16Assembly(x *int16, n int) int64
 
 //go:noescape

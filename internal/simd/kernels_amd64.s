@@ -1557,6 +1557,367 @@ block:
 	VZEROUPPER
 	RET
 
+// func addFloat64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·addFloat64Assembly(SB), NOSPLIT, $0-48
+	MOVQ  out+0(FP), AX
+	MOVQ  x+8(FP), CX
+	MOVQ  y+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  n+24(FP), BX
+
+block:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      (DX), Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      Y2, (AX)
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      32(DX), Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 32(AX)
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      64(DX), Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 64(AX)
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      96(DX), Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 96(AX)
+	VMOVDQU      128(CX), Y2
+	VMOVDQU      128(DX), Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 128(AX)
+	VMOVDQU      160(CX), Y2
+	VMOVDQU      160(DX), Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 160(AX)
+	VMOVDQU      192(CX), Y2
+	VMOVDQU      192(DX), Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 192(AX)
+	VMOVDQU      224(CX), Y2
+	VMOVDQU      224(DX), Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x20, BX
+	JG           block
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VPOR         X2, X0, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, first+32(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X0, X1, X1
+	VPSRLDQ      $0x08, X1, X0
+	VPOR         X0, X1, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, second+40(FP)
+	VZEROUPPER
+	RET
+
+// func subtractFloat64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·subtractFloat64Assembly(SB), NOSPLIT, $0-48
+	MOVQ  out+0(FP), AX
+	MOVQ  x+8(FP), CX
+	MOVQ  y+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  n+24(FP), BX
+
+block:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      (DX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVDQU      Y2, (AX)
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      32(DX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 32(AX)
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      64(DX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 64(AX)
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      96(DX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 96(AX)
+	VMOVDQU      128(CX), Y2
+	VMOVDQU      128(DX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 128(AX)
+	VMOVDQU      160(CX), Y2
+	VMOVDQU      160(DX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 160(AX)
+	VMOVDQU      192(CX), Y2
+	VMOVDQU      192(DX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 192(AX)
+	VMOVDQU      224(CX), Y2
+	VMOVDQU      224(DX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x20, BX
+	JG           block
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VPOR         X2, X0, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, first+32(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X0, X1, X1
+	VPSRLDQ      $0x08, X1, X0
+	VPOR         X0, X1, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, second+40(FP)
+	VZEROUPPER
+	RET
+
+// func multiplyFloat64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·multiplyFloat64Assembly(SB), NOSPLIT, $0-48
+	MOVQ  out+0(FP), AX
+	MOVQ  x+8(FP), CX
+	MOVQ  y+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  n+24(FP), BX
+
+block:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      (DX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVDQU      Y2, (AX)
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      32(DX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 32(AX)
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      64(DX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 64(AX)
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      96(DX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 96(AX)
+	VMOVDQU      128(CX), Y2
+	VMOVDQU      128(DX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 128(AX)
+	VMOVDQU      160(CX), Y2
+	VMOVDQU      160(DX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 160(AX)
+	VMOVDQU      192(CX), Y2
+	VMOVDQU      192(DX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 192(AX)
+	VMOVDQU      224(CX), Y2
+	VMOVDQU      224(DX), Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVDQU      Y2, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x20, BX
+	JG           block
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VPOR         X2, X0, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, first+32(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X0, X1, X1
+	VPSRLDQ      $0x08, X1, X0
+	VPOR         X0, X1, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, second+40(FP)
+	VZEROUPPER
+	RET
+
+// func divideFloat64Assembly(out *int64, x *int64, y *int64, n int) (first int64, second int64)
+// Requires: AVX, AVX2
+TEXT ·divideFloat64Assembly(SB), NOSPLIT, $0-48
+	MOVQ  out+0(FP), AX
+	MOVQ  x+8(FP), CX
+	MOVQ  y+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  n+24(FP), BX
+
+block:
+	VMOVDQU      (CX), Y2
+	VMOVDQU      (DX), Y3
+	VDIVPD       Y3, Y2, Y2
+	VPXOR        Y4, Y4, Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y2, (AX)
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      32(DX), Y3
+	VDIVPD       Y3, Y2, Y2
+	VPXOR        Y4, Y4, Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y2, 32(AX)
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      64(DX), Y3
+	VDIVPD       Y3, Y2, Y2
+	VPXOR        Y4, Y4, Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y2, 64(AX)
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      96(DX), Y3
+	VDIVPD       Y3, Y2, Y2
+	VPXOR        Y4, Y4, Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y2, 96(AX)
+	VMOVDQU      128(CX), Y2
+	VMOVDQU      128(DX), Y3
+	VDIVPD       Y3, Y2, Y2
+	VPXOR        Y4, Y4, Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y2, 128(AX)
+	VMOVDQU      160(CX), Y2
+	VMOVDQU      160(DX), Y3
+	VDIVPD       Y3, Y2, Y2
+	VPXOR        Y4, Y4, Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y2, 160(AX)
+	VMOVDQU      192(CX), Y2
+	VMOVDQU      192(DX), Y3
+	VDIVPD       Y3, Y2, Y2
+	VPXOR        Y4, Y4, Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y2, 192(AX)
+	VMOVDQU      224(CX), Y2
+	VMOVDQU      224(DX), Y3
+	VDIVPD       Y3, Y2, Y2
+	VPXOR        Y4, Y4, Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y2, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x20, BX
+	JG           block
+	VEXTRACTI128 $0x01, Y0, X2
+	VPOR         X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VPOR         X2, X0, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, first+32(FP)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X0, X1, X1
+	VPSRLDQ      $0x08, X1, X0
+	VPOR         X0, X1, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, second+40(FP)
+	VZEROUPPER
+	RET
+
+// func lessFloat64Assembly(out *bool, x *int64, y *int64, n int)
+// Requires: AVX, AVX2
+TEXT ·lessFloat64Assembly(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         y+16(FP), DX
+	VMOVDQU      lessFloatOrder64<>+0(SB), Y0
+	MOVL         $0x01010101, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+24(FP), BX
+
+block:
+	VMOVDQU   (DX), Y2
+	VMOVDQU   (CX), Y3
+	VCMPPD    $0x09, Y2, Y3, Y2
+	VCMPPD    $0x07, Y3, Y3, Y3
+	VPAND     Y3, Y2, Y2
+	VMOVDQU   32(DX), Y3
+	VMOVDQU   32(CX), Y4
+	VCMPPD    $0x09, Y3, Y4, Y3
+	VCMPPD    $0x07, Y4, Y4, Y4
+	VPAND     Y4, Y3, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VMOVDQU   64(DX), Y3
+	VMOVDQU   64(CX), Y4
+	VCMPPD    $0x09, Y3, Y4, Y3
+	VCMPPD    $0x07, Y4, Y4, Y4
+	VPAND     Y4, Y3, Y3
+	VMOVDQU   96(DX), Y4
+	VMOVDQU   96(CX), Y5
+	VCMPPD    $0x09, Y4, Y5, Y4
+	VCMPPD    $0x07, Y5, Y5, Y5
+	VPAND     Y5, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   128(DX), Y4
+	VMOVDQU   128(CX), Y5
+	VCMPPD    $0x09, Y4, Y5, Y4
+	VCMPPD    $0x07, Y5, Y5, Y5
+	VPAND     Y5, Y4, Y4
+	VMOVDQU   160(DX), Y5
+	VMOVDQU   160(CX), Y6
+	VCMPPD    $0x09, Y5, Y6, Y5
+	VCMPPD    $0x07, Y6, Y6, Y6
+	VPAND     Y6, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VMOVDQU   192(DX), Y5
+	VMOVDQU   192(CX), Y6
+	VCMPPD    $0x09, Y5, Y6, Y5
+	VCMPPD    $0x07, Y6, Y6, Y6
+	VPAND     Y6, Y5, Y5
+	VMOVDQU   224(DX), Y6
+	VMOVDQU   224(CX), Y7
+	VCMPPD    $0x09, Y6, Y7, Y6
+	VCMPPD    $0x07, Y7, Y7, Y7
+	VPAND     Y7, Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VPERMD    Y2, Y0, Y2
+	VPAND     Y1, Y2, Y2
+	VMOVDQU   Y2, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000100, DX
+	SUBQ      $0x20, BX
+	JG        block
+	VZEROUPPER
+	RET
+
+DATA lessFloatOrder64<>+0(SB)/4, $0x00000000
+DATA lessFloatOrder64<>+4(SB)/4, $0x00000004
+DATA lessFloatOrder64<>+8(SB)/4, $0x00000001
+DATA lessFloatOrder64<>+12(SB)/4, $0x00000005
+DATA lessFloatOrder64<>+16(SB)/4, $0x00000002
+DATA lessFloatOrder64<>+20(SB)/4, $0x00000006
+DATA lessFloatOrder64<>+24(SB)/4, $0x00000003
+DATA lessFloatOrder64<>+28(SB)/4, $0x00000007
+GLOBL lessFloatOrder64<>(SB), RODATA|NOPTR, $32
+
 // func sum16Assembly(x *int16, n int) int64
 // Requires: AVX, AVX2
 TEXT ·sum16Assembly(SB), NOSPLIT, $0-24

@@ -28,6 +28,7 @@ func main() {
 		subtract(l)
 	}
 	multiply64()
+	floats()
 	sum(16)
 	sum(32)
 	sum(64)

@@ -11,6 +11,7 @@ import (
 	"github.com/glintdf/glint/expr/function/internal/loop"
 	"github.com/glintdf/glint/expr/kernel"
 	"github.com/glintdf/glint/internal/coerce"
+	"github.com/glintdf/glint/internal/simd"
 	"github.com/glintdf/glint/internal/tree"
 	"github.com/glintdf/glint/sqlerr"
 )
@@ -204,7 +205,7 @@ func bindDivide(s *function.Site) expr.Expr {
 	case common.Kind == columnar.KindDecimal && left.Kind != columnar.KindVoid:
 		return decimalQuotient(s, asDecimal(s, s.Args[0], common), asDecimal(s, s.Args[1], common))
 	}
-	return s.Apply(columnar.Double, loop.Blocks(divideDoubles, divisionByZero), s.Cast(s.Args[0], columnar.Double), s.Cast(s.Args[1], columnar.Double))
+	return s.Apply(columnar.Double, loop.Blocks(simd.DivideFloats[float64], divisionByZero), s.Cast(s.Args[0], columnar.Double), s.Cast(s.Args[1], columnar.Double))
 }
 
 func bindDiv(s *function.Site) expr.Expr {

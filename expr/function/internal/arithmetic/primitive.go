@@ -98,32 +98,13 @@ func divideIntegers(out, x, y []int64) (failed bool) {
 
 type floats[T columnar.Floating] struct{}
 
-func (floats[T]) add(loop.Explainer) *kernel.Scalar {
-	return loop.Blocks(func(out, x, y []T) bool {
-		x, y = x[:len(out)], y[:len(out)]
-		for i := range out {
-			out[i] = x[i] + y[i]
-		}
-		return false
-	}, nil)
-}
+func (floats[T]) add(loop.Explainer) *kernel.Scalar      { return neverFailing(simd.AddFloats[T]) }
+func (floats[T]) subtract(loop.Explainer) *kernel.Scalar { return neverFailing(simd.SubtractFloats[T]) }
+func (floats[T]) multiply(loop.Explainer) *kernel.Scalar { return neverFailing(simd.MultiplyFloats[T]) }
 
-func (floats[T]) subtract(loop.Explainer) *kernel.Scalar {
+func neverFailing[T columnar.Floating](block func(out, x, y []T)) *kernel.Scalar {
 	return loop.Blocks(func(out, x, y []T) bool {
-		x, y = x[:len(out)], y[:len(out)]
-		for i := range out {
-			out[i] = x[i] - y[i]
-		}
-		return false
-	}, nil)
-}
-
-func (floats[T]) multiply(loop.Explainer) *kernel.Scalar {
-	return loop.Blocks(func(out, x, y []T) bool {
-		x, y = x[:len(out)], y[:len(out)]
-		for i := range out {
-			out[i] = x[i] * y[i]
-		}
+		block(out, x, y)
 		return false
 	}, nil)
 }
@@ -159,13 +140,4 @@ func (floats[T]) changeSign(absolute bool, _ loop.Explainer) *kernel.Scalar {
 			}
 		}
 	})
-}
-
-func divideDoubles(out, x, y []float64) (byZero bool) {
-	x, y = x[:len(out)], y[:len(out)]
-	for i, divisor := range y {
-		out[i] = x[i] / divisor
-		byZero = byZero || divisor == 0
-	}
-	return byZero
 }

@@ -127,12 +127,12 @@ func dropDigits(digits int) kernel.Func {
 }
 
 func roundFloats[T columnar.Floating](t *columnar.Type, scale int, mode decimal.Rounding, toFloat func(decimal.Int128, int) T) *kernel.Scalar {
-	unit, isUsual := decimal.NearestUnit(scale, mode)
-	isUsual = isUsual && t.Kind == columnar.KindDouble // A float would be rounded twice.
+	unit := math.Pow10(scale)
+	isUsual := decimal.CanUseNearest(scale, mode) && t.Kind == columnar.KindDouble // A float would be rounded twice.
 	return kernel.Unary(func(out, values []T) {
 		for row, x := range values[:len(out)] {
-			if nearest, ok := decimal.Nearest(float64(x), unit, mode); ok && isUsual {
-				out[row] = T(float64(nearest) / unit)
+			if nearest, ok := decimal.Nearest(float64(x), unit); ok && isUsual {
+				out[row] = T(nearest / unit)
 			} else if rounded, ok := decimal.FromFloat64(float64(x), scale, mode); ok {
 				out[row] = toFloat(rounded, scale)
 			} else {

@@ -119,15 +119,15 @@ func compareWide(out []bool, x, y []decimal.Int128, equality bool) {
 
 // compareFloats branches only on NaN, which is rare and so well predicted.
 func compareFloats[T columnar.Floating](out []bool, x, y []T, equality bool) {
+	if !equality {
+		simd.LessFloats(out, x, y)
+		return
+	}
 	x, y = x[:len(out)], y[:len(out)]
 	for i, b := range y {
-		switch a := x[i]; {
-		case math.IsNaN(float64(b)):
-			out[i] = math.IsNaN(float64(a)) == equality
-		case equality:
-			out[i] = a == b
-		default:
-			out[i] = a < b
+		out[i] = x[i] == b
+		if math.IsNaN(float64(b)) {
+			out[i] = math.IsNaN(float64(x[i]))
 		}
 	}
 }
