@@ -77,9 +77,10 @@ func (p *part) Scan(_ context.Context, file files.File, request io.Request) (io.
 // addMorsels cuts a row group, from whose first row on the scan has rowsLeft.
 func (s *scan) addMorsels(group *meta.RowGroup, firstRow, rowsLeft int64) {
 	var shared *cut
-	for from, size := int64(0), int64(0); from < group.Rows; from += size {
-		size = s.morselRows(group.Rows, group.Rows-from, rowsLeft-from)
+	for from := int64(0); from < group.Rows; {
+		size := s.morselRows(group.Rows, group.Rows-from, rowsLeft-from)
 		m := morsel{group: group, firstRow: firstRow, span: span{from, from + size}}
+		from += size
 		if len(s.wantedSpans(m)) == 0 {
 			continue
 		}
