@@ -1,4 +1,4 @@
--- A hire fleet's reports, with doubles and times. Glint was not tuned on these.
+-- A hire fleet's reports, with doubles and times.
 -- files: vehicles=fleet/pandas_vehicles.parquet trips=fleet/pandas_trips.parquet pings=fleet/spark_pings.parquet
 
 -- daily_takings
